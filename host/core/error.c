@@ -1,0 +1,65 @@
+#include "host/core/error.h"
+
+#include "host/core/trace.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Room for a long path and its explanation. */
+enum { MESSAGE_BYTES = 8192 };
+
+static _Thread_local char last_error[MESSAGE_BYTES];
+static _Thread_local const char *current_call;
+
+void error_record(const char *format, ...) {
+    const int prefix =
+        snprintf(last_error, sizeof last_error, "%s: ", current_call ? current_call : "sinter");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(last_error + prefix, sizeof last_error - (size_t)prefix, format, arguments);
+    va_end(arguments);
+}
+
+const char *scope_begin(const char *call) {
+    const char *outer = current_call;
+    current_call = call;
+    trace_push(call);
+    return outer;
+}
+
+void scope_end(const char *outer) {
+    trace_pop();
+    current_call = outer;
+}
+
+sinter_status check_sized_struct(const char *name, const void *given, size_t size,
+                                 const char *init) {
+    if (!given)
+        return REFUSE("%s is NULL", name);
+    const size_t claimed = *(const size_t *)given;
+    if (claimed != size)
+        return REFUSE("%s->size is %zu, but Sinter %s expects %zu: initialize it with %s", name,
+                      claimed, sinter_version(), size, init);
+    return SINTER_OK;
+}
+
+const char *sinter_last_error(void) {
+    return last_error;
+}
+
+const char *sinter_status_name(sinter_status status) {
+    static const char *const names[] = {
+        [SINTER_OK] = "SINTER_OK",
+        [SINTER_INVALID_ARGUMENT] = "SINTER_INVALID_ARGUMENT",
+        [SINTER_OUT_OF_MEMORY] = "SINTER_OUT_OF_MEMORY",
+        [SINTER_NO_DEVICE] = "SINTER_NO_DEVICE",
+        [SINTER_DEVICE_ERROR] = "SINTER_DEVICE_ERROR",
+        [SINTER_IO_ERROR] = "SINTER_IO_ERROR",
+        [SINTER_BAD_FILE] = "SINTER_BAD_FILE",
+    };
+    return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown";
+}
+
+const char *sinter_version(void) {
+    return SINTER_VERSION_TEXT;
+}

@@ -1,0 +1,33 @@
+/* How the library reports failure, and the scope that names the public call in progress. */
+#ifndef HOST_CORE_ERROR_H
+#define HOST_CORE_ERROR_H
+
+#include <sinter/status.h>
+
+#include <stddef.h>
+
+/* Returns from the enclosing function if `expression` fails. */
+#define TRY(expression)                            \
+    do {                                           \
+        const sinter_status tried_ = (expression); \
+        if (tried_ != SINTER_OK)                   \
+            return tried_;                         \
+    } while (0)
+
+/* Sets sinter_last_error() to "<public call>: <message>". */
+void error_record(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Records the message and yields the status. Macros, so that analysers see which status it is. */
+#define FAIL(status, ...) (error_record(__VA_ARGS__), (status))
+#define REFUSE(...) FAIL(SINTER_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* Opens an NVTX range, and makes `call` the name in messages. Scopes nest, because a callback may
+   call the library: hand the returned outer name to scope_end. */
+const char *scope_begin(const char *call);
+void scope_end(const char *outer);
+
+/* Checks a struct that begins with its own size. `init` is its _INIT macro, for the message. */
+sinter_status check_sized_struct(const char *name, const void *given, size_t size,
+                                 const char *init);
+
+#endif

@@ -1,0 +1,14 @@
+/* All of Sinter's API. */
+#ifndef SINTER_SINTER_H
+#define SINTER_SINTER_H
+
+#include <sinter/context.h>
+#include <sinter/reduce.h>
+#include <sinter/scalar.h>
+#include <sinter/solver.h>
+#include <sinter/sparse.h>
+#include <sinter/status.h>
+#include <sinter/tensor.h>
+#include <sinter/update.h>
+
+#endif

@@ -1,0 +1,88 @@
+/* Krylov solvers for A x = b. They iterate on the device, and give the same iteration count and the
+   same bits of x on every device. */
+#ifndef SINTER_SOLVER_H
+#define SINTER_SOLVER_H
+
+#include <sinter/sparse.h>
+
+typedef struct sinter_solver sinter_solver;
+
+typedef enum sinter_method {
+    SINTER_CG = 0 /* conjugate gradients: A is Hermitian and definite */
+} sinter_method;
+
+typedef enum sinter_preconditioner {
+    SINTER_PRECONDITIONER_NONE = 0,
+    SINTER_PRECONDITIONER_JACOBI = 1 /* divides by A's diagonal */
+} sinter_preconditioner;
+
+typedef struct sinter_solver_setup {
+    size_t size; /* set by SINTER_SOLVER_SETUP_INIT */
+    sinter_csr *matrix;
+    sinter_method method;
+    sinter_preconditioner preconditioner;
+} sinter_solver_setup;
+
+#define SINTER_SOLVER_SETUP_INIT \
+    { sizeof(sinter_solver_setup), NULL, SINTER_CG, SINTER_PRECONDITIONER_NONE }
+
+/* Hears the iteration count and the method's estimate of |b - A x| / |b|. A nonzero return stops
+   the solve. It must not destroy or solve with the solver that calls it. */
+typedef int (*sinter_monitor)(void *user, int64_t iterations, double relative_residual);
+
+/* A solve converges when |b - A x| <= max(tolerance |b|, absolute_tolerance). */
+typedef struct sinter_solve_options {
+    size_t size; /* set by SINTER_SOLVE_OPTIONS_INIT */
+    double tolerance;
+    double absolute_tolerance;
+    int64_t max_iterations;
+    sinter_monitor monitor; /* may be NULL; each call costs a wait and changes no result */
+    void *monitor_user;
+    int64_t monitor_every; /* iterations between its calls */
+    int use_guess;         /* nonzero: start from x; zero: start from 0, and x is not read */
+} sinter_solve_options;
+
+#define SINTER_SOLVE_OPTIONS_INIT \
+    { sizeof(sinter_solve_options), 1e-8, 0.0, 10000, NULL, NULL, 100, 0 }
+
+typedef enum sinter_reason {
+    SINTER_CONVERGED = 0,       /* the recomputed residual meets the tolerance */
+    SINTER_ITERATION_LIMIT = 1, /* max_iterations came first */
+    SINTER_STAGNATION = 2,      /* rounding keeps the residual above the tolerance */
+    SINTER_BREAKDOWN = 3,       /* the method would have to divide by zero */
+    SINTER_INDEFINITE = 4,      /* A or the preconditioner is indefinite or singular */
+    SINTER_NOT_FINITE = 5,      /* NaN or Inf in the data, or overflow */
+    SINTER_STOPPED = 6          /* by the monitor */
+} sinter_reason;
+
+typedef struct sinter_solve_report {
+    size_t size; /* set by SINTER_SOLVE_REPORT_INIT */
+    sinter_reason reason;
+    int64_t iterations;
+    double residual;          /* |b - A x|, recomputed from the final x */
+    double relative_residual; /* that over |b|; 0 if b is 0 */
+} sinter_solve_report;
+
+#define SINTER_SOLVE_REPORT_INIT \
+    { sizeof(sinter_solve_report), SINTER_ITERATION_LIMIT, 0, 0.0, 0.0 }
+
+/* "converged", "iteration_limit" and so on. */
+SINTER_API const char *sinter_reason_name(sinter_reason reason);
+
+/* A solver that holds its work vectors, so that solves allocate nothing. Waits. The matrix must be
+   square and of this context. Under Jacobi, a zero on the diagonal is an error that names the row.
+ */
+SINTER_API sinter_status sinter_solver_create(sinter_context *ctx, const sinter_solver_setup *setup,
+                                              sinter_solver **solver);
+
+/* Never waits. Accepts NULL. */
+SINTER_API void sinter_solver_destroy(sinter_solver *solver);
+
+/* Solves A x = b, and waits. b and x are one-dimensional, have A's type, and do not overlap.
+   `options` may be NULL for the defaults. A solve that does not converge still returns SINTER_OK
+   and leaves its last iterate in x: look at report->reason. */
+SINTER_API sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver,
+                                      const sinter_solve_options *options, const sinter_tensor *b,
+                                      sinter_tensor *x, sinter_solve_report *report);
+
+#endif

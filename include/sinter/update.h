@@ -1,0 +1,36 @@
+/* Plain vector updates. None waits. Their errors are those of sinter/reduce.h, except that the very
+   same view may be both an input and the output. */
+#ifndef SINTER_UPDATE_H
+#define SINTER_UPDATE_H
+
+#include <sinter/scalar.h>
+#include <sinter/tensor.h>
+
+/* x = a */
+SINTER_API sinter_status sinter_fill(sinter_context *ctx, sinter_scalar a, sinter_tensor *x);
+
+/* x = a x */
+SINTER_API sinter_status sinter_scale(sinter_context *ctx, sinter_scalar a, sinter_tensor *x);
+
+/* y += a x */
+SINTER_API sinter_status sinter_axpy(sinter_context *ctx, sinter_scalar a, const sinter_tensor *x,
+                                     sinter_tensor *y);
+
+/* y = a x + b y. If b is a host number equal to 0, y is not read, so NaN in it does no harm */
+SINTER_API sinter_status sinter_axpby(sinter_context *ctx, sinter_scalar a, sinter_scalar b,
+                                      const sinter_tensor *x, sinter_tensor *y);
+
+/* z = a x + b y + c z */
+SINTER_API sinter_status sinter_axpbypcz(sinter_context *ctx, sinter_scalar a, sinter_scalar b,
+                                         sinter_scalar c, const sinter_tensor *x,
+                                         const sinter_tensor *y, sinter_tensor *z);
+
+/* z = x y, element by element */
+SINTER_API sinter_status sinter_multiply(sinter_context *ctx, const sinter_tensor *x,
+                                         const sinter_tensor *y, sinter_tensor *z);
+
+/* z = x / y, element by element */
+SINTER_API sinter_status sinter_divide(sinter_context *ctx, const sinter_tensor *x,
+                                       const sinter_tensor *y, sinter_tensor *z);
+
+#endif
