@@ -3,6 +3,7 @@
 #define SINTER_SINTER_H
 
 #include <sinter/context.h>
+#include <sinter/matrix_market.h>
 #include <sinter/reduce.h>
 #include <sinter/scalar.h>
 #include <sinter/solver.h>

@@ -1,0 +1,24 @@
+/* Turns a file's entries into CSR arrays. */
+#ifndef HOST_IO_ASSEMBLE_H
+#define HOST_IO_ASSEMBLE_H
+
+#include "host/io/entries.h"
+
+#include <sinter/sparse.h>
+
+/* Mirrors a stored triangle, sorts the rows and sums repeated entries. The arrays come from malloc.
+   On failure `arrays` is unchanged. */
+sinter_status mtx_assemble(const mtx_source *source, const mtx_header *header,
+                           const mtx_entries *entries, sinter_csr_arrays *arrays);
+
+/* An upper bound on the memory that reading and assembling such a file takes. */
+double mtx_peak_bytes(const mtx_header *header);
+
+/* Element `at` of the offsets or columns of `arrays`. */
+static inline int64_t mtx_index_at(const sinter_csr_arrays *arrays, const void *indices,
+                                   int64_t at) {
+    return arrays->index_dtype == SINTER_I64 ? ((const int64_t *)indices)[at]
+                                             : ((const int32_t *)indices)[at];
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* The banner and the size line. */
+#ifndef HOST_IO_HEADER_H
+#define HOST_IO_HEADER_H
+
+#include "host/io/source.h"
+
+typedef enum mtx_format { MTX_COORDINATE, MTX_ARRAY } mtx_format;
+typedef enum mtx_field { MTX_REAL, MTX_INTEGER, MTX_COMPLEX, MTX_PATTERN } mtx_field;
+typedef enum mtx_symmetry { MTX_GENERAL, MTX_SYMMETRIC, MTX_HERMITIAN, MTX_SKEW } mtx_symmetry;
+
+typedef struct mtx_header {
+    mtx_format format;
+    mtx_field field;
+    mtx_symmetry symmetry;
+    int64_t rows, cols;
+    int64_t entries; /* lines of data that must follow */
+    int64_t line;    /* of the sizes */
+} mtx_header;
+
+/* Reads from a source that was just opened, and stops on the size line. */
+sinter_status mtx_read_header(mtx_source *source, mtx_header *header);
+
+/* As the banner spells it. */
+const char *mtx_symmetry_name(mtx_symmetry symmetry);
+
+/* Doubles in one value. */
+static inline int mtx_parts(const mtx_header *header) {
+    return header->field == MTX_COMPLEX ? 2 : 1;
+}
+
+/* Words on a line of data that come before the value. */
+static inline int mtx_index_words(const mtx_header *header) {
+    return header->format == MTX_COORDINATE ? 2 : 0;
+}
+
+static inline int mtx_entry_words(const mtx_header *header) {
+    return mtx_index_words(header) + (header->field == MTX_PATTERN ? 0 : mtx_parts(header));
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* A Matrix Market file as numbered lines of words. */
+#ifndef HOST_IO_SOURCE_H
+#define HOST_IO_SOURCE_H
+
+#include "host/core/error.h"
+
+#include <locale.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* The banner is the longest line, with five words. */
+enum { MTX_MAX_WORDS = 5 };
+
+typedef struct mtx_source {
+    const char *name; /* for messages */
+    FILE *file;
+    locale_t c_locale;
+    char *buffer;
+    size_t capacity;
+    int64_t line;               /* the last one read, from 1 */
+    int64_t word_count;         /* on that line, kept or not; 0 at the end of the file */
+    char *words[MTX_MAX_WORDS]; /* in `buffer` */
+} mtx_source;
+
+/* Opens `path` and reads its first line that is not blank, which should be the banner. Names the
+   kind of a file that is not plain text. Call mtx_close even if this fails. */
+sinter_status mtx_open(const char *path, mtx_source *source);
+void mtx_close(mtx_source *source);
+
+/* Moves to the next line that holds more than blanks and a comment. */
+sinter_status mtx_next_line(mtx_source *source);
+
+/* Bytes after the current line, or -1 if that is unknown, as for a pipe. */
+int64_t mtx_bytes_left(const mtx_source *source);
+
+/* Records "name:line: message". */
+void mtx_record_error(const mtx_source *source, int64_t line, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+#define BAD_FILE_AT(source, line, ...) \
+    (mtx_record_error(source, line, __VA_ARGS__), SINTER_BAD_FILE)
+#define BAD_FILE(source, ...) BAD_FILE_AT(source, (source)->line, __VA_ARGS__)
+
+/* A word made fit for a message: in quotes, cut short, and with odd bytes as \xNN. */
+typedef struct mtx_quoted {
+    char text[64];
+} mtx_quoted;
+
+mtx_quoted mtx_quote(const char *word);
+
+#endif
