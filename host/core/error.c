@@ -10,13 +10,26 @@ enum { MESSAGE_BYTES = 8192 };
 
 static _Thread_local char last_error[MESSAGE_BYTES];
 static _Thread_local const char *current_call;
+static _Thread_local char *diversion;
+static _Thread_local size_t diversion_bytes;
+
+void error_divert(char *buffer, size_t bytes) {
+    diversion = buffer;
+    diversion_bytes = bytes;
+}
 
 void error_record(const char *format, ...) {
-    const int prefix =
-        snprintf(last_error, sizeof last_error, "%s: ", current_call ? current_call : "sinter");
+    char *text = diversion;
+    size_t room = diversion_bytes;
+    if (!text) {
+        const char *call = current_call ? current_call : "sinter";
+        const int prefix = snprintf(last_error, sizeof last_error, "%s: ", call);
+        text = last_error + prefix;
+        room = sizeof last_error - (size_t)prefix;
+    }
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(last_error + prefix, sizeof last_error - (size_t)prefix, format, arguments);
+    vsnprintf(text, room, format, arguments);
     va_end(arguments);
 }
 

@@ -21,6 +21,9 @@ void error_record(const char *format, ...) __attribute__((format(printf, 1, 2)))
 #define FAIL(status, ...) (error_record(__VA_ARGS__), (status))
 #define REFUSE(...) FAIL(SINTER_INVALID_ARGUMENT, __VA_ARGS__)
 
+/* Sends this thread's messages, without a prefix, to `buffer` instead. NULL ends that. */
+void error_divert(char *buffer, size_t bytes);
+
 /* Opens an NVTX range, and makes `call` the name in messages. Scopes nest, because a callback may
    call the library: hand the returned outer name to scope_end. */
 const char *scope_begin(const char *call);

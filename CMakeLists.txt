@@ -1,0 +1,81 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+
+# The public header is the one place that states the version.
+file(STRINGS include/sinter/status.h version_lines REGEX "^#define SINTER_VERSION_")
+list(TRANSFORM version_lines REPLACE ".* " "")
+list(JOIN version_lines . version)
+project(Sinter VERSION ${version} LANGUAGES C
+        DESCRIPTION "Fused, reproducible linear algebra for CUDA, with a C API")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(SINTER_TESTS "Build the tests, which need Criterion" OFF)
+option(SINTER_PERF "Build sinter-perf, which needs OpenBLAS" OFF)
+option(SINTER_WERROR "Treat warnings as errors" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Cuda.cmake)
+find_package(OpenMP COMPONENTS C)
+find_package(Threads REQUIRED)
+if(NOT OpenMP_C_FOUND)
+  message(STATUS "Sinter: no OpenMP, so the CPU back end has one thread")
+endif()
+
+# What all of the project's own targets compile with.
+add_library(sinter_settings INTERFACE)
+target_include_directories(sinter_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(sinter_settings INTERFACE _GNU_SOURCE
+  SINTER_HAS_CUDA=$<BOOL:${SINTER_CUDA}> SINTER_VERSION_TEXT="${PROJECT_VERSION}")
+# The same bits everywhere: no compiler may fuse or reorder arithmetic. gcc 12's SLP pass drops
+# roundings and fuses complex products whatever it is told.
+target_compile_options(sinter_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wconversion;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+  $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
+  $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<BOOL:${OpenMP_C_FOUND}>>>:-Wno-unknown-pragmas>
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
+if(SINTER_WERROR)
+  target_compile_options(sinter_settings INTERFACE
+    $<$<COMPILE_LANGUAGE:C>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CUDA_STANDARD 17)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  host/core/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
+  reductions/*.c reductions/builtin/*.c reductions/cpu/*.c)
+add_library(sinter SHARED ${sources})
+add_library(Sinter::sinter ALIAS sinter)
+target_include_directories(sinter PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(sinter PRIVATE
+  $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads m)
+target_link_options(sinter PRIVATE
+  LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+set_target_properties(sinter PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C
+  C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
+  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+if(SINTER_CUDA)
+  file(GLOB cuda_sources CONFIGURE_DEPENDS
+    reductions/builtin/*.cu reductions/gpu/*.c device/*/*.cu device/*/*.c host/cuda/*.c)
+  target_sources(sinter PRIVATE ${cuda_sources})
+  target_link_libraries(sinter PRIVATE CUDA::cudart_static)
+endif()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+add_executable(sinter-solve ${cli_sources})
+target_link_libraries(sinter-solve PRIVATE sinter sinter_settings m)
+
+include(cmake/Install.cmake)
+
+if(SINTER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SINTER_PERF)
+  add_subdirectory(perf)
+endif()

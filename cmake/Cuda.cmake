@@ -1,0 +1,28 @@
+# Decides SINTER_CUDA, and enables the language if it is on.
+if(NOT DEFINED SINTER_CUDA OR SINTER_CUDA)
+  find_package(CUDAToolkit 13 QUIET)
+endif()
+if(CUDAToolkit_FOUND AND CUDAToolkit_NVCC_EXECUTABLE)
+  set(has_nvcc ON)
+else()
+  set(has_nvcc OFF)
+endif()
+if(NOT DEFINED SINTER_CUDA AND NOT has_nvcc)
+  message(STATUS "Sinter: found no nvcc of CUDA 13 or later, so this build is for the CPU only")
+endif()
+option(SINTER_CUDA "Build the CUDA back end" ${has_nvcc})
+
+if(SINTER_CUDA)
+  if(NOT has_nvcc)
+    message(FATAL_ERROR "SINTER_CUDA is on, but no nvcc of CUDA 13 or later was found. "
+                        "Put it on PATH, set CUDAToolkit_ROOT, or pass -DSINTER_CUDA=OFF.")
+  endif()
+  if(NOT DEFINED CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+  endif()
+  # Hopper's own code, and Ampere's with PTX for every other card.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "80;90a-real")
+  endif()
+  enable_language(CUDA)
+endif()

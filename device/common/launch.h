@@ -1,0 +1,36 @@
+/* How every kernel is launched. */
+#ifndef SINTER_DEVICE_COMMON_LAUNCH_H
+#define SINTER_DEVICE_COMMON_LAUNCH_H
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define LAUNCHER extern "C"
+#else
+#define LAUNCHER
+#endif
+
+typedef struct gpu_queue {
+    cudaStream_t stream;
+    /* Hopper's dependent launch: a kernel starts while the one before it ends. Safe only because
+       every kernel calls await_previous_kernel() before it touches memory. */
+    bool overlaps_launches;
+    int shared_bytes_limit; /* for one block */
+} gpu_queue;
+
+LAUNCHER cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
+                                unsigned threads, size_t shared_bytes, void **arguments);
+
+/* For a kernel whose threads stride over `items`. */
+LAUNCHER cudaError_t gpu_launch_over(const gpu_queue *queue, const void *kernel, int64_t items,
+                                     void **arguments);
+
+/* CUDA loads a kernel on first use, and may wait for the device to do so. Loading them all when a
+   context starts keeps that wait out of the calls that promise none. Raises each kernel's limit on
+   dynamic shared memory if `shared_bytes_limit` is not 0. */
+LAUNCHER cudaError_t gpu_preload(const void *kernel, int shared_bytes_limit);
+
+#endif

@@ -1,0 +1,23 @@
+/* Launchers of the runtime's own small kernels. */
+#ifndef SINTER_DEVICE_COMMON_LAUNCHERS_H
+#define SINTER_DEVICE_COMMON_LAUNCHERS_H
+
+#include "device/common/launch.h"
+#include "reductions/plan.h"
+
+LAUNCHER cudaError_t gpu_store_scalar(const gpu_queue *queue, const scalar_program *scalar,
+                                      const launch_io *io);
+
+/* Ends a trip of a graph's WHILE node: it goes on while *stop is 0. */
+LAUNCHER cudaError_t gpu_end_trip(const gpu_queue *queue, cudaGraphConditionalHandle loop,
+                                  const int *stop);
+
+/* Loads the above, and says whether this build's kernels for the current GPU can overlap. */
+LAUNCHER cudaError_t gpu_control_preload(bool *can_overlap);
+
+/* As cpu_copy_view, on a layout's first view. */
+LAUNCHER cudaError_t gpu_copy_view(const gpu_queue *queue, copy_direction direction,
+                                   const joint_layout *layout, void *data, int element_bytes,
+                                   int64_t first, int64_t count, void *dense);
+
+#endif

@@ -1,0 +1,86 @@
+/* CSR work as plain data, and the row rules that the GPU and the CPU share. */
+#ifndef SINTER_DEVICE_SPARSE_CSR_H
+#define SINTER_DEVICE_SPARSE_CSR_H
+
+#include "reductions/plan.h"
+
+/* The order within a row. Each product is rounded. A row of up to CSR_SHORT_ROW entries adds them
+   left to right. A longer one deals them to CSR_ROW_LANES sums in turn, which then merge as a tree:
+   sum i takes sum i + 16, then i + 8, and so on. */
+enum { CSR_SHORT_ROW = 64, CSR_ROW_LANES = 32 };
+
+typedef struct csr_view {
+    const void *offsets, *columns, *values;
+    int64_t rows, cols, entries;
+    int type;  /* an index into the tables by element type */
+    bool wide; /* the indices have 64 bits */
+} csr_view;
+
+/* y = A x, and with `with_dot` also <x,y> in the order of any other reduction. */
+typedef struct csr_product {
+    launch_io io;
+    reduce_order order;
+    csr_view matrix;
+    const void *x;
+    void *y;
+    int64_t x_stride, y_stride;
+    bool with_dot;
+} csr_product;
+
+/* A pass over a matrix that looks for the first item with a fault. */
+typedef enum csr_scan_kind {
+    CSR_SCAN_OFFSETS, /* items are rows */
+    CSR_SCAN_COLUMNS, /* items are entries */
+    CSR_SCAN_DIAGONAL /* items are rows; it writes 1 / a[i][i], and a zero is the fault */
+} csr_scan_kind;
+
+typedef struct csr_scan {
+    csr_view matrix;
+    csr_scan_kind kind;
+    int64_t items;
+    void *inverse_diagonal;
+} csr_scan;
+
+SINTER_INLINE int64_t csr_index(const csr_view *matrix, const void *indices, int64_t at) {
+    return matrix->wide ? ((const int64_t *)indices)[at] : ((const int32_t *)indices)[at];
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
+#define CSR_INVERT_DIAGONAL(T, unused)                                                      \
+    SINTER_INLINE bool T##_invert_diagonal(const csr_view *a, int64_t row, void *inverse) { \
+        T diagonal = T##_make(0, 0);                                                        \
+        const int64_t end = csr_index(a, a->offsets, row + 1);                              \
+        for (int64_t k = csr_index(a, a->offsets, row); k < end; ++k)                       \
+            if (csr_index(a, a->columns, k) == row)                                         \
+                diagonal = T##_add(diagonal, ((const T *)a->values)[k]);                    \
+        ((T *)inverse)[row] = T##_divide(T##_make(1, 0), diagonal);                         \
+        return T##_re(diagonal) != 0 || T##_im(diagonal) != 0;                              \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+SINTER_EACH_ELEMENT(CSR_INVERT_DIAGONAL, ~)
+
+SINTER_INLINE bool csr_scan_passes(const csr_scan *scan, int64_t item) {
+    const csr_view *a = &scan->matrix;
+    if (scan->kind == CSR_SCAN_OFFSETS) {
+        const int64_t begin = csr_index(a, a->offsets, item);
+        const int64_t end = csr_index(a, a->offsets, item + 1);
+        return (item > 0 || begin == 0) && begin <= end &&
+               (item + 1 < a->rows ? end <= a->entries : end == a->entries);
+    }
+    if (scan->kind == CSR_SCAN_COLUMNS) {
+        const int64_t column = csr_index(a, a->columns, item);
+        return column >= 0 && column < a->cols;
+    }
+    switch (a->type) {
+    case SINTER_TYPE_F32:
+        return sinter_f32_invert_diagonal(a, item, scan->inverse_diagonal);
+    case SINTER_TYPE_F64:
+        return sinter_f64_invert_diagonal(a, item, scan->inverse_diagonal);
+    case SINTER_TYPE_C64:
+        return sinter_c64_invert_diagonal(a, item, scan->inverse_diagonal);
+    default:
+        return sinter_c128_invert_diagonal(a, item, scan->inverse_diagonal);
+    }
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* The sparse kernels' launchers. */
+#ifndef SINTER_DEVICE_SPARSE_LAUNCHERS_H
+#define SINTER_DEVICE_SPARSE_LAUNCHERS_H
+
+#include "device/common/launch.h"
+#include "device/sparse/csr.h"
+
+LAUNCHER cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product);
+LAUNCHER cudaError_t gpu_csr_preload(void);
+
+/* Lowers *first_fault, in device memory, to the first item with a fault. */
+LAUNCHER cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
+                                  unsigned long long *first_fault);
+
+#endif

@@ -1,0 +1,212 @@
+// y = A x for a CSR matrix, alone or fused with <x,y>.
+//
+// A thread owns the rows that are its pack of y in order.h, so the dot has the bits of any other.
+// A warp's rows are adjacent, and so are their entries. The warp streams those in windows, with
+// coalesced loads and all its gathers of x in flight at once. Products of short rows pass through
+// shared memory to the threads that own the rows. A long row is summed by the whole warp.
+#include "device/sparse/launchers.h"
+#include "reductions/gpu/lane.cuh"
+#include <stdlib.h>
+
+SINTER_FUNCTOR_HOOKS(product_dot, reads(x), updates(y), complex_sums(xy), op(add_cdot(xy, x, y);))
+SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, product_dot)
+
+namespace sinter {
+namespace {
+
+static_assert(CSR_ROW_LANES == WARP);
+
+// The matrix is read once: keep it from pushing the vectors out of the cache.
+template <class T> __device__ __forceinline__ T load_once(const T *address) {
+    if constexpr (Arithmetic<T>::is_complex)
+        return {__ldcs(&address->re), __ldcs(&address->im)};
+    else
+        return __ldcs(address);
+}
+
+template <class T> __device__ __forceinline__ T across_warp(T value, int distance) {
+    if constexpr (Arithmetic<T>::is_complex)
+        return {across_warp(value.re, distance), across_warp(value.im, distance)};
+    else
+        return __shfl_xor_sync(WHOLE_WARP, value, distance);
+}
+
+template <class T, class Index, int DEPTH> struct WarpRows {
+    using Math = Arithmetic<T>;
+    static constexpr int ROWS = Pack<T>::size, WINDOW = DEPTH * WARP;
+
+    const csr_product &job;
+    T *stage;
+    Index bounds[ROWS + 1];
+    Pack<T> sums = {};
+
+    __device__ __forceinline__ WarpRows(const csr_product &product, T *warp_stage,
+                                        int64_t first_row)
+        : job(product), stage(warp_stage) {
+#pragma unroll
+        for (int r = 0; r <= ROWS; ++r)
+            bounds[r] =
+                static_cast<const Index *>(job.matrix.offsets)[min(first_row + r, job.matrix.rows)];
+    }
+
+    // The products of entries at + lane, at + lane + 32, ... Past `count` they repeat the last one,
+    // because a branch would keep the loads apart.
+    __device__ __forceinline__ void load_products(Index at, int count, T (&products)[DEPTH]) const {
+        const Index *columns = static_cast<const Index *>(job.matrix.columns) + at;
+        const T *values = static_cast<const T *>(job.matrix.values) + at;
+        Index column[DEPTH];
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            column[d] = __ldcs(columns + min(d * WARP + (int)threadIdx.x % WARP, count - 1));
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            products[d] = load_once(values + min(d * WARP + (int)threadIdx.x % WARP, count - 1));
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            products[d] =
+                Math::mul(products[d], static_cast<const T *>(job.x)[column[d] * job.x_stride]);
+    }
+
+    __device__ __forceinline__ void add_short_rows(Index at, Index end) {
+#pragma unroll 1
+        for (int count; at < end; at += count) {
+            count = (int)min(end - at, (Index)WINDOW);
+            T products[DEPTH];
+            load_products(at, count, products);
+#pragma unroll
+            for (int d = 0; d < DEPTH; ++d)
+                stage[d * WARP + threadIdx.x % WARP] = products[d];
+            __syncwarp();
+            const auto in_window = [&](Index entry) {
+                return (int)min(max(entry - at, (Index)0), (Index)count);
+            };
+#pragma unroll
+            for (int r = 0; r < ROWS; ++r) {
+                const int last = in_window(bounds[r + 1]);
+#pragma unroll 1
+                for (int k = in_window(bounds[r]); k < last; k += 8)
+#pragma unroll
+                    for (int i = 0; i < 8; ++i)
+                        if (k + i < last)
+                            sums.at[r] = Math::add(sums.at[r], stage[k + i]);
+            }
+            __syncwarp();
+        }
+    }
+
+    __device__ __forceinline__ void add_long_row(Index begin, Index end) {
+        T sum = {};
+        int count;
+#pragma unroll 1
+        for (Index at = begin; at < end; at += count) {
+            count = (int)min(end - at, (Index)WINDOW);
+            T products[DEPTH];
+            load_products(at, count, products);
+#pragma unroll
+            for (int d = 0; d < DEPTH; ++d)
+                if (d * WARP + (int)threadIdx.x % WARP < count)
+                    sum = Math::add(sum, products[d]);
+        }
+#pragma unroll
+        for (int half = WARP / 2; half > 0; half /= 2)
+            sum = Math::add(sum, across_warp(sum, half));
+#pragma unroll
+        for (int r = 0; r < ROWS; ++r)
+            if (bounds[r] == begin && bounds[r + 1] == end)
+                sums.at[r] = sum;
+    }
+
+    __device__ __forceinline__ void multiply() {
+        const Index end = __shfl_sync(WHOLE_WARP, bounds[ROWS], WARP - 1);
+#pragma unroll 1
+        for (Index at = __shfl_sync(WHOLE_WARP, bounds[0], 0); at < end;) {
+            Index long_begin = end, long_end = end; // the next long row, if any
+#pragma unroll
+            for (int r = ROWS - 1; r >= 0; --r)
+                if (bounds[r] >= at && bounds[r + 1] - bounds[r] > CSR_SHORT_ROW) {
+                    long_begin = bounds[r];
+                    long_end = bounds[r + 1];
+                }
+            const unsigned owners = __ballot_sync(WHOLE_WARP, long_begin != end);
+            if (owners) {
+                long_begin = __shfl_sync(WHOLE_WARP, long_begin, __ffs(owners) - 1);
+                long_end = __shfl_sync(WHOLE_WARP, long_end, __ffs(owners) - 1);
+            }
+            add_short_rows(at, long_begin);
+            if (owners)
+                add_long_row(long_begin, long_end);
+            at = long_end;
+        }
+    }
+};
+
+template <class F, class Index, int DEPTH, int OCC>
+__global__ void __launch_bounds__(ORDER_LANES, OCC)
+    product_kernel(const __grid_constant__ csr_product job) {
+    using T = typename F::element;
+    using Rows = WarpRows<T, Index, DEPTH>;
+    __shared__ T stages[ORDER_LANES / WARP][Rows::WINDOW];
+    await_previous_kernel();
+    if (is_skipped(job.io))
+        return;
+
+    Lane<F> lane{Scalars<F>{}};
+    const int64_t rows = job.matrix.rows;
+    const bool stores_packs = job.y_stride == 1 && (uintptr_t)job.y % ORDER_PACK_BYTES == 0;
+#pragma unroll 1
+    for (int64_t nth = 0;; ++nth) {
+        const int64_t position = lane_position(job.order, ORDER_LANES, nth),
+                      row = position * Rows::ROWS;
+        if (row - threadIdx.x % WARP * Rows::ROWS >= rows)
+            break;
+        Rows warp(job, stages[threadIdx.x / WARP], row);
+        warp.multiply();
+        Pack<T> x;
+        if (job.with_dot) {
+#pragma unroll
+            for (int r = 0; r < Rows::ROWS; ++r)
+                x.at[r] = static_cast<const T *>(job.x)[min(row + r, rows - 1) * job.x_stride];
+        }
+        const bool as_pack = stores_packs && row + Rows::ROWS <= rows;
+        if (as_pack)
+            store_aligned(job.y, position, warp.sums);
+#pragma unroll
+        for (int r = 0; r < Rows::ROWS; ++r) {
+            if (row + r < rows && !as_pack)
+                static_cast<T *>(job.y)[(row + r) * job.y_stride] = warp.sums.at[r];
+            if (row + r < rows && job.with_dot)
+                lane.single_element_site(
+                    [&](int v) -> T & { return v == 0 ? x.at[r] : warp.sums.at[r]; });
+        }
+    }
+    if (job.with_dot)
+        combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, rows, nullptr);
+}
+
+#define DEPTH_OF(T) (sizeof(T) == 16 ? 4 : 8)
+#define PRODUCT_KERNELS(T, unused)                                                   \
+    {(const void *)product_kernel<T##_product_dot_functor, int32_t, DEPTH_OF(T), 4>, \
+     (const void *)product_kernel<T##_product_dot_functor, int64_t, DEPTH_OF(T), 3>},
+const void *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
+    SINTER_EACH_ELEMENT(PRODUCT_KERNELS, ~)};
+#define V(d, o) (const void *)product_kernel<sinter_f64_product_dot_functor, int32_t, d, o>
+const void *const variants[] = {V(8, 4), V(8, 3), V(16, 2), V(14, 2), V(4, 5), V(7, 4)};
+
+} // namespace
+} // namespace sinter
+
+cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product) {
+    void *arguments[] = {(void *)product};
+    const void *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
+    if (getenv("K_SPMV"))
+        kernel = sinter::variants[atoi(getenv("K_SPMV"))];
+    return gpu_launch(queue, kernel, product->order.blocks, ORDER_LANES, 0, arguments);
+}
+
+cudaError_t gpu_csr_preload(void) {
+    for (const auto &by_width : sinter::product_kernels)
+        for (const void *kernel : by_width)
+            if (const cudaError_t error = gpu_preload(kernel, 0))
+                return error;
+    return cudaSuccess;
+}

@@ -1,0 +1,26 @@
+// Checks a CSR matrix, or inverts its diagonal. It runs once for a matrix, so a thread simply takes
+// every so-manyth item.
+#include "device/sparse/launchers.h"
+#include "reductions/gpu/primitives.cuh"
+
+namespace sinter {
+namespace {
+
+__global__ void scan_kernel(const __grid_constant__ csr_scan scan,
+                            unsigned long long *first_fault) {
+    await_previous_kernel();
+    for (int64_t item = grid_first_item(); item < scan.items; item += grid_size())
+        if (!csr_scan_passes(&scan, item)) {
+            atomicMin(first_fault, (unsigned long long)item);
+            return;
+        }
+}
+
+} // namespace
+} // namespace sinter
+
+cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
+                         unsigned long long *first_fault) {
+    void *arguments[] = {(void *)scan, &first_fault};
+    return gpu_launch_over(queue, (const void *)sinter::scan_kernel, scan->items, arguments);
+}

@@ -1,0 +1,72 @@
+#include "host/core/buffers.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdlib.h>
+
+typedef struct buffer {
+    void *data;
+    int64_t bytes;
+} buffer;
+
+static int by_address(const void *a, const void *b) {
+    const uintptr_t left = (uintptr_t)((const buffer *)a)->data;
+    const uintptr_t right = (uintptr_t)((const buffer *)b)->data;
+    return (left > right) - (left < right);
+}
+
+static size_t backing_bytes(const buffer *record) {
+    return record->bytes > 0 ? (size_t)record->bytes : 1;
+}
+
+static buffer *find(const sinter_context *ctx, void *data) {
+    const buffer key = {.data = data};
+    buffer *const *node = tfind(&key, &ctx->buffers, by_address);
+    return node ? *node : NULL;
+}
+
+sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element_bytes,
+                              void **data) {
+    buffer fresh;
+    if (__builtin_mul_overflow(count, element_bytes, &fresh.bytes))
+        return FAIL(SINTER_OUT_OF_MEMORY,
+                    "out of memory: %" PRId64 " elements of %zu bytes overflow 64 bits", count,
+                    element_bytes);
+    TRY(context_check_not_capturing(ctx, "allocating"));
+    TRY(ctx->backend->allocate(ctx, backing_bytes(&fresh), &fresh.data));
+    buffer *record = malloc(sizeof *record);
+    if (record)
+        *record = fresh;
+    if (!record || !tsearch(record, &ctx->buffers, by_address)) {
+        free(record);
+        (void)ctx->backend->release(ctx, fresh.data, backing_bytes(&fresh));
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+    }
+    sinter_memory_usage *usage = &ctx->usage;
+    usage->bytes_in_use += fresh.bytes;
+    if (usage->bytes_in_use > usage->peak_bytes)
+        usage->peak_bytes = usage->bytes_in_use;
+    ++usage->allocations;
+    *data = fresh.data;
+    return SINTER_OK;
+}
+
+bool buffer_is_held(const sinter_context *ctx, void *data) {
+    return find(ctx, data) != NULL;
+}
+
+sinter_status buffer_free(sinter_context *ctx, void *data) {
+    buffer *record = find(ctx, data);
+    if (!record)
+        return SINTER_OK;
+    const sinter_status status = ctx->backend->release(ctx, data, backing_bytes(record));
+    ctx->usage.bytes_in_use -= record->bytes;
+    tdelete(record, &ctx->buffers, by_address);
+    free(record);
+    return status;
+}
+
+void buffer_free_all(sinter_context *ctx) {
+    while (ctx->buffers) /* a tree's node begins with its key */
+        (void)buffer_free(ctx, (*(buffer **)ctx->buffers)->data);
+}

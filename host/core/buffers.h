@@ -1,0 +1,18 @@
+/* The buffers that a context has handed out, and its usage figures. */
+#ifndef HOST_CORE_BUFFERS_H
+#define HOST_CORE_BUFFERS_H
+
+#include "host/core/context.h"
+
+/* Never gives NULL, even for no bytes, so that every buffer can be told from the others. */
+sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element_bytes,
+                              void **data);
+
+bool buffer_is_held(const sinter_context *ctx, void *data);
+
+/* Accepts NULL. */
+sinter_status buffer_free(sinter_context *ctx, void *data);
+
+void buffer_free_all(sinter_context *ctx);
+
+#endif

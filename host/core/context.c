@@ -1,0 +1,111 @@
+#include "host/core/context.h"
+
+#include "host/core/buffers.h"
+
+#include <stdlib.h>
+
+sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *name) {
+    frame->outer = scope_begin(name);
+    frame->entered = NULL;
+    if (!ctx)
+        return REFUSE("ctx is NULL");
+    if (ctx->backend->enter) {
+        TRY(ctx->backend->enter(ctx));
+        frame->entered = ctx;
+    }
+    return SINTER_OK;
+}
+
+sinter_status call_end(const call_frame *frame, sinter_status status) {
+    if (frame->entered)
+        frame->entered->backend->leave(frame->entered);
+    scope_end(frame->outer);
+    return status;
+}
+
+void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *)) {
+    child->ctx = ctx;
+    child->destroy = destroy;
+    LIST_INSERT_HEAD(&ctx->children, child, link);
+}
+
+sinter_status context_check_not_capturing(const sinter_context *ctx, const char *what) {
+    if (ctx->backend->is_capturing && ctx->backend->is_capturing(ctx))
+        return REFUSE("%s is not possible while the stream is being captured", what);
+    return SINTER_OK;
+}
+
+void context_count_scratch(sinter_context *ctx, size_t bytes) {
+    ctx->usage.scratch_bytes += (int64_t)bytes;
+    ++ctx->usage.allocations;
+}
+
+void sinter_context_destroy(sinter_context *ctx) {
+    if (!ctx)
+        return;
+    call_frame frame;
+    /* Host memory is freed even if the device is lost. */
+    (void)call_begin(&frame, ctx, __func__);
+    while (!LIST_EMPTY(&ctx->children))
+        LIST_FIRST(&ctx->children)->destroy(LIST_FIRST(&ctx->children));
+    buffer_free_all(ctx);
+    if (frame.entered)
+        ctx->backend->leave(ctx);
+    ctx->backend->close(ctx);
+    free(ctx);
+    scope_end(frame.outer);
+}
+
+const char *sinter_context_device(const sinter_context *ctx) {
+    return ctx ? ctx->device : "";
+}
+
+const char *sinter_context_name(const sinter_context *ctx) {
+    return ctx ? ctx->name : "";
+}
+
+const char *sinter_context_reason(const sinter_context *ctx) {
+    return ctx ? ctx->reason : "";
+}
+
+static sinter_status set_stream(sinter_context *ctx, void *stream) {
+    if (ctx->backend->set_stream)
+        return ctx->backend->set_stream(ctx, stream);
+    if (stream && ctx->backend->runs)
+        return REFUSE("the context runs on %s, which has no CUDA stream", ctx->device);
+    ctx->stream = stream;
+    return SINTER_OK;
+}
+
+sinter_status sinter_set_stream(sinter_context *ctx, void *cuda_stream) {
+    RETURN_CALL(ctx, set_stream(ctx, cuda_stream));
+}
+
+void *sinter_get_stream(const sinter_context *ctx) {
+    return ctx ? ctx->stream : NULL;
+}
+
+static sinter_status synchronize(sinter_context *ctx) {
+    TRY(context_check_not_capturing(ctx, "a wait"));
+    return ctx->backend->synchronize ? ctx->backend->synchronize(ctx) : SINTER_OK;
+}
+
+sinter_status sinter_synchronize(sinter_context *ctx) {
+    RETURN_CALL(ctx, synchronize(ctx));
+}
+
+static sinter_status get_usage(const sinter_context *ctx, sinter_memory_usage *usage) {
+    if (!ctx)
+        return REFUSE("ctx is NULL");
+    TRY(check_sized_struct("usage", usage, sizeof *usage, "SINTER_MEMORY_USAGE_INIT"));
+    *usage = ctx->usage;
+    usage->size = sizeof *usage;
+    return SINTER_OK;
+}
+
+sinter_status sinter_get_memory_usage(const sinter_context *ctx, sinter_memory_usage *usage) {
+    const char *outer = scope_begin(__func__);
+    const sinter_status status = get_usage(ctx, usage);
+    scope_end(outer);
+    return status;
+}

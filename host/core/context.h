@@ -1,0 +1,50 @@
+/* The inside of a context, and the frame around every public call that takes one. */
+#ifndef HOST_CORE_CONTEXT_H
+#define HOST_CORE_CONTEXT_H
+
+#include "host/core/backend.h"
+#include "host/core/error.h"
+
+#include <sys/queue.h>
+
+/* A matrix or a solver, which the context frees if the caller has not. The first member of each. */
+typedef struct context_child {
+    LIST_ENTRY(context_child) link;
+    sinter_context *ctx;
+    void (*destroy)(struct context_child *child);
+} context_child;
+
+struct sinter_context {
+    const backend *backend;
+    void *state; /* the back end's */
+    void *stream;
+    sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, for launch_io */
+    char device[24], name[256], reason[512];
+    void *buffers; /* a tsearch tree: see buffers.c */
+    sinter_memory_usage usage;
+    LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
+};
+
+typedef struct call_frame {
+    const char *outer;
+    sinter_context *entered;
+} call_frame;
+
+sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *name);
+sinter_status call_end(const call_frame *frame, sinter_status status);
+
+/* The whole body of a public function: runs `work` inside the call's frame, and returns. */
+#define RETURN_CALL(ctx, work)                                         \
+    call_frame frame_;                                                 \
+    const sinter_status begun_ = call_begin(&frame_, (ctx), __func__); \
+    return call_end(&frame_, begun_ == SINTER_OK ? (work) : begun_)
+
+void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *));
+
+/* Refuses `what`, which waits or allocates, while the caller captures the stream. */
+sinter_status context_check_not_capturing(const sinter_context *ctx, const char *what);
+
+/* Notes a back end's own working memory in the usage figures. */
+void context_count_scratch(sinter_context *ctx, size_t bytes);
+
+#endif

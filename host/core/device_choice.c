@@ -1,0 +1,91 @@
+/* From a device's name to an open context. */
+#include "host/core/context.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 1024 };
+
+#if !SINTER_HAS_CUDA
+sinter_status cuda_open(sinter_context *ctx, int device) {
+    (void)ctx, (void)device;
+    return FAIL(SINTER_NO_DEVICE, "no usable GPU: this build of Sinter has no CUDA support");
+}
+#endif
+
+bool portable_path_is_forced(void) {
+    const char *value = getenv("SINTER_PORTABLE");
+    return value && strcmp(value, "1") == 0;
+}
+
+/* True for "KIND", which leaves *number alone, and for "KIND:DIGITS". */
+static bool names_kind(const char *device, const char *kind, long *number) {
+    const size_t length = strlen(kind);
+    if (strncmp(device, kind, length) != 0)
+        return false;
+    const char *rest = device + length;
+    if (*rest != ':' || !isdigit((unsigned char)rest[1]))
+        return *rest == '\0';
+    char *end;
+    *number = strtol(rest + 1, &end, 10);
+    return *end == '\0';
+}
+
+static sinter_status open_named(sinter_context *ctx, const char *device, const char *source) {
+    snprintf(ctx->reason, sizeof ctx->reason, "%s is \"%.64s\"", source, device);
+    long number = -1;
+    if (names_kind(device, "cuda", &number) && number <= INT_MAX)
+        return cuda_open(ctx, number < 0 ? 0 : (int)number);
+    if (names_kind(device, "cpu", &number)) {
+        if (number == 0 || number > MAX_THREADS)
+            return REFUSE("%s, but the thread count must be 1 to %d", ctx->reason, MAX_THREADS);
+        return cpu_open(ctx, number < 0 ? 0 : (int)number);
+    }
+    if (strcmp(device, "check") == 0)
+        return check_open(ctx);
+    return REFUSE("%s, but must be auto, cuda, cuda:N, cpu, cpu:THREADS or check", ctx->reason);
+}
+
+static bool is_automatic(const char *device) {
+    return !device || strcmp(device, "auto") == 0;
+}
+
+static sinter_status open_device(sinter_context *ctx, const char *device) {
+    if (!is_automatic(device))
+        return open_named(ctx, device, "device");
+    const char *from_environment = getenv("SINTER_DEVICE");
+    if (!is_automatic(from_environment) && *from_environment)
+        return open_named(ctx, from_environment, "SINTER_DEVICE");
+    /* A missing GPU is no failure here, so its message goes to the reason alone. */
+    error_divert(ctx->reason, sizeof ctx->reason);
+    const sinter_status status = cuda_open(ctx, 0);
+    error_divert(NULL, 0);
+    if (status != SINTER_OK)
+        return cpu_open(ctx, 0);
+    snprintf(ctx->reason, sizeof ctx->reason, "a GPU is present");
+    return SINTER_OK;
+}
+
+static sinter_status create(const char *device, sinter_context **out) {
+    if (!out)
+        return REFUSE("ctx is NULL");
+    sinter_context *ctx = calloc(1, sizeof *ctx);
+    if (!ctx)
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+    const sinter_status status = open_device(ctx, device);
+    if (status == SINTER_OK)
+        *out = ctx;
+    else
+        free(ctx);
+    return status;
+}
+
+sinter_status sinter_context_create(const char *device, sinter_context **ctx) {
+    const char *outer = scope_begin(__func__);
+    const sinter_status status = create(device, ctx);
+    scope_end(outer);
+    return status;
+}

@@ -1,0 +1,95 @@
+#include "host/core/overlap.h"
+
+#include <inttypes.h>
+
+__extension__ typedef __int128 wide;
+
+/* `count` pieces of `width` bytes, `step` bytes apart. */
+typedef struct comb {
+    wide start, step, count, width;
+} comb;
+
+/* Takes the axes from the smallest stride up, and fails if one does not continue the others. */
+static bool as_comb(const view *a, comb *teeth) {
+    const sinter_tensor *tensor = a->tensor;
+    int64_t smallest = 0, count = 1;
+    int axes_left = 0;
+    for (int axis = 0; axis < tensor->rank; ++axis) {
+        const int64_t stride = tensor->shape[axis] > 1 ? imaxabs(tensor->strides[axis]) : 0;
+        axes_left += stride != 0;
+        if (stride != 0 && (smallest == 0 || stride < smallest))
+            smallest = stride;
+    }
+    for (; axes_left > 0; --axes_left) {
+        int axis = 0;
+        while (axis < tensor->rank &&
+               (tensor->shape[axis] == 1 || imaxabs(tensor->strides[axis]) != smallest * count))
+            ++axis;
+        if (axis == tensor->rank)
+            return false;
+        count *= tensor->shape[axis];
+    }
+    *teeth =
+        (comb){a->low, (wide)(smallest ? smallest : 1) * a->element_bytes, count, a->element_bytes};
+    return true;
+}
+
+/* The sum of floor((slope i + offset) / divisor) for i in [0, count), by Euclid's algorithm. */
+static wide floor_sum(wide count, wide divisor, wide slope, wide offset) {
+    wide sum = 0;
+    while (count > 0) {
+        sum += count * (count - 1) / 2 * (slope / divisor) + count * (offset / divisor);
+        slope %= divisor;
+        const wide top = slope * count + offset % divisor, old_divisor = divisor;
+        count = top / divisor;
+        offset = top % divisor;
+        divisor = slope;
+        slope = old_divisor;
+    }
+    return sum;
+}
+
+/* Counts, over the pieces of `a` within b's extent, the multiples of b's step that are near enough
+   to touch. Positions are those of a piece's last byte, from b's start. */
+static bool combs_meet(comb a, comb b) {
+    const wide reach = a.width + b.width - 1;
+    const wide origin = a.start + a.width - 1 - b.start, limit = (b.count - 1) * b.step + reach;
+    if (origin >= limit)
+        return false;
+    const wide first = origin >= 0 ? 0 : (-origin + a.step - 1) / a.step;
+    wide end = (limit - origin + a.step - 1) / a.step;
+    end = end < a.count ? end : a.count;
+    if (first >= end)
+        return false;
+    if (reach >= b.step)
+        return true;
+    const wide offset = origin + first * a.step + b.step;
+    return floor_sum(end - first, b.step, a.step, offset) >
+           floor_sum(end - first, b.step, a.step, offset - reach);
+}
+
+bool views_overlap(const view *a, const view *b) {
+    if (a->high <= b->low || b->high <= a->low)
+        return false;
+    comb left, right;
+    if (as_comb(a, &left) && as_comb(b, &right))
+        return combs_meet(left, right);
+    return a->tensor->data == b->tensor->data || a->low == b->low;
+}
+
+bool view_overlaps_bytes(const view *a, const void *start, int64_t bytes) {
+    const uintptr_t low = (uintptr_t)start;
+    if (!start || bytes == 0 || a->high <= low || low + (uintptr_t)bytes <= a->low)
+        return false;
+    comb teeth;
+    if (as_comb(a, &teeth))
+        return combs_meet(teeth, (comb){low, bytes, 1, bytes});
+    return low <= a->low || low + (uintptr_t)bytes >= a->high;
+}
+
+bool views_coincide(const view *a, const view *b) {
+    for (int axis = 0; axis < a->tensor->rank; ++axis)
+        if (a->tensor->shape[axis] > 1 && a->tensor->strides[axis] != b->tensor->strides[axis])
+            return false;
+    return a->tensor->data == b->tensor->data;
+}

@@ -1,0 +1,16 @@
+/* Whether operands share memory. The answer is exact for views that are contiguous in some order of
+   their axes or evenly spaced. For others it is "no" unless they begin at one address. */
+#ifndef HOST_CORE_OVERLAP_H
+#define HOST_CORE_OVERLAP_H
+
+#include "host/core/view.h"
+
+bool views_overlap(const view *a, const view *b);
+
+/* `start` may be NULL, which overlaps nothing. */
+bool view_overlaps_bytes(const view *a, const void *start, int64_t bytes);
+
+/* The same elements in the same order, for views of one shape. */
+bool views_coincide(const view *a, const view *b);
+
+#endif

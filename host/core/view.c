@@ -1,0 +1,186 @@
+#include "host/core/view.h"
+
+#include <inttypes.h>
+
+_Static_assert(LAYOUT_MAX_RANK == SINTER_MAX_RANK, "a layout holds any tensor");
+_Static_assert(SINTER_C128 - SINTER_F32 == SINTER_TYPE_C128, "the engine's types are in order");
+
+/* Leaves room to round sizes up and to add two of them without overflow. */
+#define MAX_VIEW_BYTES (INT64_C(1) << 62)
+
+sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const int64_t *shape,
+                          int64_t *count) {
+    if (sinter_dtype_size(dtype) == 0)
+        return REFUSE("%s has dtype %d, which is no element type", name, (int)dtype);
+    if (rank < 0 || rank > SINTER_MAX_RANK)
+        return REFUSE("%s has rank %d, but a rank is 0 to %d", name, rank, SINTER_MAX_RANK);
+    if (rank > 0 && !shape)
+        return REFUSE("shape is NULL");
+    /* Zeros are left out of the product, so that strides of an empty tensor cannot overflow. */
+    int64_t product = 1, bytes;
+    bool is_empty = false;
+    for (int axis = 0; axis < rank; ++axis) {
+        if (shape[axis] < 0)
+            return REFUSE("%s has the negative extent %" PRId64 " on axis %d", name, shape[axis],
+                          axis);
+        is_empty |= shape[axis] == 0;
+        if (shape[axis] > 0 && (__builtin_mul_overflow(product, shape[axis], &product) ||
+                                __builtin_mul_overflow(product, sinter_dtype_size(dtype), &bytes) ||
+                                bytes > MAX_VIEW_BYTES))
+            return REFUSE("%s is too large: its size passes 2^62 bytes at axis %d", name, axis);
+    }
+    *count = is_empty ? 0 : product;
+    return SINTER_OK;
+}
+
+sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
+                            size_t alignment) {
+    if (!pointer)
+        return ctx->backend->runs ? REFUSE("%s points to NULL", name) : SINTER_OK;
+    if ((uintptr_t)pointer & (alignment - 1))
+        return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
+    if (!ctx->backend->locate)
+        return SINTER_OK;
+    const memory_kind kind = ctx->backend->locate(ctx, pointer);
+    if (kind == MEMORY_HOST)
+        return REFUSE("%s is in host memory (%p), but the context runs on %s: use "
+                      "sinter_tensor_alloc and sinter_upload, or device or managed memory",
+                      name, pointer, ctx->device);
+    if (kind == MEMORY_OTHER_GPU)
+        return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
+                      ctx->device);
+    return SINTER_OK;
+}
+
+sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer) {
+    if (!pointer)
+        return ctx->backend->runs ? REFUSE("%s is NULL", name) : SINTER_OK;
+    if (ctx->backend->locate && ctx->backend->locate(ctx, pointer) != MEMORY_HOST)
+        return REFUSE("%s is in device or managed memory (%p), but must be in host memory", name,
+                      pointer);
+    return SINTER_OK;
+}
+
+static sinter_status find_bounds(view *checked) {
+    const sinter_tensor *tensor = checked->tensor;
+    int64_t below = 0, above = checked->element_bytes;
+    for (int axis = 0; axis < tensor->rank; ++axis) {
+        int64_t reach;
+        if (__builtin_mul_overflow(tensor->strides[axis],
+                                   (tensor->shape[axis] - 1) * checked->element_bytes, &reach) ||
+            reach <= -MAX_VIEW_BYTES || reach >= MAX_VIEW_BYTES ||
+            above - below > MAX_VIEW_BYTES - (reach < 0 ? -reach : reach))
+            return REFUSE("%s spans more than 2^62 bytes: its stride on axis %d is %" PRId64,
+                          checked->name, axis, tensor->strides[axis]);
+        *(reach < 0 ? &below : &above) += reach;
+    }
+    const uintptr_t origin = (uintptr_t)tensor->data;
+    if (origin && (__builtin_add_overflow(origin, below, &checked->low) ||
+                   __builtin_add_overflow(origin, above, &checked->high)))
+        return REFUSE("%s's strides lead outside the address space", checked->name);
+    return SINTER_OK;
+}
+
+sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
+                         view *checked) {
+    if (!tensor)
+        return REFUSE("%s is NULL", name);
+    *checked = (view){
+        .tensor = tensor, .name = name, .element_bytes = (int)sinter_dtype_size(tensor->dtype)};
+    TRY(shape_check(name, tensor->dtype, tensor->rank, tensor->shape, &checked->count));
+    if (checked->count == 0)
+        return SINTER_OK;
+    const bool is_complex = tensor->dtype == SINTER_C64 || tensor->dtype == SINTER_C128;
+    TRY(pointer_check(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex));
+    return find_bounds(checked);
+}
+
+sinter_status view_check_writable(const view *written) {
+    const sinter_tensor *tensor = written->tensor;
+    if (written->count < 2)
+        return SINTER_OK;
+    int64_t span = 1;
+    for (int axis = 0; axis < tensor->rank; ++axis) {
+        if (tensor->shape[axis] == 1)
+            continue;
+        if (tensor->strides[axis] == 0)
+            return REFUSE("%s is written, but has stride 0 on axis %d of extent %" PRId64,
+                          written->name, axis, tensor->shape[axis]);
+        for (int outer = 0; outer < axis; ++outer)
+            if (tensor->shape[outer] > 1 &&
+                imaxabs(tensor->strides[outer]) == imaxabs(tensor->strides[axis]))
+                return REFUSE(
+                    "%s is written, but overlaps itself: axes %d and %d have the same stride",
+                    written->name, outer, axis);
+        span += imaxabs(tensor->strides[axis]) * (tensor->shape[axis] - 1);
+    }
+    if (span < written->count)
+        return REFUSE("%s is written, but overlaps itself: its %" PRId64 " elements lie in %" PRId64
+                      " places",
+                      written->name, written->count, span);
+    return SINTER_OK;
+}
+
+sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type) {
+    if (dtype < SINTER_F32 || dtype > SINTER_C128)
+        return REFUSE("%s is %s, but must be F32, F64, C64 or C128", name,
+                      sinter_dtype_name(dtype));
+    *type = (int)dtype - SINTER_F32;
+    return SINTER_OK;
+}
+
+sinter_status view_check_same_shape(const view *first, const view *other) {
+    const sinter_tensor *a = first->tensor, *b = other->tensor;
+    if (a->dtype != b->dtype)
+        return REFUSE("%s is %s but %s is %s", first->name, sinter_dtype_name(a->dtype),
+                      other->name, sinter_dtype_name(b->dtype));
+    if (first->count != other->count)
+        return REFUSE("%s has %" PRId64 " elements but %s has %" PRId64, first->name, first->count,
+                      other->name, other->count);
+    if (a->rank != b->rank)
+        return REFUSE("%s has rank %d but %s has rank %d", first->name, a->rank, other->name,
+                      b->rank);
+    for (int axis = 0; axis < a->rank; ++axis)
+        if (a->shape[axis] != b->shape[axis])
+            return REFUSE("%s has extent %" PRId64 " on axis %d but %s has %" PRId64, first->name,
+                          a->shape[axis], axis, other->name, b->shape[axis]);
+    return SINTER_OK;
+}
+
+static bool continues_axis(const view *views, int count, const joint_layout *layout, int axis) {
+    const int64_t inner = layout->shape.rank - 1;
+    for (int v = 0; v < count; ++v) {
+        int64_t next;
+        if (__builtin_mul_overflow(layout->strides[v][inner], layout->shape.extents[inner],
+                                   &next) ||
+            views[v].tensor->strides[axis] != next)
+            return false;
+    }
+    return true;
+}
+
+bool layout_join(const view *views, int count, joint_layout *layout) {
+    layout_shape *shape = &layout->shape;
+    shape->rank = 0;
+    for (int axis = views->tensor->rank - 1; axis >= 0 && views->count > 0; --axis) {
+        const int64_t extent = views->tensor->shape[axis];
+        if (extent == 1)
+            continue;
+        if (shape->rank > 0 && continues_axis(views, count, layout, axis)) {
+            shape->extents[shape->rank - 1] *= extent;
+            continue;
+        }
+        for (int v = 0; v < count; ++v)
+            layout->strides[v][shape->rank] = views[v].tensor->strides[axis];
+        shape->extents[shape->rank++] = extent;
+    }
+    if (shape->rank == 0) { /* one element or none */
+        shape->extents[shape->rank++] = views->count;
+        for (int v = 0; v < count; ++v)
+            layout->strides[v][0] = 1;
+    }
+    bool contiguous = shape->rank == 1;
+    for (int v = 0; v < count; ++v)
+        contiguous &= layout->strides[v][0] == 1;
+    return contiguous;
+}

@@ -1,0 +1,44 @@
+/* Validation of tensor views, and the layouts that plans are made from. */
+#ifndef HOST_CORE_VIEW_H
+#define HOST_CORE_VIEW_H
+
+#include "host/core/context.h"
+
+#include <sinter/tensor.h>
+
+/* A view that has been checked. */
+typedef struct view {
+    const sinter_tensor *tensor;
+    const char *name; /* the argument's, for messages */
+    int element_bytes;
+    int64_t count;
+    uintptr_t low, high; /* all its bytes lie in [low, high), which is empty if it has no data */
+} view;
+
+/* Checks the type, rank and extents, and multiplies the latter. */
+sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const int64_t *shape,
+                          int64_t *count);
+
+/* Checks all that concerns one view alone, including that its data is in the context's memory. */
+sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
+                         view *checked);
+
+/* Refuses a view in which two indices plainly name one element. */
+sinter_status view_check_writable(const view *written);
+
+/* The index of a type that the engine computes in, or an error. */
+sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type);
+
+sinter_status view_check_same_shape(const view *first, const view *other);
+
+/* Checks one pointer to the context's memory. */
+sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
+                            size_t alignment);
+
+/* Refuses GPU memory, and NULL. */
+sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer);
+
+/* Merges the axes of views of one shape. True if every one of them is contiguous. */
+bool layout_join(const view *views, int count, joint_layout *layout);
+
+#endif

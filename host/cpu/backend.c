@@ -1,0 +1,127 @@
+/* The CPU back end. Its calls run before they return. */
+#include "host/core/context.h"
+#include "host/cpu/sparse.h"
+#include "reductions/cpu/gather.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
+
+static sinter_status cpu_allocate(sinter_context *ctx, size_t bytes, void **data) {
+    (void)ctx;
+    if (posix_memalign(data, CACHE_LINE, bytes) != 0)
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of memory: the host has no room for %zu bytes",
+                    bytes);
+    /* Huge pages spare long vectors most TLB misses. It is only a hint, so failure is harmless. */
+    const size_t lead = -(uintptr_t)*data % HUGE_PAGE;
+    if (bytes >= lead + HUGE_PAGE)
+        madvise((char *)*data + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return SINTER_OK;
+}
+
+static sinter_status cpu_release(sinter_context *ctx, void *data, size_t bytes) {
+    (void)ctx, (void)bytes;
+    free(data);
+    return SINTER_OK;
+}
+
+static sinter_status cpu_transfer(sinter_context *ctx, const transfer_plan *plan) {
+    (void)ctx;
+    cpu_copy_view(plan->direction, &plan->layout, 0, plan->data, plan->element_bytes, 0,
+                  plan->count, plan->host);
+    return SINTER_OK;
+}
+
+static sinter_status reduce(sinter_context *ctx, const reduce_plan *plan) {
+    cpu_reduce(ctx->state, plan);
+    return SINTER_OK;
+}
+
+static sinter_status store_scalar(sinter_context *ctx, const scalar_program *scalar,
+                                  const launch_io *io) {
+    (void)ctx;
+    if (!io->skip || !*io->skip)
+        scalar_store(scalar, io->result);
+    return SINTER_OK;
+}
+
+static sinter_status csr_multiply(sinter_context *ctx, const csr_product *product) {
+    cpu_csr_multiply(ctx->state, product);
+    return SINTER_OK;
+}
+
+static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
+    *first_fault = cpu_csr_scan(ctx->state, scan);
+    return SINTER_OK;
+}
+
+static sinter_status loop_prepare(sinter_context *ctx, device_loop *loop) {
+    (void)ctx, (void)loop;
+    return SINTER_OK;
+}
+
+static sinter_status loop_run(sinter_context *ctx, const device_loop *loop) {
+    while (!*loop->stop)
+        TRY(loop->body(ctx, loop->argument));
+    return SINTER_OK;
+}
+
+static void loop_forget(device_loop *loop) {
+    (void)loop;
+}
+
+static void cpu_close(sinter_context *ctx) {
+    free(ctx->partials);
+    free(ctx->state);
+}
+
+static cpu_team choose_team(int threads) {
+    cpu_team team = {.threads = 1, .simd = SINTER_SIMD_BASELINE};
+#ifdef _OPENMP
+    team.threads = threads > 0 ? threads : omp_get_max_threads();
+#else
+    (void)threads;
+#endif
+#ifdef __x86_64__
+    if (!portable_path_is_forced() && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma"))
+        team.simd = SINTER_SIMD_AVX2;
+#endif
+    return team;
+}
+
+sinter_status cpu_open(sinter_context *ctx, int threads) {
+    static const backend table = {.runs = true,
+                                  .close = cpu_close,
+                                  .allocate = cpu_allocate,
+                                  .release = cpu_release,
+                                  .transfer = cpu_transfer,
+                                  .reduce = reduce,
+                                  .store_scalar = store_scalar,
+                                  .csr_multiply = csr_multiply,
+                                  .csr_scan = scan_matrix,
+                                  .loop_prepare = loop_prepare,
+                                  .loop_run = loop_run,
+                                  .loop_forget = loop_forget};
+    cpu_team *team = malloc(sizeof *team);
+    sinter_pair *partials = malloc(REDUCE_SCRATCH_BYTES);
+    if (!team || !partials) {
+        free(team);
+        free(partials);
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+    }
+    *team = choose_team(threads);
+    ctx->backend = &table;
+    ctx->state = team;
+    ctx->partials = partials;
+    context_count_scratch(ctx, REDUCE_SCRATCH_BYTES);
+    snprintf(ctx->device, sizeof ctx->device, "cpu:%d", team->threads);
+    snprintf(ctx->name, sizeof ctx->name, "CPU (%d thread%s%s)", team->threads,
+             team->threads == 1 ? "" : "s", team->simd == SINTER_SIMD_AVX2 ? ", AVX2" : "");
+    return SINTER_OK;
+}

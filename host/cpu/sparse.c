@@ -1,0 +1,105 @@
+#include "host/cpu/sparse.h"
+
+#include "reductions/builtin/builtin.h"
+#include "reductions/cpu/loop.h"
+
+/* Below this many rows and entries, waking the threads costs more than they save. */
+enum { PARALLEL_WORK = 32768 };
+
+typedef void (*row_loop)(const csr_product *job, int64_t first, int64_t end);
+
+// clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): T and Index are types
+#define ROW_LOOP(T, Index, level, target)                                                      \
+    target static void T##_##Index##_##level(const csr_product *job, int64_t first, int64_t end) { \
+        const Index *offsets = job->matrix.offsets, *columns = job->matrix.columns;            \
+        const T *values = job->matrix.values, *x = job->x;                                     \
+        const int64_t x_stride = job->x_stride;                                                \
+        for (int64_t row = first; row < end; ++row) {                                          \
+            const int64_t begin = offsets[row], past = offsets[row + 1];                       \
+            T sum = T##_make(0, 0);                                                            \
+            if (past - begin <= CSR_SHORT_ROW) {                                               \
+                for (int64_t k = begin; k < past; ++k)                                         \
+                    sum = T##_add(sum, T##_mul(values[k], x[columns[k] * x_stride]));          \
+            } else {                                                                           \
+                T lanes[CSR_ROW_LANES] = {0};                                                  \
+                for (int64_t k = begin; k < past; ++k) {                                       \
+                    T *lane = &lanes[(k - begin) & (CSR_ROW_LANES - 1)];                       \
+                    *lane = T##_add(*lane, T##_mul(values[k], x[columns[k] * x_stride]));      \
+                }                                                                              \
+                for (int half = CSR_ROW_LANES / 2; half > 0; half /= 2)                        \
+                    for (int lane = 0; lane < half; ++lane)                                    \
+                        lanes[lane] = T##_add(lanes[lane], lanes[lane + half]);                \
+                sum = lanes[0];                                                                \
+            }                                                                                  \
+            ((T *)job->y)[row * job->y_stride] = sum;                                          \
+        }                                                                                      \
+    }
+#define ROW_LOOPS(T, unused)                                                                   \
+    ROW_LOOP(T, int32_t, baseline, ) ROW_LOOP(T, int32_t, avx2, SINTER_TARGET_AVX2)            \
+    ROW_LOOP(T, int64_t, baseline, ) ROW_LOOP(T, int64_t, avx2, SINTER_TARGET_AVX2)
+#define ROW_LOOP_TABLE(T, unused) \
+    {{T##_int32_t_baseline, T##_int32_t_avx2}, {T##_int64_t_baseline, T##_int64_t_avx2}},
+// NOLINTEND(bugprone-macro-parentheses)
+SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
+// clang-format on
+
+static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][SINTER_SIMD_LEVELS] = {
+    SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
+
+/* The first row of one of `shares` parts that hold equal numbers of rows plus entries. */
+static int64_t share_start(const csr_view *a, int share, int shares) {
+    const int64_t work = a->rows + a->entries;
+    const int64_t wanted = work / shares * share + work % shares * share / shares;
+    int64_t low = 0, high = a->rows;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (middle + csr_index(a, a->offsets, middle) < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The engine's own cdot, so the order is the GPU's. */
+static void dot_after(const cpu_team *team, const csr_product *product) {
+    reduce_plan plan = {.functor = &functor_cdot,
+                        .type = product->matrix.type,
+                        .element_bytes = ORDER_PACK_BYTES / product->order.sites_per_lane,
+                        .contiguous = product->x_stride == 1 && product->y_stride == 1,
+                        .job = {.io = product->io,
+                                .order = product->order,
+                                .vectors = {(void *)product->x, product->y}},
+                        .layout = {.shape = {1, {product->matrix.rows}},
+                                   .strides = {{product->x_stride}, {product->y_stride}}}};
+    cpu_reduce(team, &plan);
+}
+
+void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
+    if (product->io.skip && *product->io.skip)
+        return;
+    const csr_view *a = &product->matrix;
+    const row_loop loop = row_loops[a->type][a->wide][team->simd];
+    if (a->rows + a->entries < PARALLEL_WORK) {
+        loop(product, 0, a->rows);
+    } else {
+        const int shares = team->threads;
+#pragma omp parallel for schedule(static, 1) num_threads(shares)
+        for (int share = 0; share < shares; ++share)
+            loop(product, share_start(a, share, shares), share_start(a, share + 1, shares));
+    }
+    if (product->with_dot)
+        dot_after(team, product);
+}
+
+int64_t cpu_csr_scan(const cpu_team *team, const csr_scan *scan) {
+    int64_t fault = INT64_MAX;
+    const int threads = scan->items < PARALLEL_WORK ? 1 : team->threads;
+    (void)threads; /* unused without OpenMP */
+#pragma omp parallel for reduction(min : fault) num_threads(threads)
+    for (int64_t item = 0; item < scan->items; ++item)
+        if (item < fault && !csr_scan_passes(scan, item))
+            fault = item;
+    return fault == INT64_MAX ? -1 : fault;
+}

@@ -1,0 +1,200 @@
+/* Opens and closes a GPU. Every call pushes the GPU's primary context and pops it again, because
+   cudaSetDevice would start the caller's own device when it was put back. */
+#include "device/common/launchers.h"
+#include "device/sparse/launchers.h"
+#include "host/cuda/state.h"
+#include "reductions/gpu/launcher.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { OLDEST_MAJOR = 8 /* Ampere */ };
+
+sinter_status cuda_check(cudaError_t error, const char *doing) {
+    if (error == cudaSuccess)
+        return SINTER_OK;
+    (void)cudaGetLastError();
+    return FAIL(error == cudaErrorMemoryAllocation ? SINTER_OUT_OF_MEMORY : SINTER_DEVICE_ERROR,
+                "%s failed: %s (%s)", doing, cudaGetErrorString(error), cudaGetErrorName(error));
+}
+
+/* The driver's and the runtime's codes have the same numbers. */
+static sinter_status driver_check(CUresult result, const char *doing) {
+    return cuda_check((cudaError_t)result, doing);
+}
+
+static sinter_status find_device(int ordinal, struct cudaDeviceProp *properties) {
+    int count = 0, driver = 0;
+    const cudaError_t error = cudaGetDeviceCount(&count);
+    (void)cudaDriverGetVersion(&driver);
+    if (error == cudaErrorStubLibrary || (error == cudaErrorInsufficientDriver && driver == 0))
+        return FAIL(SINTER_NO_DEVICE, "no usable GPU: no NVIDIA driver is installed");
+    if (error == cudaErrorInsufficientDriver)
+        return FAIL(SINTER_NO_DEVICE,
+                    "no usable GPU: the driver supports CUDA %d.%d, but Sinter needs %d.0",
+                    driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    if (error != cudaSuccess)
+        return FAIL(SINTER_NO_DEVICE, "no usable GPU: %s", cudaGetErrorString(error));
+    if (ordinal >= count)
+        return FAIL(SINTER_NO_DEVICE, "no usable GPU: there is no cuda:%d, the last is cuda:%d",
+                    ordinal, count - 1);
+    TRY(cuda_check(cudaGetDeviceProperties(properties, ordinal), "reading the GPU's properties"));
+    if (properties->major < OLDEST_MAJOR)
+        return FAIL(SINTER_NO_DEVICE,
+                    "no usable GPU: %s has compute capability %d.%d, but Sinter needs %d.0",
+                    properties->name, properties->major, properties->minor, OLDEST_MAJOR);
+    return SINTER_OK;
+}
+
+static sinter_status look_up(const char *name, unsigned version, void *function) {
+    TRY(cuda_check(
+        cudaGetDriverEntryPointByVersion(name, function, version, cudaEnableDefault, NULL),
+        "looking up a driver call"));
+    return *(void **)function ? SINTER_OK
+                              : FAIL(SINTER_NO_DEVICE, "no usable GPU: the driver lacks %s", name);
+}
+
+static sinter_status retain_primary(cuda_state *gpu) {
+    cuda_driver *driver = &gpu->driver;
+    TRY(look_up("cuDeviceGet", 2000, &driver->device_get));
+    TRY(look_up("cuDevicePrimaryCtxRetain", 7000, &driver->retain));
+    TRY(look_up("cuDevicePrimaryCtxRelease", 11000, &driver->release));
+    TRY(look_up("cuCtxPushCurrent", 4000, &driver->push));
+    TRY(look_up("cuCtxPopCurrent", 4000, &driver->pop));
+    TRY(driver_check(driver->device_get(&gpu->device, gpu->ordinal), "finding the GPU"));
+    return driver_check(driver->retain(&gpu->primary, gpu->device), "starting the GPU");
+}
+
+static sinter_status cuda_enter(sinter_context *ctx) {
+    const cuda_state *gpu = ctx->state;
+    return driver_check(gpu->driver.push(gpu->primary), "selecting the GPU");
+}
+
+static void cuda_leave(sinter_context *ctx) {
+    const cuda_state *gpu = ctx->state;
+    CUcontext popped;
+    gpu->driver.pop(&popped);
+}
+
+static sinter_status load_kernels(cuda_state *gpu) {
+    bool can_overlap = false;
+    cudaError_t error = gpu_control_preload(&can_overlap);
+    gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();
+    if (!error)
+        error = gpu_reduce_preload(&gpu->queue);
+    if (!error)
+        error = gpu_csr_preload();
+    if (error == cudaErrorNoKernelImageForDevice)
+        return FAIL(
+            SINTER_NO_DEVICE,
+            "no usable GPU: this build has no code for cuda:%d; see CMAKE_CUDA_ARCHITECTURES",
+            gpu->ordinal);
+    return cuda_check(error, "loading the kernels");
+}
+
+static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
+    /* A blocking stream, so that the caller's plain cudaMemcpy is ordered with Sinter's work. */
+    TRY(cuda_check(cudaStreamCreate(&gpu->own_stream), "making a stream"));
+    TRY(cuda_check(cudaStreamCreateWithFlags(&gpu->recording_stream, cudaStreamNonBlocking),
+                   "making a stream"));
+    TRY(cuda_check(cudaEventCreateWithFlags(&gpu->handover, cudaEventDisableTiming),
+                   "making an event"));
+    gpu->queue.stream = gpu->own_stream;
+
+    const struct cudaMemPoolProps pool = {.allocType = cudaMemAllocationTypePinned,
+                                          .location = {cudaMemLocationTypeDevice, gpu->ordinal}};
+    uint64_t keep_everything = UINT64_MAX;
+    TRY(cuda_check(cudaMemPoolCreate(&gpu->pool, &pool), "making a memory pool"));
+    TRY(cuda_check(
+        cudaMemPoolSetAttribute(gpu->pool, cudaMemPoolAttrReleaseThreshold, &keep_everything),
+        "making a memory pool"));
+
+    const size_t scratch_bytes = REDUCE_SCRATCH_BYTES + sizeof *gpu->first_fault;
+    TRY(cuda_check(cudaHostAlloc((void **)&gpu->mailbox, SINTER_MAX_RESULTS * sizeof(double),
+                                 cudaHostAllocMapped),
+                   "allocating pinned memory"));
+    TRY(cuda_check(cudaMalloc((void **)&ctx->partials, scratch_bytes),
+                   "allocating scratch memory"));
+    gpu->first_fault = (void *)((char *)ctx->partials + REDUCE_SCRATCH_BYTES);
+    TRY(cuda_check(
+        cudaMemsetAsync(ctx->partials, (int)REDUCE_EMPTY_SLOT, scratch_bytes, gpu->own_stream),
+        "clearing scratch memory"));
+    TRY(cuda_synchronize(ctx));
+    context_count_scratch(ctx, scratch_bytes);
+    return SINTER_OK;
+}
+
+/* Takes a half-made state too. Errors are of no use to anyone here. */
+static void cuda_close(sinter_context *ctx) {
+    cuda_state *gpu = ctx->state;
+    if (gpu->primary && gpu->driver.push(gpu->primary) == CUDA_SUCCESS) {
+        if (gpu->own_stream) {
+            cudaStreamSynchronize(gpu->queue.stream);
+            cudaStreamDestroy(gpu->own_stream);
+        }
+        if (gpu->recording_stream)
+            cudaStreamDestroy(gpu->recording_stream);
+        if (gpu->handover)
+            cudaEventDestroy(gpu->handover);
+        if (gpu->pool)
+            cudaMemPoolDestroy(gpu->pool);
+        cudaFree(gpu->staging);
+        cudaFree(ctx->partials);
+        cudaFreeHost((void *)gpu->mailbox);
+        cuda_leave(ctx);
+    }
+    if (gpu->primary)
+        gpu->driver.release(gpu->device);
+    free(gpu);
+    ctx->state = ctx->partials = NULL;
+}
+
+static sinter_status start(sinter_context *ctx, cuda_state *gpu) {
+    TRY(retain_primary(gpu));
+    TRY(cuda_enter(ctx));
+    sinter_status status = load_kernels(gpu);
+    if (status == SINTER_OK)
+        status = make_resources(ctx, gpu);
+    cuda_leave(ctx);
+    return status;
+}
+
+sinter_status cuda_open(sinter_context *ctx, int device) {
+    static const backend table = {.runs = true,
+                                  .close = cuda_close,
+                                  .allocate = cuda_allocate,
+                                  .release = cuda_release,
+                                  .enter = cuda_enter,
+                                  .leave = cuda_leave,
+                                  .locate = cuda_locate,
+                                  .set_stream = cuda_set_stream,
+                                  .synchronize = cuda_synchronize,
+                                  .is_capturing = cuda_is_capturing,
+                                  .transfer = cuda_transfer,
+                                  .reduce = cuda_reduce,
+                                  .store_scalar = cuda_store_scalar,
+                                  .csr_multiply = cuda_csr_multiply,
+                                  .csr_scan = cuda_csr_scan,
+                                  .loop_prepare = cuda_loop_prepare,
+                                  .loop_run = cuda_loop_run,
+                                  .loop_forget = cuda_loop_forget};
+    struct cudaDeviceProp properties;
+    TRY(find_device(device, &properties));
+    cuda_state *gpu = calloc(1, sizeof *gpu);
+    if (!gpu)
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+    gpu->ordinal = device;
+    gpu->total_bytes = properties.totalGlobalMem;
+    gpu->queue.shared_bytes_limit = (int)properties.sharedMemPerBlockOptin;
+    ctx->state = gpu;
+    const sinter_status status = start(ctx, gpu);
+    if (status != SINTER_OK) {
+        cuda_close(ctx);
+        return status;
+    }
+    ctx->backend = &table;
+    ctx->stream = gpu->own_stream;
+    snprintf(ctx->device, sizeof ctx->device, "cuda:%d", device);
+    snprintf(ctx->name, sizeof ctx->name, "%s", properties.name);
+    return SINTER_OK;
+}

@@ -1,0 +1,93 @@
+#include "host/ops/fused.h"
+
+#include "host/core/overlap.h"
+
+#include <inttypes.h>
+
+static sinter_status check_vectors(const sinter_context *ctx, const fused_call *call, view *views) {
+    const sinter_signature *signature = &call->functor->signature;
+    for (int v = 0; v < signature->vectors; ++v) {
+        TRY(view_check(ctx, call->functor->vector_names[v], call->vectors[v], &views[v]));
+        TRY(view_check_same_shape(&views[0], &views[v]));
+    }
+    const bool is_plain_update = signature->accumulators == 0;
+    for (int w = 0; w < signature->vectors; ++w) {
+        if (!(signature->write_mask >> w & 1))
+            continue;
+        TRY(view_check_writable(&views[w]));
+        for (int v = 0; v < signature->vectors; ++v) {
+            if (v == w || !views_overlap(&views[w], &views[v]))
+                continue;
+            const bool is_input = !(signature->write_mask >> v & 1);
+            if (!is_plain_update || !is_input || !views_coincide(&views[w], &views[v]))
+                return REFUSE("%s is written, but overlaps %s", views[w].name, views[v].name);
+        }
+    }
+    return SINTER_OK;
+}
+
+static sinter_status check_scalars(const sinter_context *ctx, const fused_call *call,
+                                   const view *views, reduce_plan *plan) {
+    const sinter_signature *signature = &call->functor->signature;
+    for (int s = 0; s < signature->scalars; ++s) {
+        const char *name = call->functor->scalar_names[s];
+        scalar_program *scalar = &plan->scalars[s];
+        *scalar = scalar_open(call->scalars[s]);
+        TRY(scalar_check(ctx, name, scalar));
+        if (scalar->is_complex && plan->type < SINTER_TYPE_C64)
+            return REFUSE("%s is complex but %s is %s", name, views->name,
+                          sinter_dtype_name(views->tensor->dtype));
+        for (int v = 0; v < signature->vectors; ++v)
+            if ((signature->write_mask >> v & 1) && scalar_overlaps(scalar, &views[v]))
+                return REFUSE("%s is written, but overlaps the scalar %s", views[v].name, name);
+    }
+    return SINTER_OK;
+}
+
+static sinter_status check_result(const sinter_context *ctx, const fused_call *call,
+                                  const view *views, launch_io *io) {
+    const sinter_signature *signature = &call->functor->signature;
+    *io = (launch_io){.partials = ctx->partials};
+    if (signature->results == 0)
+        return SINTER_OK;
+    TRY(result_check(ctx, call->result, io));
+    for (int v = 0; v < signature->vectors; ++v)
+        if (view_overlaps_bytes(&views[v], call->result,
+                                signature->results * (int64_t)sizeof(double)))
+            return REFUSE("result overlaps %s", views[v].name);
+    return SINTER_OK;
+}
+
+sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan) {
+    const sinter_signature *signature = &call->functor->signature;
+    view views[SINTER_MAX_VECTORS];
+    TRY(check_vectors(ctx, call, views));
+    TRY(element_type_of(views->name, views->tensor->dtype, &plan->type));
+    if (call->site_length < 1)
+        return REFUSE("site is %" PRId64 ", but must be at least 1", call->site_length);
+    if (views->count % call->site_length != 0)
+        return REFUSE("site is %" PRId64 ", which does not divide the %" PRId64 " elements of %s",
+                      call->site_length, views->count, views->name);
+    TRY(check_scalars(ctx, call, views, plan));
+    reduce_job *job = &plan->job;
+    TRY(check_result(ctx, call, views, &job->io));
+
+    plan->functor = call->functor;
+    plan->element_bytes = views->element_bytes;
+    plan->contiguous = layout_join(views, signature->vectors, &plan->layout);
+    job->order = order_choose(views->count, views->element_bytes, call->site_length,
+                              signature->accumulators > 0);
+    job->control = NULL;
+    job->aligned = true;
+    for (int v = 0; v < signature->vectors; ++v) {
+        job->vectors[v] = call->vectors[v]->data;
+        job->aligned &= (uintptr_t)job->vectors[v] % ORDER_PACK_BYTES == 0;
+    }
+    return SINTER_OK;
+}
+
+sinter_status fused_run(sinter_context *ctx, const fused_call *call) {
+    reduce_plan plan;
+    TRY(fused_plan(ctx, call, &plan));
+    return ctx->backend->runs ? ctx->backend->reduce(ctx, &plan) : SINTER_OK;
+}

@@ -1,0 +1,21 @@
+/* Validates and plans a call of any functor. */
+#ifndef HOST_OPS_FUSED_H
+#define HOST_OPS_FUSED_H
+
+#include "host/ops/scalar.h"
+
+/* The arrays are as long as the functor's signature says. */
+typedef struct fused_call {
+    const sinter_functor *functor;
+    int64_t site_length;
+    const sinter_scalar *scalars;
+    const sinter_tensor *const *vectors;
+    double *result;
+} fused_call;
+
+sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan);
+
+/* Plans the call and hands it to the back end. */
+sinter_status fused_run(sinter_context *ctx, const fused_call *call);
+
+#endif

@@ -1,0 +1,136 @@
+#include "host/ops/scalar.h"
+
+#include "host/core/overlap.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(scalar_program) <= sizeof(sinter_scalar),
+               "the public struct holds a program");
+
+scalar_program scalar_open(sinter_scalar scalar) {
+    scalar_program program;
+    memcpy(&program, &scalar, sizeof program);
+    return program;
+}
+
+static sinter_scalar scalar_seal(scalar_program program) {
+    sinter_scalar scalar = {{0}};
+    memcpy(&scalar, &program, sizeof program);
+    return scalar;
+}
+
+static sinter_scalar constant(sinter_c128 value, bool is_complex) {
+    return scalar_seal((scalar_program){.operands[0].value = value, .is_complex = is_complex});
+}
+
+sinter_scalar sinter_real(double value) {
+    return constant(sinter_c128_make(value, 0), false);
+}
+
+sinter_scalar sinter_complex(double re, double im) {
+    return constant(sinter_c128_make(re, im), true);
+}
+
+sinter_scalar sinter_real_at(const double *value) {
+    return scalar_seal(
+        (scalar_program){.operands[0].address = value, .flags = {OPERAND_IN_MEMORY}});
+}
+
+sinter_scalar sinter_complex_at(const double value[2]) {
+    return scalar_seal((scalar_program){.operands[0].address = value,
+                                        .flags = {OPERAND_IN_MEMORY | OPERAND_COMPLEX},
+                                        .is_complex = true});
+}
+
+/* a's steps leave one value at the head of the list, b's leave one after it, and a last joins them.
+ */
+static sinter_scalar join(scalar_program a, scalar_program b, bool divides) {
+    a.is_complex |= b.is_complex;
+    if (scalar_is_constant(&a) && scalar_is_constant(&b))
+        return constant(
+            scalar_step(a.is_complex, divides, a.operands[0].value, b.operands[0].value),
+            a.is_complex);
+    const int held = a.step_count + 1, added = b.step_count + 1;
+    if (held + added > SCALAR_MAX_OPERANDS)
+        return scalar_seal((scalar_program){.step_count = SCALAR_MAX_OPERANDS});
+    for (int i = 0; i < added; ++i) {
+        a.operands[held + i] = b.operands[i];
+        a.flags[held + i] = b.flags[i];
+        a.steps[a.step_count++] =
+            (uint8_t)(i < b.step_count ? b.steps[i] + 1 : divides * STEP_DIVIDES);
+    }
+    return scalar_seal(a);
+}
+
+sinter_scalar sinter_mul(sinter_scalar a, sinter_scalar b) {
+    return join(scalar_open(a), scalar_open(b), false);
+}
+
+sinter_scalar sinter_div(sinter_scalar a, sinter_scalar b) {
+    return join(scalar_open(a), scalar_open(b), true);
+}
+
+sinter_scalar sinter_neg(sinter_scalar a) {
+    scalar_program program = scalar_open(a);
+    if (program.flags[0] & OPERAND_IN_MEMORY)
+        program.flags[0] ^= OPERAND_NEGATED;
+    else
+        program.operands[0].value = sinter_c128_neg(program.operands[0].value);
+    return scalar_seal(program);
+}
+
+sinter_scalar sinter_conj(sinter_scalar a) {
+    scalar_program program = scalar_open(a);
+    for (int i = 0; i < SCALAR_MAX_OPERANDS && program.is_complex; ++i)
+        if (program.flags[i] & OPERAND_IN_MEMORY)
+            program.flags[i] ^= OPERAND_CONJUGATED;
+        else
+            program.operands[i].value = sinter_c128_conjugate(program.operands[i].value);
+    return scalar_seal(program);
+}
+
+sinter_status scalar_check(const sinter_context *ctx, const char *name,
+                           const scalar_program *scalar) {
+    if (scalar->step_count >= SCALAR_MAX_OPERANDS)
+        return REFUSE("%s combines more than %d scalars: save a part with sinter_scalar_store",
+                      name, SCALAR_MAX_OPERANDS);
+    for (int i = 0; i <= scalar->step_count; ++i)
+        if (scalar->flags[i] & OPERAND_IN_MEMORY)
+            TRY(pointer_check(ctx, name, scalar->operands[i].address, sizeof(double)));
+    return SINTER_OK;
+}
+
+bool scalar_overlaps(const scalar_program *scalar, const view *written) {
+    for (int i = 0; i <= scalar->step_count; ++i) {
+        const int64_t bytes =
+            (scalar->flags[i] & OPERAND_COMPLEX) ? sizeof(sinter_c128) : sizeof(double);
+        if ((scalar->flags[i] & OPERAND_IN_MEMORY) &&
+            view_overlaps_bytes(written, scalar->operands[i].address, bytes))
+            return true;
+    }
+    return false;
+}
+
+sinter_status result_check(const sinter_context *ctx, double *result, launch_io *io) {
+    if (!result && ctx->backend->runs)
+        return REFUSE("result is NULL");
+    if ((uintptr_t)result % sizeof(double) != 0)
+        return REFUSE("result is at %p, which is not aligned to 8 bytes", (void *)result);
+    const memory_kind kind = ctx->backend->locate ? ctx->backend->locate(ctx, result) : MEMORY_HOST;
+    if (kind == MEMORY_OTHER_GPU)
+        return REFUSE("result is on another GPU (%p) than the context's %s", (void *)result,
+                      ctx->device);
+    *io = (launch_io){.result = result, .partials = ctx->partials, .to_host = kind == MEMORY_HOST};
+    return io->to_host ? context_check_not_capturing(ctx, "a result in host memory") : SINTER_OK;
+}
+
+static sinter_status store(sinter_context *ctx, scalar_program scalar, double *result) {
+    launch_io io;
+    TRY(scalar_check(ctx, "value", &scalar));
+    TRY(result_check(ctx, result, &io));
+    return ctx->backend->runs ? ctx->backend->store_scalar(ctx, &scalar, &io) : SINTER_OK;
+}
+
+sinter_status sinter_scalar_store(sinter_context *ctx, sinter_scalar value, double result[1]) {
+    RETURN_CALL(ctx, store(ctx, scalar_open(value), result));
+}

@@ -1,0 +1,42 @@
+#include "host/ops/transfer.h"
+
+#include "host/core/overlap.h"
+
+static sinter_status transfer(sinter_context *ctx, copy_direction direction,
+                              const sinter_tensor *tensor, void *host) {
+    view checked;
+    TRY(view_check(ctx, "tensor", tensor, &checked));
+    TRY(context_check_not_capturing(ctx, "a copy to or from the host"));
+    if (checked.count == 0)
+        return SINTER_OK;
+    TRY(host_pointer_check(ctx, "host", host));
+    if (direction == DENSE_TO_VIEW)
+        TRY(view_check_writable(&checked));
+    if (view_overlaps_bytes(&checked, host, checked.count * checked.element_bytes))
+        return REFUSE("host overlaps tensor");
+    transfer_plan plan = {.direction = direction,
+                          .data = tensor->data,
+                          .host = host,
+                          .element_bytes = checked.element_bytes,
+                          .count = checked.count};
+    plan.contiguous = layout_join(&checked, 1, &plan.layout);
+    return ctx->backend->runs ? ctx->backend->transfer(ctx, &plan) : SINTER_OK;
+}
+
+sinter_status sinter_upload(sinter_context *ctx, const void *host, sinter_tensor *tensor) {
+    RETURN_CALL(ctx, transfer(ctx, DENSE_TO_VIEW, tensor, (void *)host));
+}
+
+sinter_status sinter_download(sinter_context *ctx, const sinter_tensor *tensor, void *host) {
+    RETURN_CALL(ctx, transfer(ctx, VIEW_TO_DENSE, tensor, host));
+}
+
+sinter_status upload_bytes(sinter_context *ctx, const void *host, void *data, size_t bytes) {
+    const sinter_tensor tensor = sinter_vector(data, SINTER_U8, (int64_t)bytes);
+    return transfer(ctx, DENSE_TO_VIEW, &tensor, (void *)host);
+}
+
+sinter_status download_bytes(sinter_context *ctx, const void *data, void *host, size_t bytes) {
+    const sinter_tensor tensor = sinter_vector((void *)data, SINTER_U8, (int64_t)bytes);
+    return transfer(ctx, VIEW_TO_DENSE, &tensor, host);
+}

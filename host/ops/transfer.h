@@ -1,0 +1,10 @@
+/* Copies between host memory and the context's, for the library's own use. Both wait. */
+#ifndef HOST_OPS_TRANSFER_H
+#define HOST_OPS_TRANSFER_H
+
+#include "host/core/context.h"
+
+sinter_status upload_bytes(sinter_context *ctx, const void *host, void *data, size_t bytes);
+sinter_status download_bytes(sinter_context *ctx, const void *data, void *host, size_t bytes);
+
+#endif

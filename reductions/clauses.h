@@ -1,0 +1,95 @@
+/* Preprocessor machinery that walks a functor's clauses. functor.h says what they mean. */
+#ifndef SINTER_REDUCTIONS_CLAUSES_H
+#define SINTER_REDUCTIONS_CLAUSES_H
+
+// clang-format off
+
+/* Each clause becomes: group, trait, arguments. */
+#define SINTER_CLAUSE_sites(...)        SITE,   ~,       __VA_ARGS__
+#define SINTER_CLAUSE_scalars(...)      SCALAR, ~,       __VA_ARGS__
+#define SINTER_CLAUSE_reads(...)        VECTOR, READ,    __VA_ARGS__
+#define SINTER_CLAUSE_updates(...)      VECTOR, UPDATE,  __VA_ARGS__
+#define SINTER_CLAUSE_writes(...)       VECTOR, WRITE,   __VA_ARGS__
+#define SINTER_CLAUSE_sums(...)         RESULT, SUM,     __VA_ARGS__
+#define SINTER_CLAUSE_complex_sums(...) RESULT, COMPLEX, __VA_ARGS__
+#define SINTER_CLAUSE_minima(...)       RESULT, MINIMUM, __VA_ARGS__
+#define SINTER_CLAUSE_maxima(...)       RESULT, MAXIMUM, __VA_ARGS__
+#define SINTER_CLAUSE_hidden_sums(...)  HIDDEN, SUM,     __VA_ARGS__
+#define SINTER_CLAUSE_state(...)        STATE,  ~,       __VA_ARGS__
+#define SINTER_CLAUSE_pre(...)          PRE,    ~,       __VA_ARGS__
+#define SINTER_CLAUSE_op(...)           OP,     ~,       __VA_ARGS__
+#define SINTER_CLAUSE_post(...)         POST,   ~,       __VA_ARGS__
+#define SINTER_CLAUSE_finish(...)       FINISH, ~,       __VA_ARGS__
+
+/* A matching pair of groups expands to two arguments, which moves SINTER_APPLY into second place. */
+#define SINTER_SAME_SITE_SITE     ~, SINTER_APPLY
+#define SINTER_SAME_SCALAR_SCALAR ~, SINTER_APPLY
+#define SINTER_SAME_VECTOR_VECTOR ~, SINTER_APPLY
+#define SINTER_SAME_RESULT_RESULT ~, SINTER_APPLY
+#define SINTER_SAME_HIDDEN_HIDDEN ~, SINTER_APPLY
+#define SINTER_SAME_STATE_STATE   ~, SINTER_APPLY
+#define SINTER_SAME_PRE_PRE       ~, SINTER_APPLY
+#define SINTER_SAME_OP_OP         ~, SINTER_APPLY
+#define SINTER_SAME_POST_POST     ~, SINTER_APPLY
+#define SINTER_SAME_FINISH_FINISH ~, SINTER_APPLY
+
+#define SINTER_APPLY(each, ...) each(__VA_ARGS__)
+#define SINTER_DROP(...)
+#define SINTER_SECOND(...) SINTER_SECOND_(__VA_ARGS__)
+#define SINTER_SECOND_(first, second, ...) second
+#define SINTER_JOIN(a, b) SINTER_JOIN_(a, b)
+#define SINTER_JOIN_(a, b) a##b
+#define SINTER_COUNT(...) \
+    SINTER_COUNT_(__VA_ARGS__, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, ~)
+#define SINTER_COUNT_(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, count, ...) count
+
+/* M(functor, trait, name) for each name in the clauses of `group`, in order. */
+#define SINTER_NAMES(group, M, functor, ...) \
+    SINTER_JOIN(SINTER_WALK_, SINTER_COUNT(__VA_ARGS__))((group, SINTER_LIST, M, functor), __VA_ARGS__)
+
+/* The text of the clauses of `group`. */
+#define SINTER_TEXT(group, ...) \
+    SINTER_JOIN(SINTER_WALK_, SINTER_COUNT(__VA_ARGS__))((group, SINTER_WHOLE, ~, ~), __VA_ARGS__)
+
+#define SINTER_OPEN(...) __VA_ARGS__
+#define SINTER_VISIT(job, clause) SINTER_VISIT_(SINTER_OPEN job, SINTER_CLAUSE_##clause)
+#define SINTER_VISIT_(...) SINTER_MATCH(__VA_ARGS__)
+#define SINTER_MATCH(wanted, each, M, functor, group, trait, ...) \
+    SINTER_SECOND(SINTER_SAME_##wanted##_##group, SINTER_DROP, ~)(each, M, functor, trait, __VA_ARGS__)
+#define SINTER_WHOLE(M, functor, trait, ...) __VA_ARGS__
+#define SINTER_LIST(M, functor, trait, ...) \
+    SINTER_JOIN(SINTER_LIST_, SINTER_COUNT(__VA_ARGS__))(M, functor, trait, __VA_ARGS__)
+
+#define SINTER_WALK_1(job, c) SINTER_VISIT(job, c)
+#define SINTER_WALK_2(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_1(job, __VA_ARGS__)
+#define SINTER_WALK_3(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_2(job, __VA_ARGS__)
+#define SINTER_WALK_4(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_3(job, __VA_ARGS__)
+#define SINTER_WALK_5(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_4(job, __VA_ARGS__)
+#define SINTER_WALK_6(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_5(job, __VA_ARGS__)
+#define SINTER_WALK_7(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_6(job, __VA_ARGS__)
+#define SINTER_WALK_8(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_7(job, __VA_ARGS__)
+#define SINTER_WALK_9(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_8(job, __VA_ARGS__)
+#define SINTER_WALK_10(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_9(job, __VA_ARGS__)
+#define SINTER_WALK_11(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_10(job, __VA_ARGS__)
+#define SINTER_WALK_12(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_11(job, __VA_ARGS__)
+#define SINTER_WALK_13(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_12(job, __VA_ARGS__)
+#define SINTER_WALK_14(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_13(job, __VA_ARGS__)
+#define SINTER_WALK_15(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_14(job, __VA_ARGS__)
+#define SINTER_WALK_16(job, c, ...) SINTER_VISIT(job, c) SINTER_WALK_15(job, __VA_ARGS__)
+
+#define SINTER_LIST_1(M, f, t, name) M(f, t, name)
+#define SINTER_LIST_2(M, f, t, name, ...) M(f, t, name) SINTER_LIST_1(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_3(M, f, t, name, ...) M(f, t, name) SINTER_LIST_2(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_4(M, f, t, name, ...) M(f, t, name) SINTER_LIST_3(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_5(M, f, t, name, ...) M(f, t, name) SINTER_LIST_4(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_6(M, f, t, name, ...) M(f, t, name) SINTER_LIST_5(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_7(M, f, t, name, ...) M(f, t, name) SINTER_LIST_6(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_8(M, f, t, name, ...) M(f, t, name) SINTER_LIST_7(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_9(M, f, t, name, ...) M(f, t, name) SINTER_LIST_8(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_10(M, f, t, name, ...) M(f, t, name) SINTER_LIST_9(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_11(M, f, t, name, ...) M(f, t, name) SINTER_LIST_10(M, f, t, __VA_ARGS__)
+#define SINTER_LIST_12(M, f, t, name, ...) M(f, t, name) SINTER_LIST_11(M, f, t, __VA_ARGS__)
+
+// clang-format on
+
+#endif

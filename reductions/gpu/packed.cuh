@@ -1,0 +1,114 @@
+// The kernel for contiguous vectors without sites. A thread takes one 16-byte pack of each vector
+// from each of its block's tiles, so a warp's accesses coalesce, and it loads several tiles before
+// it computes on any. Misaligned vectors move the same packs part by part.
+#ifndef SINTER_REDUCTIONS_GPU_PACKED_CUH
+#define SINTER_REDUCTIONS_GPU_PACKED_CUH
+
+#include "reductions/gpu/lane.cuh"
+
+namespace sinter {
+
+// 64 registers a thread: room for eight packs in flight, which keeps the memory busy.
+constexpr int PACKED_BLOCKS_PER_SM = 4;
+
+__host__ __device__ constexpr int tiles_in_flight(sinter_signature signature) {
+    if (signature.accumulators == 0) // its blocks are short and many instead
+        return 2;
+    if (signature.vectors == 1 || (signature.vectors == 2 && signature.accumulators == 1))
+        return 4;
+    return signature.vectors <= 4 ? 2 : 1;
+}
+
+template <class T, bool ALIGNED>
+__device__ __forceinline__ Pack<T> load_pack(const void *vector, int64_t index) {
+    if constexpr (ALIGNED) {
+        return static_cast<const Pack<T> *>(vector)[index];
+    } else {
+        Pack<T> pack;
+#pragma unroll
+        for (int e = 0; e < Pack<T>::size; ++e)
+            pack.at[e] = static_cast<const T *>(vector)[index * Pack<T>::size + e];
+        return pack;
+    }
+}
+
+template <class T>
+__device__ __forceinline__ void store_pack(void *vector, int64_t index, const Pack<T> &pack,
+                                           bool aligned) {
+    if (aligned) {
+        store_aligned(vector, index, pack);
+    } else {
+#pragma unroll
+        for (int e = 0; e < Pack<T>::size; ++e)
+            static_cast<T *>(vector)[index * Pack<T>::size + e] = pack.at[e];
+    }
+}
+
+// Past the end it loads the batch's first pack again: a branch would keep the loads apart.
+template <class F, bool ALIGNED, int DEPTH, int VECTORS>
+__device__ __forceinline__ void load_batch(const reduce_job &job, const int64_t (&index)[DEPTH],
+                                           int64_t whole_packs,
+                                           Pack<typename F::element> (&packs)[DEPTH][VECTORS]) {
+#pragma unroll
+    for (int d = 0; d < DEPTH; ++d)
+#pragma unroll
+        for (int v = 0; v < VECTORS; ++v)
+            if (Lane<F>::reads(v))
+                packs[d][v] = load_pack<typename F::element, ALIGNED>(
+                    job.vectors[v], index[d] < whole_packs ? index[d] : index[0]);
+}
+
+template <class F>
+__global__ void __launch_bounds__(ORDER_LANES, PACKED_BLOCKS_PER_SM)
+    packed_kernel(const __grid_constant__ reduce_job job,
+                  const __grid_constant__ Scalars<F> scalars) {
+    using T = typename F::element;
+    constexpr int VECTORS = Lane<F>::VECTORS, DEPTH = tiles_in_flight(F::signature());
+    await_previous_kernel();
+    const bool skipped = is_skipped(job.io);
+    Lane<F> lane(scalars);
+    if (skipped)
+        return;
+
+    const int64_t length = job.order.sites, whole_packs = (uint64_t)length / Pack<T>::size;
+#pragma unroll 1
+    for (int64_t nth = 0;; nth += DEPTH) {
+        int64_t index[DEPTH];
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            index[d] = lane_position(job.order, ORDER_LANES, nth + d);
+        if (index[0] >= whole_packs)
+            break;
+        Pack<T> packs[DEPTH][VECTORS];
+        if (job.aligned)
+            load_batch<F, true>(job, index, whole_packs, packs);
+        else
+            load_batch<F, false>(job, index, whole_packs, packs);
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d) {
+            if (index[d] >= whole_packs)
+                break;
+#pragma unroll
+            for (int e = 0; e < Pack<T>::size; ++e)
+                lane.single_element_site([&](int v) -> T & { return packs[d][v].at[e]; });
+#pragma unroll
+            for (int v = 0; v < VECTORS; ++v)
+                if (Lane<F>::writes(v))
+                    store_pack(job.vectors[v], index[d], packs[d][v], job.aligned);
+        }
+    }
+
+    // The last, partial pack comes last in its thread's order.
+    if (Pack<T>::size > 1 && blockIdx.x == job.order.last_block &&
+        threadIdx.x == whole_packs % ORDER_LANES)
+#pragma unroll 1
+        for (int64_t i = whole_packs * Pack<T>::size; i < length; ++i)
+            lane.single_element_site(
+                [&](int v) -> T & { return static_cast<T *>(job.vectors[v])[i]; });
+
+    combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, length, job.control);
+}
+
+} // namespace sinter
+
+#endif

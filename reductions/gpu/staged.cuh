@@ -1,0 +1,125 @@
+// The kernel for contiguous vectors in sites. A thread must walk a whole site in order, and its
+// neighbours' sites lie far apart. So each warp copies its 32 lanes' sites into shared memory with
+// coalesced asynchronous loads, works on them there, and copies back what changed. Warps never wait
+// for each other: while one computes, the others' loads are in flight.
+#ifndef SINTER_REDUCTIONS_GPU_STAGED_CUH
+#define SINTER_REDUCTIONS_GPU_STAGED_CUH
+
+#include "reductions/gpu/lane.cuh"
+#include "reductions/gpu/staging.h"
+
+namespace sinter {
+
+template <int BYTES> __device__ __forceinline__ void start_copy(char *shared, const char *global) {
+    const unsigned address = (unsigned)__cvta_generic_to_shared(shared);
+    if constexpr (BYTES == ORDER_PACK_BYTES)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global)
+                     : "memory");
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
+                     "n"(BYTES)
+                     : "memory");
+}
+
+// Moves `bytes` of each vector, from byte `start` on, into or out of the warp's stage.
+template <class F, class Unit, bool INWARD>
+__device__ __forceinline__ void move_stage(const reduce_job &job, const site_staging &staging,
+                                           char *stage, int64_t start, unsigned bytes) {
+    const unsigned vector_pitch = WARP * (staging.lane_bytes + staging.padding);
+#pragma unroll 1
+    for (unsigned at = threadIdx.x % WARP * sizeof(Unit); at < bytes; at += WARP * sizeof(Unit)) {
+        char *slot = stage + at + __umulhi(at, staging.reciprocal) * staging.padding;
+#pragma unroll
+        for (int v = 0; v < Lane<F>::VECTORS; ++v) {
+            char *global = static_cast<char *>(job.vectors[v]) + start + at;
+            if (INWARD && Lane<F>::reads(v))
+                start_copy<sizeof(Unit)>(slot + v * vector_pitch, global);
+            if (!INWARD && Lane<F>::writes(v))
+                *reinterpret_cast<Unit *>(global) =
+                    *reinterpret_cast<Unit *>(slot + v * vector_pitch);
+        }
+    }
+}
+
+template <class F, bool INWARD>
+__device__ __forceinline__ void move_stage(const reduce_job &job, const site_staging &staging,
+                                           char *stage, int64_t start, unsigned bytes) {
+    using real = typename Arithmetic<typename F::element>::real;
+    if (job.aligned && bytes % ORDER_PACK_BYTES == 0)
+        move_stage<F, int4, INWARD>(job, staging, stage, start, bytes);
+    else
+        move_stage<F, real, INWARD>(job, staging, stage, start, bytes);
+}
+
+template <class F>
+__device__ __forceinline__ void run_staged_site(Lane<F> &lane, char *site, unsigned site_bytes,
+                                                unsigned vector_pitch) {
+    using T = typename F::element;
+    lane.begin_site(true);
+    if (site_bytes % ORDER_PACK_BYTES == 0) {
+#pragma unroll 1
+        for (char *at = site; at < site + site_bytes; at += ORDER_PACK_BYTES) {
+            Pack<T> packs[Lane<F>::VECTORS];
+#pragma unroll
+            for (int v = 0; v < Lane<F>::VECTORS; ++v)
+                if (Lane<F>::reads(v))
+                    packs[v] = *reinterpret_cast<Pack<T> *>(at + v * vector_pitch);
+#pragma unroll
+            for (int e = 0; e < Pack<T>::size; ++e)
+                lane.op([&](int v) -> T & { return packs[v].at[e]; });
+#pragma unroll
+            for (int v = 0; v < Lane<F>::VECTORS; ++v)
+                if (Lane<F>::writes(v))
+                    *reinterpret_cast<Pack<T> *>(at + v * vector_pitch) = packs[v];
+        }
+    } else if constexpr (Pack<T>::size > 1) {
+#pragma unroll 1
+        for (char *at = site; at < site + site_bytes; at += sizeof(T))
+            lane.op([&](int v) -> T & { return *reinterpret_cast<T *>(at + v * vector_pitch); });
+    }
+    lane.end_site();
+}
+
+template <class F>
+__global__ void __launch_bounds__(ORDER_SITE_LANES)
+    staged_kernel(const __grid_constant__ reduce_job job,
+                  const __grid_constant__ Scalars<F> scalars, const site_staging staging) {
+    extern __shared__ int4 stages[];
+    await_previous_kernel();
+    if (is_skipped(job.io))
+        return;
+    Lane<F> lane(scalars);
+
+    const unsigned site_bytes = (unsigned)job.order.site_length * sizeof(typename F::element);
+    const unsigned lane_pitch = staging.lane_bytes + staging.padding,
+                   vector_pitch = WARP * lane_pitch;
+    const int per_lane = job.order.sites_per_lane, in_warp = threadIdx.x % WARP;
+    char *stage =
+        reinterpret_cast<char *>(stages) + threadIdx.x / WARP * Lane<F>::VECTORS * vector_pitch;
+#pragma unroll 1
+    for (int64_t nth = 0;; ++nth) {
+        const int64_t first_site =
+            (lane_position(job.order, ORDER_SITE_LANES, nth) - in_warp) * per_lane;
+        if (first_site >= job.order.sites)
+            break;
+        const int sites = (int)min(job.order.sites - first_site, (int64_t)(WARP * per_lane));
+        move_stage<F, true>(job, staging, stage, first_site * site_bytes, sites * site_bytes);
+        asm volatile("cp.async.wait_all;" ::: "memory");
+        __syncwarp();
+#pragma unroll 1
+        for (int s = 0; s < per_lane && in_warp * per_lane + s < sites; ++s)
+            run_staged_site(lane, stage + in_warp * lane_pitch + s * site_bytes, site_bytes,
+                            vector_pitch);
+        __syncwarp();
+        if constexpr (F::signature().write_mask != 0) {
+            move_stage<F, false>(job, staging, stage, first_site * site_bytes, sites * site_bytes);
+            __syncwarp();
+        }
+    }
+    combine<F, ORDER_SITE_LANES>(lane.totals, ORDER_SITE_LANES, job.io, job.order.sites,
+                                 job.control);
+}
+
+} // namespace sinter
+
+#endif

@@ -1,0 +1,53 @@
+// The kernel for any strides and any site length. A thread visits the same sites as in the tuned
+// kernels, one element at a time, and divides for an address only where a row begins.
+#ifndef SINTER_REDUCTIONS_GPU_STRIDED_CUH
+#define SINTER_REDUCTIONS_GPU_STRIDED_CUH
+
+#include "reductions/gpu/lane.cuh"
+
+namespace sinter {
+
+template <class F>
+__global__ void __launch_bounds__(ORDER_LANES)
+    strided_kernel(const __grid_constant__ reduce_job job,
+                   const __grid_constant__ Scalars<F> scalars,
+                   const __grid_constant__ LayoutOf<Lane<F>::VECTORS> layout) {
+    using T = typename F::element;
+    constexpr int VECTORS = Lane<F>::VECTORS;
+    await_previous_kernel();
+    if (is_skipped(job.io))
+        return;
+    Lane<F> lane(scalars);
+
+    const reduce_order &order = job.order;
+    const int lanes = F::has_sites ? order.lanes : ORDER_LANES;
+    const int64_t site_length = F::has_sites ? order.site_length : 1;
+#pragma unroll 1
+    for (int64_t nth = 0;; ++nth) {
+        const int64_t first_site = lane_position(order, lanes, nth) * order.sites_per_lane;
+        if (first_site >= order.sites)
+            break;
+        const int64_t end = min(first_site + order.sites_per_lane, order.sites) * site_length;
+        int64_t offsets[VECTORS], left_in_row = 0;
+#pragma unroll 1
+        for (int64_t index = first_site * site_length; index < end;) {
+            lane.begin_site(F::has_sites);
+#pragma unroll 1
+            for (int64_t k = 0; k < site_length; ++k, ++index, --left_in_row) {
+                if (left_in_row == 0)
+                    left_in_row =
+                        layout_locate(&layout.shape, layout.strides, VECTORS, index, offsets);
+                lane.op([&](int v) -> T & { return static_cast<T *>(job.vectors[v])[offsets[v]]; });
+#pragma unroll
+                for (int v = 0; v < VECTORS; ++v)
+                    offsets[v] += layout.strides[v][0];
+            }
+            lane.end_site();
+        }
+    }
+    combine<F, ORDER_LANES>(lane.totals, lanes, job.io, order.sites, job.control);
+}
+
+} // namespace sinter
+
+#endif

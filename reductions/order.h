@@ -1,0 +1,40 @@
+/* The order of additions. It depends on the length, the element size and the site length alone.
+
+   A lane takes a few consecutive sites, and `lanes` lanes side by side make a tile. Runs of tiles
+   are dealt to blocks round-robin. Then:
+     1. each lane merges its sites' terms in order, tile after tile;
+     2. a block's lanes merge as a tree: lane i takes lane i + lanes/2, then i + lanes/4, ...;
+     3. lane i of a last block merges the totals of blocks i, i + lanes, ..., and step 2 repeats.
+   On the GPU a lane is a thread. On the CPU it is a SIMD lane, and threads share out the blocks. */
+#ifndef SINTER_REDUCTIONS_ORDER_H
+#define SINTER_REDUCTIONS_ORDER_H
+
+#include "reductions/portable.h"
+
+enum {
+    ORDER_PACK_BYTES = 16,   /* the GPU's widest load: a lane's share of a tile without sites */
+    ORDER_LANES = 256,       /* threads in a block */
+    ORDER_SITE_LANES = 128,  /* fewer with sites, so that a tile fits in shared memory */
+    ORDER_MAX_BLOCKS = 4096, /* bounds the scratch memory: 16 bytes for each block and result */
+};
+
+typedef struct reduce_order {
+    int64_t sites, site_length;
+    int lanes, sites_per_lane; /* the latter is 1, 2 or 4 */
+    int blocks, last_block;    /* the latter holds the last tile */
+    int run_shift;             /* a run is 1 << run_shift tiles */
+} reduce_order;
+
+/* The position in the vector of a block's nth tile. */
+SINTER_INLINE int64_t order_tile(const reduce_order *order, int block, int64_t nth) {
+    const int64_t run = nth >> order->run_shift;
+    return ((run * order->blocks + block - run) << order->run_shift) + nth;
+}
+
+#ifndef __CUDACC__
+/* Without sums the order is free, and `has_sums` = false deals the tiles for speed alone. */
+reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_length,
+                          bool has_sums);
+#endif
+
+#endif

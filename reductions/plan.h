@@ -1,0 +1,57 @@
+/* A fused call as plain data: all that a back end needs to run it. */
+#ifndef SINTER_REDUCTIONS_PLAN_H
+#define SINTER_REDUCTIONS_PLAN_H
+
+#include "reductions/layout.h"
+#include "reductions/order.h"
+#include "reductions/scalar.h"
+
+enum { REDUCE_SCRATCH_BYTES = ORDER_MAX_BLOCKS * SINTER_MAX_RESULTS * sizeof(sinter_pair) };
+
+/* The bits of a double that the GPU has yet to write: a NaN that sinter_canonical never gives. */
+#define REDUCE_EMPTY_SLOT (-1LL)
+
+/* What every launch takes beside its operands. The pointers are in the back end's memory. */
+typedef struct launch_io {
+    const int *skip;       /* if given and nonzero when the launch runs, it does nothing */
+    double *result;        /* in host memory if `to_host` */
+    sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, from the back end */
+    bool to_host;
+} launch_io;
+
+typedef struct reduce_job {
+    launch_io io;
+    reduce_order order;
+    void *control; /* for the finish hook */
+    bool aligned;  /* every vector starts on a pack boundary */
+    void *vectors[SINTER_MAX_VECTORS];
+} reduce_job;
+
+/* A functor's kernels for one element type. `staged` is NULL if it takes no site length. */
+typedef struct reduce_kernels {
+    const void *packed, *staged, *strided;
+} reduce_kernels;
+
+typedef struct sinter_chunk sinter_chunk;
+typedef void (*sinter_cpu_loop)(sinter_chunk *chunk);
+typedef enum sinter_simd { SINTER_SIMD_BASELINE, SINTER_SIMD_AVX2, SINTER_SIMD_LEVELS } sinter_simd;
+
+typedef struct sinter_functor {
+    sinter_signature signature;
+    const char *scalar_names[SINTER_MAX_SCALARS + 1], *vector_names[SINTER_MAX_VECTORS + 1];
+    sinter_cpu_loop loops[SINTER_ELEMENT_TYPES][SINTER_SIMD_LEVELS];
+    void (*finish)(double *totals, double sites, void *control);
+    const reduce_kernels *kernels; /* for each element type; NULL in a build without CUDA */
+} sinter_functor;
+
+typedef struct reduce_plan {
+    const sinter_functor *functor;
+    int type; /* an index into the tables by element type */
+    int element_bytes;
+    bool contiguous;
+    reduce_job job;
+    scalar_program scalars[SINTER_MAX_SCALARS];
+    joint_layout layout;
+} reduce_plan;
+
+#endif
