@@ -36,8 +36,9 @@ static sinter_status choose(const mtx_source *source, int word, const banner_wor
     for (*choice = 0; kind->choices[*choice]; ++*choice)
         if (strcasecmp_l(source->words[word], kind->choices[*choice], source->c_locale) == 0)
             return SINTER_OK;
-    return BAD_FILE(source, "the banner's %s is %s: expected %s", kind->what,
-                    mtx_quote(source->words[word]).text, kind->listed);
+    return BAD_FILE(source, "the banner's %s is %s: expected %s%s", kind->what,
+                    mtx_quote(source->words[word]).text, kind->listed,
+                    mtx_non_ascii_hint(source->words[word]));
 }
 
 static sinter_status parse_banner(const mtx_source *source, mtx_header *header) {
@@ -47,16 +48,17 @@ static sinter_status parse_banner(const mtx_source *source, mtx_header *header) 
     if (signs == 0 || strcasecmp_l(first + signs, "MatrixMarket", source->c_locale) != 0)
         return BAD_FILE(source,
                         "not a Matrix Market file: it begins with %s instead of a banner such "
-                        "as " EXAMPLE_BANNER,
-                        mtx_quote(first).text);
+                        "as " EXAMPLE_BANNER "%s",
+                        mtx_quote(first).text, mtx_non_ascii_hint(first));
     int object = 0, format = 0, field = 0, symmetry = 0;
     TRY(choose(source, 1, &OBJECT, &object));
     TRY(choose(source, 2, &FORMAT, &format));
     TRY(choose(source, 3, &FIELD, &field));
     TRY(choose(source, 4, &SYMMETRY, &symmetry));
-    if (source->word_count > MTX_MAX_WORDS)
-        return BAD_FILE(source, "the banner goes on after its symmetry: expected five words, such "
-                                "as " EXAMPLE_BANNER);
+    if (source->word_count > 5 && source->words[5][0] != '%')
+        return BAD_FILE(source,
+                        "the banner goes on after its symmetry with %s: comments begin with %%",
+                        mtx_quote(source->words[5]).text);
     if (format == MTX_ARRAY && field == MTX_PATTERN)
         return BAD_FILE(source, "a pattern file must have the coordinate format, not array");
     header->format = (mtx_format)format;

@@ -7,15 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Such characters look right in an editor, so the message has to point them out. */
-static const char *non_ascii_hint(const char *word) {
-    for (; *word; word++)
-        if ((unsigned char)*word > 0x7F)
-            return ": it has a character outside ASCII, such as a no-break space or a typeset "
-                   "minus";
-    return "";
-}
-
 sinter_status mtx_expect_words(const mtx_source *source, int count, const char *meaning) {
     if (source->word_count == count)
         return SINTER_OK;
@@ -23,7 +14,7 @@ sinter_status mtx_expect_words(const mtx_source *source, int count, const char *
     for (int i = 0; i < source->word_count && i < MTX_MAX_WORDS && !*hint; i++)
         hint = strpbrk(source->words[i], ",;")
                    ? ": separate numbers with spaces, and use no decimal comma"
-                   : non_ascii_hint(source->words[i]);
+                   : mtx_non_ascii_hint(source->words[i]);
     if (source->words[0][0] == '#')
         hint = ": comments begin with %, not #";
     return BAD_FILE(source,
@@ -40,7 +31,7 @@ sinter_status mtx_parse_integer(const mtx_source *source, int word, const char *
     *value = strtoll_l(text, &end, 10, source->c_locale);
     if (*end != '\0')
         return BAD_FILE(source, "the %s %s is not a whole number in plain digits%s", what,
-                        mtx_quote(text).text, non_ascii_hint(text));
+                        mtx_quote(text).text, mtx_non_ascii_hint(text));
     if (errno == ERANGE)
         return BAD_FILE(source, "the %s %s is out of range: it does not fit 64 bits", what,
                         mtx_quote(text).text);
@@ -68,7 +59,7 @@ sinter_status mtx_parse_real(const mtx_source *source, int word, double *value) 
     const bool hexadecimal = strpbrk(text, "xX") != NULL;
     if (*end != '\0' || hexadecimal)
         return BAD_FILE(source, "the value %s is not a decimal number%s", mtx_quote(text).text,
-                        non_ascii_hint(text));
+                        mtx_non_ascii_hint(text));
     if (!isfinite(*value))
         return BAD_FILE(source, "the value %s is %s", mtx_quote(text).text,
                         errno == ERANGE ? "too large for a double"

@@ -53,6 +53,14 @@ mtx_quoted mtx_quote(const char *word) {
     return quoted;
 }
 
+const char *mtx_non_ascii_hint(const char *word) {
+    for (; *word; word++)
+        if ((unsigned char)*word > 0x7F)
+            return ": it has a character outside ASCII, such as a no-break space or a typeset "
+                   "minus";
+    return "";
+}
+
 static sinter_status read_failure(const mtx_source *source) {
     return FAIL(errno == ENOMEM ? SINTER_OUT_OF_MEMORY : SINTER_IO_ERROR, "cannot read %s: %s",
                 source->name, strerror(errno));

@@ -8,8 +8,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* The banner is the longest line, with five words. */
-enum { MTX_MAX_WORDS = 5 };
+/* The banner's five words, and whatever follows them. */
+enum { MTX_MAX_WORDS = 6 };
 
 typedef struct mtx_source {
     const char *name; /* for messages */
@@ -47,5 +47,8 @@ typedef struct mtx_quoted {
 } mtx_quoted;
 
 mtx_quoted mtx_quote(const char *word);
+
+/* The end of a message, or "". Such characters look right in an editor, so it points them out. */
+const char *mtx_non_ascii_hint(const char *word);
 
 #endif
