@@ -1,0 +1,45 @@
+#include "host/cli/advice.h"
+
+#include <stdio.h>
+
+static const char *advice_for_reason(const problem *task, sinter_reason reason) {
+    const bool could_use_jacobi =
+        task->preconditioner == SINTER_PRECONDITIONER_NONE && task->zero_diagonal_row < 0;
+    switch (reason) {
+    case SINTER_CONVERGED:
+        break;
+    case SINTER_ITERATION_LIMIT:
+        return could_use_jacobi
+                   ? "Raise --max-iterations, loosen --tol, or try --precond jacobi."
+                   : "Raise --max-iterations or loosen --tol. If the residual does not fall, the "
+                     "matrix may be singular.";
+    case SINTER_STAGNATION:
+        return "Rounding keeps the residual above the tolerance, so more iterations will not help. "
+               "Set --tol above the residual that was reached.";
+    case SINTER_BREAKDOWN:
+        return "The method would have to divide by zero. Check that the matrix is not singular, or "
+               "try the other --precond.";
+    case SINTER_INDEFINITE:
+        return "CG needs a definite matrix, and this one is indefinite or singular. Check its "
+               "signs "
+               "and boundary conditions, or use a direct solver.";
+    case SINTER_NOT_FINITE:
+        return "A number overflowed. Scale the matrix and the right-hand side so that their "
+               "entries are nearer to 1.";
+    case SINTER_STOPPED:
+        return "The solve was stopped before it converged. Run it again to the end.";
+    }
+    return "";
+}
+
+advice advise(const problem *task, const sinter_solve_report *report) {
+    advice given;
+    const char *general = advice_for_reason(task, report->reason);
+    if (*general && task->asymmetry[0])
+        snprintf(given.text, sizeof given.text,
+                 "CG assumes that A equals its conjugate transpose, yet %s. %s", task->asymmetry,
+                 general);
+    else
+        snprintf(given.text, sizeof given.text, "%s", general);
+    return given;
+}

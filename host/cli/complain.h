@@ -1,0 +1,25 @@
+/* Error messages on standard error. */
+#ifndef HOST_CLI_COMPLAIN_H
+#define HOST_CLI_COMPLAIN_H
+
+#include <sinter/status.h>
+
+#include <stdbool.h>
+
+/* Prints "sinter-solve: message". */
+void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Complains and yields false. A macro, so that analysers see the result. */
+#define REJECT(...) (complain(__VA_ARGS__), false)
+
+/* Prints sinter_last_error(), less the name of the C function. */
+void complain_of_last_error(void);
+
+/* Complains unless `status` is SINTER_OK. */
+static inline bool succeeded(sinter_status status) {
+    if (status != SINTER_OK)
+        complain_of_last_error();
+    return status == SINTER_OK;
+}
+
+#endif

@@ -1,0 +1,176 @@
+#include "host/cli/options.h"
+
+#include "host/cli/complain.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char HELP[] =
+    "Usage: sinter-solve (MATRIX.mtx | --poisson N) [OPTION]...\n"
+    "Solves A x = b, starting from x = 0. Files are Matrix Market; - is standard input.\n"
+    "\n"
+    "  --poisson N          A is the 7-point Laplacian on an N x N x N grid\n"
+    "  --rhs B.mtx          b, an n x 1 file (default: A times a vector of ones)\n"
+    "  --output X.mtx       write x as an n x 1 array that keeps every bit\n"
+    "  --json               print one JSON object instead of the report\n"
+    "  --method NAME        auto (default): CG, if A equals its conjugate transpose\n"
+    "                       cg: CG on any square matrix\n"
+    "                       bicgstab and gmres are not available in this version\n"
+    "  --precond NAME       jacobi or none (default: jacobi, unless the diagonal has a zero)\n"
+    "  --restart N          steps between restarts; applies to GMRES only (default: 30)\n"
+    "  --tol T              stop when |b - A x| <= T |b| (default: 1e-8)\n"
+    "  --max-iterations N   give up after N iterations (default: 10000)\n"
+    "  --device NAME        auto (default), cpu, cpu:THREADS, cuda or cuda:N\n"
+    "  -h, --help           print this help\n"
+    "  --version            print the version\n"
+    "\n"
+    "Exit status: 0 converged, 1 not converged, 2 bad input or another error.\n";
+
+enum {
+    OPTION_HELP = 'h',
+    OPTION_POISSON = 256, /* past every short option */
+    OPTION_RHS,
+    OPTION_OUTPUT,
+    OPTION_JSON,
+    OPTION_METHOD,
+    OPTION_PRECOND,
+    OPTION_RESTART,
+    OPTION_TOL,
+    OPTION_MAX_ITERATIONS,
+    OPTION_DEVICE,
+    OPTION_VERSION
+};
+
+static const struct option LONG_OPTIONS[] = {
+    {"poisson", required_argument, NULL, OPTION_POISSON},
+    {"rhs", required_argument, NULL, OPTION_RHS},
+    {"output", required_argument, NULL, OPTION_OUTPUT},
+    {"json", no_argument, NULL, OPTION_JSON},
+    {"method", required_argument, NULL, OPTION_METHOD},
+    {"precond", required_argument, NULL, OPTION_PRECOND},
+    {"restart", required_argument, NULL, OPTION_RESTART},
+    {"tol", required_argument, NULL, OPTION_TOL},
+    {"max-iterations", required_argument, NULL, OPTION_MAX_ITERATIONS},
+    {"device", required_argument, NULL, OPTION_DEVICE},
+    {"help", no_argument, NULL, OPTION_HELP},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {NULL, 0, NULL, 0},
+};
+
+static bool parse_count(const char *name, const char *text, int64_t least, int64_t *count) {
+    char *end = NULL;
+    errno = 0;
+    *count = strtoll(text, &end, 10);
+    if (end == text || *end != '\0' || *count < least)
+        return REJECT("%s needs a whole number from %" PRId64 " up, in plain digits, not \"%s\"",
+                      name, least, text);
+    return errno != ERANGE || REJECT("%s %s is too large", name, text);
+}
+
+static bool parse_tolerance(const char *text, double *tolerance) {
+    char *end = NULL;
+    *tolerance = strtod(text, &end);
+    if (end == text || *end != '\0' || !isfinite(*tolerance) || *tolerance < 0)
+        return REJECT("--tol needs a finite number from 0 up, such as 1e-8 or 0.001, not \"%s\"",
+                      text);
+    return true;
+}
+
+/* getopt_long takes the next option as the value of one that lacks its own. */
+static bool parse_path(const char *name, const char *text, const char **path) {
+    if (!*text || strncmp(text, "--", 2) == 0)
+        return REJECT("%s needs a file name, not \"%s\"", name, text);
+    *path = text;
+    return true;
+}
+
+static bool parse_method(const char *text, method_choice *method) {
+    if (strcasecmp(text, "auto") == 0)
+        *method = METHOD_AUTO;
+    else if (strcasecmp(text, "cg") == 0)
+        *method = METHOD_CG;
+    else if (strcasecmp(text, "bicgstab") == 0 || strcasecmp(text, "gmres") == 0)
+        return REJECT("--method %s is not available: this version has only CG", text);
+    else
+        return REJECT("--method needs auto or cg, not \"%s\"", text);
+    return true;
+}
+
+static bool parse_precond(const char *text, precond_choice *precond) {
+    if (strcasecmp(text, "jacobi") == 0)
+        *precond = PRECOND_JACOBI;
+    else if (strcasecmp(text, "none") == 0)
+        *precond = PRECOND_NONE;
+    else
+        return REJECT("--precond needs jacobi or none, not \"%s\"", text);
+    return true;
+}
+
+static bool apply_option(int option, const char *value, options *chosen) {
+    switch (option) {
+    case OPTION_POISSON:
+        return parse_count("--poisson", value, 1, &chosen->poisson);
+    case OPTION_RHS:
+        return parse_path("--rhs", value, &chosen->rhs);
+    case OPTION_OUTPUT:
+        return parse_path("--output", value, &chosen->output);
+    case OPTION_JSON:
+        chosen->json = true;
+        return true;
+    case OPTION_METHOD:
+        return parse_method(value, &chosen->method);
+    case OPTION_PRECOND:
+        return parse_precond(value, &chosen->precond);
+    case OPTION_RESTART:
+        return parse_count("--restart", value, 1, &chosen->restart);
+    case OPTION_TOL:
+        return parse_tolerance(value, &chosen->tolerance);
+    case OPTION_MAX_ITERATIONS:
+        return parse_count("--max-iterations", value, 0, &chosen->max_iterations);
+    case OPTION_DEVICE:
+        chosen->device = value;
+        return true;
+    default: /* getopt_long has named the fault */
+        return REJECT("see sinter-solve --help");
+    }
+}
+
+static bool take_matrix(int count, char **paths, options *chosen) {
+    if (count > 1)
+        return REJECT("expected one matrix file, but got \"%s\" and \"%s\"; a right-hand side goes "
+                      "after --rhs",
+                      paths[0], paths[1]);
+    if (count == 1 && chosen->poisson)
+        return REJECT("give a matrix file or --poisson, not both");
+    if (count == 0)
+        return chosen->poisson ||
+               REJECT(
+                   "no matrix: give a Matrix Market file or --poisson N; see sinter-solve --help");
+    chosen->matrix = paths[0];
+    if (chosen->rhs && strcmp(chosen->rhs, "-") == 0 && strcmp(chosen->matrix, "-") == 0)
+        return REJECT("the matrix and --rhs cannot both come from standard input");
+    return true;
+}
+
+command_line options_parse(int argc, char **argv, options *chosen) {
+    *chosen =
+        (options){.device = "auto", .restart = 30, .tolerance = 1e-8, .max_iterations = 10000};
+    for (int option; (option = getopt_long(argc, argv, "h", LONG_OPTIONS, NULL)) != -1;) {
+        if (option == OPTION_HELP) {
+            fputs(HELP, stdout);
+            return COMMAND_ANSWERED;
+        }
+        if (option == OPTION_VERSION) {
+            printf("sinter-solve %s\n", sinter_version());
+            return COMMAND_ANSWERED;
+        }
+        if (!apply_option(option, optarg, chosen))
+            return COMMAND_BAD;
+    }
+    return take_matrix(argc - optind, argv + optind, chosen) ? COMMAND_SOLVE : COMMAND_BAD;
+}

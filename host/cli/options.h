@@ -1,0 +1,33 @@
+/* The command line. */
+#ifndef HOST_CLI_OPTIONS_H
+#define HOST_CLI_OPTIONS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum method_choice { METHOD_AUTO, METHOD_CG } method_choice;
+typedef enum precond_choice { PRECOND_DEFAULT, PRECOND_JACOBI, PRECOND_NONE } precond_choice;
+
+typedef struct options {
+    const char *matrix; /* NULL under --poisson */
+    int64_t poisson;    /* 0 with a matrix file */
+    const char *rhs;    /* may be NULL */
+    const char *output; /* may be NULL */
+    const char *device;
+    method_choice method;
+    precond_choice precond;
+    int64_t restart;
+    double tolerance;
+    int64_t max_iterations;
+    bool json;
+} options;
+
+typedef enum command_line {
+    COMMAND_SOLVE,
+    COMMAND_ANSWERED, /* --help or --version was printed */
+    COMMAND_BAD       /* the complaint was printed */
+} command_line;
+
+command_line options_parse(int argc, char **argv, options *chosen);
+
+#endif

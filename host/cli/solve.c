@@ -1,0 +1,78 @@
+#include "host/cli/solve.h"
+
+#include "host/cli/complain.h"
+
+#include <sinter/update.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+/* Each update of the progress line costs a wait, so short iterations get fewer of them. */
+enum { LARGE_MATRIX_ENTRIES = 10000000, PROGRESS_EVERY_LARGE = 10, PROGRESS_EVERY = 100 };
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int show_progress(void *terminal, int64_t iterations, double relative_residual) {
+    fprintf(terminal, ERASE_LINE "iteration %" PRId64 ", relative residual %.2e", iterations,
+            relative_residual);
+    return 0;
+}
+
+static bool allocate_vector(sinter_context *ctx, const problem *task, sinter_tensor *vector) {
+    return succeeded(sinter_tensor_alloc(ctx, task->a.dtype, 1, &task->a.rows, vector));
+}
+
+/* Borrows x for the ones: the solve does not read it. */
+static bool multiply_by_ones(sinter_context *ctx, const sinter_csr *a, sinter_tensor *x,
+                             sinter_tensor *b) {
+    return succeeded(sinter_fill(ctx, sinter_real(1), x)) &&
+           succeeded(sinter_csr_multiply(ctx, a, x, b));
+}
+
+static bool move_to_device(sinter_context *ctx, problem *task, sinter_csr **a, sinter_tensor *b,
+                           sinter_tensor *x) {
+    if (!succeeded(sinter_csr_create(ctx, &task->a, a)) || !allocate_vector(ctx, task, b))
+        return false;
+    const bool given = task->b != NULL;
+    if (given && !succeeded(sinter_upload(ctx, task->b, b)))
+        return false;
+    problem_free_arrays(task);
+    return allocate_vector(ctx, task, x) && (given || multiply_by_ones(ctx, *a, x, b));
+}
+
+bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, outcome *result) {
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    setup.method = SINTER_CG;
+    setup.preconditioner = task->preconditioner;
+    sinter_tensor b;
+    sinter_solver *solver = NULL;
+    if (!move_to_device(ctx, task, &setup.matrix, &b, &result->x) ||
+        !succeeded(sinter_solver_create(ctx, &setup, &solver)))
+        return false;
+
+    sinter_solve_options limits = SINTER_SOLVE_OPTIONS_INIT;
+    limits.tolerance = chosen->tolerance;
+    limits.max_iterations = chosen->max_iterations;
+    if (isatty(STDERR_FILENO)) {
+        limits.monitor = show_progress;
+        limits.monitor_user = stderr;
+        limits.monitor_every =
+            task->a.entries >= LARGE_MATRIX_ENTRIES ? PROGRESS_EVERY_LARGE : PROGRESS_EVERY;
+    }
+    result->report = (sinter_solve_report)SINTER_SOLVE_REPORT_INIT;
+    const double start = seconds_now();
+    const sinter_status status =
+        sinter_solve(ctx, solver, &limits, &b, &result->x, &result->report);
+    result->seconds = seconds_now() - start;
+    if (limits.monitor)
+        fputs(ERASE_LINE, stderr);
+    return succeeded(status);
+}

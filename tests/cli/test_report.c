@@ -1,0 +1,116 @@
+/* What is printed, for people and as JSON. */
+#include "tests/cli/command.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+TestSuite(cli_report, .init = prepare_command, .fini = remove_scratch_directory);
+
+static void write_overflowing_matrix(void) {
+    write_text("huge.mtx", BANNER("array real symmetric") "2 2\n1.7e308\n1e308\n1.7e308\n");
+}
+
+Test(cli_report, size_device_method_and_outcome) {
+    const command_result run = run_expecting(0, "spd.mtx");
+    expect_contains(run.out, "matrix:  spd.mtx, 2 x 2, 4 entries, real\ndevice:  CPU");
+    expect_contains(run.out, ")\nmethod:  CG with the Jacobi preconditioner, tolerance 1e-08\n");
+    expect_contains(run.out, "result:  converged in 2 iterations");
+    cr_expect_null(strstr(run.out, "advice"));
+    cr_expect_str_empty(run.err);
+}
+
+Test(cli_report, auto_says_why_it_took_the_cpu) {
+    setenv("SINTER_DEVICE", "cpu:1", 1);
+    expect_contains(run_expecting(0, "spd.mtx --device auto").out, "SINTER_DEVICE");
+}
+
+Test(cli_report, each_failure_has_its_advice) {
+    write_text("indefinite.mtx", BANNER("array real symmetric") "2 2\n1\n0\n-1\n");
+    write_overflowing_matrix();
+    static const char *const cases[][3] = {
+        {"--poisson 8 --max-iterations 3", "(iteration_limit) after 3 it",
+         "Raise --max-iterations"},
+        {"--poisson 8 --max-iterations 1 --precond none", "after 1 iteration,", "--precond jacobi"},
+        {"--poisson 8 --tol 1e-30", "not converged (stagnation)", "Set --tol above"},
+        {"indefinite.mtx --precond none", "not converged (indefinite)", "CG needs a definite"},
+        {"huge.mtx", "not converged (not_finite)", "Scale the matrix"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const command_result run = run_expecting(1, cases[i][0]);
+        expect_contains(run.out, cases[i][1]);
+        expect_contains(run.out, cases[i][2]);
+    }
+}
+
+Test(cli_report, json_is_one_object_and_nothing_else) {
+    const command_result run = run_expecting(0, "spd.mtx --json --output x.mtx");
+    static const char start[] =
+        "{\"converged\": true, \"reason\": \"converged\", \"iterations\": 2, ";
+    cr_expect_eq(strncmp(run.out, start, strlen(start)), 0, "%s", run.out);
+    cr_expect_str_eq(strchr(run.out, '}'), "}\n");
+    expect_contains(run.out, "\"device\": \"cpu:2\"");
+    expect_contains(run.out, "\"matrix\": \"spd.mtx\", \"rows\": 2, \"entries\": 4, \"field\": "
+                             "\"real\", \"method\": \"cg\", \"preconditioner\": \"jacobi\", "
+                             "\"tolerance\": 1e-08, \"max_iterations\": 10000, \"advice\": null");
+    cr_expect_geq(json_member(run.out, "seconds"), 0);
+    cr_expect_str_empty(run.err);
+}
+
+/* One step gives x = (85/375) b, with b = (6, 7) and A b = (31, 27). */
+Test(cli_report, json_has_the_true_residual_of_a_failure) {
+    const command_result run =
+        run_expecting(1, "spd.mtx --rhs b.mtx --precond none --max-iterations 1 --json");
+    expect_contains(run.out, "\"converged\": false, \"reason\": \"iteration_limit\"");
+    expect_contains(run.out, "\"advice\": \"Raise --max-iterations");
+    const double step = 85.0 / 375;
+    cr_expect_float_eq(json_member(run.out, "relative_residual"),
+                       hypot(6 - step * 31, 7 - step * 27) / hypot(6, 7), 1e-14);
+}
+
+Test(cli_report, json_has_null_for_a_residual_that_is_not_finite) {
+    write_overflowing_matrix();
+    expect_contains(run_expecting(1, "huge.mtx --json").out, "\"relative_residual\": null,");
+}
+
+Test(cli_report, json_escapes_file_names) {
+#define ODD_NAME "q\"b\\t\tn\n\x01 \xC3\xA9\xF0\x9F\x99\x82 \xFF \xC0\xAF \xED\xA0\x80 \xE2\x82"
+    cr_assert_eq(rename("spd.mtx", ODD_NAME), 0);
+    expect_contains(run_expecting(0, "--json '" ODD_NAME "'").out,
+                    "\"matrix\": \"q\\\"b\\\\t\\u0009n\\u000a\\u0001 \xC3\xA9\xF0\x9F\x99\x82 "
+                    "\\ufffd \\ufffd\\ufffd \\ufffd\\ufffd\\ufffd \\ufffd\\ufffd\",");
+}
+
+Test(cli_report, progress_shows_only_on_a_terminal) {
+    /* A chain of springs, pulled at one end: CG needs a step for each link. */
+    enum { LINKS = 250 };
+    FILE *file = fopen("chain.mtx", "w");
+    cr_assert_not_null(file);
+    fprintf(file, "%s%d %d %d\n1 1 1\n", BANNER("coordinate real symmetric"), LINKS, LINKS,
+            2 * LINKS - 1);
+    for (int i = 2; i <= LINKS; i++)
+        fprintf(file, "%d %d -1\n%d %d 2\n", i, i - 1, i, i);
+    cr_assert_eq(fclose(file), 0);
+    const command_result piped = run_expecting(0, "chain.mtx --json");
+    cr_expect_str_empty(piped.err);
+
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
+        cr_skip_test("there are no pseudo-terminals");
+    char arguments[128], shown[1024] = "";
+    snprintf(arguments, sizeof arguments, "chain.mtx --json 2>%s", ptsname(terminal));
+    const command_result watched = run_expecting(0, arguments);
+    size_t used = 0;
+    for (ssize_t got; (got = read(terminal, shown + used, sizeof shown - 1 - used)) > 0;)
+        used += (size_t)got;
+    close(terminal);
+    expect_contains(shown, "iteration 200, relative residual");
+    cr_expect_eq(watched.out[0], '{');
+    cr_expect_eq(json_member(watched.out, "iterations"), json_member(piped.out, "iterations"));
+}
+
+Test(cli_report, a_lost_report_is_an_error) {
+    expect_refusal("spd.mtx --json 1<b.mtx", "cannot write to standard output");
+}
