@@ -72,6 +72,9 @@ target_link_libraries(sinter-solve PRIVATE sinter sinter_settings m)
 
 include(cmake/Install.cmake)
 
+if(SINTER_TESTS OR SINTER_PERF)
+  add_subdirectory(tests/reference)
+endif()
 if(SINTER_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -34,7 +34,7 @@ typedef struct reduce_kernels {
 
 typedef struct sinter_chunk sinter_chunk;
 typedef void (*sinter_cpu_loop)(sinter_chunk *chunk);
-typedef enum sinter_simd { SINTER_SIMD_BASELINE, SINTER_SIMD_AVX2, SINTER_SIMD_LEVELS } sinter_simd;
+typedef enum sinter_simd { SINTER_SIMD_BASELINE, SINTER_SIMD_AVX2, SINTER_SIMD_AVX512, SINTER_SIMD_LEVELS } sinter_simd;
 
 typedef struct sinter_functor {
     sinter_signature signature;

@@ -1,0 +1,62 @@
+find_path(CRITERION_INCLUDE_DIR criterion/criterion.h REQUIRED)
+find_library(CRITERION_LIBRARY criterion REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.c)
+add_library(sinter_test_support STATIC ${sources})
+target_include_directories(sinter_test_support SYSTEM PUBLIC ${CRITERION_INCLUDE_DIR})
+target_link_libraries(sinter_test_support PUBLIC sinter_reference ${CRITERION_LIBRARY} Threads::Threads)
+
+# One program for each folder.
+function(add_suite folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.cu)
+  list(FILTER sources EXCLUDE REGEX nvtx_recorder)
+  add_executable(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE sinter_test_support)
+endfunction()
+
+# Criterion exits with 0 when tests are skipped, so a run that can only skip as a whole says so.
+# Tests have threads of their own, which must not spin while they share the cores.
+function(add_run folder name label filter)
+  add_test(NAME ${folder}.${name} COMMAND test_${folder} --filter ${filter})
+  set_tests_properties(${folder}.${name} PROPERTIES LABELS ${label} TIMEOUT 600
+    SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "Tested: 0 "
+    ENVIRONMENT "OMP_WAIT_POLICY=passive;SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${ARGN}")
+endfunction()
+
+foreach(folder core reductions sparse solvers)
+  add_suite(${folder})
+  foreach(label cpu gpu)
+    add_run(${folder} ${label} ${label} "${label}_!(data)/*")
+  endforeach()
+endforeach()
+foreach(label cpu gpu)
+  add_run(solvers ${label}.public_matrices ${label} "${label}_data/*")
+  add_run(reductions ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
+  add_run(sparse ${label}.portable ${label} "${label}_product/matches*" SINTER_PORTABLE=1)
+  add_run(solvers ${label}.portable ${label} "${label}_cg/converges*" SINTER_PORTABLE=1)
+endforeach()
+
+add_suite(io)
+add_run(io cpu cpu "!(mtx_public)/*")
+add_run(io cpu.public_matrices cpu "mtx_public/*")
+add_suite(cli)
+add_run(cli cpu cpu "*/*")
+add_dependencies(test_cli sinter-solve)
+
+if(SINTER_CUDA)
+  add_library(nvtx_recorder MODULE cuda/nvtx_recorder.c)
+  target_link_libraries(nvtx_recorder PRIVATE sinter_settings CUDA::toolkit)
+  add_suite(cuda)
+  add_dependencies(test_cuda nvtx_recorder)
+  target_link_libraries(test_cuda PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_compile_definitions(test_cuda PRIVATE NVTX_RECORDER="$<TARGET_FILE:nvtx_recorder>")
+  add_run(cuda cpu cpu "cpu_*/*")
+  add_run(cuda gpu gpu "gpu_!(memory)/*")
+  # It takes all of the GPU's memory for a moment.
+  add_run(cuda gpu.memory gpu "gpu_memory/*")
+  set_tests_properties(cuda.gpu.memory PROPERTIES RUN_SERIAL ON)
+endif()
+
+add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_install.sh
+         ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+set_tests_properties(package PROPERTIES LABELS cpu TIMEOUT 300)

@@ -57,7 +57,7 @@ typedef struct backend {
     void (*loop_forget)(device_loop *loop);
 } backend;
 
-/* SINTER_PORTABLE=1 turns off what only some processors have: AVX2 and overlapping launches. */
+/* SINTER_PORTABLE=1 turns off what only some processors have: AVX and overlapping launches. */
 bool portable_path_is_forced(void);
 
 /* Each fills in a blank context, or fails and leaves it blank. */

@@ -91,6 +91,9 @@ static cpu_team choose_team(int threads) {
     if (!portable_path_is_forced() && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("fma"))
         team.simd = SINTER_SIMD_AVX2;
+    if (team.simd == SINTER_SIMD_AVX2 && !getenv("K_AVX2") && __builtin_cpu_supports("avx512f") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        team.simd = SINTER_SIMD_AVX512;
 #endif
     return team;
 }
@@ -108,6 +111,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .loop_prepare = loop_prepare,
                                   .loop_run = loop_run,
                                   .loop_forget = loop_forget};
+    static const char *const simd_names[SINTER_SIMD_LEVELS] = {"", ", AVX2", ", AVX-512"};
     cpu_team *team = malloc(sizeof *team);
     sinter_pair *partials = malloc(REDUCE_SCRATCH_BYTES);
     if (!team || !partials) {
@@ -122,6 +126,6 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
     context_count_scratch(ctx, REDUCE_SCRATCH_BYTES);
     snprintf(ctx->device, sizeof ctx->device, "cpu:%d", team->threads);
     snprintf(ctx->name, sizeof ctx->name, "CPU (%d thread%s%s)", team->threads,
-             team->threads == 1 ? "" : "s", team->simd == SINTER_SIMD_AVX2 ? ", AVX2" : "");
+             team->threads == 1 ? "" : "s", simd_names[team->simd]);
     return SINTER_OK;
 }

@@ -44,7 +44,7 @@ typedef void (*row_loop)(const csr_product *job, int64_t first, int64_t end);
 SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
 // clang-format on
 
-static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][SINTER_SIMD_LEVELS] = {
+static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 
 /* The first row of one of `shares` parts that hold equal numbers of rows plus entries. */
@@ -80,7 +80,7 @@ void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
     if (product->io.skip && *product->io.skip)
         return;
     const csr_view *a = &product->matrix;
-    const row_loop loop = row_loops[a->type][a->wide][team->simd];
+    const row_loop loop = row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2];
     if (a->rows + a->entries < PARALLEL_WORK) {
         loop(product, 0, a->rows);
     } else {

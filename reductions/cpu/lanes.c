@@ -35,9 +35,17 @@ SINTER_TARGET_AVX2 static void merge_avx2(sinter_combine kind, int per_lane, int
     merge_any(kind, per_lane, count, lane_hi, lane_lo, hi, lo);
 }
 
+SINTER_TARGET_AVX512 static void merge_avx512(sinter_combine kind, int per_lane, int count,
+                                          double *lane_hi, double *lane_lo, const double *hi,
+                                          const double *lo) {
+    merge_any(kind, per_lane, count, lane_hi, lane_lo, hi, lo);
+}
+
 void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int first,
                        int count, int per_lane, const double *hi, const double *lo) {
-    if (simd == SINTER_SIMD_AVX2)
+    if (simd == SINTER_SIMD_AVX512)
+        merge_avx512(kind, per_lane, count, lanes->hi + first, lanes->lo + first, hi, lo);
+    else if (simd == SINTER_SIMD_AVX2)
         merge_avx2(kind, per_lane, count, lanes->hi + first, lanes->lo + first, hi, lo);
     else
         merge_any(kind, per_lane, count, lanes->hi + first, lanes->lo + first, hi, lo);

@@ -19,8 +19,10 @@ struct sinter_chunk {
 
 #ifdef __x86_64__
 #define SINTER_TARGET_AVX2 __attribute__((target("avx2,fma")))
+#define SINTER_TARGET_AVX512 __attribute__((target("avx2,fma,avx512f,avx512dq,avx512vl")))
 #else
 #define SINTER_TARGET_AVX2
+#define SINTER_TARGET_AVX512
 #endif
 
 /* Iterations share no element, even when one view is both an input and the output. */
@@ -114,12 +116,13 @@ SINTER_EACH_ELEMENT(SINTER_CHUNK_LOOP, ~)
         T##_run_chunk(signature, sinter_##f##_has_sites, T##_##f##_hook, &state, chunk);         \
     }
 #define SINTER_TYPED_LOOPS(T, f) \
-    SINTER_LOOP_AT_LEVEL(T, f, baseline, ) SINTER_LOOP_AT_LEVEL(T, f, avx2, SINTER_TARGET_AVX2)
+    SINTER_LOOP_AT_LEVEL(T, f, baseline, ) SINTER_LOOP_AT_LEVEL(T, f, avx2, SINTER_TARGET_AVX2) \
+    SINTER_LOOP_AT_LEVEL(T, f, avx512, SINTER_TARGET_AVX512)
 #define SINTER_FUNCTOR_LOOPS(f) SINTER_EACH_ELEMENT(SINTER_TYPED_LOOPS, f)
 
 /* An initializer for sinter_functor. */
 #define SINTER_QUOTED(f, trait, name) #name,
-#define SINTER_LOOP_ROW(T, f) {T##_##f##_baseline, T##_##f##_avx2},
+#define SINTER_LOOP_ROW(T, f) {T##_##f##_baseline, T##_##f##_avx2, T##_##f##_avx512},
 #define SINTER_DESCRIPTOR(f, kernels, ...)                                                       \
     {SINTER_SIGNATURE(f),                                                                        \
      {SINTER_NAMES(SCALAR, SINTER_QUOTED, f, __VA_ARGS__) 0},                                    \

@@ -14,7 +14,7 @@ constexpr int PACKED_BLOCKS_PER_SM = 4;
 __host__ __device__ constexpr int tiles_in_flight(sinter_signature signature) {
     if (signature.accumulators == 0) // its blocks are short and many instead
         return 2;
-    if (signature.vectors == 1 || (signature.vectors == 2 && signature.accumulators == 1))
+    if (signature.vectors == 1 || (signature.vectors == 2 && signature.accumulators == 1 && signature.write_mask == 0))
         return 4;
     return signature.vectors <= 4 ? 2 : 1;
 }

@@ -62,8 +62,10 @@ int count_files(void) {
 const char *public_matrix_path(const char *name) {
     static char path[PATH_MAX];
     const char *data = getenv("SINTER_TEST_DATA");
-    if (!data || !*data)
-        cr_skip_test("SINTER_TEST_DATA is not set");
+    if (!data || !*data) {
+        fputs("SKIPPED: SINTER_TEST_DATA is not set\n", stderr); /* ctest looks for this */
+        cr_skip_test("no data");
+    }
     snprintf(path, sizeof path, "%s/matrices/%s.mtx", data, name);
     return path;
 }

@@ -1,0 +1,25 @@
+find_library(OPENBLAS_LIBRARY openblas REQUIRED)
+find_path(OPENBLAS_INCLUDE_DIR cblas.h PATH_SUFFIXES openblas REQUIRED)
+
+# Results name the commit that they measured, so configure again when it changes.
+execute_process(COMMAND git rev-parse --short HEAD WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(NOT commit)
+  set(commit unknown)
+endif()
+if(EXISTS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
+endif()
+set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS SINTER_COMMIT="${commit}")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(sinter-perf ${sources})
+target_include_directories(sinter-perf SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+target_link_libraries(sinter-perf PRIVATE sinter_reference ${OPENBLAS_LIBRARY})
+set_target_properties(sinter-perf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(SINTER_CUDA)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c gpu/*.cu)
+  target_sources(sinter-perf PRIVATE ${gpu_sources})
+  target_link_libraries(sinter-perf PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusparse)
+endif()

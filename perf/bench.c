@@ -1,0 +1,55 @@
+#include "perf/bench.h"
+
+#include "tests/reference/numbers.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+void give_up(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("sinter-perf: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+void must(sinter_status status) {
+    if (status != SINTER_OK)
+        give_up("%s", sinter_last_error());
+}
+
+void must_agree(double got, double expected, double tolerance) {
+    if (!(fabs(got - expected) <= tolerance))
+        give_up("wrong result: %.17g, where %.17g was expected", got, expected);
+}
+
+static int ascending(const void *a, const void *b) {
+    const double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+double median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, ascending);
+    return values[count / 2];
+}
+
+double wall_microseconds(timed_call call, void *argument, int samples) {
+    const int warm_ups = samples / 4 + 1;
+    double *times = must_allocate(warm_ups + samples, sizeof *times);
+    for (int i = 0; i < warm_ups + samples; ++i) {
+        struct timespec start, end;
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        call(argument, i);
+        clock_gettime(CLOCK_MONOTONIC, &end);
+        times[i] =
+            (double)(end.tv_sec - start.tv_sec) * 1e6 + (double)(end.tv_nsec - start.tv_nsec) / 1e3;
+    }
+    const double typical = median(times + warm_ups, samples);
+    free(times);
+    return typical;
+}

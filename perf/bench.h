@@ -1,0 +1,37 @@
+/* What the benchmark groups share: reporting, failure and wall-clock timing. */
+#ifndef PERF_BENCH_H
+#define PERF_BENCH_H
+
+#include <sinter/sinter.h>
+
+#include <stdbool.h>
+
+typedef struct measurement {
+    double sinter_us, baseline_us;
+    const char *baseline;
+    double bytes; /* that must move in one call */
+} measurement;
+
+/* Names the next case of the running group, and says whether to measure and report it. */
+bool begin_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void report_case(measurement result);
+
+/* These end the program: a figure for a wrong result is worthless. */
+_Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void must(sinter_status status);
+void must_agree(double got, double expected, double tolerance);
+
+/* One call of what is timed. `index` rises, so that calls can rotate through their buffers. */
+typedef void (*timed_call)(void *argument, int index);
+
+double median(double *values, int count);
+double wall_microseconds(timed_call call, void *argument, int samples);
+
+/* The groups. `ctx` is a check context when cases are only listed, and then no case begins. */
+void bench_reduce_stream(sinter_context *ctx);
+void bench_reduce_host(sinter_context *ctx);
+void bench_reduce_device(sinter_context *ctx);
+void bench_reduce_cpu(sinter_context *ctx);
+void bench_cg_first(sinter_context *ctx);
+
+#endif

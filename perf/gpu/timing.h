@@ -1,0 +1,22 @@
+/* Device time, and the memory floor. */
+#ifndef PERF_GPU_TIMING_H
+#define PERF_GPU_TIMING_H
+
+#include "perf/bench.h"
+
+#include <cuda_runtime_api.h>
+
+/* For CUDA, cuBLAS and cuSPARSE, whose codes are all 0 for success. */
+#define MUST_CUDA(call) must_be_zero((int)(call), #call)
+void must_be_zero(int code, const char *call);
+
+/* The median time of one call, from events around a replayed graph of `calls` of them. With `cold`,
+   the L2 cache is emptied before each replay. */
+double device_microseconds(sinter_context *ctx, timed_call call, void *argument, int calls,
+                           bool cold);
+
+/* Bytes a microsecond of a plain read kernel, or of a plain copy kernel counting both directions,
+   on 1 GiB and with the best of several grids. */
+double floor_rate(sinter_context *ctx, bool writes);
+
+#endif

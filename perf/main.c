@@ -1,0 +1,168 @@
+/* sinter-perf: times the public API beside its peers. */
+#include "perf/bench.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FILTERS = 32, SCRATCH_LIMIT = 1 << 20, BAD_USAGE = 2 };
+
+static const struct group {
+    const char *name;
+    bool needs_gpu;
+    void (*run)(sinter_context *ctx);
+} groups[] = {
+#if SINTER_HAS_CUDA
+    {"reduce.stream", true, bench_reduce_stream}, {"reduce.host", true, bench_reduce_host},
+    {"reduce.device", true, bench_reduce_device}, {"cg.first", true, bench_cg_first},
+#endif
+    {"reduce.cpu", false, bench_reduce_cpu},
+};
+enum { GROUPS = sizeof groups / sizeof *groups };
+
+static const char usage[] =
+    "Usage: sinter-perf [--group PREFIX]... [--case TEXT] [--list] [--json]\n"
+    "  --group PREFIX  only the groups that begin so\n"
+    "  --case TEXT     only the cases whose name holds TEXT\n"
+    "  --list          name the cases, and run none\n"
+    "  --json          print one JSON object; the table goes to standard error\n";
+
+static struct {
+    const char *prefixes[MAX_FILTERS], *text;
+    int prefix_count;
+    bool lists, prints_json;
+} options = {.text = ""};
+
+static struct {
+    const char *group;
+    char name[96];
+    FILE *table;
+    int cases, group_cases;
+    double log_ratios, worst;
+} run;
+
+bool begin_case(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(run.name, sizeof run.name, format, arguments);
+    va_end(arguments);
+    if (!strstr(run.name, options.text))
+        return false;
+    ++run.cases;
+    if (options.lists) {
+        printf("%-14s %s\n", run.group, run.name);
+        return false;
+    }
+    fprintf(run.table, "%-14s %-34s", run.group, run.name);
+    fflush(run.table);
+    return true;
+}
+
+/* Every string here is the program's own, so none needs escaping. */
+void report_case(measurement result) {
+    const double ratio = result.baseline_us / result.sinter_us;
+    fprintf(run.table, " %10.2f %7.1f %11.2f %6.2f  %s\n", result.sinter_us,
+            result.bytes / result.sinter_us / 1e3, result.baseline_us, ratio, result.baseline);
+    if (options.prints_json)
+        printf("%s\n  {\"group\": \"%s\", \"case\": \"%s\", \"sinter_us\": %.3f, \"baseline\": "
+               "\"%s\", "
+               "\"baseline_us\": %.3f, \"bytes\": %.0f}",
+               run.cases > 1 ? "," : "", run.group, run.name, result.sinter_us, result.baseline,
+               result.baseline_us, result.bytes);
+    ++run.group_cases;
+    run.log_ratios += log(ratio);
+    run.worst = fmin(run.worst, ratio);
+}
+
+static void parse_options(int argc, char **argv) {
+    static const struct option known[] = {
+        {"group", required_argument, NULL, 'g'}, {"case", required_argument, NULL, 'c'},
+        {"list", no_argument, NULL, 'l'},        {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},        {0}};
+    for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        if (option == 'g' && options.prefix_count < MAX_FILTERS) {
+            options.prefixes[options.prefix_count++] = optarg;
+        } else if (option == 'c') {
+            options.text = optarg;
+        } else if (option == 'l') {
+            options.lists = true;
+        } else if (option == 'j') {
+            options.prints_json = true;
+        } else {
+            fputs(usage, option == 'h' ? stdout : stderr);
+            exit(option == 'h' ? EXIT_SUCCESS : BAD_USAGE);
+        }
+    }
+    if (optind < argc)
+        give_up("unexpected argument \"%s\"; see --help", argv[optind]);
+}
+
+static bool begins_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static void choose_groups(bool chosen[GROUPS]) {
+    for (int g = 0; g < GROUPS; ++g)
+        chosen[g] = options.prefix_count == 0;
+    for (int p = 0; p < options.prefix_count; ++p) {
+        bool matched = false;
+        for (int g = 0; g < GROUPS; ++g)
+            if (begins_with(groups[g].name, options.prefixes[p]))
+                matched = chosen[g] = true;
+        if (!matched)
+            give_up("no group begins with \"%s\"; see --list", options.prefixes[p]);
+    }
+}
+
+static void run_group(const struct group *group, const char *device) {
+    sinter_context *ctx;
+    must(sinter_context_create(options.lists ? "check" : device, &ctx));
+    run.group = group->name;
+    run.group_cases = 0;
+    run.log_ratios = 0;
+    run.worst = INFINITY;
+    group->run(ctx);
+    sinter_memory_usage memory = SINTER_MEMORY_USAGE_INIT;
+    must(sinter_get_memory_usage(ctx, &memory));
+    if (run.group_cases > 0)
+        fprintf(run.table, "%s on %s: geometric mean %.3f, worst %.3f, scratch %" PRId64 " KiB\n\n",
+                group->name, sinter_context_name(ctx), exp(run.log_ratios / run.group_cases),
+                run.worst, memory.scratch_bytes / 1024);
+    if (memory.scratch_bytes >= SCRATCH_LIMIT)
+        give_up("%s needed 1 MiB of scratch memory or more", group->name);
+    sinter_context_destroy(ctx);
+}
+
+int main(int argc, char **argv) {
+    parse_options(argc, argv);
+    options.prints_json &= !options.lists;
+    run.table = options.prints_json ? stderr : stdout;
+    bool chosen[GROUPS];
+    choose_groups(chosen);
+
+    sinter_context *host;
+    must(sinter_context_create(options.lists ? "check" : "auto", &host));
+    const bool has_gpu = begins_with(sinter_context_device(host), "cuda");
+    if (options.prints_json)
+        printf("{\"device\": \"%s\", \"commit\": \"%s\", \"results\": [", sinter_context_name(host),
+               SINTER_COMMIT);
+    if (!options.lists)
+        fprintf(run.table, "%-14s %-34s %10s %7s %11s %6s  %s\n", "group", "case", "Sinter us",
+                "GB/s", "baseline us", "ratio", "baseline");
+    for (int g = 0; g < GROUPS; ++g) {
+        if (chosen[g] && groups[g].needs_gpu && !has_gpu && !options.lists)
+            fprintf(stderr, "%s is skipped: %s\n", groups[g].name, sinter_context_reason(host));
+        else if (chosen[g])
+            run_group(&groups[g], groups[g].needs_gpu ? sinter_context_device(host) : "cpu");
+    }
+    if (options.prints_json)
+        puts("\n]}");
+    sinter_context_destroy(host);
+    if (run.cases == 0)
+        give_up("no case ran; see --list");
+    return EXIT_SUCCESS;
+}

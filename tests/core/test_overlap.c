@@ -1,0 +1,67 @@
+/* Overlap is decided by arithmetic on strides; here it is held against marking every byte. */
+#include "tests/support/placed.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { ARENA_BYTES = 8192 };
+static _Alignas(16) char arena[ARENA_BYTES];
+
+/* Sets the view's bytes in the arena, and says whether any was set already. */
+static bool mark(const sinter_tensor *view) {
+    const int64_t size = (int64_t)sinter_dtype_size(view->dtype);
+    bool met = false;
+    for (int64_t i = 0; i < view->shape[0]; ++i) {
+        char *element = (char *)view->data + i * view->strides[0] * size;
+        met |= memchr(element, 1, (size_t)size) != NULL;
+        memset(element, 1, (size_t)size);
+    }
+    return met;
+}
+
+static sinter_tensor random_view(random_source *random, sinter_dtype dtype, int64_t length) {
+    sinter_tensor view =
+        sinter_vector(arena + ARENA_BYTES / 2 + 4 * random_below(random, 60), dtype, length);
+    view.strides[0] = (1 + random_below(random, 12)) * (random_below(random, 3) ? 1 : -1);
+    return view;
+}
+
+Test(cpu_overlap, is_exact_for_vectors_with_any_strides) {
+    sinter_context *ctx = open_backend("check");
+    random_source random = {5};
+    int refused = 0;
+    for (int round = 0; round < 50000; ++round) {
+        const sinter_dtype dtype = round % 2 ? SINTER_F32 : SINTER_C64;
+        const int64_t length = 1 + random_below(&random, 20);
+        sinter_tensor x = random_view(&random, dtype, length),
+                      y = random_view(&random, dtype, length);
+        memset(arena, 0, sizeof arena);
+        mark(&x);
+        const bool overlaps = mark(&y);
+        REQUIRE((sinter_xmy_sqnorm(ctx, &x, &y, &(double){0}) != SINTER_OK) == overlaps,
+                "round %d: %" PRId64 " elements, strides %" PRId64 " and %" PRId64, round, length,
+                x.strides[0], y.strides[0]);
+        refused += overlaps;
+    }
+    cr_assert(refused > 5000 && refused < 45000);
+    sinter_context_destroy(ctx);
+}
+
+Test(cpu_overlap, sees_through_transposes_and_allows_interleaved_blocks) {
+    sinter_context *ctx = open_backend("check");
+    float *data = (float *)arena;
+    const sinter_scalar one = sinter_real(1);
+    sinter_tensor rows = sinter_matrix(data, SINTER_F32, 4, 4, 4, 1);
+    sinter_tensor columns = sinter_matrix(data + 15, SINTER_F32, 4, 4, 1, 4);
+    REFUSED(sinter_axpy(ctx, one, &rows, &columns), "y is written, but overlaps x");
+    columns.data = data;
+    REFUSED(sinter_axpy(ctx, one, &rows, &columns), "y is written, but overlaps x");
+    sinter_tensor left = sinter_matrix(data, SINTER_F32, 4, 2, 4, 1), right = left;
+    right.data = data + 2;
+    OK(sinter_axpy(ctx, one, &left, &right));
+    sinter_tensor hankel = sinter_matrix(data, SINTER_F32, 4, 4, 1, 1);
+    REFUSED(sinter_scale(ctx, one, &hankel), "overlaps itself");
+    hankel.strides[0] = 2;
+    REFUSED(sinter_scale(ctx, one, &hankel), "overlaps itself");
+    sinter_context_destroy(ctx);
+}

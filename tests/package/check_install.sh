@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Installs a build, moves the prefix, and uses it as a user would.
+# Usage: check_install.sh CMAKE SOURCE_DIR BUILD_DIR
+set -euo pipefail
+cmake=$1 source=$2 build=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+"$cmake" --install "$build" --prefix "$work/first" >/dev/null
+mv first prefix
+cp "$source/examples/first.c" "$source/tests/package/CMakeLists.txt" .
+PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name sinter.pc)")
+export PKG_CONFIG_PATH
+read -ra cflags <<<"$(pkg-config --cflags sinter)"
+read -ra libs <<<"$(pkg-config --libs sinter)"
+
+expect() {
+    local wanted=$1 output
+    shift
+    output=$("$@")
+    [[ $output == *"$wanted"* ]] || { echo "$* printed, without \"$wanted\": $output" && exit 1; }
+}
+
+echo "the example, with cc and pkg-config"
+cc first.c "${cflags[@]}" "${libs[@]}" -o first
+expect "|r|^2 = 7.5" ./first
+
+echo "the example, with find_package"
+"$cmake" -S . -B out -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
+"$cmake" --build out >/dev/null
+expect "|r|^2 = 7.5" out/first
+
+echo "sinter-solve"
+expect "converged" prefix/bin/sinter-solve --poisson 8
+
+echo "each header alone, as C99 and as C++"
+for header in prefix/include/sinter/*.h; do
+    for language in "c -std=c99" "c++ -std=c++11"; do
+        # shellcheck disable=SC2086 # the language and its standard are two words
+        cc -x $language -pedantic -Wall -Wextra -Werror "${cflags[@]}" -fsyntax-only - \
+            <<<"#include <sinter/${header##*/}>"
+    done
+done
+
+echo "only sinter_* is exported, and no CUDA library is linked"
+library=$(pkg-config --variable=libdir sinter)/libsinter.so
+nm -D --defined-only "$library" >symbols
+readelf -d "$library" >dynamic
+grep -q ' T sinter_dot' symbols
+if grep -v -e ' T sinter_' -e ' A SINTER_' symbols || grep 'NEEDED.*libcu' dynamic; then
+    exit 1
+fi

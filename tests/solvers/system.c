@@ -1,0 +1,62 @@
+#include "tests/solvers/system.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+linear_system system_open(sinter_context *ctx, const host_matrix *a, const number *b,
+                          bool uses_jacobi) {
+    linear_system system = {ctx, a, .options = SINTER_SOLVE_OPTIONS_INIT,
+                            .report = SINTER_SOLVE_REPORT_INIT};
+    number *row_sums = must_allocate(a->rows, sizeof *row_sums);
+    for (int64_t row = 0; row < a->rows; ++row)
+        for (int64_t k = a->offsets[row]; k < a->offsets[row + 1]; ++k)
+            row_sums[row] += a->values[k];
+    system.b = place(ctx, a->dtype, dense(a->rows), b ? b : row_sums);
+    system.x = place(ctx, a->dtype, spaced(a->rows, 2, 1), NULL);
+    free(row_sums);
+
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    setup.matrix = matrix_upload(ctx, a, SINTER_I32);
+    setup.preconditioner = uses_jacobi ? SINTER_PRECONDITIONER_JACOBI : SINTER_PRECONDITIONER_NONE;
+    OK(sinter_solver_create(ctx, &setup, &system.solver));
+    sinter_csr_destroy(setup.matrix); /* the solver keeps it alive */
+    return system;
+}
+
+void system_close(linear_system *system) {
+    sinter_solver_destroy(system->solver);
+    discard(&system->b);
+    discard(&system->x);
+}
+
+static void assert_residual(const linear_system *system, const number *b, const number *x) {
+    long double residual = 0, b_norm = 0, noise = 0;
+    for (int64_t row = 0; row < system->a->rows; ++row) {
+        double magnitude;
+        residual = hypotl(residual, cabsl(b[row] - exact_row(system->a, row, x, &magnitude)));
+        b_norm = hypotl(b_norm, cabs(b[row]));
+        noise = hypotl(noise, 2 * epsilon_of(system->a->dtype) * (magnitude + cabs(b[row])));
+    }
+    const sinter_solve_report *report = &system->report;
+    cr_assert(fabsl(report->residual - residual) <= noise, "%g, not %Lg", report->residual,
+              residual);
+    cr_assert(fabsl(report->relative_residual * b_norm - report->residual) <=
+              1e-12 * report->residual);
+    const long double threshold =
+        fmaxl(system->options.tolerance * b_norm, system->options.absolute_tolerance);
+    cr_assert_eq(report->reason == SINTER_CONVERGED, report->residual <= threshold);
+}
+
+uint64_t system_solve(linear_system *system, sinter_reason expected) {
+    OK(sinter_solve(system->ctx, system->solver, &system->options, &system->b.view, &system->x.view,
+                    &system->report));
+    cr_assert_eq(system->report.reason, expected, "%s, not %s",
+                 sinter_reason_name(system->report.reason), sinter_reason_name(expected));
+    number *b = fetch(&system->b), *x = fetch(&system->x);
+    if (expected != SINTER_NOT_FINITE)
+        assert_residual(system, b, x);
+    const uint64_t hash = hash_bytes(0, x, (size_t)system->a->rows * sizeof *x);
+    free(b);
+    free(x);
+    return hash;
+}

@@ -1,0 +1,24 @@
+/* A linear system in a context, and the oracle's view of a solution. */
+#ifndef TESTS_SOLVERS_SYSTEM_H
+#define TESTS_SOLVERS_SYSTEM_H
+
+#include "tests/support/matrices.h"
+
+typedef struct linear_system {
+    sinter_context *ctx;
+    const host_matrix *a;
+    sinter_solver *solver;
+    placed b, x;
+    sinter_solve_options options;
+    sinter_solve_report report;
+} linear_system;
+
+/* x is a strided view that starts as NaN. A NULL `b` means A times ones. */
+linear_system system_open(sinter_context *ctx, const host_matrix *a, const number *b,
+                          bool uses_jacobi);
+void system_close(linear_system *system);
+
+/* Asserts the reason, and that a reported residual is the true one. Returns a hash of x. */
+uint64_t system_solve(linear_system *system, sinter_reason expected);
+
+#endif

@@ -1,0 +1,61 @@
+/* Iteration counts on SuiteSparse matrices, against SciPy 1.10's with b = A 1 and tolerance 1e-8.
+ */
+#include "tests/solvers/system.h"
+#include "tests/support/files.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static host_matrix read_matrix(const char *name) {
+    sinter_csr_arrays read = SINTER_CSR_ARRAYS_INIT;
+    OK(sinter_mtx_read_matrix(public_matrix_path(name), SINTER_MTX_SQUARE, &read));
+    host_matrix a = matrix_begin(read.dtype, read.rows, read.cols, read.entries);
+    for (int64_t row = 0; row <= read.rows; ++row)
+        a.offsets[row] = ((const int32_t *)read.row_offsets)[row];
+    for (int64_t k = 0; k < read.entries; ++k)
+        matrix_append(&a, ((const int32_t *)read.columns)[k],
+                      load_number(read.dtype, (const char *)read.values +
+                                                  (size_t)k * sinter_dtype_size(read.dtype)));
+    sinter_mtx_free_matrix(&read);
+    return a;
+}
+
+static int64_t iterations_on_both(sinter_context *ctx, const host_matrix *a, bool uses_jacobi,
+                                  sinter_reason reason) {
+    sinter_context *rival = open_backend("cpu:1");
+    linear_system own = system_open(ctx, a, NULL, uses_jacobi),
+                  other = system_open(rival, a, NULL, uses_jacobi);
+    own.options.max_iterations = other.options.max_iterations = 20000;
+    cr_assert_eq(system_solve(&own, reason), system_solve(&other, reason));
+    cr_assert_eq(own.report.iterations, other.report.iterations);
+    sinter_context_destroy(rival);
+    return own.report.iterations;
+}
+
+BACKEND_TEST(data, cg_needs_the_reference_iterations) {
+    /* Without Jacobi rounding matters, and on mhd1280b too much to hold a count. */
+    static const struct {
+        const char *name;
+        double plain, jacobi;
+    } rows[] = {{"LFAT5", 20, 7},
+                {"bcsstk01", 130, 47},
+                {"494_bus", 1141, 393},
+                {"gr_30_30", 41, 41},
+                {"mhd1280b", INFINITY, 45}};
+    for (size_t i = 0; i < COUNT_OF(rows); ++i) {
+        host_matrix a = read_matrix(rows[i].name);
+        const int64_t plain = iterations_on_both(ctx, &a, false, SINTER_CONVERGED);
+        const int64_t jacobi = iterations_on_both(ctx, &a, true, SINTER_CONVERGED);
+        cr_assert((double)plain <= 1.25 * rows[i].plain, "%s took %" PRId64, rows[i].name, plain);
+        cr_assert(fabs((double)jacobi - rows[i].jacobi) <= fmax(2, 0.02 * rows[i].jacobi),
+                  "%s took %" PRId64, rows[i].name, jacobi);
+        matrix_free(&a);
+    }
+}
+
+BACKEND_TEST(data, cg_reports_an_indefinite_matrix) {
+    host_matrix a = read_matrix("bcspwr01");
+    cr_assert_lt(iterations_on_both(ctx, &a, true, SINTER_INDEFINITE), a.rows);
+    cr_assert_lt(iterations_on_both(ctx, &a, false, SINTER_INDEFINITE), a.rows);
+    matrix_free(&a);
+}

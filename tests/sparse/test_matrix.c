@@ -1,0 +1,97 @@
+#include "tests/support/matrices.h"
+
+/* [2 0 1; 0 0 0; 0 3 4] */
+typedef struct example {
+    int32_t offsets[4], columns[4];
+    double values[4];
+} example;
+
+static const example sound = {{0, 2, 2, 4}, {0, 2, 1, 2}, {2, 1, 3, 4}};
+
+static sinter_csr_arrays describe(const void *offsets, const void *columns, const void *values) {
+    return (sinter_csr_arrays){
+        sizeof(sinter_csr_arrays), SINTER_F64, SINTER_I32, 3, 3, 4, offsets, columns, values};
+}
+
+static void assert_refused_both_ways(sinter_context *ctx, const example *bad, const char *words) {
+    sinter_csr *matrix = NULL;
+    sinter_csr_arrays arrays = describe(bad->offsets, bad->columns, bad->values);
+    REFUSED(sinter_csr_create(ctx, &arrays, &matrix), words);
+    cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
+    placed copy = place_raw(ctx, SINTER_U8, dense(sizeof *bad), bad);
+    const example *there = copy.view.data;
+    arrays = describe(there->offsets, there->columns, there->values);
+    REFUSED(sinter_csr_wrap(ctx, &arrays, &matrix), words);
+    cr_assert_null(matrix);
+    discard(&copy);
+}
+
+BACKEND_TEST(matrix, a_bad_index_names_its_row) {
+    example bad = sound;
+    bad.columns[2] = 3;
+    assert_refused_both_ways(ctx, &bad,
+                             "row 2 has column 3 (entry 2), but the matrix has 3 columns");
+    bad.columns[1] = -1;
+    assert_refused_both_ways(ctx, &bad, "row 0 has column -1");
+    bad.offsets[2] = 1;
+    assert_refused_both_ways(ctx, &bad, "row 1 runs from offset 2 to 1");
+    bad.offsets[2] = INT32_MAX;
+    assert_refused_both_ways(ctx, &bad, "row 1 runs from offset 2 to 2147483647");
+    bad = sound;
+    bad.offsets[3] = 3;
+    assert_refused_both_ways(
+        ctx, &bad, "row 2 runs from offset 2 to 3, but row_offsets must rise from 0 to the 4");
+    bad.offsets[0] = 1;
+    assert_refused_both_ways(ctx, &bad, "one-based");
+}
+
+#define CHANGED(change) (altered = arrays, altered.change, &altered)
+
+VALIDATION_TEST(matrix, refuses_a_bad_description_or_bad_vectors) {
+    const sinter_csr_arrays arrays = describe(sound.offsets, sound.columns, sound.values);
+    sinter_csr_arrays altered;
+    sinter_csr *a, *wide;
+    REFUSED(sinter_csr_create(ctx, NULL, &a), "host is NULL");
+    REFUSED(sinter_csr_create(ctx, &arrays, NULL), "matrix is NULL");
+    REFUSED(sinter_csr_create(ctx, CHANGED(size = 0), &a), "SINTER_CSR_ARRAYS_INIT");
+    REFUSED(sinter_csr_create(ctx, CHANGED(dtype = SINTER_F16), &a), "dtype is F16");
+    REFUSED(sinter_csr_create(ctx, CHANGED(index_dtype = SINTER_U32), &a), "index_dtype is U32");
+    REFUSED(sinter_csr_create(ctx, CHANGED(rows = -1), &a), "each must be 0 to 2147483647");
+    REFUSED(sinter_csr_create(ctx, CHANGED(entries = INT64_C(1) << 31), &a), "with I32 indices");
+    REFUSED(sinter_csr_create(ctx, CHANGED(rows = 0), &a), "no rows but 4 entries");
+    OK(sinter_csr_create(ctx, &arrays, &a));
+    OK(sinter_csr_create(ctx, CHANGED(cols = 4), &wide));
+
+    placed x = place_doubles(ctx, 3, NULL), y = place_doubles(ctx, 4, NULL);
+    placed single = place(ctx, SINTER_F32, dense(3), NULL);
+    double result[2];
+    REFUSED(sinter_csr_multiply(ctx, NULL, &x.view, &y.view), "a is NULL");
+    REFUSED(sinter_csr_multiply(ctx, a, &x.view, &y.view),
+            "y has 4 elements but the matrix has 3 rows");
+    REFUSED(sinter_csr_multiply(ctx, a, &single.view, &x.view), "x is F32 but the matrix is F64");
+    REFUSED(sinter_csr_multiply(ctx, a, &x.view, &x.view), "y is written, but overlaps x");
+    REFUSED(sinter_csr_multiply_dot(ctx, wide, &y.view, &x.view, result), "a is 3 x 4");
+    sinter_context *other = open_backend("cpu");
+    REFUSED(sinter_csr_multiply(other, a, &x.view, &y.view), "a belongs to another context");
+    sinter_context_destroy(other);
+    OK(sinter_csr_multiply(ctx, wide, &y.view, &x.view));
+}
+
+BACKEND_TEST(matrix, a_wrapped_matrix_follows_the_callers_values) {
+    placed copy = place_raw(ctx, SINTER_U8, dense(sizeof sound), &sound);
+    example *there = copy.view.data;
+    const sinter_csr_arrays arrays = describe(there->offsets, there->columns, there->values);
+    placed x = place_doubles(ctx, 3, (double[]){1, 10, 100}), y = place_doubles(ctx, 3, NULL);
+    const int64_t before = usage_of(ctx).bytes_in_use;
+    sinter_csr *a;
+    OK(sinter_csr_wrap(ctx, &arrays, &a));
+    cr_assert_eq(usage_of(ctx).bytes_in_use, before);
+    sinter_tensor values = sinter_vector(there->values, SINTER_F64, 4);
+    OK(sinter_scale(ctx, sinter_real(2), &values));
+    OK(sinter_csr_multiply(ctx, a, &x.view, &y.view));
+    double got[3];
+    fetch_raw(&y, got);
+    cr_assert(got[0] == 204 && got[1] == 0 && got[2] == 860);
+    values.shape[0] = 3;
+    REFUSED(sinter_csr_multiply(ctx, a, &x.view, &values), "overlaps the matrix's arrays");
+}
