@@ -40,13 +40,12 @@ SINTER_INLINE sinter_combine sinter_kind_of(sinter_signature signature, int accu
                                                          : SINTER_SUM;
 }
 
-/* The empty terms that a site starts with. Merging into an identity gives the same bits as storing,
-   so a site of several elements starts `used` and saves the test in its loop. */
-SINTER_INLINE void sinter_start_terms(sinter_signature signature, bool used, sinter_term *terms) {
+/* The empty terms that a site starts with. */
+SINTER_INLINE void sinter_start_terms(sinter_signature signature, sinter_term *terms) {
     SINTER_UNROLL
     for (int r = 0; r < signature.accumulators; ++r) {
         terms[r].value = sinter_identity(sinter_kind_of(signature, r));
-        terms[r].used = used;
+        terms[r].used = false;
     }
 }
 

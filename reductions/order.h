@@ -1,7 +1,7 @@
 /* The order of additions. It depends on the length, the element size and the site length alone.
 
-   A lane takes a few consecutive sites, and `lanes` lanes side by side make a tile. Runs of tiles
-   are dealt to blocks round-robin. Then:
+   A lane takes a few consecutive sites, and `lanes` lanes side by side make a tile. Tiles are
+   dealt to blocks round-robin, so the GPU sweeps memory in one front. Then:
      1. each lane merges its sites' terms in order, tile after tile;
      2. a block's lanes merge as a tree: lane i takes lane i + lanes/2, then i + lanes/4, ...;
      3. lane i of a last block merges the totals of blocks i, i + lanes, ..., and step 2 repeats.
@@ -22,14 +22,7 @@ typedef struct reduce_order {
     int64_t sites, site_length;
     int lanes, sites_per_lane; /* the latter is 1, 2 or 4 */
     int blocks, last_block;    /* the latter holds the last tile */
-    int run_shift;             /* a run is 1 << run_shift tiles */
 } reduce_order;
-
-/* The position in the vector of a block's nth tile. */
-SINTER_INLINE int64_t order_tile(const reduce_order *order, int block, int64_t nth) {
-    const int64_t run = nth >> order->run_shift;
-    return ((run * order->blocks + block - run) << order->run_shift) + nth;
-}
 
 #ifndef __CUDACC__
 /* Without sums the order is free, and `has_sums` = false deals the tiles for speed alone. */

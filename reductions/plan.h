@@ -19,6 +19,11 @@ typedef struct launch_io {
     bool to_host;
 } launch_io;
 
+/* Several blocks that hold sums need one more on the GPU, which collects their totals. */
+static inline SINTER_UNUSED unsigned grid_blocks(const reduce_order *order, bool has_sums) {
+    return (unsigned)order->blocks + (has_sums && order->blocks > 1);
+}
+
 typedef struct reduce_job {
     launch_io io;
     reduce_order order;
@@ -34,7 +39,12 @@ typedef struct reduce_kernels {
 
 typedef struct sinter_chunk sinter_chunk;
 typedef void (*sinter_cpu_loop)(sinter_chunk *chunk);
-typedef enum sinter_simd { SINTER_SIMD_BASELINE, SINTER_SIMD_AVX2, SINTER_SIMD_AVX512, SINTER_SIMD_LEVELS } sinter_simd;
+typedef enum sinter_simd {
+    SINTER_SIMD_BASELINE,
+    SINTER_SIMD_AVX2,
+    SINTER_SIMD_AVX512,
+    SINTER_SIMD_LEVELS
+} sinter_simd;
 
 typedef struct sinter_functor {
     sinter_signature signature;

@@ -6,7 +6,6 @@
 // shared memory to the threads that own the rows. A long row is summed by the whole warp.
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/lane.cuh"
-#include <stdlib.h>
 
 SINTER_FUNCTOR_HOOKS(product_dot, reads(x), updates(y), complex_sums(xy), op(add_cdot(xy, x, y);))
 SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, product_dot)
@@ -31,8 +30,10 @@ template <class T> __device__ __forceinline__ T across_warp(T value, int distanc
         return __shfl_xor_sync(WHOLE_WARP, value, distance);
 }
 
-template <class T, class Index, int DEPTH> struct WarpRows {
+template <class T, class Index> struct WarpRows {
     using Math = Arithmetic<T>;
+    // Entries in flight for each thread. Twice as many halve the warps, and are slower.
+    static constexpr int DEPTH = sizeof(T) == 16 ? 4 : 8;
     static constexpr int ROWS = Pack<T>::size, WINDOW = DEPTH * WARP;
 
     const csr_product &job;
@@ -140,11 +141,12 @@ template <class T, class Index, int DEPTH> struct WarpRows {
     }
 };
 
-template <class F, class Index, int DEPTH, int OCC>
-__global__ void __launch_bounds__(ORDER_LANES, OCC)
+// As many blocks on an SM as the registers allow without spilling.
+template <class F, class Index>
+__global__ void __launch_bounds__(ORDER_LANES, sizeof(Index) == 4 ? 4 : 3)
     product_kernel(const __grid_constant__ csr_product job) {
     using T = typename F::element;
-    using Rows = WarpRows<T, Index, DEPTH>;
+    using Rows = WarpRows<T, Index>;
     __shared__ T stages[ORDER_LANES / WARP][Rows::WINDOW];
     await_previous_kernel();
     if (is_skipped(job.io))
@@ -154,11 +156,10 @@ __global__ void __launch_bounds__(ORDER_LANES, OCC)
     const int64_t rows = job.matrix.rows;
     const bool stores_packs = job.y_stride == 1 && (uintptr_t)job.y % ORDER_PACK_BYTES == 0;
 #pragma unroll 1
-    for (int64_t nth = 0;; ++nth) {
-        const int64_t position = lane_position(job.order, ORDER_LANES, nth),
-                      row = position * Rows::ROWS;
-        if (row - threadIdx.x % WARP * Rows::ROWS >= rows)
-            break;
+    for (int64_t position = first_position(job.order, ORDER_LANES);
+         (position - threadIdx.x % WARP) * Rows::ROWS < rows;
+         position += position_step(job.order, ORDER_LANES)) {
+        const int64_t row = position * Rows::ROWS;
         Rows warp(job, stages[threadIdx.x / WARP], row);
         warp.multiply();
         Pack<T> x;
@@ -183,14 +184,11 @@ __global__ void __launch_bounds__(ORDER_LANES, OCC)
         combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, rows, nullptr);
 }
 
-#define DEPTH_OF(T) (sizeof(T) == 16 ? 4 : 8)
-#define PRODUCT_KERNELS(T, unused)                                                   \
-    {(const void *)product_kernel<T##_product_dot_functor, int32_t, DEPTH_OF(T), 4>, \
-     (const void *)product_kernel<T##_product_dot_functor, int64_t, DEPTH_OF(T), 3>},
+#define PRODUCT_KERNELS(T, unused)                                   \
+    {(const void *)product_kernel<T##_product_dot_functor, int32_t>, \
+     (const void *)product_kernel<T##_product_dot_functor, int64_t>},
 const void *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
     SINTER_EACH_ELEMENT(PRODUCT_KERNELS, ~)};
-#define V(d, o) (const void *)product_kernel<sinter_f64_product_dot_functor, int32_t, d, o>
-const void *const variants[] = {V(8, 4), V(8, 3), V(16, 2), V(14, 2), V(4, 5), V(7, 4)};
 
 } // namespace
 } // namespace sinter
@@ -198,9 +196,8 @@ const void *const variants[] = {V(8, 4), V(8, 3), V(16, 2), V(14, 2), V(4, 5), V
 cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product) {
     void *arguments[] = {(void *)product};
     const void *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
-    if (getenv("K_SPMV"))
-        kernel = sinter::variants[atoi(getenv("K_SPMV"))];
-    return gpu_launch(queue, kernel, product->order.blocks, ORDER_LANES, 0, arguments);
+    return gpu_launch(queue, kernel, grid_blocks(&product->order, product->with_dot), ORDER_LANES,
+                      0, arguments);
 }
 
 cudaError_t gpu_csr_preload(void) {

@@ -4,23 +4,21 @@
 #include <search.h>
 #include <stdlib.h>
 
-typedef struct buffer {
-    void *data;
-    int64_t bytes;
-} buffer;
-
-static int by_address(const void *a, const void *b) {
-    const uintptr_t left = (uintptr_t)((const buffer *)a)->data;
-    const uintptr_t right = (uintptr_t)((const buffer *)b)->data;
-    return (left > right) - (left < right);
-}
-
 static size_t backing_bytes(const buffer *record) {
     return record->bytes > 0 ? (size_t)record->bytes : 1;
 }
 
-static buffer *find(const sinter_context *ctx, void *data) {
-    const buffer key = {.data = data};
+/* Buffers never overlap, so a key that is "equal" to one lies inside it. */
+static int by_address(const void *a, const void *b) {
+    const uintptr_t left = (uintptr_t)((const buffer *)a)->data;
+    const uintptr_t right = (uintptr_t)((const buffer *)b)->data;
+    if (left < right)
+        return right - left < backing_bytes(a) ? 0 : -1;
+    return left - right < backing_bytes(b) ? 0 : 1;
+}
+
+const buffer *buffer_around(const sinter_context *ctx, const void *pointer) {
+    const buffer key = {.data = (void *)pointer};
     buffer *const *node = tfind(&key, &ctx->buffers, by_address);
     return node ? *node : NULL;
 }
@@ -51,12 +49,8 @@ sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element
     return SINTER_OK;
 }
 
-bool buffer_is_held(const sinter_context *ctx, void *data) {
-    return find(ctx, data) != NULL;
-}
-
 sinter_status buffer_free(sinter_context *ctx, void *data) {
-    buffer *record = find(ctx, data);
+    buffer *record = (buffer *)buffer_around(ctx, data);
     if (!record)
         return SINTER_OK;
     const sinter_status status = ctx->backend->release(ctx, data, backing_bytes(record));

@@ -4,11 +4,17 @@
 
 #include "host/core/context.h"
 
+typedef struct buffer {
+    void *data;
+    int64_t bytes;
+} buffer;
+
 /* Never gives NULL, even for no bytes, so that every buffer can be told from the others. */
 sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element_bytes,
                               void **data);
 
-bool buffer_is_held(const sinter_context *ctx, void *data);
+/* The buffer that `pointer` lies in, or NULL. */
+const buffer *buffer_around(const sinter_context *ctx, const void *pointer);
 
 /* Accepts NULL. */
 sinter_status buffer_free(sinter_context *ctx, void *data);

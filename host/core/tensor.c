@@ -62,7 +62,8 @@ static sinter_status tensor_free(sinter_context *ctx, sinter_tensor *tensor) {
         return REFUSE("tensor is NULL");
     if (!tensor->data)
         return REFUSE("tensor points to NULL: it was freed already, or never allocated");
-    if (!buffer_is_held(ctx, tensor->data))
+    const buffer *held = buffer_around(ctx, tensor->data);
+    if (!held || held->data != tensor->data)
         return REFUSE("%p was freed already, or was not allocated by this context", tensor->data);
     TRY(context_check_not_capturing(ctx, "freeing"));
     void *data = tensor->data;

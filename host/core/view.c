@@ -1,5 +1,7 @@
 #include "host/core/view.h"
 
+#include "host/core/buffers.h"
+
 #include <inttypes.h>
 
 _Static_assert(LAYOUT_MAX_RANK == SINTER_MAX_RANK, "a layout holds any tensor");
@@ -39,7 +41,7 @@ sinter_status pointer_check(const sinter_context *ctx, const char *name, const v
         return ctx->backend->runs ? REFUSE("%s points to NULL", name) : SINTER_OK;
     if ((uintptr_t)pointer & (alignment - 1))
         return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
-    if (!ctx->backend->locate)
+    if (!ctx->backend->locate || buffer_around(ctx, pointer)) /* quicker than asking the driver */
         return SINTER_OK;
     const memory_kind kind = ctx->backend->locate(ctx, pointer);
     if (kind == MEMORY_HOST)
@@ -92,7 +94,14 @@ sinter_status view_check(const sinter_context *ctx, const char *name, const sint
         return SINTER_OK;
     const bool is_complex = tensor->dtype == SINTER_C64 || tensor->dtype == SINTER_C128;
     TRY(pointer_check(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex));
-    return find_bounds(checked);
+    TRY(find_bounds(checked));
+    const buffer *own = buffer_around(ctx, tensor->data);
+    const int64_t from = own ? (int64_t)(checked->low - (uintptr_t)own->data) : 0;
+    const int64_t to = from + (int64_t)(checked->high - checked->low);
+    if (own && (from < 0 || to > own->bytes))
+        return REFUSE("%s leaves its buffer: it spans bytes %" PRId64 " to %" PRId64 " of %" PRId64,
+                      name, from, to, own->bytes);
+    return SINTER_OK;
 }
 
 sinter_status view_check_writable(const view *written) {

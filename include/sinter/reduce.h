@@ -6,6 +6,7 @@
 
    Waiting: a call waits if `result` is in host memory (pinned memory too). If it is in device or
    managed memory the call returns at once. `result` may be a device scalar that the call reads.
+   Either way, another stream that uses the updated vectors must be ordered after the context's.
 
    Errors: the vectors must share one shape and one of F32, F64, C64 and C128, and be in the
    context's memory. What is written must not overlap another vector, and no scalar may lie in a

@@ -1,27 +1,20 @@
-/* Threads share out the blocks. Each walks its block's tiles a strip at a time: the functor's loop
-   writes the strip's terms, the lanes merge them while they are in L1, and meanwhile the data of a
-   later strip is prefetched, because the hardware cannot foresee the jumps between runs. */
+/* Threads share out the blocks. Each walks a few neighbouring blocks side by side, because their
+   tiles are neighbours in memory. The functor's loop writes a tile's terms, and the lanes merge
+   them while they are in L1. */
 #include "reductions/cpu/engine.h"
 
 #include "reductions/cpu/gather.h"
 #include "reductions/cpu/lanes.h"
 #include "reductions/cpu/loop.h"
 
-#include <stddef.h>
 #include <stdlib.h>
-static int k_strip, k_ahead, k_hint;
-static int knob(const char *name, int fallback) {
-    const char *v = getenv(name);
-    return v ? atoi(v) : fallback;
-}
+int k_hint, k_ahead, k_far;
 
 enum {
-    STRIP_LANES = 256,
-    STRIP_SITES = 4 * STRIP_LANES,
-    WINDOW_BYTES = ORDER_PACK_BYTES * STRIP_LANES,
-    CACHE_LINE = 64,
-    /* Below this much data for each thread, waking it costs more than it saves. */
-    BYTES_PER_THREAD = 64 * 1024,
+    TILE_SITES = 4 * ORDER_LANES, /* at most */
+    WINDOW_BYTES = ORDER_PACK_BYTES * ORDER_LANES,
+    LEAST_SHARE_BYTES = 64 << 10,   /* with less to do, waking a thread costs more than it saves */
+    BALANCED_SHARE_BYTES = 2 << 20, /* what a thread takes at a time from a long job */
 };
 
 typedef union element_scalars {
@@ -36,9 +29,9 @@ typedef struct worker {
     sinter_chunk chunk; /* first, so that a chunk leads back to its worker */
     const reduce_plan *plan;
     sinter_simd simd;
-    int64_t window_start, strip_end; /* in elements */
+    int64_t window_start, tile_end; /* in elements */
     lane_sums lanes[SINTER_MAX_RESULTS];
-    double terms[SINTER_MAX_RESULTS][2][STRIP_SITES + 8];
+    double terms[SINTER_MAX_RESULTS][2][TILE_SITES];
     char gathered[SINTER_MAX_VECTORS][WINDOW_BYTES]; /* windows of strided vectors */
 } worker;
 
@@ -71,7 +64,7 @@ static void copy_window(worker *self, copy_direction direction, unsigned mask) {
 static void open_window(worker *self, int64_t start) {
     const reduce_plan *plan = self->plan;
     self->window_start = start;
-    self->chunk.window = self->strip_end - start;
+    self->chunk.window = self->tile_end - start;
     if (plan->contiguous) {
         for (int v = 0; v < plan->functor->signature.vectors; ++v)
             self->chunk.vectors[v] = (char *)plan->job.vectors[v] + start * plan->element_bytes;
@@ -92,18 +85,26 @@ static void advance_window(sinter_chunk *chunk) {
     open_window(self, self->window_start + chunk->window);
 }
 
-static void run_strip(worker *self, int64_t first_site, int sites, int first_lane) {
+static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_tile) {
     const reduce_plan *plan = self->plan;
     const reduce_order *order = &plan->job.order;
+    const int per_lane = order->sites_per_lane, tile_sites = order->lanes * per_lane;
+    const int sites = (int)smaller(order->sites - tile * tile_sites, tile_sites);
     sinter_chunk *chunk = &self->chunk;
     chunk->sites = sites;
-    self->strip_end = (first_site + sites) * order->site_length;
-    open_window(self, first_site * order->site_length);
+    self->tile_end = (tile * tile_sites + sites) * order->site_length;
+    open_window(self, tile * tile_sites * order->site_length);
     plan->functor->loops[plan->type][self->simd](chunk);
     close_window(self);
 
-    const int per_lane = order->sites_per_lane;
-    const int lanes = (sites + per_lane - 1) >> __builtin_ctz((unsigned)per_lane);
+    next_tiles next;
+    next_tile += k_far;
+    const bool prefetches =
+        plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
+    next.count = prefetches ? plan->functor->signature.vectors : 0;
+    for (int v = 0; v < next.count; ++v)
+        next.start[v] = (const char *)plan->job.vectors[v] + next_tile * WINDOW_BYTES;
+    const int lanes = (sites + per_lane - 1) / per_lane;
     for (int r = 0; chunk->used_mask >> r; ++r) {
         if (!(chunk->used_mask >> r & 1))
             continue;
@@ -112,62 +113,38 @@ static void run_strip(worker *self, int64_t first_site, int sites, int first_lan
             chunk->hi[r][site] = sinter_identity(kind).hi;
             chunk->lo[r][site] = sinter_identity(kind).lo;
         }
-        lanes_merge_terms(self->simd, &self->lanes[r], kind, first_lane, lanes, per_lane,
-                          chunk->hi[r], chunk->lo[r]);
+        lanes_merge_terms(self->simd, &sums[r], kind, lanes, per_lane, chunk->hi[r], chunk->lo[r],
+                          &next);
+        next.count = 0;
     }
 }
 
-static void prefetch_strip(const reduce_plan *plan, int64_t first_site) {
-    for (int line = 0; line < k_strip * 16; line += CACHE_LINE)
-        for (int v = 0; v < plan->functor->signature.vectors; ++v) {
-            const char *p =
-                (const char *)plan->job.vectors[v] + first_site * plan->element_bytes + line;
-            if (k_hint == 3)
-                __builtin_prefetch(p, 0, 3);
-            else if (k_hint == 2)
-                __builtin_prefetch(p, 0, 2);
-        }
-}
+static void run_side_by_side(worker *self, int first, int count) {
+    const sinter_signature signature = self->plan->functor->signature;
+    const reduce_order *order = &self->plan->job.order;
+    const int64_t all_lanes = (order->sites + order->sites_per_lane - 1) / order->sites_per_lane;
+    const int64_t tiles = (all_lanes + order->lanes - 1) / order->lanes;
+    const int width = signature.accumulators;
+    for (int i = 0; i < count * width; ++i)
+        lanes_clear(&self->lanes[i], sinter_kind_of(signature, i % width),
+                    (int)smaller(all_lanes, order->lanes));
 
-static int lanes_in_use(const reduce_order *order, int block) {
-    const int64_t before = order_tile(order, block, 0) * order->lanes;
-    const int64_t all = (order->sites + order->sites_per_lane - 1) / order->sites_per_lane;
-    return all <= before ? 0 : (int)smaller(all - before, order->lanes);
-}
-
-static void run_block(worker *self, int block) {
-    const reduce_plan *plan = self->plan;
-    const sinter_signature signature = plan->functor->signature;
-    const reduce_order *order = &plan->job.order;
-    const int per_lane = order->sites_per_lane, tile_sites = order->lanes * per_lane;
-    const int lanes = lanes_in_use(order, block);
-    for (int r = 0; r < signature.accumulators; ++r)
-        lanes_clear(&self->lanes[r], sinter_kind_of(signature, r), lanes);
-
-    int64_t start = order_tile(order, block, 0) * tile_sites;
-    for (int64_t nth = 1; start < order->sites; ++nth) {
-        const int64_t next = order_tile(order, block, nth) * tile_sites;
-        int64_t ahead = order_tile(order, block, nth - 1 + k_ahead) * tile_sites;
-        if (ahead >= order->sites)
-            ahead = order_tile(order, block + 1, 0) * tile_sites;
-        const bool prefetch =
-            plan->contiguous && order->site_length == 1 && ahead + tile_sites <= order->sites;
-        const int sites = (int)smaller(order->sites - start, tile_sites);
-        for (int lane = 0; lane * per_lane < sites; lane += k_strip) {
-            const int done = lane * per_lane;
-            if (prefetch)
-                prefetch_strip(plan, ahead + done);
-            run_strip(self, start + done, (int)smaller(sites - done, k_strip * per_lane), lane);
-        }
-        start = next;
+    for (int64_t round = first; round < tiles; round += order->blocks) {
+        const int64_t next_round =
+            round + order->blocks < tiles ? round + order->blocks : first + count;
+        for (int b = 0; b < count && round + b < tiles; ++b)
+            run_tile(self, &self->lanes[b * width], round + b,
+                     b + 1 < count ? round + b + 1 : next_round);
     }
-    for (int r = 0; r < signature.accumulators; ++r)
-        plan->job.io.partials[r * ORDER_MAX_BLOCKS + block] =
-            lanes_total(self->simd, &self->lanes[r], sinter_kind_of(signature, r), lanes);
+
+    for (int i = 0; i < count * width; ++i)
+        self->plan->job.io.partials[i % width * ORDER_MAX_BLOCKS + first + i / width] =
+            lanes_total(self->simd, &self->lanes[i], sinter_kind_of(signature, i % width),
+                        (int)smaller(all_lanes, order->lanes));
 }
 
-static void run_blocks(const reduce_plan *plan, sinter_simd simd, const element_scalars *scalars,
-                       int first, int end) {
+static void run_share(const reduce_plan *plan, sinter_simd simd, const element_scalars *scalars,
+                      int64_t share, int64_t shares) {
     worker self;
     self.plan = plan;
     self.simd = simd;
@@ -180,8 +157,36 @@ static void run_blocks(const reduce_plan *plan, sinter_simd simd, const element_
         self.chunk.hi[r] = self.terms[r][0];
         self.chunk.lo[r] = self.terms[r][1];
     }
-    for (int block = first; block < end; ++block)
-        run_block(&self, block);
+    const int width = plan->functor->signature.accumulators;
+    const int abreast = (int)smaller(k_ahead, SINTER_MAX_RESULTS / (width > 0 ? width : 1));
+    const int64_t end = plan->job.order.blocks * (share + 1) / shares;
+    for (int64_t block = plan->job.order.blocks * share / shares; block < end; block += abreast)
+        run_side_by_side(&self, (int)block, (int)smaller(abreast, end - block));
+}
+
+/* Always with the whole team: libgomp ends and restarts threads when a team's size changes. */
+static void run_all_blocks(const cpu_team *team, const reduce_plan *plan,
+                           const element_scalars *scalars) {
+    const reduce_order *order = &plan->job.order;
+    const int64_t elements = order->sites * order->site_length;
+    const int element_bytes = plan->element_bytes * plan->functor->signature.vectors;
+    const int64_t balanced =
+        smaller(elements / (BALANCED_SHARE_BYTES / element_bytes), order->blocks);
+    const int64_t fixed = smaller(
+        smaller(elements / (LEAST_SHARE_BYTES / element_bytes), order->blocks), team->threads);
+    if (fixed <= 1) {
+        run_share(plan, team->simd, scalars, 0, 1);
+    } else if (balanced < 4 * team->threads) {
+        /* A thread gets the same part in every call, and finds it in its own cache. */
+#pragma omp parallel for schedule(static, 1) num_threads(team->threads)
+        for (int64_t share = 0; share < fixed; ++share)
+            run_share(plan, team->simd, scalars, share, fixed);
+    } else {
+        /* Cores do not get equal shares of the memory's bandwidth, so the quick ones take more. */
+#pragma omp parallel for schedule(dynamic) num_threads(team->threads)
+        for (int64_t share = 0; share < balanced; ++share)
+            run_share(plan, team->simd, scalars, share, balanced);
+    }
 }
 
 static double combine_blocks(sinter_simd simd, const reduce_order *order, sinter_combine kind,
@@ -199,10 +204,10 @@ static double combine_blocks(sinter_simd simd, const reduce_order *order, sinter
 }
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
-    if (!k_strip) {
-        k_strip = knob("K_STRIP", 32);
-        k_ahead = knob("K_AHEAD", 1);
-        k_hint = knob("K_HINT", 3);
+    if (!k_hint) {
+        k_hint = atoi(getenv("K_HINT") ? getenv("K_HINT") : "3");
+        k_ahead = atoi(getenv("K_AHEAD") ? getenv("K_AHEAD") : "8");
+        k_far = getenv("K_FAR") != 0;
     }
     const reduce_job *job = &plan->job;
     const reduce_order *order = &job->order;
@@ -212,18 +217,7 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     element_scalars scalars;
     evaluate_scalars(plan, &scalars);
 
-    const int64_t worthwhile = order->sites * order->site_length /
-                               (BYTES_PER_THREAD / (plan->element_bytes * signature.vectors));
-    const int64_t shares = smaller(smaller(worthwhile, order->blocks), team->threads);
-    if (shares <= 1) {
-        run_blocks(plan, team->simd, &scalars, 0, order->blocks);
-    } else {
-        /* Always the whole team: libgomp ends and restarts threads when a team's size changes. */
-#pragma omp parallel for schedule(static, 1) num_threads(team->threads)
-        for (int64_t share = 0; share < shares; ++share)
-            run_blocks(plan, team->simd, &scalars, (int)(order->blocks * share / shares),
-                       (int)(order->blocks * (share + 1) / shares));
-    }
+    run_all_blocks(team, plan, &scalars);
 
     double totals[SINTER_MAX_RESULTS] = {0};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)

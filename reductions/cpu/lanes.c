@@ -5,7 +5,8 @@
 SINTER_ALWAYS_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t count,
                                       double *restrict lane_hi, double *restrict lane_lo,
                                       const double *restrict hi, const double *restrict lo) {
-    for (int64_t lane = 0; lane < count; ++lane) {
+    SINTER_NO_UNROLL /* unrolled first, it would not be vectorized */
+        for (int64_t lane = 0; lane < count; ++lane) {
         sinter_pair sum = {lane_hi[lane], lane_lo[lane]};
         SINTER_UNROLL
         for (int k = 0; k < per_lane; ++k) {
@@ -17,38 +18,46 @@ SINTER_ALWAYS_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t
     }
 }
 
-/* Turns `kind` and `per_lane` into constants, so that each of the loops vectorizes. */
-SINTER_ALWAYS_INLINE void merge_any(sinter_combine kind, int per_lane, int count, double *lane_hi,
-                                    double *lane_lo, const double *hi, const double *lo) {
-    SINTER_UNROLL
-    for (int variant = 0; variant < 9; ++variant) {
-        const sinter_combine fixed_kind = (sinter_combine)(variant / 3);
-        const int fixed_per_lane = 1 << variant % 3;
-        if (kind == fixed_kind && per_lane == fixed_per_lane)
-            merge_fixed(fixed_kind, fixed_per_lane, count, lane_hi, lane_lo, hi, lo);
+extern int k_hint;
+SINTER_ALWAYS_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, int64_t count,
+                                             lane_sums *lanes, const double *hi, const double *lo,
+                                             const next_tiles *next) {
+    /* Short strips spread the prefetches, which stall the core when many come at once. */
+    enum { STRIP_LANES = 8, CACHE_LINE = 64 };
+    int64_t lane = 0;
+    for (; lane + STRIP_LANES <= count; lane += STRIP_LANES) {
+        for (int v = 0; v < next->count; ++v)
+            for (int line = 0; line < STRIP_LANES * ORDER_PACK_BYTES; line += CACHE_LINE)
+                if (k_hint == 3)
+                    __builtin_prefetch(next->start[v] + lane * ORDER_PACK_BYTES + line);
+                else
+                    __builtin_prefetch(next->start[v] + lane * ORDER_PACK_BYTES + line, 0, 2);
+        merge_fixed(kind, per_lane, STRIP_LANES, lanes->hi + lane, lanes->lo + lane,
+                    hi + lane * per_lane, lo + lane * per_lane);
     }
+    merge_fixed(kind, per_lane, count - lane, lanes->hi + lane, lanes->lo + lane,
+                hi + lane * per_lane, lo + lane * per_lane);
 }
 
-SINTER_TARGET_AVX2 static void merge_avx2(sinter_combine kind, int per_lane, int count,
-                                          double *lane_hi, double *lane_lo, const double *hi,
-                                          const double *lo) {
-    merge_any(kind, per_lane, count, lane_hi, lane_lo, hi, lo);
-}
+/* The unrolled loop turns `kind` and `per_lane` into constants, so that each variant vectorizes. */
+#define DEFINE_MERGE(name, target)                                                                \
+    static target void name(lane_sums *lanes, sinter_combine kind, int count, int per_lane,       \
+                            const double *hi, const double *lo, const next_tiles *next) {         \
+        SINTER_UNROLL                                                                             \
+        for (int variant = 0; variant < 9; ++variant)                                             \
+            if ((int)kind == variant / 3 && per_lane == 1 << variant % 3)                         \
+                merge_and_prefetch((sinter_combine)(variant / 3), 1 << variant % 3, count, lanes, \
+                                   hi, lo, next);                                                 \
+    }
+DEFINE_MERGE(merge_baseline, )
+DEFINE_MERGE(merge_avx2, SINTER_TARGET_AVX2)
+DEFINE_MERGE(merge_avx512, SINTER_TARGET_AVX512)
 
-SINTER_TARGET_AVX512 static void merge_avx512(sinter_combine kind, int per_lane, int count,
-                                          double *lane_hi, double *lane_lo, const double *hi,
-                                          const double *lo) {
-    merge_any(kind, per_lane, count, lane_hi, lane_lo, hi, lo);
-}
-
-void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int first,
-                       int count, int per_lane, const double *hi, const double *lo) {
-    if (simd == SINTER_SIMD_AVX512)
-        merge_avx512(kind, per_lane, count, lanes->hi + first, lanes->lo + first, hi, lo);
-    else if (simd == SINTER_SIMD_AVX2)
-        merge_avx2(kind, per_lane, count, lanes->hi + first, lanes->lo + first, hi, lo);
-    else
-        merge_any(kind, per_lane, count, lanes->hi + first, lanes->lo + first, hi, lo);
+void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count,
+                       int per_lane, const double *hi, const double *lo, const next_tiles *next) {
+    (simd == SINTER_SIMD_AVX512 ? merge_avx512
+     : simd == SINTER_SIMD_AVX2 ? merge_avx2
+                                : merge_baseline)(lanes, kind, count, per_lane, hi, lo, next);
 }
 
 void lanes_clear(lane_sums *lanes, sinter_combine kind, int count) {
@@ -60,13 +69,14 @@ void lanes_clear(lane_sums *lanes, sinter_combine kind, int count) {
 }
 
 sinter_pair lanes_total(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count) {
+    static const next_tiles nothing = {0};
     if (count == 0)
         return sinter_identity(kind);
     for (int half = ORDER_LANES / 2; half > 0; half /= 2) {
         if (count <= half)
             continue;
-        lanes_merge_terms(simd, lanes, kind, 0, count - half, 1, lanes->hi + half,
-                          lanes->lo + half);
+        lanes_merge_terms(simd, lanes, kind, count - half, 1, lanes->hi + half, lanes->lo + half,
+                          &nothing);
         count = half;
     }
     return (sinter_pair){lanes->hi[0], lanes->lo[0]};

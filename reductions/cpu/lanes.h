@@ -11,9 +11,16 @@ typedef struct lane_sums {
 
 void lanes_clear(lane_sums *lanes, sinter_combine kind, int count);
 
-/* Lanes first, first + 1, ... each merge `per_lane` consecutive terms, `count` lanes in all. */
-void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int first,
-                       int count, int per_lane, const double *hi, const double *lo);
+/* The next tile of each vector. Merging touches no memory beyond L1, so it prefetches them as it
+   goes, a pack for each lane. That keeps the memory busy. */
+typedef struct next_tiles {
+    int count;
+    const char *start[SINTER_MAX_VECTORS];
+} next_tiles;
+
+/* Each of the first `count` lanes merges `per_lane` consecutive terms. */
+void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count,
+                       int per_lane, const double *hi, const double *lo, const next_tiles *next);
 
 /* The tree over the first `count` lanes, which it overwrites. Later lanes count as identities. */
 sinter_pair lanes_total(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count);

@@ -71,7 +71,7 @@ struct sinter_chunk {
         const int64_t sites = chunk->sites;                                                      \
         if (!has_sites || chunk->site_length == 1) {                                             \
             SINTER_INDEPENDENT for (int64_t site = 0; site < sites; ++site) {                    \
-                sinter_start_terms(signature, false, terms);                                     \
+                sinter_start_terms(signature, terms);                                            \
                 hook(SINTER_HOOK_PRE, scalars, (T *)0, state, terms);                            \
                 T##_run_element(signature, hook, scalars, chunk->vectors, site, state, terms);   \
                 hook(SINTER_HOOK_POST, scalars, (T *)0, state, terms);                           \
@@ -79,7 +79,7 @@ struct sinter_chunk {
             }                                                                                    \
         } else {                                                                                 \
             for (int64_t site = 0, i = 0; site < sites; ++site) {                                \
-                sinter_start_terms(signature, true, terms);                                      \
+                sinter_start_terms(signature, terms);                                            \
                 hook(SINTER_HOOK_PRE, scalars, (T *)0, state, terms);                            \
                 for (int64_t k = 0; k < chunk->site_length; ++k, ++i) {                          \
                     if (i == chunk->window) {                                                    \

@@ -2,8 +2,9 @@
 //
 // A block's tree crosses warps through shared memory first, and then one warp for each accumulator
 // finishes with shuffles. Blocks publish their totals in slots that hold a marker while empty, and
-// the last block polls the slots and marks them again. The data is its own flag, which saves the
-// fence and the atomic of a ticket counter. Only one block ever waits, so the others always run.
+// one more block polls the slots and marks them again while the others still work. The data is its
+// own flag, which saves the fence and the atomic of a ticket counter. Only that one block ever
+// waits, so the others always get to run.
 #ifndef SINTER_REDUCTIONS_GPU_COMBINE_CUH
 #define SINTER_REDUCTIONS_GPU_COMBINE_CUH
 
@@ -123,37 +124,26 @@ __device__ __forceinline__ void combine(Totals<F> totals, int lanes, const launc
     if constexpr (COUNT > 0) {
         __shared__ double2 rows[COUNT][MAX_LANES];
         __shared__ double rounded[COUNT];
-        // A host result tells the host that the call is over, so updates must be visible before it.
-        const bool fences = signature.write_mask != 0 && io.to_host;
-
-#pragma unroll 1
-        for (bool is_final = gridDim.x == 1;; is_final = true) {
+        const bool is_final = blockIdx.x == gridDim.x - 1;
+        if (is_final && gridDim.x > 1)
+            totals = collect<F>(io.partials, gridDim.x - 1, lanes);
 #pragma unroll
-            for (int r = 0; r < COUNT; ++r)
-                rows[r][threadIdx.x] = {totals.at[r].hi, totals.at[r].lo};
-            __syncthreads();
+        for (int r = 0; r < COUNT; ++r)
+            rows[r][threadIdx.x] = {totals.at[r].hi, totals.at[r].lo};
+        __syncthreads();
 #pragma unroll 1
-            for (int r = threadIdx.x / WARP; r < COUNT; r += lanes / WARP) {
-                const sinter_pair total =
-                    warp_tree<MAX_LANES>(sinter_kind_of(signature, r), rows[r], lanes);
-                if (threadIdx.x % WARP != 0)
-                    continue;
-                if (is_final) {
-                    rounded[r] = sites > 0 ? sinter_rounded(total) : 0;
-                    continue;
-                }
-                if (fences)
-                    __threadfence();
+        for (int r = threadIdx.x / WARP; r < COUNT; r += lanes / WARP) {
+            const sinter_pair total =
+                warp_tree<MAX_LANES>(sinter_kind_of(signature, r), rows[r], lanes);
+            if (threadIdx.x % WARP == 0 && is_final)
+                rounded[r] = sites > 0 ? sinter_rounded(total) : 0;
+            else if (threadIdx.x % WARP == 0)
                 publish(io.partials + r * ORDER_MAX_BLOCKS + blockIdx.x, sinter_canonical(total.hi),
                         sinter_canonical(total.lo));
-            }
-            if (blockIdx.x != gridDim.x - 1)
-                return;
-            __syncthreads();
-            if (is_final)
-                break;
-            totals = collect<F>(io.partials, gridDim.x, lanes);
         }
+        if (!is_final)
+            return;
+        __syncthreads();
 
         if (threadIdx.x != 0)
             return;
@@ -162,8 +152,6 @@ __device__ __forceinline__ void combine(Totals<F> totals, int lanes, const launc
         for (int r = 0; r < COUNT; ++r)
             results[r] = rounded[r];
         F::finish(results, (double)sites, control);
-        if (fences)
-            __threadfence();
 #pragma unroll
         for (int r = 0; r < signature.results; ++r)
             ((volatile double *)io.result)[r] = sinter_canonical(results[r]);

@@ -52,8 +52,8 @@ template <class F> struct Lane {
         }
     }
 
-    __device__ __forceinline__ void begin_site(bool has_several_elements) {
-        sinter_start_terms(F::signature(), has_several_elements, terms);
+    __device__ __forceinline__ void begin_site() {
+        sinter_start_terms(F::signature(), terms);
         F::hook(SINTER_HOOK_PRE, scalars, nullptr, &site, terms);
     }
 
@@ -77,16 +77,22 @@ template <class F> struct Lane {
     }
 
     template <class Place> __device__ __forceinline__ void single_element_site(Place place) {
-        begin_site(false);
+        begin_site();
         op(place);
         end_site();
     }
 };
 
-// This thread's position, counted in lanes, in its block's nth tile.
-__device__ __forceinline__ int64_t lane_position(const reduce_order &order, int lanes,
-                                                 int64_t nth) {
-    return order_tile(&order, blockIdx.x, nth) * lanes + threadIdx.x;
+// This thread's position, counted in lanes, in its block's first tile. The collecting block has no
+// tiles, and starts past the end.
+__device__ __forceinline__ int64_t first_position(const reduce_order &order, int lanes) {
+    return ((int)blockIdx.x < order.blocks ? (int64_t)blockIdx.x * lanes : order.sites) +
+           threadIdx.x;
+}
+
+// From one of a block's tiles to its next.
+__device__ __forceinline__ int64_t position_step(const reduce_order &order, int lanes) {
+    return (int64_t)order.blocks * lanes;
 }
 
 } // namespace sinter

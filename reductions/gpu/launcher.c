@@ -36,8 +36,9 @@ cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const la
             arguments[2] = &staging;
         }
     }
-    return gpu_launch(queue, kernel, (unsigned)job.order.blocks, (unsigned)job.order.lanes,
-                      shared_bytes, arguments);
+    return gpu_launch(queue, kernel,
+                      grid_blocks(&job.order, plan->functor->signature.accumulators > 0),
+                      (unsigned)job.order.lanes, shared_bytes, arguments);
 }
 
 cudaError_t gpu_reduce_preload(const gpu_queue *queue) {

@@ -14,7 +14,8 @@ constexpr int PACKED_BLOCKS_PER_SM = 4;
 __host__ __device__ constexpr int tiles_in_flight(sinter_signature signature) {
     if (signature.accumulators == 0) // its blocks are short and many instead
         return 2;
-    if (signature.vectors == 1 || (signature.vectors == 2 && signature.accumulators == 1 && signature.write_mask == 0))
+    if (signature.vectors == 1 ||
+        (signature.vectors == 2 && signature.accumulators == 1 && signature.write_mask == 0))
         return 4;
     return signature.vectors <= 4 ? 2 : 1;
 }
@@ -44,18 +45,19 @@ __device__ __forceinline__ void store_pack(void *vector, int64_t index, const Pa
     }
 }
 
-// Past the end it loads the batch's first pack again: a branch would keep the loads apart.
 template <class F, bool ALIGNED, int DEPTH, int VECTORS>
-__device__ __forceinline__ void load_batch(const reduce_job &job, const int64_t (&index)[DEPTH],
+__device__ __forceinline__ void load_batch(const reduce_job &job, int64_t first, int64_t step,
                                            int64_t whole_packs,
                                            Pack<typename F::element> (&packs)[DEPTH][VECTORS]) {
 #pragma unroll
-    for (int d = 0; d < DEPTH; ++d)
+    for (int d = 0; d < DEPTH; ++d) {
+        // Past the end it loads the first pack again: a branch would keep the loads apart.
+        const int64_t index = d == 0 || first + d * step >= whole_packs ? first : first + d * step;
 #pragma unroll
         for (int v = 0; v < VECTORS; ++v)
             if (Lane<F>::reads(v))
-                packs[d][v] = load_pack<typename F::element, ALIGNED>(
-                    job.vectors[v], index[d] < whole_packs ? index[d] : index[0]);
+                packs[d][v] = load_pack<typename F::element, ALIGNED>(job.vectors[v], index);
+    }
 }
 
 template <class F>
@@ -71,22 +73,18 @@ __global__ void __launch_bounds__(ORDER_LANES, PACKED_BLOCKS_PER_SM)
         return;
 
     const int64_t length = job.order.sites, whole_packs = (uint64_t)length / Pack<T>::size;
+    const int64_t step = position_step(job.order, ORDER_LANES);
 #pragma unroll 1
-    for (int64_t nth = 0;; nth += DEPTH) {
-        int64_t index[DEPTH];
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            index[d] = lane_position(job.order, ORDER_LANES, nth + d);
-        if (index[0] >= whole_packs)
-            break;
+    for (int64_t first = first_position(job.order, ORDER_LANES); first < whole_packs;
+         first += DEPTH * step) {
         Pack<T> packs[DEPTH][VECTORS];
         if (job.aligned)
-            load_batch<F, true>(job, index, whole_packs, packs);
+            load_batch<F, true>(job, first, step, whole_packs, packs);
         else
-            load_batch<F, false>(job, index, whole_packs, packs);
+            load_batch<F, false>(job, first, step, whole_packs, packs);
 #pragma unroll
         for (int d = 0; d < DEPTH; ++d) {
-            if (index[d] >= whole_packs)
+            if (first + d * step >= whole_packs)
                 break;
 #pragma unroll
             for (int e = 0; e < Pack<T>::size; ++e)
@@ -94,12 +92,12 @@ __global__ void __launch_bounds__(ORDER_LANES, PACKED_BLOCKS_PER_SM)
 #pragma unroll
             for (int v = 0; v < VECTORS; ++v)
                 if (Lane<F>::writes(v))
-                    store_pack(job.vectors[v], index[d], packs[d][v], job.aligned);
+                    store_pack(job.vectors[v], first + d * step, packs[d][v], job.aligned);
         }
     }
 
     // The last, partial pack comes last in its thread's order.
-    if (Pack<T>::size > 1 && blockIdx.x == job.order.last_block &&
+    if (Pack<T>::size > 1 && (int)blockIdx.x == job.order.last_block &&
         threadIdx.x == whole_packs % ORDER_LANES)
 #pragma unroll 1
         for (int64_t i = whole_packs * Pack<T>::size; i < length; ++i)

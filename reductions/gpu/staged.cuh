@@ -26,7 +26,7 @@ template <class F, class Unit, bool INWARD>
 __device__ __forceinline__ void move_stage(const reduce_job &job, const site_staging &staging,
                                            char *stage, int64_t start, unsigned bytes) {
     const unsigned vector_pitch = WARP * (staging.lane_bytes + staging.padding);
-#pragma unroll 1
+#pragma unroll 3
     for (unsigned at = threadIdx.x % WARP * sizeof(Unit); at < bytes; at += WARP * sizeof(Unit)) {
         char *slot = stage + at + __umulhi(at, staging.reciprocal) * staging.padding;
 #pragma unroll
@@ -55,10 +55,11 @@ template <class F>
 __device__ __forceinline__ void run_staged_site(Lane<F> &lane, char *site, unsigned site_bytes,
                                                 unsigned vector_pitch) {
     using T = typename F::element;
-    lane.begin_site(true);
+    lane.begin_site();
     if (site_bytes % ORDER_PACK_BYTES == 0) {
-#pragma unroll 1
-        for (char *at = site; at < site + site_bytes; at += ORDER_PACK_BYTES) {
+#pragma unroll 3
+        for (unsigned done = 0; done < site_bytes; done += ORDER_PACK_BYTES) {
+            char *at = site + done;
             Pack<T> packs[Lane<F>::VECTORS];
 #pragma unroll
             for (int v = 0; v < Lane<F>::VECTORS; ++v)
@@ -97,11 +98,9 @@ __global__ void __launch_bounds__(ORDER_SITE_LANES)
     char *stage =
         reinterpret_cast<char *>(stages) + threadIdx.x / WARP * Lane<F>::VECTORS * vector_pitch;
 #pragma unroll 1
-    for (int64_t nth = 0;; ++nth) {
-        const int64_t first_site =
-            (lane_position(job.order, ORDER_SITE_LANES, nth) - in_warp) * per_lane;
-        if (first_site >= job.order.sites)
-            break;
+    for (int64_t first_site = (first_position(job.order, ORDER_SITE_LANES) - in_warp) * per_lane;
+         first_site < job.order.sites;
+         first_site += position_step(job.order, ORDER_SITE_LANES) * per_lane) {
         const int sites = (int)min(job.order.sites - first_site, (int64_t)(WARP * per_lane));
         move_stage<F, true>(job, staging, stage, first_site * site_bytes, sites * site_bytes);
         asm volatile("cp.async.wait_all;" ::: "memory");

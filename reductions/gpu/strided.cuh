@@ -23,15 +23,14 @@ __global__ void __launch_bounds__(ORDER_LANES)
     const int lanes = F::has_sites ? order.lanes : ORDER_LANES;
     const int64_t site_length = F::has_sites ? order.site_length : 1;
 #pragma unroll 1
-    for (int64_t nth = 0;; ++nth) {
-        const int64_t first_site = lane_position(order, lanes, nth) * order.sites_per_lane;
-        if (first_site >= order.sites)
-            break;
+    for (int64_t first_site = first_position(order, lanes) * order.sites_per_lane;
+         first_site < order.sites;
+         first_site += position_step(order, lanes) * order.sites_per_lane) {
         const int64_t end = min(first_site + order.sites_per_lane, order.sites) * site_length;
         int64_t offsets[VECTORS], left_in_row = 0;
 #pragma unroll 1
         for (int64_t index = first_site * site_length; index < end;) {
-            lane.begin_site(F::has_sites);
+            lane.begin_site();
 #pragma unroll 1
             for (int64_t k = 0; k < site_length; ++k, ++index, --left_in_row) {
                 if (left_in_row == 0)

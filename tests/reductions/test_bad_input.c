@@ -59,6 +59,9 @@ VALIDATION_TEST(bad_input, mismatched_or_malformed_vectors) {
             "outside the address space");
     REFUSED(sinter_sqnorm(ctx, CHANGED(*x, data = (char *)x->data + 4), f.result),
             "not aligned to 8 bytes");
+    REFUSED(sinter_sqnorm(ctx, CHANGED(*x, shape[0] = 1000), f.result),
+            "x leaves its buffer: it spans bytes 256 to 8256 of 608");
+    REFUSED(sinter_sqnorm(ctx, CHANGED(*x, strides[0] = -3), f.result), "it spans bytes -8 to 264");
     sinter_tensor wide = sinter_matrix(x->data, SINTER_F64, 3, 4, 4, 1),
                   tall = sinter_matrix(y->data, SINTER_F64, 4, 3, 3, 1);
     REFUSED(sinter_xmy_sqnorm(ctx, &wide, &tall, f.result), "x has extent 3 on axis 0 but y has 4");

@@ -155,7 +155,8 @@ BACKEND_TEST(same_bits, around_every_change_of_dealing) {
         free(y.host.data);
     }
     close_rivals(rivals);
-    cr_assert_eq(hash, UINT64_C(0x1), "the order of additions changed: %#" PRIx64, hash);
+    cr_assert_eq(hash, UINT64_C(0xa368417cb3ac11f7), "the order of additions changed: %#" PRIx64,
+                 hash);
 }
 
 /* The oracle tests say that these results are right. This says that they have not moved. */
@@ -167,5 +168,5 @@ BACKEND_TEST(same_bits, as_recorded) {
                            hash);
         }
     }
-    cr_assert_eq(hash, UINT64_C(0x2), "results changed: %#" PRIx64, hash);
+    cr_assert_eq(hash, UINT64_C(0xdaee438b1629f5d1), "results changed: %#" PRIx64, hash);
 }

@@ -88,7 +88,7 @@ BACKEND_TEST(product, matches_the_oracle_with_the_same_bits_everywhere) {
     }
     sinter_context_destroy(rival);
     cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
-    cr_assert_eq(all, UINT64_C(0x3), "results changed: %#" PRIx64, all);
+    cr_assert_eq(all, UINT64_C(0xdc0b5bdeea963041), "results changed: %#" PRIx64, all);
 }
 
 BACKEND_TEST(product, of_a_matrix_with_many_tiles) {
