@@ -39,12 +39,13 @@ double median(double *values, int count) {
 }
 
 double wall_microseconds(timed_call call, void *argument, int samples) {
+    static int index; /* never starts over, so no call finds its buffers in the cache */
     const int warm_ups = samples / 4 + 1;
     double *times = must_allocate(warm_ups + samples, sizeof *times);
     for (int i = 0; i < warm_ups + samples; ++i) {
         struct timespec start, end;
         clock_gettime(CLOCK_MONOTONIC, &start);
-        call(argument, i);
+        call(argument, index++);
         clock_gettime(CLOCK_MONOTONIC, &end);
         times[i] =
             (double)(end.tv_sec - start.tv_sec) * 1e6 + (double)(end.tv_nsec - start.tv_nsec) / 1e3;

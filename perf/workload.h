@@ -28,8 +28,8 @@ void workload_close(workload *work);
 void *workload_vector(const workload *work, int vector, int index);
 double workload_bytes(const workload *work);
 
-/* A timed_call that runs Sinter. */
-void workload_call(void *work, int index);
+/* A timed_call that runs Sinter on a workload. */
+void workload_call(void *argument, int index);
 
 /* Runs `call` on a slot that no call has had, and holds its results against the oracle. */
 void workload_check(workload *work, timed_call call, void *argument, int slot);

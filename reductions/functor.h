@@ -113,7 +113,11 @@ enum { SINTER_IS_SUM = 0, SINTER_IS_COMPLEX = 0, SINTER_IS_MINIMUM = 1, SINTER_I
         sinter_##f##_write_mask = 0 SINTER_NAMES(VECTOR, SINTER_HIGH_BIT, f, __VA_ARGS__),     \
         sinter_##f##_minimum_mask = 0 SINTER_NAMES(RESULT, SINTER_LOW_BIT, f, __VA_ARGS__),    \
         sinter_##f##_maximum_mask = 0 SINTER_NAMES(RESULT, SINTER_HIGH_BIT, f, __VA_ARGS__)    \
-    };
+    };                                                                                         \
+    typedef char sinter_##f##_needs_1_to_12_vectors_and_at_most_8_scalars_and_8_results        \
+        [sinter_##f##_vectors > 0 && +sinter_##f##_vectors <= +SINTER_MAX_VECTORS &&           \
+         +sinter_##f##_scalars <= +SINTER_MAX_SCALARS &&                                       \
+         +sinter_##f##_accumulators <= +SINTER_MAX_RESULTS ? 1 : -1] SINTER_UNUSED;
 
 /* These put the functor's own names in scope around its statements. */
 #define SINTER_BIND_SCALAR(f, trait, name) SINTER_UNUSED const element name = scalars_[SINTER_AT(f, name)];

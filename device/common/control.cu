@@ -12,9 +12,9 @@ __global__ void store_scalar_kernel(const __grid_constant__ scalar_program scala
         scalar_store(&scalar, io.result);
 }
 
-__global__ void end_trip_kernel(cudaGraphConditionalHandle loop, const int *stop) {
+__global__ void report_flag_kernel(const int *flag, volatile int64_t *report) {
     await_previous_kernel();
-    cudaGraphSetConditional(loop, *stop == 0);
+    *report = *flag != 0;
 }
 
 } // namespace
@@ -26,9 +26,9 @@ cudaError_t gpu_store_scalar(const gpu_queue *queue, const scalar_program *scala
     return gpu_launch(queue, (const void *)sinter::store_scalar_kernel, 1, 1, 0, arguments);
 }
 
-cudaError_t gpu_end_trip(const gpu_queue *queue, cudaGraphConditionalHandle loop, const int *stop) {
-    void *arguments[] = {&loop, &stop};
-    return gpu_launch(queue, (const void *)sinter::end_trip_kernel, 1, 1, 0, arguments);
+cudaError_t gpu_report_flag(const gpu_queue *queue, const int *flag, volatile int64_t *report) {
+    void *arguments[] = {&flag, &report};
+    return gpu_launch(queue, (const void *)sinter::report_flag_kernel, 1, 1, 0, arguments);
 }
 
 cudaError_t gpu_control_preload(bool *can_overlap) {

@@ -8,11 +8,12 @@
 LAUNCHER cudaError_t gpu_store_scalar(const gpu_queue *queue, const scalar_program *scalar,
                                       const launch_io *io);
 
-/* Ends a trip of a graph's WHILE node: it goes on while *stop is 0. */
-LAUNCHER cudaError_t gpu_end_trip(const gpu_queue *queue, cudaGraphConditionalHandle loop,
-                                  const int *stop);
+/* Copies a loop's flag to where the host can see it. */
+LAUNCHER cudaError_t gpu_report_flag(const gpu_queue *queue, const int *flag,
+                                     volatile int64_t *report);
 
-/* Loads the above, and says whether this build's kernels for the current GPU can overlap. */
+/* Loads the scalar kernel, and says whether this build's kernels for the current GPU can overlap.
+ */
 LAUNCHER cudaError_t gpu_control_preload(bool *can_overlap);
 
 /* As cpu_copy_view, on a layout's first view. */

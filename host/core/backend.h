@@ -53,7 +53,7 @@ typedef struct backend {
     sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
     sinter_status (*loop_prepare)(sinter_context *ctx, device_loop *loop);
-    sinter_status (*loop_run)(sinter_context *ctx, const device_loop *loop);
+    sinter_status (*loop_run)(sinter_context *ctx, const device_loop *loop); /* waits for *stop */
     void (*loop_forget)(device_loop *loop);
 } backend;
 

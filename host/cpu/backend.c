@@ -91,7 +91,7 @@ static cpu_team choose_team(int threads) {
     if (!portable_path_is_forced() && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("fma"))
         team.simd = SINTER_SIMD_AVX2;
-    if (team.simd == SINTER_SIMD_AVX2 && !getenv("K_AVX2") && __builtin_cpu_supports("avx512f") &&
+    if (team.simd == SINTER_SIMD_AVX2 && __builtin_cpu_supports("avx512f") &&
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
         team.simd = SINTER_SIMD_AVX512;
 #endif

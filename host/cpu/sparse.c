@@ -44,6 +44,7 @@ typedef void (*row_loop)(const csr_product *job, int64_t first, int64_t end);
 SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
 // clang-format on
 
+/* By type, index width, and whether there is AVX2. Wider vectors do not help these loops. */
 static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 

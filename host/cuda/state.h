@@ -44,6 +44,11 @@ sinter_status cuda_set_stream(sinter_context *ctx, void *stream);
 sinter_status cuda_synchronize(sinter_context *ctx);
 bool cuda_is_capturing(const sinter_context *ctx);
 
+/* mailbox.c. The wait also ends when the stream faults or runs empty. */
+void mailbox_clear(const cuda_state *gpu, int slots);
+bool mailbox_is_full(const cuda_state *gpu, int slots);
+sinter_status mailbox_await(const cuda_state *gpu, int slots);
+
 /* Launches: compute.c. */
 sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan);
 sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scalar,

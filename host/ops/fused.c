@@ -6,7 +6,8 @@
 
 static sinter_status check_vectors(const sinter_context *ctx, const fused_call *call, view *views) {
     const sinter_signature *signature = &call->functor->signature;
-    for (int v = 0; v < signature->vectors; ++v) {
+    TRY(view_check(ctx, call->functor->vector_names[0], call->vectors[0], &views[0]));
+    for (int v = 1; v < signature->vectors; ++v) {
         TRY(view_check(ctx, call->functor->vector_names[v], call->vectors[v], &views[v]));
         TRY(view_check_same_shape(&views[0], &views[v]));
     }

@@ -2,8 +2,8 @@
      direction   x += alpha p;  p = M r + beta p
      product     q = A p;       <p,q>
      residual    r -= (rz / <p,q>) q;  N(r), <r, M r>, and the decision whether to go on
-   The host steps in only when that loop ends: to recompute the residual, to restart from it, or to
-   call the monitor. */
+   The host reads results only when that loop ends: to recompute the residual, to restart from it,
+   or to call the monitor. */
 #include "host/solvers/cg.h"
 
 #include "host/core/buffers.h"

@@ -7,7 +7,8 @@
 enum {
     PERIOD = 1 << 10,
     ROTATED_BYTES = 256 << 20, /* of each vector: several times the L2 cache */
-    HOST_SAMPLES = 1001,
+    HOST_ROUNDS = 9,           /* the two take turns, because the host's latency drifts */
+    HOST_SAMPLES = 201,
     MIN_CALLS = 4,
     MAX_CALLS = 256,
 };
@@ -74,8 +75,13 @@ static void compare(sinter_context *ctx, int operation, int64_t length, bool to_
 
     workload_check(&work, workload_call, &work, 0);
     workload_check(&work, call_cublas, &peer, 1);
-    const double own = time_calls(&work, workload_call, &work, to_host);
-    report_case((measurement){own, time_calls(&work, call_cublas, &peer, to_host),
+    const int rounds = to_host ? HOST_ROUNDS : 1;
+    double own[HOST_ROUNDS], peers[HOST_ROUNDS];
+    for (int round = 0; round < rounds; ++round) {
+        own[round] = time_calls(&work, workload_call, &work, to_host);
+        peers[round] = time_calls(&work, call_cublas, &peer, to_host);
+    }
+    report_case((measurement){median(own, rounds), median(peers, rounds),
                               operations[operation].baseline, workload_bytes(&work)});
     cublas_peer_close(ctx, &peer.cublas);
     must(sinter_tensor_free(ctx, &device_a));

@@ -7,9 +7,6 @@
 #include "reductions/cpu/lanes.h"
 #include "reductions/cpu/loop.h"
 
-#include <stdlib.h>
-int k_hint, k_ahead, k_far;
-
 enum {
     TILE_SITES = 4 * ORDER_LANES, /* at most */
     WINDOW_BYTES = ORDER_PACK_BYTES * ORDER_LANES,
@@ -98,7 +95,6 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
     close_window(self);
 
     next_tiles next;
-    next_tile += k_far;
     const bool prefetches =
         plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
     next.count = prefetches ? plan->functor->signature.vectors : 0;
@@ -158,7 +154,7 @@ static void run_share(const reduce_plan *plan, sinter_simd simd, const element_s
         self.chunk.lo[r] = self.terms[r][1];
     }
     const int width = plan->functor->signature.accumulators;
-    const int abreast = (int)smaller(k_ahead, SINTER_MAX_RESULTS / (width > 0 ? width : 1));
+    const int abreast = SINTER_MAX_RESULTS / (width > 0 ? width : 1); /* as many as have lanes */
     const int64_t end = plan->job.order.blocks * (share + 1) / shares;
     for (int64_t block = plan->job.order.blocks * share / shares; block < end; block += abreast)
         run_side_by_side(&self, (int)block, (int)smaller(abreast, end - block));
@@ -204,11 +200,6 @@ static double combine_blocks(sinter_simd simd, const reduce_order *order, sinter
 }
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
-    if (!k_hint) {
-        k_hint = atoi(getenv("K_HINT") ? getenv("K_HINT") : "3");
-        k_ahead = atoi(getenv("K_AHEAD") ? getenv("K_AHEAD") : "8");
-        k_far = getenv("K_FAR") != 0;
-    }
     const reduce_job *job = &plan->job;
     const reduce_order *order = &job->order;
     const sinter_signature signature = plan->functor->signature;

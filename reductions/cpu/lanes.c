@@ -18,7 +18,6 @@ SINTER_ALWAYS_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t
     }
 }
 
-extern int k_hint;
 SINTER_ALWAYS_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, int64_t count,
                                              lane_sums *lanes, const double *hi, const double *lo,
                                              const next_tiles *next) {
@@ -28,10 +27,7 @@ SINTER_ALWAYS_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, 
     for (; lane + STRIP_LANES <= count; lane += STRIP_LANES) {
         for (int v = 0; v < next->count; ++v)
             for (int line = 0; line < STRIP_LANES * ORDER_PACK_BYTES; line += CACHE_LINE)
-                if (k_hint == 3)
-                    __builtin_prefetch(next->start[v] + lane * ORDER_PACK_BYTES + line);
-                else
-                    __builtin_prefetch(next->start[v] + lane * ORDER_PACK_BYTES + line, 0, 2);
+                __builtin_prefetch(next->start[v] + lane * ORDER_PACK_BYTES + line);
         merge_fixed(kind, per_lane, STRIP_LANES, lanes->hi + lane, lanes->lo + lane,
                     hi + lane * per_lane, lo + lane * per_lane);
     }
