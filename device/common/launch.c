@@ -2,15 +2,30 @@
 
 cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
                        unsigned threads, size_t shared_bytes, void **arguments) {
-    cudaLaunchAttribute overlap = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-                                   .val.programmaticStreamSerializationAllowed = 1};
-    const cudaLaunchConfig_t config = {.gridDim = {blocks, 1, 1},
-                                       .blockDim = {threads, 1, 1},
-                                       .dynamicSmemBytes = shared_bytes,
-                                       .stream = queue->stream,
-                                       .attrs = &overlap,
-                                       .numAttrs = queue->overlaps_launches};
-    return cudaLaunchKernelExC(&config, kernel, arguments);
+    kernel_cache *cache = queue->cache;
+    const size_t slot = (uintptr_t)kernel % KERNEL_CACHE_SLOTS;
+    if (cache->slots[slot].kernel != kernel) {
+        CUfunction function;
+        const cudaError_t error = cudaGetFuncBySymbol(&function, kernel);
+        if (error != cudaSuccess)
+            return error;
+        cache->slots[slot].kernel = kernel;
+        cache->slots[slot].function = function;
+    }
+    CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                                 .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig config = {.gridDimX = blocks,
+                                   .gridDimY = 1,
+                                   .gridDimZ = 1,
+                                   .blockDimX = threads,
+                                   .blockDimY = 1,
+                                   .blockDimZ = 1,
+                                   .sharedMemBytes = (unsigned)shared_bytes,
+                                   .hStream = queue->stream,
+                                   .attrs = &overlap,
+                                   .numAttrs = queue->overlaps_launches};
+    /* The driver's and the runtime's codes have the same numbers. */
+    return (cudaError_t)cache->launch(&config, cache->slots[slot].function, arguments, NULL);
 }
 
 cudaError_t gpu_launch_over(const gpu_queue *queue, const void *kernel, int64_t items,

@@ -2,6 +2,7 @@
 #ifndef SINTER_DEVICE_COMMON_LAUNCH_H
 #define SINTER_DEVICE_COMMON_LAUNCH_H
 
+#include <cudaTypedefs.h>
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,8 +14,21 @@
 #define LAUNCHER
 #endif
 
+enum { KERNEL_CACHE_SLOTS = 61 }; /* prime, because kernels' addresses share their low bits */
+
+/* The driver's handles of the kernels launched lately. Launching through the driver saves the
+   runtime's look-ups, which are 2% of a short call. */
+typedef struct kernel_cache {
+    PFN_cuLaunchKernelEx_v11060 launch;
+    struct {
+        const void *kernel;
+        CUfunction function;
+    } slots[KERNEL_CACHE_SLOTS];
+} kernel_cache;
+
 typedef struct gpu_queue {
     cudaStream_t stream;
+    kernel_cache *cache;
     /* Hopper's dependent launch: a kernel starts while the one before it ends. Safe only because
        every kernel calls await_previous_kernel() before it touches memory. */
     bool overlaps_launches;

@@ -35,13 +35,14 @@ sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const 
     return SINTER_OK;
 }
 
-sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
-                            size_t alignment) {
+/* `own` is the context's buffer around the pointer, if any, which saves asking the driver. */
+static sinter_status check_address(const sinter_context *ctx, const char *name, const void *pointer,
+                                   size_t alignment, const buffer *own) {
     if (!pointer)
         return ctx->backend->runs ? REFUSE("%s points to NULL", name) : SINTER_OK;
     if ((uintptr_t)pointer & (alignment - 1))
         return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
-    if (!ctx->backend->locate || buffer_around(ctx, pointer)) /* quicker than asking the driver */
+    if (own || !ctx->backend->locate)
         return SINTER_OK;
     const memory_kind kind = ctx->backend->locate(ctx, pointer);
     if (kind == MEMORY_HOST)
@@ -52,6 +53,11 @@ sinter_status pointer_check(const sinter_context *ctx, const char *name, const v
         return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
                       ctx->device);
     return SINTER_OK;
+}
+
+sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
+                            size_t alignment) {
+    return check_address(ctx, name, pointer, alignment, buffer_around(ctx, pointer));
 }
 
 sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer) {
@@ -93,9 +99,9 @@ sinter_status view_check(const sinter_context *ctx, const char *name, const sint
     if (checked->count == 0)
         return SINTER_OK;
     const bool is_complex = tensor->dtype == SINTER_C64 || tensor->dtype == SINTER_C128;
-    TRY(pointer_check(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex));
-    TRY(find_bounds(checked));
     const buffer *own = buffer_around(ctx, tensor->data);
+    TRY(check_address(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex, own));
+    TRY(find_bounds(checked));
     const int64_t from = own ? (int64_t)(checked->low - (uintptr_t)own->data) : 0;
     const int64_t to = from + (int64_t)(checked->high - checked->low);
     if (own && (from < 0 || to > own->bytes))

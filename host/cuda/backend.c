@@ -61,6 +61,7 @@ static sinter_status retain_primary(cuda_state *gpu) {
     TRY(look_up("cuDevicePrimaryCtxRelease", 11000, &driver->release));
     TRY(look_up("cuCtxPushCurrent", 4000, &driver->push));
     TRY(look_up("cuCtxPopCurrent", 4000, &driver->pop));
+    TRY(look_up("cuLaunchKernelEx", 11060, &gpu->kernels.launch));
     TRY(driver_check(driver->device_get(&gpu->device, gpu->ordinal), "finding the GPU"));
     return driver_check(driver->retain(&gpu->primary, gpu->device), "starting the GPU");
 }
@@ -184,6 +185,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
     if (!gpu)
         return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
     gpu->ordinal = device;
+    gpu->queue.cache = &gpu->kernels;
     gpu->total_bytes = properties.totalGlobalMem;
     gpu->queue.shared_bytes_limit = (int)properties.sharedMemPerBlockOptin;
     ctx->state = gpu;

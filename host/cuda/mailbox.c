@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-/* Tens of microseconds: asking the stream is slow, and short calls should be over before it. */
-enum { POLLS_BETWEEN_QUERIES = 1 << 16 };
+/* Asking the stream is slow, and short calls should be over before it. */
+enum { POLLS_BETWEEN_QUERIES = 1 << 12 };
 
 void mailbox_clear(const cuda_state *gpu, int slots) {
     for (int slot = 0; slot < slots; ++slot)
@@ -22,6 +22,9 @@ bool mailbox_is_full(const cuda_state *gpu, int slots) {
 
 sinter_status mailbox_await(const cuda_state *gpu, int slots) {
     for (unsigned polls = 1; !mailbox_is_full(gpu, slots); ++polls) {
+#ifdef __x86_64__
+        __builtin_ia32_pause(); /* leaves the loop sooner, and spares the core's other thread */
+#endif
         const cudaError_t state =
             polls % POLLS_BETWEEN_QUERIES ? cudaErrorNotReady : cudaStreamQuery(gpu->queue.stream);
         if (state != cudaErrorNotReady)

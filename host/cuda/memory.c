@@ -2,6 +2,8 @@
 #include "device/common/launchers.h"
 #include "host/cuda/state.h"
 
+#include <pthread.h>
+
 /* Enough for a copy to reach the bus's speed. */
 enum { STAGING_BYTES = 4 << 20 };
 
@@ -29,8 +31,27 @@ sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes) {
     return cuda_check(cudaFreeAsync(data, gpu->queue.stream), "freeing");
 }
 
+/* Most host results are local variables, and asking the driver about one is 2% of a short call. */
+static bool is_in_a_callers_frame(const void *pointer) {
+    static _Thread_local struct {
+        bool asked;
+        void *low;
+        size_t bytes;
+    } stack;
+    pthread_attr_t attributes;
+    if (!stack.asked && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &stack.low, &stack.bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    stack.asked = true;
+    const uintptr_t low = (uintptr_t)stack.low, frame = (uintptr_t)__builtin_frame_address(0);
+    return low <= frame && frame <= (uintptr_t)pointer && (uintptr_t)pointer - low < stack.bytes;
+}
+
 memory_kind cuda_locate(const sinter_context *ctx, const void *pointer) {
     const cuda_state *gpu = ctx->state;
+    if (is_in_a_callers_frame(pointer))
+        return MEMORY_HOST;
     struct cudaPointerAttributes attributes;
     /* Only a lost device fails here, and the launch that follows will say so. */
     if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess)

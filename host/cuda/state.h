@@ -5,8 +5,6 @@
 #include "device/common/launch.h"
 #include "host/core/context.h"
 
-#include <cudaTypedefs.h>
-
 /* The few driver calls that the runtime lacks. Looked up, so that libcuda is never linked. */
 typedef struct cuda_driver {
     PFN_cuDeviceGet_v2000 device_get;
@@ -22,6 +20,7 @@ typedef struct cuda_state {
     CUdevice device;
     CUcontext primary;
     gpu_queue queue;
+    kernel_cache kernels;
     cudaStream_t own_stream;
     cudaStream_t recording_stream; /* loops are captured here, away from the caller's stream */
     cudaEvent_t handover;

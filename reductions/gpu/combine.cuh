@@ -143,7 +143,8 @@ __device__ __forceinline__ void combine(Totals<F> totals, int lanes, const launc
         }
         if (!is_final)
             return;
-        __syncthreads();
+        if constexpr (COUNT > 1) // a single total is thread 0's own
+            __syncthreads();
 
         if (threadIdx.x != 0)
             return;
