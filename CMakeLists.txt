@@ -35,6 +35,11 @@ target_compile_options(sinter_settings INTERFACE
   $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
   $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<BOOL:${OpenMP_C_FOUND}>>>:-Wno-unknown-pragmas>
   "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
+# One file holds every functor's loops. At gcc's usual limit it stops inlining, and then they are
+# not vectorized. clang warns of each loop that branches too much to vectorize, which is no fault.
+target_compile_options(sinter_settings INTERFACE
+  $<$<COMPILE_LANG_AND_ID:C,GNU>:--param=inline-unit-growth=400>
+  $<$<COMPILE_LANG_AND_ID:C,Clang>:-Wno-pass-failed>)
 if(SINTER_WERROR)
   target_compile_options(sinter_settings INTERFACE
     $<$<COMPILE_LANGUAGE:C>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)

@@ -57,6 +57,6 @@ configure() {
 }
 
 build_target() {
-    echo "Building in $build (with CUDA, the first build takes a few minutes)" >&2
+    echo "Building in $build; the first time takes a few minutes" >&2
     cmake --build "$build" --parallel "$(nproc)" --target "$1" >&2
 }
