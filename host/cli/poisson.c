@@ -1,5 +1,7 @@
 #include "host/cli/poisson.h"
 
+#include "host/io/indices.h"
+
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,13 +14,6 @@ bool poisson_fits(int64_t n, int copies) {
     const double index_bytes = entries > INT32_MAX ? sizeof(int64_t) : sizeof(int32_t);
     const double bytes = (rows + entries) * index_bytes + entries * sizeof(double);
     return copies * bytes <= (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-}
-
-static void store_index(void *indices, bool wide, int64_t at, int64_t value) {
-    if (wide)
-        ((int64_t *)indices)[at] = value;
-    else
-        ((int32_t *)indices)[at] = (int32_t)value;
 }
 
 static void fill_rows(int64_t n, bool wide, void *offsets, void *columns, double *values) {

@@ -1,6 +1,7 @@
 #include "host/cli/structure.h"
 
 #include "host/cli/number_text.h"
+#include "host/io/indices.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,12 +10,6 @@
 typedef struct value {
     double re, im;
 } value;
-
-static int64_t index_at(const sinter_csr_arrays *a, const void *indices, int64_t at) {
-    if (a->index_dtype == SINTER_I64)
-        return ((const int64_t *)indices)[at];
-    return ((const int32_t *)indices)[at];
-}
 
 static value stored_value(const sinter_csr_arrays *a, int64_t entry) {
     const double *values = a->values;

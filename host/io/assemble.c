@@ -1,5 +1,6 @@
 #include "host/io/assemble.h"
 
+#include "host/io/indices.h"
 #include "host/io/row_sort.h"
 
 #include <inttypes.h>
@@ -93,13 +94,6 @@ static sinter_status allocate_result(assembly *work) {
     return work->offsets && work->columns && work->values ? SINTER_OK : out_of_memory(work);
 }
 
-static void store_index(const assembly *work, void *indices, int64_t at, int64_t value) {
-    if (work->wide)
-        ((int64_t *)indices)[at] = value;
-    else
-        ((int32_t *)indices)[at] = (int32_t)value;
-}
-
 /* The real (0) or imaginary (1) part that an entry, or its mirror image, puts in `row`. */
 static double part_in_row(const assembly *work, int64_t entry, int part, int64_t row) {
     const double value = work->entries->values[entry * mtx_parts(work->header) + part];
@@ -142,9 +136,9 @@ static sinter_status fill_result(const assembly *work) {
             for (int part = 0; part < parts; part++)
                 work->values[filled * parts + part] =
                     part_in_row(work, work->slots[slot].entry, part, row);
-            store_index(work, work->columns, filled++, work->slots[slot].col);
+            store_index(work->columns, work->wide, filled++, work->slots[slot].col);
         }
-        store_index(work, work->offsets, row + 1, filled);
+        store_index(work->offsets, work->wide, row + 1, filled);
     }
     return SINTER_OK;
 }

@@ -14,11 +14,4 @@ sinter_status mtx_assemble(const mtx_source *source, const mtx_header *header,
 /* An upper bound on the memory that reading and assembling such a file takes. */
 double mtx_peak_bytes(const mtx_header *header);
 
-/* Element `at` of the offsets or columns of `arrays`. */
-static inline int64_t mtx_index_at(const sinter_csr_arrays *arrays, const void *indices,
-                                   int64_t at) {
-    return arrays->index_dtype == SINTER_I64 ? ((const int64_t *)indices)[at]
-                                             : ((const int32_t *)indices)[at];
-}
-
 #endif

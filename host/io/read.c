@@ -1,5 +1,6 @@
 /* The public readers, and the checks that a header must pass before any entry is read. */
 #include "host/io/assemble.h"
+#include "host/io/indices.h"
 
 #include <sinter/matrix_market.h>
 
@@ -115,8 +116,8 @@ static sinter_status spread_column(const sinter_csr_arrays *column, sinter_tenso
         return FAIL(SINTER_OUT_OF_MEMORY, "out of memory for a vector of length %" PRId64,
                     column->rows);
     for (int64_t row = 0; row < column->rows; row++) {
-        const int64_t start = mtx_index_at(column, column->row_offsets, row);
-        if (start < mtx_index_at(column, column->row_offsets, row + 1))
+        const int64_t start = index_at(column, column->row_offsets, row);
+        if (start < index_at(column, column->row_offsets, row + 1))
             memcpy(dense + (size_t)row * size, (const char *)column->values + (size_t)start * size,
                    size);
     }
