@@ -38,7 +38,7 @@ static sinter_status cpu_transfer(sinter_context *ctx, const transfer_plan *plan
 }
 
 static sinter_status reduce(sinter_context *ctx, const reduce_plan *plan) {
-    cpu_reduce(ctx->state, plan);
+    IN_IEEE_MODE(cpu_reduce(ctx->state, plan));
     return SINTER_OK;
 }
 
@@ -46,12 +46,12 @@ static sinter_status store_scalar(sinter_context *ctx, const scalar_program *sca
                                   const launch_io *io) {
     (void)ctx;
     if (!io->skip || !*io->skip)
-        scalar_store(scalar, io->result);
+        IN_IEEE_MODE(scalar_store(scalar, io->result));
     return SINTER_OK;
 }
 
 static sinter_status csr_multiply(sinter_context *ctx, const csr_product *product) {
-    cpu_csr_multiply(ctx->state, product);
+    IN_IEEE_MODE(cpu_csr_multiply(ctx->state, product));
     return SINTER_OK;
 }
 

@@ -49,9 +49,8 @@ static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 
 /* The first row of one of `shares` parts that hold equal numbers of rows plus entries. */
-static int64_t share_start(const csr_view *a, int share, int shares) {
-    const int64_t work = a->rows + a->entries;
-    const int64_t wanted = work / shares * share + work % shares * share / shares;
+static int64_t first_row(const csr_view *a, int64_t share, int64_t shares) {
+    const int64_t wanted = share_start(a->rows + a->entries, share, shares);
     int64_t low = 0, high = a->rows;
     while (low < high) {
         const int64_t middle = low + (high - low) / 2;
@@ -61,6 +60,17 @@ static int64_t share_start(const csr_view *a, int share, int shares) {
             high = middle;
     }
     return low;
+}
+
+typedef struct shared_product {
+    const csr_product *product;
+    row_loop loop;
+} shared_product;
+
+static void multiply_share(const void *argument, int64_t share, int64_t shares) {
+    const shared_product *job = argument;
+    const csr_view *a = &job->product->matrix;
+    job->loop(job->product, first_row(a, share, shares), first_row(a, share + 1, shares));
 }
 
 /* The engine's own cdot, so the order is the GPU's. */
@@ -81,26 +91,27 @@ void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
     if (product->io.skip && *product->io.skip)
         return;
     const csr_view *a = &product->matrix;
-    const row_loop loop = row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2];
-    if (a->rows + a->entries < PARALLEL_WORK) {
-        loop(product, 0, a->rows);
-    } else {
-        const int shares = team->threads;
-#pragma omp parallel for schedule(static, 1) num_threads(shares)
-        for (int share = 0; share < shares; ++share)
-            loop(product, share_start(a, share, shares), share_start(a, share + 1, shares));
-    }
+    const shared_product job = {product,
+                                row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2]};
+    team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), multiply_share, &job);
     if (product->with_dot)
         dot_after(team, product);
+}
+
+/* The share's first fault, if it comes before `known`. */
+static int64_t scan_share(const csr_scan *scan, int share, int shares, int64_t known) {
+    const int64_t end = share_start(scan->items, share + 1, shares);
+    for (int64_t item = share_start(scan->items, share, shares); item < end && item < known; ++item)
+        if (!csr_scan_passes(scan, item))
+            return item;
+    return known;
 }
 
 int64_t cpu_csr_scan(const cpu_team *team, const csr_scan *scan) {
     int64_t fault = INT64_MAX;
     const int threads = scan->items < PARALLEL_WORK ? 1 : team->threads;
-    (void)threads; /* unused without OpenMP */
 #pragma omp parallel for reduction(min : fault) num_threads(threads)
-    for (int64_t item = 0; item < scan->items; ++item)
-        if (item < fault && !csr_scan_passes(scan, item))
-            fault = item;
+    for (int share = 0; share < threads; ++share)
+        IN_IEEE_MODE(fault = scan_share(scan, share, threads, fault));
     return fault == INT64_MAX ? -1 : fault;
 }

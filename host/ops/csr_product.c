@@ -63,12 +63,7 @@ sinter_status csr_plan_product(const sinter_context *ctx, const sinter_csr *a,
                           .with_dot = with_dot};
     if (!with_dot)
         return SINTER_OK;
-    TRY(result_check(ctx, result, &plan->io));
-    const view *const vectors[] = {&input, &output};
-    for (int v = 0; v < 2; ++v)
-        if (view_overlaps_bytes(vectors[v], result, sizeof(sinter_c128)))
-            return REFUSE("result overlaps %s", vectors[v]->name);
-    return SINTER_OK;
+    return result_check(ctx, result, 2, (const view[]){input, output}, 2, &plan->io);
 }
 
 static sinter_status multiply(sinter_context *ctx, const sinter_csr *a, const sinter_tensor *x,

@@ -45,20 +45,6 @@ static sinter_status check_scalars(const sinter_context *ctx, const fused_call *
     return SINTER_OK;
 }
 
-static sinter_status check_result(const sinter_context *ctx, const fused_call *call,
-                                  const view *views, launch_io *io) {
-    const sinter_signature *signature = &call->functor->signature;
-    *io = (launch_io){.partials = ctx->partials};
-    if (signature->results == 0)
-        return SINTER_OK;
-    TRY(result_check(ctx, call->result, io));
-    for (int v = 0; v < signature->vectors; ++v)
-        if (view_overlaps_bytes(&views[v], call->result,
-                                signature->results * (int64_t)sizeof(double)))
-            return REFUSE("result overlaps %s", views[v].name);
-    return SINTER_OK;
-}
-
 sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan) {
     const sinter_signature *signature = &call->functor->signature;
     view views[SINTER_MAX_VECTORS];
@@ -71,7 +57,10 @@ sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, redu
                       call->site_length, views->count, views->name);
     TRY(check_scalars(ctx, call, views, plan));
     reduce_job *job = &plan->job;
-    TRY(check_result(ctx, call, views, &job->io));
+    job->io = (launch_io){.partials = ctx->partials};
+    if (signature->results > 0)
+        TRY(result_check(ctx, call->result, signature->results, views, signature->vectors,
+                         &job->io));
 
     plan->functor = call->functor;
     plan->element_bytes = views->element_bytes;

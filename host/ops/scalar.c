@@ -111,7 +111,8 @@ bool scalar_overlaps(const scalar_program *scalar, const view *written) {
     return false;
 }
 
-sinter_status result_check(const sinter_context *ctx, double *result, launch_io *io) {
+sinter_status result_check(const sinter_context *ctx, double *result, int64_t doubles,
+                           const view *views, int view_count, launch_io *io) {
     if (!result && ctx->backend->runs)
         return REFUSE("result is NULL");
     if ((uintptr_t)result % sizeof(double) != 0)
@@ -120,6 +121,9 @@ sinter_status result_check(const sinter_context *ctx, double *result, launch_io 
     if (kind == MEMORY_OTHER_GPU)
         return REFUSE("result is on another GPU (%p) than the context's %s", (void *)result,
                       ctx->device);
+    for (int v = 0; v < view_count; ++v)
+        if (view_overlaps_bytes(&views[v], result, doubles * (int64_t)sizeof(double)))
+            return REFUSE("result overlaps %s", views[v].name);
     *io = (launch_io){.result = result, .partials = ctx->partials, .to_host = kind == MEMORY_HOST};
     return io->to_host ? context_check_not_capturing(ctx, "a result in host memory") : SINTER_OK;
 }
@@ -127,7 +131,7 @@ sinter_status result_check(const sinter_context *ctx, double *result, launch_io 
 static sinter_status store(sinter_context *ctx, scalar_program scalar, double *result) {
     launch_io io;
     TRY(scalar_check(ctx, "value", &scalar));
-    TRY(result_check(ctx, result, &io));
+    TRY(result_check(ctx, result, scalar.is_complex ? 2 : 1, NULL, 0, &io));
     return ctx->backend->runs ? ctx->backend->store_scalar(ctx, &scalar, &io) : SINTER_OK;
 }
 

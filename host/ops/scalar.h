@@ -15,7 +15,9 @@ sinter_status scalar_check(const sinter_context *ctx, const char *name,
 /* Whether an operand lies in the view. */
 bool scalar_overlaps(const scalar_program *scalar, const view *written);
 
-/* Checks `result`, and makes the io of a launch that writes it. */
-sinter_status result_check(const sinter_context *ctx, double *result, launch_io *io);
+/* Checks a `result` of `doubles` numbers, which none of the views may overlap, and makes the io of
+   a launch that writes it. */
+sinter_status result_check(const sinter_context *ctx, double *result, int64_t doubles,
+                           const view *views, int view_count, launch_io *io);
 
 #endif

@@ -10,8 +10,6 @@
 enum {
     TILE_SITES = 4 * ORDER_LANES, /* at most */
     WINDOW_BYTES = ORDER_PACK_BYTES * ORDER_LANES,
-    LEAST_SHARE_BYTES = 64 << 10,   /* with less to do, waking a thread costs more than it saves */
-    BALANCED_SHARE_BYTES = 2 << 20, /* what a thread takes at a time from a long job */
 };
 
 typedef union element_scalars {
@@ -20,6 +18,12 @@ typedef union element_scalars {
     sinter_c64 c64[SINTER_MAX_SCALARS];
     sinter_c128 c128[SINTER_MAX_SCALARS];
 } element_scalars;
+
+typedef struct shared_job {
+    const reduce_plan *plan;
+    sinter_simd simd;
+    element_scalars scalars;
+} shared_job;
 
 /* One thread's working memory. */
 typedef struct worker {
@@ -139,12 +143,13 @@ static void run_side_by_side(worker *self, int first, int count) {
                         (int)smaller(all_lanes, order->lanes));
 }
 
-static void run_share(const reduce_plan *plan, sinter_simd simd, const element_scalars *scalars,
-                      int64_t share, int64_t shares) {
+static void run_share(const void *argument, int64_t share, int64_t shares) {
+    const shared_job *job = argument;
+    const reduce_plan *plan = job->plan;
     worker self;
     self.plan = plan;
-    self.simd = simd;
-    self.chunk.scalars = scalars;
+    self.simd = job->simd;
+    self.chunk.scalars = &job->scalars;
     self.chunk.site_length = plan->job.order.site_length;
     self.chunk.advance = advance_window;
     for (int v = 0; v < plan->functor->signature.vectors; ++v)
@@ -155,34 +160,9 @@ static void run_share(const reduce_plan *plan, sinter_simd simd, const element_s
     }
     const int width = plan->functor->signature.accumulators;
     const int abreast = SINTER_MAX_RESULTS / (width > 0 ? width : 1); /* as many as have lanes */
-    const int64_t end = plan->job.order.blocks * (share + 1) / shares;
-    for (int64_t block = plan->job.order.blocks * share / shares; block < end; block += abreast)
+    const int64_t blocks = plan->job.order.blocks, end = share_start(blocks, share + 1, shares);
+    for (int64_t block = share_start(blocks, share, shares); block < end; block += abreast)
         run_side_by_side(&self, (int)block, (int)smaller(abreast, end - block));
-}
-
-/* Always with the whole team: libgomp ends and restarts threads when a team's size changes. */
-static void run_all_blocks(const cpu_team *team, const reduce_plan *plan,
-                           const element_scalars *scalars) {
-    const reduce_order *order = &plan->job.order;
-    const int64_t elements = order->sites * order->site_length;
-    const int element_bytes = plan->element_bytes * plan->functor->signature.vectors;
-    const int64_t balanced =
-        smaller(elements / (BALANCED_SHARE_BYTES / element_bytes), order->blocks);
-    const int64_t fixed = smaller(
-        smaller(elements / (LEAST_SHARE_BYTES / element_bytes), order->blocks), team->threads);
-    if (fixed <= 1) {
-        run_share(plan, team->simd, scalars, 0, 1);
-    } else if (balanced < 4 * team->threads) {
-        /* A thread gets the same part in every call, and finds it in its own cache. */
-#pragma omp parallel for schedule(static, 1) num_threads(team->threads)
-        for (int64_t share = 0; share < fixed; ++share)
-            run_share(plan, team->simd, scalars, share, fixed);
-    } else {
-        /* Cores do not get equal shares of the memory's bandwidth, so the quick ones take more. */
-#pragma omp parallel for schedule(dynamic) num_threads(team->threads)
-        for (int64_t share = 0; share < balanced; ++share)
-            run_share(plan, team->simd, scalars, share, balanced);
-    }
 }
 
 static double combine_blocks(sinter_simd simd, const reduce_order *order, sinter_combine kind,
@@ -205,10 +185,11 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     const sinter_signature signature = plan->functor->signature;
     if (job->io.skip && *job->io.skip)
         return;
-    element_scalars scalars;
-    evaluate_scalars(plan, &scalars);
-
-    run_all_blocks(team, plan, &scalars);
+    shared_job shared = {.plan = plan, .simd = team->simd};
+    evaluate_scalars(plan, &shared.scalars);
+    const double elements = (double)(order->sites * order->site_length);
+    team_run(team, order->blocks, elements * plan->element_bytes * signature.vectors, run_share,
+             &shared);
 
     double totals[SINTER_MAX_RESULTS] = {0};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)

@@ -1,0 +1,36 @@
+/* The CPU's threads, and the floating-point mode that they work in. */
+#ifndef SINTER_REDUCTIONS_CPU_TEAM_H
+#define SINTER_REDUCTIONS_CPU_TEAM_H
+
+#include "reductions/plan.h"
+
+#include <fenv.h>
+
+typedef struct cpu_team {
+    int threads;
+    sinter_simd simd;
+} cpu_team;
+
+/* Runs `statement` with IEEE 754's defaults, as a GPU would. A program that is linked with
+   -ffast-math flushes subnormals to zero in all its threads. */
+#define IN_IEEE_MODE(statement)   \
+    do {                          \
+        fenv_t callers_mode_;     \
+        fegetenv(&callers_mode_); \
+        fesetenv(FE_DFL_ENV);     \
+        statement;                \
+        fesetenv(&callers_mode_); \
+    } while (0)
+
+typedef void (*team_work)(const void *job, int64_t share, int64_t shares);
+
+/* Splits a job of `pieces` independent pieces, which move `bytes` in all, into as many shares as
+   pays, and runs `work` on each. The calling thread must be in IEEE mode already. */
+void team_run(const cpu_team *team, int64_t pieces, double bytes, team_work work, const void *job);
+
+/* The first piece of a share. Share `shares` starts at the end. */
+static inline int64_t share_start(int64_t pieces, int64_t share, int64_t shares) {
+    return pieces / shares * share + pieces % shares * share / shares;
+}
+
+#endif
