@@ -25,16 +25,17 @@ endif()
 
 # What all of the project's own targets compile with.
 add_library(sinter_settings INTERFACE)
-target_include_directories(sinter_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(sinter_settings INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(sinter_settings INTERFACE _GNU_SOURCE
-  SINTER_HAS_CUDA=$<BOOL:${SINTER_CUDA}> SINTER_VERSION_TEXT="${PROJECT_VERSION}")
+  SINTER_HAS_CUDA=$<BOOL:${SINTER_CUDA}> SINTER_VERSION_TEXT="${PROJECT_VERSION}"
+  $<$<COMPILE_LANGUAGE:CUDA>:SINTER_DEVICE_CODE>)
 # The same bits everywhere: no compiler may fuse or reorder arithmetic. gcc 12's SLP pass drops
 # roundings and fuses complex products whatever it is told.
 target_compile_options(sinter_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wconversion;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
   $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<BOOL:${OpenMP_C_FOUND}>>>:-Wno-unknown-pragmas>
-  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
+  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
 # One file holds every functor's loops. At gcc's usual limit it stops inlining, and then they are
 # not vectorized. clang warns of each loop that branches too much to vectorize, which is no fault.
 target_compile_options(sinter_settings INTERFACE
@@ -50,13 +51,15 @@ set(CMAKE_CUDA_STANDARD 17)
 
 file(GLOB sources CONFIGURE_DEPENDS
   host/core/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
-  reductions/*.c reductions/builtin/*.c reductions/cpu/*.c)
+  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
 target_include_directories(sinter PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(sinter PRIVATE
-  $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads m)
+target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
+# Users' functors call fma and sqrt.
+target_link_libraries(sinter PUBLIC m PRIVATE
+  $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads)
 target_link_options(sinter PRIVATE
   LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(sinter PROPERTIES
@@ -66,14 +69,22 @@ set_target_properties(sinter PROPERTIES
 
 if(SINTER_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
-    reductions/builtin/*.cu reductions/gpu/*.c device/*/*.cu device/*/*.c host/cuda/*.c)
-  target_sources(sinter PRIVATE ${cuda_sources})
-  target_link_libraries(sinter PRIVATE CUDA::cudart_static)
+    reductions/*/*.cu reductions/gpu/*.c device/*/*.cu device/*/*.c host/cuda/*.c host/jit/*.c)
+  target_sources(sinter PRIVATE ${cuda_sources} ${PROJECT_BINARY_DIR}/embedded_headers.c)
+  target_link_libraries(sinter PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_compile_definitions(sinter PRIVATE SINTER_NVRTC_MAJOR="${CUDAToolkit_VERSION_MAJOR}")
+
+  # NVRTC makes users' kernels from the headers that the built-in ones come from.
+  file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    include/sinter/functor/*.h reductions/*.h reductions/gpu/*.cuh reductions/gpu/staging.h)
+  add_custom_command(OUTPUT embedded_headers.c DEPENDS ${embedded} cmake/Embed.cmake VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DHEADERS=${embedded}"
+            -DOUTPUT=embedded_headers.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 add_executable(sinter-solve ${cli_sources})
-target_link_libraries(sinter-solve PRIVATE sinter sinter_settings m)
+target_link_libraries(sinter-solve PRIVATE sinter sinter_settings)
 
 include(cmake/Install.cmake)
 

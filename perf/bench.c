@@ -38,17 +38,20 @@ double median(double *values, int count) {
     return values[count / 2];
 }
 
+double now_microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
 double wall_microseconds(timed_call call, void *argument, int samples) {
     static int index; /* never starts over, so no call finds its buffers in the cache */
     const int warm_ups = samples / 4 + 1;
     double *times = must_allocate(warm_ups + samples, sizeof *times);
     for (int i = 0; i < warm_ups + samples; ++i) {
-        struct timespec start, end;
-        clock_gettime(CLOCK_MONOTONIC, &start);
+        const double start = now_microseconds();
         call(argument, index++);
-        clock_gettime(CLOCK_MONOTONIC, &end);
-        times[i] =
-            (double)(end.tv_sec - start.tv_sec) * 1e6 + (double)(end.tv_nsec - start.tv_nsec) / 1e3;
+        times[i] = now_microseconds() - start;
     }
     const double typical = median(times + warm_ups, samples);
     free(times);

@@ -25,6 +25,7 @@ void must_agree(double got, double expected, double tolerance);
 typedef void (*timed_call)(void *argument, int index);
 
 double median(double *values, int count);
+double now_microseconds(void);
 double wall_microseconds(timed_call call, void *argument, int samples);
 
 /* The groups. `ctx` is a check context when cases are only listed, and then no case begins. */
@@ -32,6 +33,9 @@ void bench_reduce_stream(sinter_context *ctx);
 void bench_reduce_host(sinter_context *ctx);
 void bench_reduce_device(sinter_context *ctx);
 void bench_reduce_cpu(sinter_context *ctx);
+void bench_reduce_block(sinter_context *ctx);
+void bench_functor_start(sinter_context *ctx);
+void bench_functor_user(sinter_context *ctx);
 void bench_cg_first(sinter_context *ctx);
 
 #endif

@@ -18,7 +18,9 @@ static const struct group {
 } groups[] = {
 #if SINTER_HAS_CUDA
     {"reduce.stream", true, bench_reduce_stream}, {"reduce.host", true, bench_reduce_host},
-    {"reduce.device", true, bench_reduce_device}, {"cg.first", true, bench_cg_first},
+    {"reduce.device", true, bench_reduce_device}, {"reduce.block", true, bench_reduce_block},
+    {"functor.start", true, bench_functor_start}, {"functor.user", true, bench_functor_user},
+    {"cg.first", true, bench_cg_first},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
 };

@@ -2,7 +2,7 @@
 #ifndef SINTER_REDUCTIONS_LAYOUT_H
 #define SINTER_REDUCTIONS_LAYOUT_H
 
-#include "reductions/functor.h"
+#include <sinter/functor/signature.h>
 
 enum { LAYOUT_MAX_RANK = 32 };
 

@@ -31,6 +31,10 @@ static int64_t tiles_per_block(int64_t tiles, bool has_sums) {
     return wanted > least ? wanted : least;
 }
 
+int64_t order_tiles(const reduce_order *order) {
+    return ceil_div(order->sites, (int64_t)order->lanes * order->sites_per_lane);
+}
+
 reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_length,
                           bool has_sums) {
     reduce_order order = {.sites = length / site_length,
@@ -38,7 +42,7 @@ reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_le
                           .lanes = site_length == 1 ? ORDER_LANES : ORDER_SITE_LANES,
                           .sites_per_lane = sites_per_lane(element_bytes, site_length),
                           .blocks = 1};
-    const int64_t tiles = ceil_div(order.sites, (int64_t)order.lanes * order.sites_per_lane);
+    const int64_t tiles = order_tiles(&order);
     if (tiles > 0) {
         order.blocks = (int)ceil_div(tiles, tiles_per_block(tiles, has_sums));
         order.last_block = (int)((tiles - 1) % order.blocks);

@@ -9,7 +9,7 @@
 #ifndef SINTER_REDUCTIONS_ORDER_H
 #define SINTER_REDUCTIONS_ORDER_H
 
-#include "reductions/portable.h"
+#include <sinter/functor/portable.h>
 
 enum {
     ORDER_PACK_BYTES = 16,   /* the GPU's widest load: a lane's share of a tile without sites */
@@ -28,6 +28,8 @@ typedef struct reduce_order {
 /* Without sums the order is free, and `has_sums` = false deals the tiles for speed alone. */
 reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_length,
                           bool has_sums);
+
+int64_t order_tiles(const reduce_order *order);
 #endif
 
 #endif

@@ -6,6 +6,8 @@
 #include "reductions/order.h"
 #include "reductions/scalar.h"
 
+#include <sinter/functor/descriptor.h>
+
 enum { REDUCE_SCRATCH_BYTES = ORDER_MAX_BLOCKS * SINTER_MAX_RESULTS * sizeof(sinter_pair) };
 
 /* The bits of a double that the GPU has yet to write: a NaN that sinter_canonical never gives. */
@@ -32,27 +34,21 @@ typedef struct reduce_job {
     void *vectors[SINTER_MAX_VECTORS];
 } reduce_job;
 
-/* A functor's kernels for one element type. `staged` is NULL if it takes no site length. */
+typedef enum reduce_kernel {
+    KERNEL_PACKED,
+    KERNEL_STRIDED,
+    KERNEL_STAGED, /* only for a functor with sites */
+    REDUCE_KERNEL_KINDS
+} reduce_kernel;
+
+static inline SINTER_UNUSED reduce_kernel kernel_kinds_of(const sinter_functor *functor) {
+    return functor->signature.has_sites ? REDUCE_KERNEL_KINDS : KERNEL_STAGED;
+}
+
+/* A built-in functor's `kernels` points to one of these for each element type. */
 typedef struct reduce_kernels {
-    const void *packed, *staged, *strided;
+    const void *of[REDUCE_KERNEL_KINDS];
 } reduce_kernels;
-
-typedef struct sinter_chunk sinter_chunk;
-typedef void (*sinter_cpu_loop)(sinter_chunk *chunk);
-typedef enum sinter_simd {
-    SINTER_SIMD_BASELINE,
-    SINTER_SIMD_AVX2,
-    SINTER_SIMD_AVX512,
-    SINTER_SIMD_LEVELS
-} sinter_simd;
-
-typedef struct sinter_functor {
-    sinter_signature signature;
-    const char *scalar_names[SINTER_MAX_SCALARS + 1], *vector_names[SINTER_MAX_VECTORS + 1];
-    sinter_cpu_loop loops[SINTER_ELEMENT_TYPES][SINTER_SIMD_LEVELS];
-    void (*finish)(double *totals, double sites, void *control);
-    const reduce_kernels *kernels; /* for each element type; NULL in a build without CUDA */
-} sinter_functor;
 
 typedef struct reduce_plan {
     const sinter_functor *functor;

@@ -2,7 +2,7 @@
 #ifndef SINTER_REDUCTIONS_SCALAR_H
 #define SINTER_REDUCTIONS_SCALAR_H
 
-#include "reductions/accumulator.h"
+#include <sinter/functor/accumulator.h>
 
 enum { SCALAR_MAX_OPERANDS = 4 };
 

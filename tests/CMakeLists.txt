@@ -17,16 +17,18 @@ function(add_suite folder)
   target_link_libraries(test_${folder} PRIVATE sinter_test_support)
 endfunction()
 
+set(kernel_cache SINTER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
+
 # Criterion exits with 0 when tests are skipped, so a run that can only skip as a whole says so.
 # Tests have threads of their own, which must not spin while they share the cores.
 function(add_run folder name label filter)
   add_test(NAME ${folder}.${name} COMMAND test_${folder} --filter ${filter})
   set_tests_properties(${folder}.${name} PROPERTIES LABELS ${label} TIMEOUT 600
     SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "Tested: 0 "
-    ENVIRONMENT "OMP_WAIT_POLICY=passive;SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${ARGN}")
+    ENVIRONMENT "OMP_WAIT_POLICY=passive;SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
-foreach(folder core engine reductions sparse solvers)
+foreach(folder core engine functors reductions sparse solvers)
   add_suite(${folder})
   foreach(label cpu gpu)
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
@@ -34,7 +36,8 @@ foreach(folder core engine reductions sparse solvers)
 endforeach()
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter>)
 target_link_libraries(test_engine PRIVATE
-  $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>)
+  $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
+  ${CMAKE_DL_LIBS})
 set_target_properties(test_engine PROPERTIES LINKER_LANGUAGE C)
 foreach(label cpu gpu)
   add_run(solvers ${label}.public_matrices ${label} "${label}_data/*")
@@ -64,6 +67,12 @@ if(SINTER_CUDA)
   set_tests_properties(cuda.gpu.memory PROPERTIES RUN_SERIAL ON)
 endif()
 
-add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check_install.sh
-         ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
-set_tests_properties(package PROPERTIES LABELS cpu TIMEOUT 300)
+function(add_script name label script)
+  add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${script}
+           ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300
+    SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+endfunction()
+add_script(package cpu check_install.sh)
+add_script(package.functors.cpu cpu check_functors.sh cpu)
+add_script(package.functors.gpu gpu check_functors.sh cuda)

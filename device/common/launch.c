@@ -1,17 +1,21 @@
 #include "device/common/launch.h"
 
-cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
-                       unsigned threads, size_t shared_bytes, void **arguments) {
+cudaError_t gpu_find_function(const gpu_queue *queue, const void *kernel, CUfunction *function) {
     kernel_cache *cache = queue->cache;
     const size_t slot = (uintptr_t)kernel % KERNEL_CACHE_SLOTS;
     if (cache->slots[slot].kernel != kernel) {
-        CUfunction function;
-        const cudaError_t error = cudaGetFuncBySymbol(&function, kernel);
+        const cudaError_t error = cudaGetFuncBySymbol(function, kernel);
         if (error != cudaSuccess)
             return error;
         cache->slots[slot].kernel = kernel;
-        cache->slots[slot].function = function;
+        cache->slots[slot].function = *function;
     }
+    *function = cache->slots[slot].function;
+    return cudaSuccess;
+}
+
+cudaError_t gpu_launch_function(const gpu_queue *queue, CUfunction function, unsigned blocks,
+                                unsigned threads, size_t shared_bytes, void **arguments) {
     CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                  .value.programmaticStreamSerializationAllowed = 1};
     const CUlaunchConfig config = {.gridDimX = blocks,
@@ -25,7 +29,15 @@ cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned bloc
                                    .attrs = &overlap,
                                    .numAttrs = queue->overlaps_launches};
     /* The driver's and the runtime's codes have the same numbers. */
-    return (cudaError_t)cache->launch(&config, cache->slots[slot].function, arguments, NULL);
+    return (cudaError_t)queue->cache->launch(&config, function, arguments, NULL);
+}
+
+cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
+                       unsigned threads, size_t shared_bytes, void **arguments) {
+    CUfunction function;
+    const cudaError_t error = gpu_find_function(queue, kernel, &function);
+    return error ? error
+                 : gpu_launch_function(queue, function, blocks, threads, shared_bytes, arguments);
 }
 
 cudaError_t gpu_launch_over(const gpu_queue *queue, const void *kernel, int64_t items,

@@ -38,6 +38,13 @@ typedef struct gpu_queue {
 LAUNCHER cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
                                 unsigned threads, size_t shared_bytes, void **arguments);
 
+/* Its two halves, for a caller that also has kernels from NVRTC. */
+LAUNCHER cudaError_t gpu_find_function(const gpu_queue *queue, const void *kernel,
+                                       CUfunction *function);
+LAUNCHER cudaError_t gpu_launch_function(const gpu_queue *queue, CUfunction function,
+                                         unsigned blocks, unsigned threads, size_t shared_bytes,
+                                         void **arguments);
+
 /* For a kernel whose threads stride over `items`. */
 LAUNCHER cudaError_t gpu_launch_over(const gpu_queue *queue, const void *kernel, int64_t items,
                                      void **arguments);

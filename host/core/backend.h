@@ -3,9 +3,11 @@
 #define HOST_CORE_BACKEND_H
 
 #include "device/sparse/csr.h"
-#include "reductions/plan.h"
+#include "reductions/block/tile.h"
 
 #include <sinter/context.h>
+
+enum { OLDEST_CAPABILITY = 80 }; /* Ampere */
 
 typedef enum memory_kind { MEMORY_HOST, MEMORY_OWN_GPU, MEMORY_OTHER_GPU } memory_kind;
 
@@ -42,10 +44,14 @@ typedef struct backend {
     sinter_status (*set_stream)(sinter_context *ctx, void *stream);
     sinter_status (*synchronize)(sinter_context *ctx);
     bool (*is_capturing)(const sinter_context *ctx);
+    sinter_status (*prepare_functor)(sinter_context *ctx, const sinter_functor *functor, int type);
 
     sinter_status (*transfer)(sinter_context *ctx, const transfer_plan *plan); /* waits */
-    /* These three wait if their io says `to_host`. */
+    /* These wait if their io says `to_host`. */
     sinter_status (*reduce)(sinter_context *ctx, const reduce_plan *plan);
+    sinter_status (*block_dot)(sinter_context *ctx, const block_tile *tile);
+    sinter_status (*block_axpy)(sinter_context *ctx, const block_tile *tile,
+                                const tile_coefficients *a);
     sinter_status (*store_scalar)(sinter_context *ctx, const scalar_program *scalar,
                                   const launch_io *io);
     sinter_status (*csr_multiply)(sinter_context *ctx, const csr_product *product);

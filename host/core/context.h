@@ -34,9 +34,10 @@ sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *nam
 sinter_status call_end(const call_frame *frame, sinter_status status);
 
 /* The whole body of a public function: runs `work` inside the call's frame, and returns. */
-#define RETURN_CALL(ctx, work)                                         \
-    call_frame frame_;                                                 \
-    const sinter_status begun_ = call_begin(&frame_, (ctx), __func__); \
+#define RETURN_CALL(ctx, work) RETURN_NAMED_CALL(ctx, __func__, work)
+#define RETURN_NAMED_CALL(ctx, name, work)                           \
+    call_frame frame_;                                               \
+    const sinter_status begun_ = call_begin(&frame_, (ctx), (name)); \
     return call_end(&frame_, begun_ == SINTER_OK ? (work) : begun_)
 
 void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *));

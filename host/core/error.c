@@ -23,7 +23,7 @@ void error_record(const char *format, ...) {
     size_t room = diversion_bytes;
     if (!text) {
         const char *call = current_call ? current_call : "sinter";
-        const int prefix = snprintf(last_error, sizeof last_error, "%s: ", call);
+        const int prefix = snprintf(last_error, sizeof last_error, "%.200s: ", call);
         text = last_error + prefix;
         room = sizeof last_error - (size_t)prefix;
     }
@@ -69,6 +69,8 @@ const char *sinter_status_name(sinter_status status) {
         [SINTER_DEVICE_ERROR] = "SINTER_DEVICE_ERROR",
         [SINTER_IO_ERROR] = "SINTER_IO_ERROR",
         [SINTER_BAD_FILE] = "SINTER_BAD_FILE",
+        [SINTER_COMPILE_ERROR] = "SINTER_COMPILE_ERROR",
+        [SINTER_NO_COMPILER] = "SINTER_NO_COMPILER",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown";
 }

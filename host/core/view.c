@@ -60,6 +60,21 @@ sinter_status pointer_check(const sinter_context *ctx, const char *name, const v
     return check_address(ctx, name, pointer, alignment, buffer_around(ctx, pointer));
 }
 
+sinter_status either_side_check(const sinter_context *ctx, const char *name, const void *pointer,
+                                size_t alignment, bool *on_host) {
+    if (!pointer && ctx->backend->runs)
+        return REFUSE("%s is NULL", name);
+    if ((uintptr_t)pointer & (alignment - 1))
+        return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
+    const memory_kind kind =
+        ctx->backend->locate ? ctx->backend->locate(ctx, pointer) : MEMORY_HOST;
+    if (kind == MEMORY_OTHER_GPU)
+        return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
+                      ctx->device);
+    *on_host = kind == MEMORY_HOST;
+    return SINTER_OK;
+}
+
 sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer) {
     if (!pointer)
         return ctx->backend->runs ? REFUSE("%s is NULL", name) : SINTER_OK;

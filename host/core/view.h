@@ -35,6 +35,10 @@ sinter_status view_check_same_shape(const view *first, const view *other);
 sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
                             size_t alignment);
 
+/* Checks a pointer that may be to the host's memory or the context's, and says which. */
+sinter_status either_side_check(const sinter_context *ctx, const char *name, const void *pointer,
+                                size_t alignment, bool *on_host);
+
 /* Refuses GPU memory, and NULL. */
 sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer);
 

@@ -1,6 +1,7 @@
 /* The CPU back end. Its calls run before they return. */
 #include "host/core/context.h"
 #include "host/cpu/sparse.h"
+#include "reductions/block/cpu.h"
 #include "reductions/cpu/gather.h"
 
 #include <stdio.h>
@@ -39,6 +40,17 @@ static sinter_status cpu_transfer(sinter_context *ctx, const transfer_plan *plan
 
 static sinter_status reduce(sinter_context *ctx, const reduce_plan *plan) {
     IN_IEEE_MODE(cpu_reduce(ctx->state, plan));
+    return SINTER_OK;
+}
+
+static sinter_status block_dot(sinter_context *ctx, const block_tile *tile) {
+    IN_IEEE_MODE(cpu_block_dot(ctx->state, tile));
+    return SINTER_OK;
+}
+
+static sinter_status block_axpy(sinter_context *ctx, const block_tile *tile,
+                                const tile_coefficients *a) {
+    IN_IEEE_MODE(cpu_block_axpy(ctx->state, tile, a));
     return SINTER_OK;
 }
 
@@ -105,6 +117,8 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .release = cpu_release,
                                   .transfer = cpu_transfer,
                                   .reduce = reduce,
+                                  .block_dot = block_dot,
+                                  .block_axpy = block_axpy,
                                   .store_scalar = store_scalar,
                                   .csr_multiply = csr_multiply,
                                   .csr_scan = scan_matrix,

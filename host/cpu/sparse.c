@@ -1,7 +1,7 @@
 #include "host/cpu/sparse.h"
 
 #include "reductions/builtin/builtin.h"
-#include "reductions/cpu/loop.h"
+#include <sinter/functor/loop.h>
 
 /* Below this many rows and entries, waking the threads costs more than they save. */
 enum { PARALLEL_WORK = 32768 };

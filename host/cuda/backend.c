@@ -3,12 +3,13 @@
 #include "device/common/launchers.h"
 #include "device/sparse/launchers.h"
 #include "host/cuda/state.h"
+#include "reductions/block/launchers.h"
 #include "reductions/gpu/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { OLDEST_MAJOR = 8 /* Ampere */ };
+enum { OLDEST_MAJOR = OLDEST_CAPABILITY / 10 };
 
 sinter_status cuda_check(cudaError_t error, const char *doing) {
     if (error == cudaSuccess)
@@ -19,7 +20,7 @@ sinter_status cuda_check(cudaError_t error, const char *doing) {
 }
 
 /* The driver's and the runtime's codes have the same numbers. */
-static sinter_status driver_check(CUresult result, const char *doing) {
+sinter_status driver_check(CUresult result, const char *doing) {
     return cuda_check((cudaError_t)result, doing);
 }
 
@@ -61,6 +62,12 @@ static sinter_status retain_primary(cuda_state *gpu) {
     TRY(look_up("cuDevicePrimaryCtxRelease", 11000, &driver->release));
     TRY(look_up("cuCtxPushCurrent", 4000, &driver->push));
     TRY(look_up("cuCtxPopCurrent", 4000, &driver->pop));
+    TRY(look_up("cuModuleLoadData", 2000, &driver->load_module));
+    TRY(look_up("cuModuleUnload", 2000, &driver->unload_module));
+    TRY(look_up("cuModuleEnumerateFunctions", 12040, &driver->list_functions));
+    TRY(look_up("cuFuncLoad", 12040, &driver->load_function));
+    TRY(look_up("cuFuncGetAttribute", 2020, &driver->get_attribute));
+    TRY(look_up("cuFuncSetAttribute", 9000, &driver->set_attribute));
     TRY(look_up("cuLaunchKernelEx", 11060, &gpu->kernels.launch));
     TRY(driver_check(driver->device_get(&gpu->device, gpu->ordinal), "finding the GPU"));
     return driver_check(driver->retain(&gpu->primary, gpu->device), "starting the GPU");
@@ -83,6 +90,10 @@ static sinter_status load_kernels(cuda_state *gpu) {
     gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();
     if (!error)
         error = gpu_reduce_preload(&gpu->queue);
+    if (!error)
+        error = gpu_block_dot_preload();
+    if (!error)
+        error = gpu_block_axpy_preload();
     if (!error)
         error = gpu_csr_preload();
     if (error == cudaErrorNoKernelImageForDevice)
@@ -111,9 +122,9 @@ static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
         "making a memory pool"));
 
     const size_t scratch_bytes = REDUCE_SCRATCH_BYTES + sizeof *gpu->first_fault;
-    TRY(cuda_check(cudaHostAlloc((void **)&gpu->mailbox, SINTER_MAX_RESULTS * sizeof(double),
-                                 cudaHostAllocMapped),
-                   "allocating pinned memory"));
+    TRY(cuda_check(
+        cudaHostAlloc((void **)&gpu->mailbox, MAILBOX_SLOTS * sizeof(double), cudaHostAllocMapped),
+        "allocating pinned memory"));
     TRY(cuda_check(cudaMalloc((void **)&ctx->partials, scratch_bytes),
                    "allocating scratch memory"));
     gpu->first_fault = (void *)((char *)ctx->partials + REDUCE_SCRATCH_BYTES);
@@ -133,6 +144,7 @@ static void cuda_close(sinter_context *ctx) {
             cudaStreamSynchronize(gpu->queue.stream);
             cudaStreamDestroy(gpu->own_stream);
         }
+        cuda_unload_functors(gpu);
         if (gpu->recording_stream)
             cudaStreamDestroy(gpu->recording_stream);
         if (gpu->handover)
@@ -171,8 +183,11 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .set_stream = cuda_set_stream,
                                   .synchronize = cuda_synchronize,
                                   .is_capturing = cuda_is_capturing,
+                                  .prepare_functor = cuda_prepare_functor,
                                   .transfer = cuda_transfer,
                                   .reduce = cuda_reduce,
+                                  .block_dot = cuda_block_dot,
+                                  .block_axpy = cuda_block_axpy,
                                   .store_scalar = cuda_store_scalar,
                                   .csr_multiply = cuda_csr_multiply,
                                   .csr_scan = cuda_csr_scan,
@@ -185,6 +200,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
     if (!gpu)
         return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
     gpu->ordinal = device;
+    gpu->capability = properties.major * 10 + properties.minor;
     gpu->queue.cache = &gpu->kernels;
     gpu->total_bytes = properties.totalGlobalMem;
     gpu->queue.shared_bytes_limit = (int)properties.sharedMemPerBlockOptin;

@@ -2,6 +2,7 @@
 #include "device/common/launchers.h"
 #include "device/sparse/launchers.h"
 #include "host/cuda/state.h"
+#include "reductions/block/launchers.h"
 #include "reductions/gpu/launcher.h"
 
 #include <string.h>
@@ -15,22 +16,56 @@ static launch_io open_mailbox(const cuda_state *gpu, launch_io io, int results) 
     return io;
 }
 
-static sinter_status deliver(const cuda_state *gpu, cudaError_t launched, const launch_io *io,
-                             int results) {
+/* The mailbox holds the rows back to back. */
+static sinter_status deliver_rows(const cuda_state *gpu, cudaError_t launched, const launch_io *io,
+                                  int rows, int width, int pitch) {
     TRY(cuda_check(launched, "launching"));
     if (!io->to_host)
         return SINTER_OK;
-    TRY(mailbox_await(gpu, results));
-    if (mailbox_is_full(gpu, results)) /* else the launch was skipped */
-        memcpy(io->result, (const void *)gpu->mailbox, (size_t)results * sizeof(double));
+    TRY(mailbox_await(gpu, rows * width));
+    if (!mailbox_is_full(gpu, rows * width)) /* the launch was skipped */
+        return SINTER_OK;
+    for (int row = 0; row < rows; ++row)
+        memcpy(io->result + row * pitch, (const void *)(gpu->mailbox + row * width),
+               (size_t)width * sizeof(double));
     return SINTER_OK;
 }
 
+static sinter_status deliver(const cuda_state *gpu, cudaError_t launched, const launch_io *io,
+                             int results) {
+    return deliver_rows(gpu, launched, io, 1, results, 0);
+}
+
 sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
-    const cuda_state *gpu = ctx->state;
-    const int results = plan->functor->signature.results;
+    cuda_state *gpu = ctx->state;
+    const sinter_functor *functor = plan->functor;
+    reduce_launch launch = gpu_reduce_choose(&gpu->queue, plan);
+    if (functor->kernels)
+        TRY(cuda_check(gpu_find_function(&gpu->queue,
+                                         builtin_kernel(functor, plan->type, launch.kind),
+                                         &launch.function),
+                       "launching"));
+    else
+        TRY(cuda_functor_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
+    const int results = functor->signature.results;
     const launch_io io = open_mailbox(gpu, plan->job.io, results);
-    return deliver(gpu, gpu_reduce(&gpu->queue, plan, &io), &plan->job.io, results);
+    return deliver(gpu, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->job.io, results);
+}
+
+sinter_status cuda_block_dot(sinter_context *ctx, const block_tile *tile) {
+    const cuda_state *gpu = ctx->state;
+    const int width = tile->ny * tile->parts;
+    block_tile redirected = *tile;
+    redirected.io = open_mailbox(gpu, tile->io, tile->nx * width);
+    redirected.pitch = tile->io.to_host ? width : tile->pitch;
+    return deliver_rows(gpu, gpu_block_dot(&gpu->queue, &redirected), &tile->io, tile->nx, width,
+                        tile->pitch);
+}
+
+sinter_status cuda_block_axpy(sinter_context *ctx, const block_tile *tile,
+                              const tile_coefficients *a) {
+    const cuda_state *gpu = ctx->state;
+    return cuda_check(gpu_block_axpy(&gpu->queue, tile, a), "launching");
 }
 
 sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scalar,

@@ -5,6 +5,8 @@
 #include "device/common/launch.h"
 #include "host/core/context.h"
 
+enum { MAILBOX_SLOTS = 2 * TILE_PAIRS }; /* the most results of one launch */
+
 /* The few driver calls that the runtime lacks. Looked up, so that libcuda is never linked. */
 typedef struct cuda_driver {
     PFN_cuDeviceGet_v2000 device_get;
@@ -12,15 +14,22 @@ typedef struct cuda_driver {
     PFN_cuDevicePrimaryCtxRelease_v11000 release;
     PFN_cuCtxPushCurrent_v4000 push;
     PFN_cuCtxPopCurrent_v4000 pop;
+    PFN_cuModuleLoadData_v2000 load_module;
+    PFN_cuModuleUnload_v2000 unload_module;
+    PFN_cuModuleEnumerateFunctions_v12040 list_functions;
+    PFN_cuFuncLoad_v12040 load_function;
+    PFN_cuFuncGetAttribute_v2020 get_attribute;
+    PFN_cuFuncSetAttribute_v9000 set_attribute;
 } cuda_driver;
 
 typedef struct cuda_state {
     cuda_driver driver;
-    int ordinal;
+    int ordinal, capability;
     CUdevice device;
     CUcontext primary;
     gpu_queue queue;
     kernel_cache kernels;
+    void *functor_kernels; /* a tsearch tree: see functors.c */
     cudaStream_t own_stream;
     cudaStream_t recording_stream; /* loops are captured here, away from the caller's stream */
     cudaEvent_t handover;
@@ -33,6 +42,7 @@ typedef struct cuda_state {
 
 /* Turns a CUDA error into a status and a message that says what was being done. */
 sinter_status cuda_check(cudaError_t error, const char *doing);
+sinter_status driver_check(CUresult result, const char *doing);
 
 /* Stream, memory and transfers: memory.c and stream.c. */
 sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data);
@@ -50,10 +60,19 @@ sinter_status mailbox_await(const cuda_state *gpu, int slots);
 
 /* Launches: compute.c. */
 sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan);
+sinter_status cuda_block_dot(sinter_context *ctx, const block_tile *tile);
+sinter_status cuda_block_axpy(sinter_context *ctx, const block_tile *tile,
+                              const tile_coefficients *a);
 sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scalar,
                                 const launch_io *io);
 sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *product);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
+
+/* Users' functors: functors.c. A kernel is compiled or read from disk on first use. */
+sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor, int type,
+                                  reduce_kernel kind, CUfunction *function);
+sinter_status cuda_prepare_functor(sinter_context *ctx, const sinter_functor *functor, int type);
+void cuda_unload_functors(cuda_state *gpu);
 
 /* Loops as graphs: loop.c. */
 sinter_status cuda_loop_prepare(sinter_context *ctx, device_loop *loop);

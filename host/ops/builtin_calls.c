@@ -7,36 +7,14 @@
 #include <sinter/update.h>
 
 // clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names
-#define SITE_PARAMETER(f, trait, name) , int64_t name
-#define SCALAR_PARAMETER(f, trait, name) , sinter_scalar name
-#define VECTOR_PARAMETER(f, trait, name) , QUALIFIER_##trait sinter_tensor *name
-#define QUALIFIER_READ const
-#define QUALIFIER_UPDATE
-#define QUALIFIER_WRITE
-#define ARGUMENT(f, trait, name) name,
-#define SITE_ARGUMENT(f, trait, name) * name
-
-/* `first` if the functor has any result, else `second`. */
-#define TWO_ARGUMENTS(f, trait, name) ~, FIRST_OF,
-#define FIRST_OF(first, second) SINTER_OPEN first
-#define SECOND_OF(first, second) SINTER_OPEN second
-#define IF_RESULTS(...) SINTER_SECOND(SINTER_NAMES(RESULT, TWO_ARGUMENTS, ~, __VA_ARGS__) ~, SECOND_OF, ~)
-
-#define SINTER_FUNCTOR(f, ...)                                                                  \
+#define BUILTIN_FUNCTOR(f, ...)                                                                 \
     SINTER_FUNCTOR_CONSTANTS(f, __VA_ARGS__)                                                    \
-    sinter_status sinter_##f(sinter_context *ctx                                                \
-                             SINTER_NAMES(SITE, SITE_PARAMETER, f, __VA_ARGS__)                 \
-                             SINTER_NAMES(SCALAR, SCALAR_PARAMETER, f, __VA_ARGS__)             \
-                             SINTER_NAMES(VECTOR, VECTOR_PARAMETER, f, __VA_ARGS__)             \
-                             IF_RESULTS(__VA_ARGS__)((, double result[sinter_##f##_results]), ())) { \
-        const sinter_scalar scalars[] = {SINTER_NAMES(SCALAR, ARGUMENT, f, __VA_ARGS__) {{0}}}; \
-        const sinter_tensor *const vectors[] = {SINTER_NAMES(VECTOR, ARGUMENT, f, __VA_ARGS__)}; \
-        const fused_call call = {&functor_##f, 1 SINTER_NAMES(SITE, SITE_ARGUMENT, f, __VA_ARGS__), \
-                                 scalars, vectors, IF_RESULTS(__VA_ARGS__)((result), (NULL))};  \
-        RETURN_CALL(ctx, fused_run(ctx, &call));                                                \
+    sinter_status sinter_##f(SINTER_PARAMETERS(f, __VA_ARGS__)) {                               \
+        SINTER_GATHER_ARGUMENTS(f, __VA_ARGS__)                                                 \
+        const fused_call call = {&functor_##f, site_, scalars_, vectors_,                       \
+                                 SINTER_RESULT_ARGUMENT(__VA_ARGS__), NULL};                    \
+        RETURN_CALL(ctx_, fused_run(ctx_, &call));                                              \
     }
-// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 #include "reductions/builtin/public.def"
 
@@ -51,7 +29,18 @@ static sinter_status axpby(sinter_context *ctx, const fused_call *call) {
 
 sinter_status sinter_axpby(sinter_context *ctx, sinter_scalar a, sinter_scalar b,
                            const sinter_tensor *x, sinter_tensor *y) {
-    const fused_call call = {&functor_axpby, 1, (sinter_scalar[]){a, b},
-                             (const sinter_tensor *[]){x, y}, NULL};
+    const fused_call call = {
+        &functor_axpby, 1, (sinter_scalar[]){a, b}, (const sinter_tensor *[]){x, y}, NULL, NULL};
     RETURN_CALL(ctx, axpby(ctx, &call));
+}
+
+sinter_status sinter_wrms_norm(sinter_context *ctx, const sinter_tensor *x, const sinter_tensor *w,
+                               const sinter_tensor *mask, double result[1]) {
+    const fused_call call = {mask ? &functor_masked_wrms_norm : &functor_wrms_norm,
+                             1,
+                             NULL,
+                             (const sinter_tensor *[]){x, w, mask},
+                             result,
+                             NULL};
+    RETURN_CALL(ctx, fused_run(ctx, &call));
 }

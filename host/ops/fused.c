@@ -45,11 +45,20 @@ static sinter_status check_scalars(const sinter_context *ctx, const fused_call *
     return SINTER_OK;
 }
 
+sinter_status functor_type_of(const sinter_functor *functor, const char *name, sinter_dtype dtype,
+                              int *type) {
+    TRY(element_type_of(name, dtype, type));
+    if (!functor->loops[*type][SINTER_SIMD_BASELINE])
+        return REFUSE("%s is %s, which the functor's types clause leaves out", name,
+                      sinter_dtype_name(dtype));
+    return SINTER_OK;
+}
+
 sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan) {
     const sinter_signature *signature = &call->functor->signature;
     view views[SINTER_MAX_VECTORS];
     TRY(check_vectors(ctx, call, views));
-    TRY(element_type_of(views->name, views->tensor->dtype, &plan->type));
+    TRY(functor_type_of(call->functor, views->name, views->tensor->dtype, &plan->type));
     if (call->site_length < 1)
         return REFUSE("site is %" PRId64 ", but must be at least 1", call->site_length);
     if (views->count % call->site_length != 0)
@@ -62,6 +71,7 @@ sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, redu
         TRY(result_check(ctx, call->result, signature->results, views, signature->vectors,
                          &job->io));
 
+    job->io.skip = call->skip;
     plan->functor = call->functor;
     plan->element_bytes = views->element_bytes;
     plan->contiguous = layout_join(views, signature->vectors, &plan->layout);

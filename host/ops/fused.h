@@ -11,7 +11,12 @@ typedef struct fused_call {
     const sinter_scalar *scalars;
     const sinter_tensor *const *vectors;
     double *result;
+    const int *skip; /* see launch_io */
 } fused_call;
+
+/* As element_type_of, for a type that the functor takes. */
+sinter_status functor_type_of(const sinter_functor *functor, const char *name, sinter_dtype dtype,
+                              int *type);
 
 sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan);
 

@@ -113,18 +113,11 @@ bool scalar_overlaps(const scalar_program *scalar, const view *written) {
 
 sinter_status result_check(const sinter_context *ctx, double *result, int64_t doubles,
                            const view *views, int view_count, launch_io *io) {
-    if (!result && ctx->backend->runs)
-        return REFUSE("result is NULL");
-    if ((uintptr_t)result % sizeof(double) != 0)
-        return REFUSE("result is at %p, which is not aligned to 8 bytes", (void *)result);
-    const memory_kind kind = ctx->backend->locate ? ctx->backend->locate(ctx, result) : MEMORY_HOST;
-    if (kind == MEMORY_OTHER_GPU)
-        return REFUSE("result is on another GPU (%p) than the context's %s", (void *)result,
-                      ctx->device);
+    *io = (launch_io){.result = result, .partials = ctx->partials};
+    TRY(either_side_check(ctx, "result", result, sizeof *result, &io->to_host));
     for (int v = 0; v < view_count; ++v)
         if (view_overlaps_bytes(&views[v], result, doubles * (int64_t)sizeof(double)))
             return REFUSE("result overlaps %s", views[v].name);
-    *io = (launch_io){.result = result, .partials = ctx->partials, .to_host = kind == MEMORY_HOST};
     return io->to_host ? context_check_not_capturing(ctx, "a result in host memory") : SINTER_OK;
 }
 

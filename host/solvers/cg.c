@@ -23,13 +23,13 @@ enum { MAX_IDLE_RESTARTS = 3 };
 static sinter_status run(const cg_solver *cg, const sinter_functor *functor,
                          const sinter_scalar *scalars, const sinter_tensor *const *vectors,
                          double *result) {
-    return fused_run(cg->ctx, &(fused_call){functor, 1, scalars, vectors, result});
+    return fused_run(cg->ctx, &(fused_call){functor, 1, scalars, vectors, result, NULL});
 }
 
 static sinter_status plan_step(const cg_solver *cg, const sinter_functor *functor,
                                const sinter_scalar *scalars, const sinter_tensor *const *vectors,
                                reduce_plan *plan) {
-    TRY(fused_plan(cg->ctx, &(fused_call){functor, 1, scalars, vectors, NULL}, plan));
+    TRY(fused_plan(cg->ctx, &(fused_call){functor, 1, scalars, vectors, NULL, NULL}, plan));
     plan->job.control = cg->control;
     return SINTER_OK;
 }

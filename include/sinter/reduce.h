@@ -20,6 +20,10 @@
 /* result: sum of |Re x| + |Im x| */
 SINTER_API sinter_status sinter_asum(sinter_context *ctx, const sinter_tensor *x, double result[1]);
 
+/* result: sum of the moduli |x| */
+SINTER_API sinter_status sinter_norm1(sinter_context *ctx, const sinter_tensor *x,
+                                      double result[1]);
+
 /* result: N(x) */
 SINTER_API sinter_status sinter_sqnorm(sinter_context *ctx, const sinter_tensor *x,
                                        double result[1]);
@@ -31,6 +35,16 @@ SINTER_API sinter_status sinter_norm2(sinter_context *ctx, const sinter_tensor *
 /* result: the largest modulus in x; NaN if any is NaN */
 SINTER_API sinter_status sinter_max_abs(sinter_context *ctx, const sinter_tensor *x,
                                         double result[1]);
+
+/* result: the largest modulus in x - y; NaN if any is NaN */
+SINTER_API sinter_status sinter_max_deviation(sinter_context *ctx, const sinter_tensor *x,
+                                              const sinter_tensor *y, double result[1]);
+
+/* result: sqrt(N(x w) / length), the weighted RMS norm of ODE error control. `mask` may be NULL.
+   Where its real part is not above 0, x w counts as 0 whatever they hold; the length stays */
+SINTER_API sinter_status sinter_wrms_norm(sinter_context *ctx, const sinter_tensor *x,
+                                          const sinter_tensor *w, const sinter_tensor *mask,
+                                          double result[1]);
 
 /* result: Re<x,y> */
 SINTER_API sinter_status sinter_dot(sinter_context *ctx, const sinter_tensor *x,
@@ -107,6 +121,31 @@ SINTER_API sinter_status sinter_bicgstab_update(sinter_context *ctx, sinter_scal
 SINTER_API sinter_status sinter_cg_update(sinter_context *ctx, sinter_scalar a,
                                           const sinter_tensor *p, const sinter_tensor *q,
                                           sinter_tensor *x, sinter_tensor *r, double result[1]);
+
+/* x += a p; r -= a q; z = d r, where d is the inverse of the diagonal; result: N(r), <r,z> */
+SINTER_API sinter_status sinter_jacobi_cg_update(sinter_context *ctx, sinter_scalar a,
+                                                 const sinter_tensor *p, const sinter_tensor *q,
+                                                 const sinter_tensor *d, sinter_tensor *x,
+                                                 sinter_tensor *r, sinter_tensor *z,
+                                                 double result[3]);
+
+/* A step of pipelined CG, given q = A w:
+   z = q + beta z; s = w + beta s; p = r + beta p; x += alpha p; r -= alpha s; w -= alpha z;
+   result: N(r), Re<w,r> */
+SINTER_API sinter_status sinter_pipelined_cg_update(sinter_context *ctx, sinter_scalar alpha,
+                                                    sinter_scalar beta, const sinter_tensor *q,
+                                                    sinter_tensor *z, sinter_tensor *s,
+                                                    sinter_tensor *p, sinter_tensor *x,
+                                                    sinter_tensor *r, sinter_tensor *w,
+                                                    double result[2]);
+
+/* The same with a preconditioner M, given m = M w and n = A m:
+   z = n + beta z; q = m + beta q; s = w + beta s; p = u + beta p;
+   x += alpha p; r -= alpha s; u -= alpha q; w -= alpha z; result: Re<r,u>, Re<w,u>, N(r) */
+SINTER_API sinter_status sinter_pipelined_pcg_update(
+    sinter_context *ctx, sinter_scalar alpha, sinter_scalar beta, const sinter_tensor *m,
+    const sinter_tensor *n, sinter_tensor *z, sinter_tensor *q, sinter_tensor *s, sinter_tensor *p,
+    sinter_tensor *x, sinter_tensor *r, sinter_tensor *u, sinter_tensor *w, double result[3]);
 
 /* result: N(x), N(r), H(x,r). H is the mean over sites of N(r) / N(x), where a site with N(x) = 0
  * counts as 1. `site` is the number of elements in a site, and must divide the length */

@@ -2,7 +2,9 @@
 #ifndef SINTER_SINTER_H
 #define SINTER_SINTER_H
 
+#include <sinter/block.h>
 #include <sinter/context.h>
+#include <sinter/functor.h>
 #include <sinter/matrix_market.h>
 #include <sinter/reduce.h>
 #include <sinter/scalar.h>

@@ -6,11 +6,8 @@
 
 enum {
     PERIOD = 1 << 10,
-    ROTATED_BYTES = 256 << 20, /* of each vector: several times the L2 cache */
-    HOST_ROUNDS = 9,           /* the two take turns, because the host's latency drifts */
+    HOST_ROUNDS = 9, /* the two take turns, because the host's latency drifts */
     HOST_SAMPLES = 201,
-    MIN_CALLS = 4,
-    MAX_CALLS = 256,
 };
 
 static const struct operation {
@@ -51,20 +48,16 @@ static void call_cublas(void *argument, int index) {
 }
 
 static double time_calls(const workload *work, timed_call call, void *argument, bool to_host) {
-    if (to_host)
-        return wall_microseconds(call, argument, HOST_SAMPLES);
-    const int64_t calls = work->slots < MAX_CALLS ? work->slots : MAX_CALLS;
-    return device_microseconds(work->ctx, call, argument,
-                               calls > MIN_CALLS ? (int)calls : MIN_CALLS, true);
+    return to_host ? wall_microseconds(call, argument, HOST_SAMPLES)
+                   : rotated_microseconds(work->ctx, call, argument, work->slots);
 }
 
 static void compare(sinter_context *ctx, int operation, int64_t length, bool to_host) {
     if (!begin_case("%s f64 %" PRId64, operations[operation].name, length))
         return;
-    const int64_t slots = ROTATED_BYTES / (length * (int64_t)sizeof(double));
     workload work;
     workload_open(&work, ctx, functor_named(operations[operation].name), SINTER_F64, length, PERIOD,
-                  slots > 2 ? slots : 2, to_host);
+                  rotation_slots(length * (int64_t)sizeof(double)), to_host);
     const double a[] = {work.a, -work.a};
     sinter_tensor device_a;
     must(sinter_tensor_alloc(ctx, SINTER_F64, 1, &(int64_t){2}, &device_a));

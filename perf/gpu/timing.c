@@ -61,6 +61,16 @@ double device_microseconds(sinter_context *ctx, timed_call call, void *argument,
     return median(times + 1, REPLAYS);
 }
 
+int64_t rotation_slots(int64_t bytes) {
+    return FLUSH_BYTES / bytes > 2 ? FLUSH_BYTES / bytes : 2;
+}
+
+double rotated_microseconds(sinter_context *ctx, timed_call call, void *argument, int64_t slots) {
+    enum { MIN_CALLS = 4, MAX_CALLS = 256 };
+    const int64_t calls = slots < MIN_CALLS ? MIN_CALLS : slots > MAX_CALLS ? MAX_CALLS : slots;
+    return device_microseconds(ctx, call, argument, (int)calls, true);
+}
+
 typedef struct plain_kernel {
     cudaStream_t stream;
     void *from, *to;

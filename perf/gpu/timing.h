@@ -15,6 +15,11 @@ void must_be_zero(int code, const char *call);
 double device_microseconds(sinter_context *ctx, timed_call call, void *argument, int calls,
                            bool cold);
 
+/* How many buffers of `bytes` calls must take in turn, so that none finds its data in the L2 cache,
+   and the cold time of a call that does so. */
+int64_t rotation_slots(int64_t bytes);
+double rotated_microseconds(sinter_context *ctx, timed_call call, void *argument, int64_t slots);
+
 /* Bytes a microsecond of a plain read kernel, or of a plain copy kernel counting both directions,
    on 1 GiB and with the best of several grids. */
 double floor_rate(sinter_context *ctx, bool writes);

@@ -1,27 +1,28 @@
 #include "reductions/builtin/builtin.h"
 
 #include "reductions/builtin/cg_control.h"
-#include "reductions/cpu/loop.h"
+#include <sinter/functor/loop.h>
 
 #include <stddef.h>
 
 #if SINTER_HAS_CUDA
-#define SINTER_FUNCTOR(name, ...) extern const reduce_kernels kernels_##name[];
+#define BUILTIN_FUNCTOR(name, ...) extern const reduce_kernels kernels_##name[];
 #include "reductions/builtin/all.def"
-#undef SINTER_FUNCTOR
+#undef BUILTIN_FUNCTOR
 #define KERNELS(name) kernels_##name
 #else
 #define KERNELS(name) NULL
 #endif
 
-#define SINTER_FUNCTOR(name, ...)           \
+#define BUILTIN_FUNCTOR(name, ...)          \
     SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__) \
-    SINTER_FUNCTOR_LOOPS(name)              \
-    const sinter_functor functor_##name = SINTER_DESCRIPTOR(name, KERNELS(name), __VA_ARGS__);
+    SINTER_FUNCTOR_LOOPS(name, __VA_ARGS__) \
+    const sinter_functor functor_##name =   \
+        SINTER_DESCRIPTOR(name, (.kernels = KERNELS(name)), __VA_ARGS__);
 #include "reductions/builtin/all.def"
-#undef SINTER_FUNCTOR
+#undef BUILTIN_FUNCTOR
 
 const sinter_functor *const builtin_functors[] = {
-#define SINTER_FUNCTOR(name, ...) &functor_##name,
+#define BUILTIN_FUNCTOR(name, ...) &functor_##name,
 #include "reductions/builtin/all.def" // NOLINT(readability-duplicate-include)
     NULL};

@@ -4,9 +4,9 @@
 
 #include "reductions/plan.h"
 
-#define SINTER_FUNCTOR(name, ...) extern const sinter_functor functor_##name;
+#define BUILTIN_FUNCTOR(name, ...) extern const sinter_functor functor_##name;
 #include "reductions/builtin/all.def"
-#undef SINTER_FUNCTOR
+#undef BUILTIN_FUNCTOR
 
 /* All of them, ended by NULL. */
 extern const sinter_functor *const builtin_functors[];

@@ -3,7 +3,7 @@
 #ifndef SINTER_REDUCTIONS_BUILTIN_CG_CONTROL_H
 #define SINTER_REDUCTIONS_BUILTIN_CG_CONTROL_H
 
-#include "reductions/portable.h"
+#include <sinter/functor/portable.h>
 
 typedef enum cg_stop {
     CG_RUNNING = 0,

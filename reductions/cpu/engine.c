@@ -5,24 +5,12 @@
 
 #include "reductions/cpu/gather.h"
 #include "reductions/cpu/lanes.h"
-#include "reductions/cpu/loop.h"
-
-enum {
-    TILE_SITES = 4 * ORDER_LANES, /* at most */
-    WINDOW_BYTES = ORDER_PACK_BYTES * ORDER_LANES,
-};
-
-typedef union element_scalars {
-    sinter_f32 f32[SINTER_MAX_SCALARS];
-    sinter_f64 f64[SINTER_MAX_SCALARS];
-    sinter_c64 c64[SINTER_MAX_SCALARS];
-    sinter_c128 c128[SINTER_MAX_SCALARS];
-} element_scalars;
+#include <sinter/functor/loop.h>
 
 typedef struct shared_job {
     const reduce_plan *plan;
     sinter_simd simd;
-    element_scalars scalars;
+    element_value scalars[SINTER_MAX_SCALARS]; /* packed, as an array of the element type */
 } shared_job;
 
 /* One thread's working memory. */
@@ -33,25 +21,22 @@ typedef struct worker {
     int64_t window_start, tile_end; /* in elements */
     lane_sums lanes[SINTER_MAX_RESULTS];
     double terms[SINTER_MAX_RESULTS][2][TILE_SITES];
-    char gathered[SINTER_MAX_VECTORS][WINDOW_BYTES]; /* windows of strided vectors */
+    char gathered[SINTER_MAX_VECTORS][TILE_BYTES]; /* windows of strided vectors */
 } worker;
 
 static int64_t smaller(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-static void evaluate_scalars(const reduce_plan *plan, element_scalars *scalars) {
-    for (int s = 0; s < plan->functor->signature.scalars; ++s) {
-        const sinter_c128 value = scalar_evaluate(&plan->scalars[s], true);
-        if (plan->type == SINTER_TYPE_F32)
-            scalars->f32[s] = (float)value.re;
-        else if (plan->type == SINTER_TYPE_F64)
-            scalars->f64[s] = value.re;
-        else if (plan->type == SINTER_TYPE_C64)
-            scalars->c64[s] = sinter_c64_make((float)value.re, (float)value.im);
-        else
-            scalars->c128[s] = value;
-    }
+void store_element(int type, sinter_c128 value, void *element) {
+    if (type == SINTER_TYPE_F32)
+        *(sinter_f32 *)element = (float)value.re;
+    else if (type == SINTER_TYPE_F64)
+        *(sinter_f64 *)element = value.re;
+    else if (type == SINTER_TYPE_C64)
+        *(sinter_c64 *)element = sinter_c64_make((float)value.re, (float)value.im);
+    else
+        *(sinter_c128 *)element = value;
 }
 
 static void copy_window(worker *self, copy_direction direction, unsigned mask) {
@@ -70,7 +55,7 @@ static void open_window(worker *self, int64_t start) {
         for (int v = 0; v < plan->functor->signature.vectors; ++v)
             self->chunk.vectors[v] = (char *)plan->job.vectors[v] + start * plan->element_bytes;
     } else {
-        self->chunk.window = smaller(self->chunk.window, WINDOW_BYTES / plan->element_bytes);
+        self->chunk.window = smaller(self->chunk.window, TILE_BYTES / plan->element_bytes);
         copy_window(self, VIEW_TO_DENSE, plan->functor->signature.read_mask);
     }
 }
@@ -103,27 +88,15 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
         plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
     next.count = prefetches ? plan->functor->signature.vectors : 0;
     for (int v = 0; v < next.count; ++v)
-        next.start[v] = (const char *)plan->job.vectors[v] + next_tile * WINDOW_BYTES;
-    const int lanes = (sites + per_lane - 1) / per_lane;
-    for (int r = 0; chunk->used_mask >> r; ++r) {
-        if (!(chunk->used_mask >> r & 1))
-            continue;
-        const sinter_combine kind = sinter_kind_of(plan->functor->signature, r);
-        for (int site = sites; site < lanes * per_lane; ++site) {
-            chunk->hi[r][site] = sinter_identity(kind).hi;
-            chunk->lo[r][site] = sinter_identity(kind).lo;
-        }
-        lanes_merge_terms(self->simd, &sums[r], kind, lanes, per_lane, chunk->hi[r], chunk->lo[r],
-                          &next);
-        next.count = 0;
-    }
+        next.start[v] = (const char *)plan->job.vectors[v] + next_tile * TILE_BYTES;
+    lanes_merge_chunk(self->simd, sums, &plan->functor->signature, per_lane, chunk, &next);
 }
 
 static void run_side_by_side(worker *self, int first, int count) {
     const sinter_signature signature = self->plan->functor->signature;
     const reduce_order *order = &self->plan->job.order;
     const int64_t all_lanes = (order->sites + order->sites_per_lane - 1) / order->sites_per_lane;
-    const int64_t tiles = (all_lanes + order->lanes - 1) / order->lanes;
+    const int64_t tiles = order_tiles(order);
     const int width = signature.accumulators;
     for (int i = 0; i < count * width; ++i)
         lanes_clear(&self->lanes[i], sinter_kind_of(signature, i % width),
@@ -149,7 +122,7 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
     worker self;
     self.plan = plan;
     self.simd = job->simd;
-    self.chunk.scalars = &job->scalars;
+    self.chunk.scalars = job->scalars;
     self.chunk.site_length = plan->job.order.site_length;
     self.chunk.advance = advance_window;
     for (int v = 0; v < plan->functor->signature.vectors; ++v)
@@ -165,20 +138,6 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
         run_side_by_side(&self, (int)block, (int)smaller(abreast, end - block));
 }
 
-static double combine_blocks(sinter_simd simd, const reduce_order *order, sinter_combine kind,
-                             const sinter_pair *partials) {
-    const int count = (int)smaller(order->blocks, order->lanes);
-    lane_sums lanes;
-    for (int lane = 0; lane < count; ++lane) {
-        sinter_pair sum = partials[lane];
-        for (int block = lane + order->lanes; block < order->blocks; block += order->lanes)
-            sum = sinter_merge(kind, sum, partials[block]);
-        lanes.hi[lane] = sum.hi;
-        lanes.lo[lane] = sum.lo;
-    }
-    return sinter_rounded(lanes_total(simd, &lanes, kind, count));
-}
-
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     const reduce_job *job = &plan->job;
     const reduce_order *order = &job->order;
@@ -186,15 +145,17 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     if (job->io.skip && *job->io.skip)
         return;
     shared_job shared = {.plan = plan, .simd = team->simd};
-    evaluate_scalars(plan, &shared.scalars);
+    for (int s = 0; s < signature.scalars; ++s)
+        store_element(plan->type, scalar_evaluate(&plan->scalars[s], true),
+                      (char *)shared.scalars + s * plan->element_bytes);
     const double elements = (double)(order->sites * order->site_length);
     team_run(team, order->blocks, elements * plan->element_bytes * signature.vectors, run_share,
              &shared);
 
     double totals[SINTER_MAX_RESULTS] = {0};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)
-        totals[r] = combine_blocks(team->simd, order, sinter_kind_of(signature, r),
-                                   job->io.partials + r * ORDER_MAX_BLOCKS);
+        totals[r] = lanes_combine_blocks(team->simd, sinter_kind_of(signature, r), order->lanes,
+                                         order->blocks, job->io.partials + r * ORDER_MAX_BLOCKS);
     plan->functor->finish(totals, (double)order->sites, job->control);
     for (int r = 0; r < signature.results; ++r)
         job->io.result[r] = sinter_canonical(totals[r]);

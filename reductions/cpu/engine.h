@@ -4,6 +4,17 @@
 
 #include "reductions/cpu/team.h"
 
+/* Room for an element of any type. */
+typedef union element_value {
+    sinter_f32 f32;
+    sinter_f64 f64;
+    sinter_c64 c64;
+    sinter_c128 c128;
+} element_value;
+
+/* Rounds a scalar to an element type. */
+void store_element(int type, sinter_c128 value, void *element);
+
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan);
 
 #endif

@@ -1,6 +1,6 @@
 #include "reductions/cpu/lanes.h"
 
-#include "reductions/cpu/loop.h"
+#include <sinter/functor/loop.h>
 
 SINTER_ALWAYS_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t count,
                                       double *restrict lane_hi, double *restrict lane_lo,
@@ -49,11 +49,30 @@ DEFINE_MERGE(merge_baseline, )
 DEFINE_MERGE(merge_avx2, SINTER_TARGET_AVX2)
 DEFINE_MERGE(merge_avx512, SINTER_TARGET_AVX512)
 
-void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count,
-                       int per_lane, const double *hi, const double *lo, const next_tiles *next) {
+static const next_tiles nothing = {0};
+
+/* Each of the first `count` lanes merges `per_lane` consecutive terms. */
+static void merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count,
+                        int per_lane, const double *hi, const double *lo, const next_tiles *next) {
     (simd == SINTER_SIMD_AVX512 ? merge_avx512
      : simd == SINTER_SIMD_AVX2 ? merge_avx2
                                 : merge_baseline)(lanes, kind, count, per_lane, hi, lo, next);
+}
+
+void lanes_merge_chunk(sinter_simd simd, lane_sums *sums, const sinter_signature *signature,
+                       int per_lane, const sinter_chunk *chunk, const next_tiles *next) {
+    const int sites = (int)chunk->sites, lanes = (sites + per_lane - 1) / per_lane;
+    for (int r = 0; chunk->used_mask >> r; ++r) {
+        if (!(chunk->used_mask >> r & 1))
+            continue;
+        const sinter_combine kind = sinter_kind_of(*signature, r);
+        for (int site = sites; site < lanes * per_lane; ++site) {
+            chunk->hi[r][site] = sinter_identity(kind).hi;
+            chunk->lo[r][site] = sinter_identity(kind).lo;
+        }
+        merge_terms(simd, &sums[r], kind, lanes, per_lane, chunk->hi[r], chunk->lo[r], next);
+        next = &nothing;
+    }
 }
 
 void lanes_clear(lane_sums *lanes, sinter_combine kind, int count) {
@@ -65,15 +84,28 @@ void lanes_clear(lane_sums *lanes, sinter_combine kind, int count) {
 }
 
 sinter_pair lanes_total(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count) {
-    static const next_tiles nothing = {0};
     if (count == 0)
         return sinter_identity(kind);
     for (int half = ORDER_LANES / 2; half > 0; half /= 2) {
         if (count <= half)
             continue;
-        lanes_merge_terms(simd, lanes, kind, count - half, 1, lanes->hi + half, lanes->lo + half,
-                          &nothing);
+        merge_terms(simd, lanes, kind, count - half, 1, lanes->hi + half, lanes->lo + half,
+                    &nothing);
         count = half;
     }
     return (sinter_pair){lanes->hi[0], lanes->lo[0]};
+}
+
+double lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, int blocks,
+                            const sinter_pair *totals) {
+    const int count = blocks < lanes ? blocks : lanes;
+    lane_sums sums;
+    for (int lane = 0; lane < count; ++lane) {
+        sinter_pair sum = totals[lane];
+        for (int block = lane + lanes; block < blocks; block += lanes)
+            sum = sinter_merge(kind, sum, totals[block]);
+        sums.hi[lane] = sum.hi;
+        sums.lo[lane] = sum.lo;
+    }
+    return sinter_rounded(lanes_total(simd, &sums, kind, count));
 }

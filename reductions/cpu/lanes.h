@@ -4,6 +4,11 @@
 
 #include "reductions/plan.h"
 
+enum {
+    TILE_SITES = 4 * ORDER_LANES,                /* at most */
+    TILE_BYTES = ORDER_PACK_BYTES * ORDER_LANES, /* of one vector without sites */
+};
+
 typedef struct lane_sums {
     _Alignas(64) double hi[ORDER_LANES];
     double lo[ORDER_LANES];
@@ -18,11 +23,16 @@ typedef struct next_tiles {
     const char *start[SINTER_MAX_VECTORS];
 } next_tiles;
 
-/* Each of the first `count` lanes merges `per_lane` consecutive terms. */
-void lanes_merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count,
-                       int per_lane, const double *hi, const double *lo, const next_tiles *next);
+/* Merges the terms that a functor's loop left in `chunk`, `per_lane` to a lane, into one lane_sums
+   for each accumulator. */
+void lanes_merge_chunk(sinter_simd simd, lane_sums *sums, const sinter_signature *signature,
+                       int per_lane, const sinter_chunk *chunk, const next_tiles *next);
 
 /* The tree over the first `count` lanes, which it overwrites. Later lanes count as identities. */
 sinter_pair lanes_total(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count);
+
+/* Step 3 of order.h, and the rounding. */
+double lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, int blocks,
+                            const sinter_pair *totals);
 
 #endif

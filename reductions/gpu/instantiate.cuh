@@ -1,4 +1,4 @@
-// Defines SINTER_FUNCTOR so that including a list of functors makes their tables of kernels.
+// Defines BUILTIN_FUNCTOR so that including a list of functors makes their tables of kernels.
 #ifndef SINTER_REDUCTIONS_GPU_INSTANTIATE_CUH
 #define SINTER_REDUCTIONS_GPU_INSTANTIATE_CUH
 
@@ -17,12 +17,12 @@ template <class F> const void *staged_kernel_if_needed() {
 
 } // namespace sinter
 
-#define SINTER_KERNEL_ROW(T, f)                              \
-    {(const void *)sinter::packed_kernel<T##_##f##_functor>, \
-     sinter::staged_kernel_if_needed<T##_##f##_functor>(),   \
-     (const void *)sinter::strided_kernel<T##_##f##_functor>},
+#define SINTER_KERNEL_ROW(T, f)                                \
+    {{(const void *)sinter::packed_kernel<T##_##f##_functor>,  \
+      (const void *)sinter::strided_kernel<T##_##f##_functor>, \
+      sinter::staged_kernel_if_needed<T##_##f##_functor>()}},
 
-#define SINTER_FUNCTOR(name, ...)                        \
+#define BUILTIN_FUNCTOR(name, ...)                       \
     SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__)              \
     SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, name)       \
     extern "C" const reduce_kernels kernels_##name[] = { \

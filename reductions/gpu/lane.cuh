@@ -4,6 +4,8 @@
 
 #include "reductions/gpu/combine.cuh"
 
+#include <sinter/functor/hooks.h>
+
 // Wraps a functor's hooks as the types T_f_functor, which the kernels take.
 #define SINTER_FUNCTOR_TYPE(T, f)                                                            \
     struct T##_##f##_functor {                                                               \

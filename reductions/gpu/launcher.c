@@ -1,7 +1,6 @@
 #include "reductions/gpu/launcher.h"
 
 #include "reductions/builtin/builtin.h"
-#include "reductions/gpu/staging.h"
 
 /* The stages' bytes, or 0 if they do not fit beside the block's tree. */
 static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site_staging *staging) {
@@ -19,39 +18,39 @@ static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site
     return bytes + tree_bytes <= queue->shared_bytes_limit ? (size_t)bytes : 0;
 }
 
-cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const launch_io *io) {
-    const reduce_kernels *kernels = &plan->functor->kernels[plan->type];
+reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan) {
+    reduce_launch launch = {.kind = KERNEL_STRIDED};
+    if (plan->contiguous && plan->job.order.site_length == 1) {
+        launch.kind = KERNEL_PACKED;
+    } else if (plan->contiguous) {
+        launch.shared_bytes = plan_staging(queue, plan, &launch.staging);
+        launch.kind = launch.shared_bytes > 0 ? KERNEL_STAGED : KERNEL_STRIDED;
+    }
+    return launch;
+}
+
+const void *builtin_kernel(const sinter_functor *functor, int type, reduce_kernel kind) {
+    return ((const reduce_kernels *)functor->kernels)[type].of[kind];
+}
+
+cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const reduce_launch *launch,
+                       const launch_io *io) {
     reduce_job job = plan->job;
     job.io = *io;
-    void *arguments[] = {&job, (void *)plan->scalars, (void *)&plan->layout};
-    const void *kernel = kernels->strided;
-    size_t shared_bytes = 0;
-    site_staging staging;
-    if (plan->contiguous && job.order.site_length == 1) {
-        kernel = kernels->packed;
-    } else if (plan->contiguous) {
-        shared_bytes = plan_staging(queue, plan, &staging);
-        if (shared_bytes > 0) {
-            kernel = kernels->staged;
-            arguments[2] = &staging;
-        }
-    }
-    return gpu_launch(queue, kernel,
-                      grid_blocks(&job.order, plan->functor->signature.accumulators > 0),
-                      (unsigned)job.order.lanes, shared_bytes, arguments);
+    void *arguments[] = {&job, (void *)plan->scalars,
+                         launch->kind == KERNEL_STAGED ? (void *)&launch->staging
+                                                       : (void *)&plan->layout};
+    return gpu_launch_function(queue, launch->function,
+                               grid_blocks(&job.order, plan->functor->signature.accumulators > 0),
+                               (unsigned)job.order.lanes, launch->shared_bytes, arguments);
 }
 
 cudaError_t gpu_reduce_preload(const gpu_queue *queue) {
     cudaError_t error = cudaSuccess;
-    for (const sinter_functor *const *functor = builtin_functors; *functor; ++functor) {
-        for (int type = 0; type < SINTER_ELEMENT_TYPES && !error; ++type) {
-            const reduce_kernels *kernels = &(*functor)->kernels[type];
-            error = gpu_preload(kernels->packed, 0);
-            if (!error)
-                error = gpu_preload(kernels->strided, 0);
-            if (!error && kernels->staged)
-                error = gpu_preload(kernels->staged, queue->shared_bytes_limit);
-        }
-    }
+    for (const sinter_functor *const *functor = builtin_functors; *functor; ++functor)
+        for (int type = 0; type < SINTER_ELEMENT_TYPES; ++type)
+            for (reduce_kernel kind = 0; kind < kernel_kinds_of(*functor) && !error; ++kind)
+                error = gpu_preload(builtin_kernel(*functor, type, kind),
+                                    kind == KERNEL_STAGED ? queue->shared_bytes_limit : 0);
     return error;
 }

@@ -3,10 +3,23 @@
 #define SINTER_REDUCTIONS_GPU_LAUNCHER_H
 
 #include "device/common/launch.h"
+#include "reductions/gpu/staging.h"
 #include "reductions/plan.h"
 
+typedef struct reduce_launch {
+    reduce_kernel kind;
+    CUfunction function; /* of that kind: the caller finds it, or has it compiled */
+    size_t shared_bytes;
+    site_staging staging;
+} reduce_launch;
+
+reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan);
+
+const void *builtin_kernel(const sinter_functor *functor, int type, reduce_kernel kind);
+
 /* `io` stands in for the plan's, whose result may be out of the GPU's reach. */
-cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const launch_io *io);
+cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const reduce_launch *launch,
+                       const launch_io *io);
 
 cudaError_t gpu_reduce_preload(const gpu_queue *queue);
 

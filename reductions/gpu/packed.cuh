@@ -8,8 +8,11 @@
 
 namespace sinter {
 
-// 64 registers a thread: room for eight packs in flight, which keeps the memory busy.
-constexpr int PACKED_BLOCKS_PER_SM = 4;
+// Four blocks leave a thread 64 registers: room for eight packs in flight, which keeps the memory
+// busy. A functor of many vectors needs more.
+__host__ __device__ constexpr int packed_blocks_per_sm(sinter_signature signature) {
+    return signature.vectors <= 5 ? 4 : signature.vectors <= 7 ? 3 : 2;
+}
 
 __host__ __device__ constexpr int tiles_in_flight(sinter_signature signature) {
     if (signature.accumulators == 0) // its blocks are short and many instead
@@ -61,7 +64,7 @@ __device__ __forceinline__ void load_batch(const reduce_job &job, int64_t first,
 }
 
 template <class F>
-__global__ void __launch_bounds__(ORDER_LANES, PACKED_BLOCKS_PER_SM)
+__global__ void __launch_bounds__(ORDER_LANES, packed_blocks_per_sm(F::signature()))
     packed_kernel(const __grid_constant__ reduce_job job,
                   const __grid_constant__ Scalars<F> scalars) {
     using T = typename F::element;

@@ -32,19 +32,25 @@ __device__ __forceinline__ int64_t grid_size() {
 
 // element.h for templates.
 template <class T> struct Arithmetic;
-#define SINTER_ARITHMETIC(T, unused)                       \
-    template <> struct Arithmetic<T> {                     \
-        using real = T##_real;                             \
-        static constexpr bool is_complex = T##_is_complex; \
-        SINTER_INLINE T make(double re, double im) {       \
-            return T##_make((real)re, (real)im);           \
-        }                                                  \
-        SINTER_INLINE T add(T a, T b) {                    \
-            return T##_add(a, b);                          \
-        }                                                  \
-        SINTER_INLINE T mul(T a, T b) {                    \
-            return T##_mul(a, b);                          \
-        }                                                  \
+#define SINTER_ARITHMETIC(T, unused)                              \
+    template <> struct Arithmetic<T> {                            \
+        using real = T##_real;                                    \
+        static constexpr bool is_complex = T##_is_complex;        \
+        SINTER_INLINE T make(double re, double im) {              \
+            return T##_make((real)re, (real)im);                  \
+        }                                                         \
+        SINTER_INLINE T add(T a, T b) {                           \
+            return T##_add(a, b);                                 \
+        }                                                         \
+        SINTER_INLINE T mul(T a, T b) {                           \
+            return T##_mul(a, b);                                 \
+        }                                                         \
+        SINTER_INLINE T mad(T a, T b, T c) {                      \
+            return T##_mad(a, b, c);                              \
+        }                                                         \
+        SINTER_INLINE void add_cdot(sinter_term *sum, T u, T v) { \
+            T##_add_cdot(sum, u, v);                              \
+        }                                                         \
     };
 SINTER_EACH_ELEMENT(SINTER_ARITHMETIC, ~)
 

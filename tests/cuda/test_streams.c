@@ -7,7 +7,9 @@
 
 #define CUDA_OK(call) cr_assert_eq((call), cudaSuccess)
 
-enum { LENGTH = 12 * 1024 };
+enum { LENGTH = 12 * 1024, BLOCK_VECTORS = 16 };
+
+SINTER_FUNCTOR(triple_and_sum, types(F64), updates(x), sums(s), op(x *= 3; add_value(s, x);))
 
 static volatile int *hold(cudaStream_t stream) {
     void *released;
@@ -34,6 +36,23 @@ static sinter_status call_on(sinter_context *ctx, const functor_row *row, sinter
     return row->call(ctx, site, (sinter_scalar[]){a, a, a}, vectors, result);
 }
 
+/* Each shape of tile, in each type, with coefficients on either side. */
+static void call_blocks(sinter_context *ctx, void *data, double *entries) {
+    static const int shapes[][2] = {{3, 1}, {8, 1}, {16, 1}, {1, 16}, {4, 4}};
+    static const double on_host[BLOCK_VECTORS] = {1};
+    FOR_EACH_FLOAT_TYPE(dtype) {
+        sinter_tensor v[BLOCK_VECTORS + 1];
+        for (int i = 0; i <= BLOCK_VECTORS; ++i)
+            v[i] = sinter_vector((number *)data + i * LENGTH, dtype, LENGTH);
+        for (size_t s = 0; s < COUNT_OF(shapes); ++s) {
+            const int nx = shapes[s][0], ny = shapes[s][1];
+            OK(sinter_block_cdot(ctx, nx, ny, v, v + nx, entries));
+            OK(sinter_block_axpy(ctx, nx, ny, sinter_real(-1), s % 2 ? entries : on_host, v,
+                                 v + nx));
+        }
+    }
+}
+
 /* Nothing is warmed up first: a kernel's very first launch must not wait either. */
 GPU_TEST(held, a_call_with_a_device_result_never_waits) {
     placed data = place(ctx, SINTER_C128, dense(2 * ROW_VECTORS * LENGTH), NULL);
@@ -41,6 +60,8 @@ GPU_TEST(held, a_call_with_a_device_result_never_waits) {
            x = place_doubles(ctx, 2, (double[]){3, 4});
     host_matrix diagonal = diagonal_matrix(SINTER_F64, 2, (double[]){2, 1});
     sinter_csr *matrix = matrix_upload(ctx, &diagonal, SINTER_I32);
+    placed matrix_entries = place_doubles(ctx, 2 * BLOCK_VECTORS, NULL);
+    OK(sinter_functor_prepare(ctx, &triple_and_sum_functor, SINTER_F64));
     cudaStream_t stream = sinter_get_stream(ctx);
     volatile int *released = hold(stream);
 
@@ -52,6 +73,9 @@ GPU_TEST(held, a_call_with_a_device_result_never_waits) {
             cr_assert_eq(cudaStreamQuery(stream), cudaErrorNotReady, "%s waited", row->name);
         }
     }
+    OK(triple_and_sum(ctx, &(sinter_tensor){data.view.data, SINTER_F64, 1, {9}, {2}},
+                      result.view.data));
+    call_blocks(ctx, data.view.data, matrix_entries.view.data);
     sinter_tensor y;
     OK(sinter_tensor_alloc(ctx, SINTER_F64, 1, &(int64_t){2}, &y));
     OK(sinter_csr_multiply_dot(ctx, matrix, &x.view, &y, result.view.data));
@@ -126,6 +150,22 @@ GPU_TEST(streams, a_reduction_is_one_kernel_and_allocates_nothing) {
     assert_one_kernel(stream, "a huge sqnorm");
     cr_assert_eq(usage_of(ctx).allocations, before.allocations);
     cr_assert_lt(usage_of(ctx).scratch_bytes, 1 << 20);
+}
+
+GPU_TEST(streams, a_functors_first_call_can_be_captured) {
+    placed x = place_doubles(ctx, 2, (double[]){3, 4}), result = place_doubles(ctx, 1, NULL);
+    cudaStream_t stream = sinter_get_stream(ctx);
+    cudaGraph_t graph;
+    cudaGraphExec_t replay;
+    CUDA_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    OK(triple_and_sum(ctx, &x.view, result.view.data));
+    CUDA_OK(cudaStreamEndCapture(stream, &graph));
+    CUDA_OK(cudaGraphInstantiate(&replay, graph, 0));
+    CUDA_OK(cudaGraphLaunch(replay, stream));
+    CUDA_OK(cudaGraphLaunch(replay, stream));
+    double got;
+    fetch_raw(&result, &got);
+    cr_assert_eq(got, 63);
 }
 
 GPU_TEST(streams, a_capture_refuses_waits_and_replays_the_rest) {

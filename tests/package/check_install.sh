@@ -2,25 +2,8 @@
 # Installs a build, moves the prefix, and uses it as a user would.
 # Usage: check_install.sh CMAKE SOURCE_DIR BUILD_DIR
 set -euo pipefail
-cmake=$1 source=$2 build=$3
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-"$cmake" --install "$build" --prefix "$work/first" >/dev/null
-mv first prefix
-cp "$source/examples/first.c" "$source/tests/package/CMakeLists.txt" .
-PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name sinter.pc)")
-export PKG_CONFIG_PATH
-read -ra cflags <<<"$(pkg-config --cflags sinter)"
-read -ra libs <<<"$(pkg-config --libs sinter)"
-
-expect() {
-    local wanted=$1 output
-    shift
-    output=$("$@")
-    [[ $output == *"$wanted"* ]] || { echo "$* printed, without \"$wanted\": $output" && exit 1; }
-}
+# shellcheck source=tests/package/installed.sh
+source "$(dirname "$0")/installed.sh"
 
 echo "the example, with cc and pkg-config"
 cc first.c "${cflags[@]}" "${libs[@]}" -o first

@@ -97,7 +97,8 @@ VALIDATION_TEST(bad_input, every_call_names_itself) {
         sinter_tensor vectors[ROW_VECTORS] = {0};
         const sinter_scalar scalars[ROW_SCALARS] = {0};
         double result[ROW_RESULTS];
-        snprintf(message, sizeof message, "sinter_%s: ", row->name);
+        const size_t variant = strstr(row->name, "masked_") ? strlen("masked_") : 0;
+        snprintf(message, sizeof message, "sinter_%s: ", row->name + variant);
         REFUSED(row->call(ctx, 1, scalars, vectors, result), message);
         REFUSED(row->call(NULL, 1, scalars, vectors, result), "ctx is NULL");
     }

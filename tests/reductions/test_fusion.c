@@ -67,6 +67,15 @@ static void unfused_cdot_sqnorm_y(const operands *o) {
     OK(sinter_sqnorm(o->ctx, o->y, o->result + 2));
 }
 
+static void unfused_jacobi_cg_update(const operands *o) {
+    sinter_tensor *z = o->u + 1;
+    axpy(o, o->a, o->x, o->w);
+    axpy(o, sinter_neg(o->a), o->y, o->u);
+    OK(sinter_multiply(o->ctx, o->z, o->u, z));
+    OK(sinter_sqnorm(o->ctx, o->u, o->result));
+    OK(sinter_cdot(o->ctx, o->u, z, o->result + 1));
+}
+
 static void (*unfused)(const operands *o);
 
 static sinter_status call_unfused(sinter_context *ctx, int64_t site, const sinter_scalar *scalars,
@@ -82,9 +91,10 @@ BACKEND_TEST(fusion, changes_no_bit) {
     static const struct {
         const char *name;
         void (*unfused)(const operands *o);
-    } pairs[] = {PAIR(axpy_sqnorm), PAIR(axpy_dot),          PAIR(axpy_cdot), PAIR(xpay_cdot),
-                 PAIR(xmy_sqnorm),  PAIR(scale_axpy_sqnorm), PAIR(mr_update), PAIR(bicgstab_update),
-                 PAIR(cg_update),   PAIR(cdot_sqnorm_y)};
+    } pairs[] = {PAIR(axpy_sqnorm),   PAIR(axpy_dot),        PAIR(axpy_cdot),
+                 PAIR(xpay_cdot),     PAIR(xmy_sqnorm),      PAIR(scale_axpy_sqnorm),
+                 PAIR(mr_update),     PAIR(bicgstab_update), PAIR(cg_update),
+                 PAIR(cdot_sqnorm_y), PAIR(jacobi_cg_update)};
     for (size_t i = 0; i < COUNT_OF(pairs); ++i) {
         functor_row in_steps = *functor_named(pairs[i].name);
         in_steps.call = call_unfused;

@@ -67,7 +67,7 @@ BACKEND_TEST(oracle, every_functor_type_and_layout) {
                     ctx, (trial){row, dtype, length, 1, DENSE, .on_device = dtype % 2});
         }
     }
-    cr_assert_eq(reductions, 22);
+    cr_assert_eq(reductions, 29);
 }
 
 BACKEND_TEST(oracle, sites_of_many_lengths) {

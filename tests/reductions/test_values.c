@@ -67,6 +67,25 @@ BACKEND_TEST(values, norm2_neither_overflows_nor_underflows) {
                  0x5p125);
 }
 
+BACKEND_TEST(values, norms_for_error_control) {
+    cr_assert_eq(reduce_one(ctx, "norm1", SINTER_C64, LIST(make_number(3, -4), -2)), 7);
+    cr_assert_eq(reduce_one(ctx, "norm1", SINTER_C128, LIST(make_number(0x3p900, 0x4p900))),
+                 0x5p900);
+    placed x = place_doubles(ctx, 4, (double[]){3, NAN, 2, 7});
+    placed w = place_doubles(ctx, 4, (double[]){2, 1, 4, INFINITY});
+    placed mask = place_doubles(ctx, 4, (double[]){1, 0, 0.5, -1});
+    double result;
+    OK(sinter_wrms_norm(ctx, &x.view, &w.view, &mask.view, &result));
+    cr_assert_eq(result, 5, "masked elements count in the length alone");
+    OK(sinter_wrms_norm(ctx, &x.view, &w.view, NULL, &result));
+    cr_assert(isnan(result));
+    OK(sinter_max_deviation(ctx, &x.view, &mask.view, &result));
+    cr_assert(isnan(result));
+    w.view.shape[0] = mask.view.shape[0] = 3;
+    OK(sinter_max_deviation(ctx, &mask.view, &w.view, &result));
+    cr_assert_eq(result, 3.5);
+}
+
 BACKEND_TEST(values, inf_and_nan_follow_ieee) {
     static const char *const norms[] = {"asum", "sqnorm", "norm2", "max_abs"};
     enum { LENGTH = 5000 };

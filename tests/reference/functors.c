@@ -2,6 +2,7 @@
 
 #include <sinter/sinter.h>
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -44,10 +45,24 @@ static void keep_largest(exact_sums *sums, number x) {
         sums->total[0] = square(x);
 }
 
+static void add_modulus(exact_sums *sums, number x) {
+    add_term(sums, 0, sqrtl((long double)square(x)));
+    sums->roundings[0] = 2;
+}
+
+/* The library rounds the product that it is given here to the vectors' type. */
+static void add_root_mean_square(exact_sums *sums, number product) {
+    add_dot(sums, 0, product, product);
+    ++sums->elements;
+    sums->is_mean = sums->takes_root = true;
+    sums->roundings[0] = 3 + 3 * epsilon_of(sums->dtype) / DBL_EPSILON;
+}
+
 double exact_result(const exact_sums *sums, int r, int64_t repeats) {
     if (r == 2 && sums->sites > 0)
         return (double)(sums->total[r] / sums->sites);
-    const quad total = sums->total[r] * (sums->is_extreme ? 1 : repeats);
+    const quad total = sums->is_mean ? sums->total[r] / sums->elements
+                                     : sums->total[r] * (sums->is_extreme ? 1 : repeats);
     return sums->takes_root ? (double)sqrtl((long double)total) : (double)total;
 }
 
@@ -58,26 +73,32 @@ double exact_result(const exact_sums *sums, int r, int64_t repeats) {
 #define CDOT(r, u, v) add_cdot(sums, r, u, v)
 #define HEAVY_QUARK(x, r) add_heavy_quark(sums, x, r)
 #define LARGEST(x) keep_largest(sums, x)
+#define MODULUS(x) add_modulus(sums, x)
+#define ROOT_MEAN_SQUARE(x) add_root_mean_square(sums, x)
 #define TAKE_ROOT (sums->takes_root = true, sums->roundings[0] = 2)
 #define ROUNDED(value) round_to(sums->dtype, value)
 #define UNUSED __attribute__((unused))
 #define OPEN(...) __VA_ARGS__
 #define SCALARS(type) UNUSED const type a = scalars[0], b = scalars[1], c = scalars[2]
-#define VALUES(type) UNUSED type x = values[0], y = values[1], z = values[2], w = values[3], u = values[4]
+#define VALUES(type) UNUSED type x = values[0], y = values[1], z = values[2], w = values[3], u = values[4], \
+    v5 = values[5], v6 = values[6], v7 = values[7], v8 = values[8], v9 = values[9]
+#define sinter_masked_wrms_norm sinter_wrms_norm
 
 #define ROW(name, access, results, arguments, updates, terms)                                     \
     static sinter_status call_##name(sinter_context *ctx, UNUSED int64_t site,                    \
                                      const sinter_scalar *scalars, sinter_tensor *vectors,        \
                                      UNUSED double *result) {                                     \
         SCALARS(sinter_scalar);                                                                   \
-        UNUSED sinter_tensor *x = vectors, *y = x + 1, *z = x + 2, *w = x + 3, *u = x + 4;        \
+        UNUSED sinter_tensor *x = vectors, *y = x + 1, *z = x + 2, *w = x + 3, *u = x + 4,        \
+            *v5 = x + 5, *v6 = x + 6, *v7 = x + 7, *v8 = x + 8, *v9 = x + 9;                      \
         return sinter_##name(ctx, OPEN arguments);                                                \
     }                                                                                             \
     static void update_##name(const number *scalars, number *values) {                            \
         SCALARS(long double complex);                                                             \
         VALUES(long double complex);                                                              \
         updates;                                                                                  \
-        const number updated[] = {(number)x, (number)y, (number)z, (number)w, (number)u};         \
+        const number updated[] = {(number)x, (number)y, (number)z, (number)w, (number)u,          \
+                                  (number)v5, (number)v6, (number)v7, (number)v8, (number)v9};    \
         memcpy(values, updated, sizeof updated);                                                  \
     }                                                                                             \
     static void add_##name##_element(UNUSED exact_sums *sums, const number *values,               \

@@ -4,16 +4,16 @@
 
 #include "tests/reference/numbers.h"
 
-enum { ROW_SCALARS = 3, ROW_VECTORS = 5, ROW_RESULTS = 3 };
+enum { ROW_SCALARS = 3, ROW_VECTORS = 10, ROW_RESULTS = 3 };
 
 typedef struct exact_sums {
     sinter_dtype dtype;
     int64_t site_length, elements, sites;
     quad total[ROW_RESULTS];
     double magnitude[ROW_RESULTS]; /* the sum of the terms' sizes */
-    int roundings[ROW_RESULTS];    /* how many the formula itself allows */
+    double roundings[ROW_RESULTS]; /* how many the formula itself allows */
     quad site_x, site_r;
-    bool takes_root, is_extreme;
+    bool takes_root, is_extreme, is_mean;
 } exact_sums;
 
 typedef struct functor_row {

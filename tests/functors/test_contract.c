@@ -1,44 +1,31 @@
-/* The functor contract itself. This program links the library's objects, to reach the engine. */
-#include "host/ops/fused.h"
-#include "reductions/cpu/loop.h"
+/* The functor contract itself. */
 #include "tests/support/placed.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-#if SINTER_HAS_CUDA
-#include "host/cuda/state.h"
-extern const reduce_kernels kernels_widest[];
-#else
-#define kernels_widest NULL
-#endif
-
-#define SINTER_FUNCTOR(name, ...)           \
-    SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__) \
-    SINTER_FUNCTOR_LOOPS(name)              \
-    static const sinter_functor name = SINTER_DESCRIPTOR(name, kernels_widest, __VA_ARGS__);
-#include "tests/engine/widest.def"
+/* A functor at every limit of the contract, with what no built-in one has: minima, array state, and
+   writes within sites. Its data is small integers, so all arithmetic is exact. */
+// clang-format off
+SINTER_FUNCTOR(widest, sites(site), scalars(a, b, c, d, e, f, g, h),
+    reads(v0, v1, v2, v3, v4, v5, v6, v7, v8, v9), updates(y), writes(prefix),
+    sums(count), complex_sums(v9y), minima(least), maxima(most), sums(odd, ends), minima(least_end),
+    state(element running, int position, real by_parity[2]),
+    pre(site->running = make(0, 0); site->position = 0; site->by_parity[0] = site->by_parity[1] = 0;),
+    op(y = mad(a, v0, mad(b, v1, mad(c, v2, mad(d, v3, y))));
+       y = mad(e, v4, mad(f, v5, mad(g, v6, mad(h, add(v7, v8), y))));
+       prefix = site->running = add(site->running, y);
+       if (site->position++ % 2) site->by_parity[1] += re(y); else site->by_parity[0] += re(y);
+       add_cdot(v9y, v9, y);
+       keep_min(least, re(y));
+       if (re(v0) > 0) keep_max(most, re(y));),
+    post(add_value(count, 1);
+         add_value(odd, site->by_parity[1]);
+         add_product(ends, re(site->running), 3);
+         keep_min(least_end, re(site->running));))
+// clang-format on
 
 enum { Y = 10, PREFIX = 11 };
 enum { COUNT, DOT_RE, DOT_IM, LEAST, MOST, ODD, ENDS, LEAST_END };
-
-static sinter_status run(sinter_context *ctx, const fused_call *call, const int *skip) {
-    reduce_plan plan;
-    TRY(fused_plan(ctx, call, &plan));
-    plan.job.io.skip = skip;
-#if SINTER_HAS_CUDA
-    if (is_gpu(ctx)) {
-        const cuda_state *gpu = ctx->state;
-        cr_assert_eq(gpu_preload(kernels_widest[plan.type].staged, gpu->queue.shared_bytes_limit),
-                     cudaSuccess);
-    }
-#endif
-    return ctx->backend->reduce(ctx, &plan);
-}
-
-static sinter_status call_widest(sinter_context *ctx, const fused_call *call, const int *skip) {
-    RETURN_CALL(ctx, run(ctx, call, skip));
-}
 
 /* Scalar s is s + 1. */
 static void expect(number *const v[SINTER_MAX_VECTORS], int64_t length, int64_t site,
@@ -83,11 +70,7 @@ static void assert_contract(sinter_context *ctx, sinter_dtype dtype, int64_t sit
         scalars[s] = sinter_real(s + 1);
 
     double got[SINTER_MAX_RESULTS] = {-1}, expected[SINTER_MAX_RESULTS] = {0};
-    const fused_call call = {&widest, site, scalars, vectors, got};
-    placed flags = place_raw(ctx, SINTER_I32, dense(2), (int[]){1, 0});
-    OK(call_widest(ctx, &call, flags.view.data));
-    cr_assert_eq(got[0], -1, "a skipped launch gave a result");
-    OK(call_widest(ctx, &call, (int *)flags.view.data + 1));
+    OK(sinter_functor_run(ctx, &widest_functor, site, scalars, vectors, got));
 
     expect(values, length, site, expected);
     for (int r = 0; r < SINTER_MAX_RESULTS; ++r)
@@ -106,8 +89,8 @@ static void assert_contract(sinter_context *ctx, sinter_dtype dtype, int64_t sit
 
 BACKEND_TEST(contract, holds_at_every_limit) {
     static const int64_t sites[] = {1, 2, 3, 8, 12, 301};
-    cr_assert(widest.signature.vectors == 12 && widest.signature.scalars == 8 &&
-              widest.signature.results == 8);
+    const sinter_signature *signature = &widest_functor.signature;
+    cr_assert(signature->vectors == 12 && signature->scalars == 8 && signature->results == 8);
     FOR_EACH_FLOAT_TYPE(dtype) {
         for (size_t s = 0; s < COUNT_OF(sites); ++s) {
             const int64_t length = (9000 / sites[s] + 1) * sites[s];

@@ -1,11 +1,12 @@
 /* Compensated sums (Ogita, Rump and Oishi's Dot2), minima and maxima.
 
-   A functor adds to one sinter_term for each result and site. The engine then merges the terms in
-   the order of order.h. Merging an identity changes no bit, so a back end may skip it or not. */
-#ifndef SINTER_REDUCTIONS_ACCUMULATOR_H
-#define SINTER_REDUCTIONS_ACCUMULATOR_H
+   A functor adds to one sinter_term for each result and site. The library then merges the
+   terms in an order of its own. Merging an identity changes no bit, so a back end may skip it or
+   not. */
+#ifndef SINTER_FUNCTOR_ACCUMULATOR_H
+#define SINTER_FUNCTOR_ACCUMULATOR_H
 
-#include "reductions/element.h"
+#include <sinter/functor/element.h>
 
 typedef enum sinter_combine { SINTER_SUM, SINTER_MINIMUM, SINTER_MAXIMUM } sinter_combine;
 

@@ -1,21 +1,10 @@
 /* A functor's CPU loops. One call runs the inlined hooks over a chunk of sites and hands back each
    site's terms. The engine sums them, so no loop knows the order of additions. */
-#ifndef SINTER_REDUCTIONS_CPU_LOOP_H
-#define SINTER_REDUCTIONS_CPU_LOOP_H
+#ifndef SINTER_FUNCTOR_LOOP_H
+#define SINTER_FUNCTOR_LOOP_H
 
-#include "reductions/plan.h"
-
-struct sinter_chunk {
-    const void *scalars; /* of the element type */
-    int64_t sites, site_length;
-    /* A window of adjacent elements of each vector. With sites of one element it covers the chunk.
-       Otherwise the loop calls `advance` for the next window when it has used this one up. */
-    void *vectors[SINTER_MAX_VECTORS];
-    int64_t window;
-    void (*advance)(sinter_chunk *chunk);
-    double *hi[SINTER_MAX_RESULTS], *lo[SINTER_MAX_RESULTS]; /* out: a term for each site */
-    unsigned used_mask; /* out: accumulators whose terms are not all identities */
-};
+#include <sinter/functor/descriptor.h>
+#include <sinter/functor/hooks.h>
 
 #ifdef __x86_64__
 #define SINTER_TARGET_AVX2 __attribute__((target("avx2,fma")))
@@ -26,13 +15,22 @@ struct sinter_chunk {
 #endif
 
 /* Iterations share no element, even when one view is both an input and the output. */
-#ifdef __clang__
+#if defined(__CUDACC__)
+#define SINTER_INDEPENDENT
+#elif defined(__clang__)
 #define SINTER_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define SINTER_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
 #define SINTER_ALWAYS_INLINE SINTER_INLINE __attribute__((always_inline))
+
+/* See sinter_probe. It has the loops' target, because only there can a compiler fuse. */
+SINTER_INLINE SINTER_TARGET_AVX2 void sinter_probe_arithmetic(const double *in, double *out) {
+    out[0] = in[0] * in[1] + in[2];
+    out[1] = (in[3] + in[4]) - in[3];
+    out[2] = in[5] != in[5];
+}
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
@@ -61,15 +59,15 @@ struct sinter_chunk {
         }                                                                                        \
     }                                                                                            \
                                                                                                  \
-    SINTER_ALWAYS_INLINE void T##_run_chunk(sinter_signature signature, bool has_sites,          \
-                                            T##_hook hook, void *state, sinter_chunk *chunk) {   \
+    SINTER_ALWAYS_INLINE void T##_run_chunk(sinter_signature signature, T##_hook hook,           \
+                                            void *state, sinter_chunk *chunk) {                  \
         T scalars[SINTER_MAX_SCALARS];                                                           \
         SINTER_UNROLL for (int s = 0; s < signature.scalars; ++s)                                \
             scalars[s] = ((const T *)chunk->scalars)[s];                                         \
         sinter_term terms[SINTER_MAX_RESULTS];                                                   \
         uint64_t used = 0;                                                                       \
         const int64_t sites = chunk->sites;                                                      \
-        if (!has_sites || chunk->site_length == 1) {                                             \
+        if (!signature.has_sites || chunk->site_length == 1) {                                   \
             SINTER_INDEPENDENT for (int64_t site = 0; site < sites; ++site) {                    \
                 sinter_start_terms(signature, terms);                                            \
                 hook(SINTER_HOOK_PRE, scalars, (T *)0, state, terms);                            \
@@ -110,26 +108,28 @@ SINTER_ALWAYS_INLINE uint64_t sinter_hand_over(sinter_signature signature, const
 SINTER_EACH_ELEMENT(SINTER_CHUNK_LOOP, ~)
 
 #define SINTER_LOOP_AT_LEVEL(T, f, level, target)                                                \
-    static __attribute__((flatten)) target void T##_##f##_##level(sinter_chunk *chunk) {         \
+    static SINTER_STRICT __attribute__((flatten)) target void T##_##f##_##level(                 \
+        sinter_chunk *chunk) {                                                                   \
         const sinter_signature signature = SINTER_SIGNATURE(f);                                  \
         T##_##f##_state state;                                                                   \
-        T##_run_chunk(signature, sinter_##f##_has_sites, T##_##f##_hook, &state, chunk);         \
+        T##_run_chunk(signature, T##_##f##_hook, &state, chunk);                                 \
     }
-#define SINTER_TYPED_LOOPS(T, f) \
+#define SINTER_TYPED_LOOPS(T, f, ...) \
     SINTER_LOOP_AT_LEVEL(T, f, baseline, ) SINTER_LOOP_AT_LEVEL(T, f, avx2, SINTER_TARGET_AVX2) \
     SINTER_LOOP_AT_LEVEL(T, f, avx512, SINTER_TARGET_AVX512)
-#define SINTER_FUNCTOR_LOOPS(f) SINTER_EACH_ELEMENT(SINTER_TYPED_LOOPS, f)
+#define SINTER_FUNCTOR_LOOPS(f, ...) \
+    SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_TYPED_LOOPS, SINTER_DROP, f, __VA_ARGS__)
 
-/* An initializer for sinter_functor. */
+/* An initializer for sinter_functor, whose fields from `probe` on are given in parentheses. */
 #define SINTER_QUOTED(f, trait, name) #name,
-#define SINTER_LOOP_ROW(T, f) {T##_##f##_baseline, T##_##f##_avx2, T##_##f##_avx512},
-#define SINTER_DESCRIPTOR(f, kernels, ...)                                                       \
-    {SINTER_SIGNATURE(f),                                                                        \
-     {SINTER_NAMES(SCALAR, SINTER_QUOTED, f, __VA_ARGS__) 0},                                    \
-     {SINTER_NAMES(VECTOR, SINTER_QUOTED, f, __VA_ARGS__) 0},                                    \
-     {SINTER_EACH_ELEMENT(SINTER_LOOP_ROW, f)},                                                  \
-     sinter_##f##_finish,                                                                        \
-     kernels}
+#define SINTER_LOOP_ROW(T, f, ...) {T##_##f##_baseline, T##_##f##_avx2, T##_##f##_avx512},
+#define SINTER_EMPTY_ROW(...) {NULL, NULL, NULL},
+#define SINTER_DESCRIPTOR(f, rest, ...)                                                          \
+    {SINTER_FUNCTOR_VERSION, #f, SINTER_SIGNATURE(f),                                            \
+     {SINTER_NAMES(SCALAR, SINTER_QUOTED, f, __VA_ARGS__) NULL},                                 \
+     {SINTER_NAMES(VECTOR, SINTER_QUOTED, f, __VA_ARGS__) NULL},                                 \
+     {SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_LOOP_ROW, SINTER_EMPTY_ROW, f, __VA_ARGS__)},  \
+     sinter_##f##_finish, SINTER_OPEN rest}
 
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

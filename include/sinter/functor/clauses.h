@@ -1,10 +1,11 @@
-/* Preprocessor machinery that walks a functor's clauses. functor.h says what they mean. */
-#ifndef SINTER_REDUCTIONS_CLAUSES_H
-#define SINTER_REDUCTIONS_CLAUSES_H
+/* Preprocessor machinery that walks a functor's clauses. sinter/functor.h says what they mean. */
+#ifndef SINTER_FUNCTOR_CLAUSES_H
+#define SINTER_FUNCTOR_CLAUSES_H
 
 // clang-format off
 
 /* Each clause becomes: group, trait, arguments. */
+#define SINTER_CLAUSE_types(...)        TYPE,   ~,       __VA_ARGS__
 #define SINTER_CLAUSE_sites(...)        SITE,   ~,       __VA_ARGS__
 #define SINTER_CLAUSE_scalars(...)      SCALAR, ~,       __VA_ARGS__
 #define SINTER_CLAUSE_reads(...)        VECTOR, READ,    __VA_ARGS__
@@ -22,6 +23,7 @@
 #define SINTER_CLAUSE_finish(...)       FINISH, ~,       __VA_ARGS__
 
 /* A matching pair of groups expands to two arguments, which moves SINTER_APPLY into second place. */
+#define SINTER_SAME_TYPE_TYPE     ~, SINTER_APPLY
 #define SINTER_SAME_SITE_SITE     ~, SINTER_APPLY
 #define SINTER_SAME_SCALAR_SCALAR ~, SINTER_APPLY
 #define SINTER_SAME_VECTOR_VECTOR ~, SINTER_APPLY
@@ -51,10 +53,31 @@
 #define SINTER_TEXT(group, ...) \
     SINTER_JOIN(SINTER_WALK_, SINTER_COUNT(__VA_ARGS__))((group, SINTER_WHOLE, ~, ~), __VA_ARGS__)
 
+/* These give SINTER_YES or SINTER_NO, whichever a clause first puts in second place. */
+#define SINTER_YES(then, otherwise) then
+#define SINTER_NO(then, otherwise) otherwise
+#define SINTER_SAY_YES(f, trait, name) ~, SINTER_YES,
+#define SINTER_SAY_NO(f, trait, name) ~, SINTER_NO,
+#define SINTER_SAY_IF_NAMED(T, trait, name) SINTER_NAMED_##T##_##name
+#define SINTER_NAMED_sinter_f32_F32   ~, SINTER_YES,
+#define SINTER_NAMED_sinter_f64_F64   ~, SINTER_YES,
+#define SINTER_NAMED_sinter_c64_C64   ~, SINTER_YES,
+#define SINTER_NAMED_sinter_c128_C128 ~, SINTER_YES,
+#define SINTER_IF_RESULTS(...) \
+    SINTER_SECOND(SINTER_NAMES(RESULT, SINTER_SAY_YES, ~, __VA_ARGS__) ~, SINTER_NO, ~)
+#define SINTER_IF_TYPE(T, ...)                                            \
+    SINTER_SECOND(SINTER_NAMES(TYPE, SINTER_SAY_IF_NAMED, T, __VA_ARGS__) \
+                  SINTER_NAMES(TYPE, SINTER_SAY_NO, ~, __VA_ARGS__) ~, SINTER_YES, ~)
+
+/* then(T, f, clauses) if the functor has element type T, else otherwise(T, f, clauses). */
+#define SINTER_FOR_TYPE(T, then, otherwise, f, ...) \
+    SINTER_IF_TYPE(T, __VA_ARGS__)(then, otherwise)(T, f, __VA_ARGS__)
+
 #define SINTER_OPEN(...) __VA_ARGS__
 #define SINTER_VISIT(job, clause) SINTER_VISIT_(SINTER_OPEN job, SINTER_CLAUSE_##clause)
-#define SINTER_VISIT_(...) SINTER_MATCH(__VA_ARGS__)
-#define SINTER_MATCH(wanted, each, M, functor, group, trait, ...) \
+#define SINTER_VISIT_(...) SINTER_CLAUSE_MUST_BE_KNOWN(__VA_ARGS__)
+/* A misspelt clause leaves this too few arguments, and the compiler then prints its name. */
+#define SINTER_CLAUSE_MUST_BE_KNOWN(wanted, each, M, functor, group, trait, ...) \
     SINTER_SECOND(SINTER_SAME_##wanted##_##group, SINTER_DROP, ~)(each, M, functor, trait, __VA_ARGS__)
 #define SINTER_WHOLE(M, functor, trait, ...) __VA_ARGS__
 #define SINTER_LIST(M, functor, trait, ...) \

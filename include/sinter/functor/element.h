@@ -1,9 +1,9 @@
 /* Arithmetic on the four element types, as sinter_f32_add, sinter_c128_mul and so on. Every fused
    multiply-add is written out, so that no compiler has a choice and all give the same bits. */
-#ifndef SINTER_REDUCTIONS_ELEMENT_H
-#define SINTER_REDUCTIONS_ELEMENT_H
+#ifndef SINTER_FUNCTOR_ELEMENT_H
+#define SINTER_FUNCTOR_ELEMENT_H
 
-#include "reductions/portable.h"
+#include <sinter/functor/portable.h>
 
 typedef float sinter_f32, sinter_f32_real, sinter_c64_real;
 typedef double sinter_f64, sinter_f64_real, sinter_c128_real;
@@ -22,9 +22,11 @@ enum { SINTER_TYPE_F32, SINTER_TYPE_F64, SINTER_TYPE_C64, SINTER_TYPE_C128, SINT
 
 /* sqrt(re^2 + im^2) without overflow or underflow. Libraries' hypot differ in the last bit. */
 SINTER_INLINE double sinter_hypot(double re, double im) {
+    /* 2^450 and 2^600. C++11 has no hexadecimal floats. */
+    const double large = 2.9073548971824276e+135, step = 4.149515568880993e+180;
     const double larger = fabs(re) > fabs(im) ? fabs(re) : fabs(im);
-    const double scale = larger > 0x1p450 ? 0x1p-600 : larger < 0x1p-450 ? 0x1p600 : 1.0;
-    const double unscale = larger > 0x1p450 ? 0x1p600 : larger < 0x1p-450 ? 0x1p-600 : 1.0;
+    const double scale = larger > large ? 1 / step : larger < 1 / large ? step : 1.0;
+    const double unscale = larger > large ? step : larger < 1 / large ? 1 / step : 1.0;
     re *= scale;
     im *= scale;
     return sqrt(fma(re, re, im * im)) * unscale;

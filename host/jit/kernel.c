@@ -1,0 +1,17 @@
+#include "host/jit/kernel.h"
+
+#include <stdlib.h>
+
+sinter_status kernel_image_get(const kernel_request *request, kernel_image *image) {
+    char *source = kernel_source(request);
+    if (!source)
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+    sinter_status status = SINTER_OK;
+    if (!disk_cache_load(source, image)) {
+        status = nvrtc_compile(request, source, image);
+        if (status == SINTER_OK)
+            disk_cache_store(source, image);
+    }
+    free(source);
+    return status;
+}

@@ -1,0 +1,58 @@
+/* What SINTER_FUNCTOR compiles into a program and hands to the library. Programs need none of it by
+   name.
+
+   A version fixes these structs, and the arithmetic of the vocabulary, which the program's CPU
+   loops and the library's kernels must share. A later library keeps running every earlier version.
+ */
+#ifndef SINTER_FUNCTOR_DESCRIPTOR_H
+#define SINTER_FUNCTOR_DESCRIPTOR_H
+
+#include <sinter/functor/signature.h>
+
+enum { SINTER_FUNCTOR_VERSION = 1 };
+
+typedef struct sinter_chunk sinter_chunk;
+struct sinter_chunk {
+    const void *scalars; /* of the element type */
+    int64_t sites, site_length;
+    /* A window of adjacent elements of each vector. With sites of one element it covers the chunk.
+       Otherwise the loop calls `advance` for the next window when it has used this one up. */
+    void *vectors[SINTER_MAX_VECTORS];
+    int64_t window;
+    void (*advance)(sinter_chunk *chunk);
+    double *hi[SINTER_MAX_RESULTS], *lo[SINTER_MAX_RESULTS]; /* out: a term for each site */
+    unsigned used_mask; /* out: accumulators whose terms are not all identities */
+};
+
+typedef void (*sinter_cpu_loop)(sinter_chunk *chunk);
+
+typedef enum sinter_simd {
+    SINTER_SIMD_BASELINE,
+    SINTER_SIMD_AVX2,
+    SINTER_SIMD_AVX512,
+    SINTER_SIMD_LEVELS
+} sinter_simd;
+
+/* Three formulas on six numbers, built as the loops were. The library's numbers show whether the
+   compiler fused, reordered or ruled out NaN. */
+typedef void (*sinter_probe)(const double *in, double *out);
+
+/* For NVRTC, with the program's macros expanded. `clauses` holds the others too. */
+typedef struct sinter_functor_text {
+    const char *clauses, *pre, *op, *post, *finish;
+} sinter_functor_text;
+
+typedef struct sinter_functor {
+    int version;
+    const char *name;
+    sinter_signature signature;
+    const char *scalar_names[SINTER_MAX_SCALARS + 1], *vector_names[SINTER_MAX_VECTORS + 1];
+    sinter_cpu_loop loops[SINTER_ELEMENT_TYPES][SINTER_SIMD_LEVELS]; /* NULL for a type it lacks */
+    void (*finish)(double *totals, double sites, void *control);
+    /* A program's functor has the first two, and one of Sinter's own has the third. */
+    sinter_probe probe;
+    sinter_functor_text text;
+    const void *kernels;
+} sinter_functor;
+
+#endif
