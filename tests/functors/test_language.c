@@ -8,7 +8,6 @@
 #define CLAMP(value) ((value) > LIMIT ? LIMIT : (value))
 
 // clang-format off
-// NOLINTBEGIN(performance-type-promotion-in-math-fn): that is what is tested
 SINTER_FUNCTOR(with_macros, types(F64), updates(x), sums(nans, infinities, normals), minima(least),
     op(bool is_usable = isfinite(x) && true;
        add_value(nans, isnan(x) ? 1 : 0);
@@ -33,7 +32,6 @@ SINTER_FUNCTOR(with_returns, types(F64), updates(x), writes(y), sums(count),
 SINTER_FUNCTOR(with_borrowed_names, types(F64), sites(n), reads(y1), sums(total), state(int seen, sum s),
     op(++site->seen; add_value(&site->s, y1 + ';' - ';');),
     post(add_value(total, site->seen); add_sum(total, site->s);))
-// NOLINTEND(performance-type-promotion-in-math-fn)
 // clang-format on
 
 BACKEND_TEST(language, macros_and_classification) {
