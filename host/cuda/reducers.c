@@ -1,0 +1,31 @@
+/* Launches a reducer. Each word that is bound for host memory takes two slots of the mailbox. */
+#include "host/cuda/state.h"
+#include "reductions/reducers/gpu/launcher.h"
+
+_Static_assert(2 * REDUCER_WORDS <= SINTER_MAX_RESULTS, "the mailbox holds an answer");
+
+sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan) {
+    const cuda_state *gpu = ctx->state;
+    if (plan->job.order.outputs == 0)
+        return SINTER_OK;
+    reducer_job job = plan->job;
+    int slots = 0;
+    for (int w = 0; w < REDUCER_WORDS; ++w) {
+        if (job.targets[w].to_host) {
+            job.targets[w].data = (void *)&gpu->mailbox[slots];
+            slots += 2;
+        }
+    }
+    mailbox_clear(gpu, slots);
+    TRY(cuda_check(gpu_reducer(&gpu->queue, plan, &job), "launching"));
+    TRY(mailbox_await(gpu, slots));
+    if (!mailbox_is_full(gpu, slots)) /* the launch was skipped */
+        return SINTER_OK;
+    for (int w = 0; w < REDUCER_WORDS; ++w) {
+        const reducer_target *target = &plan->job.targets[w];
+        const volatile uint64_t *halves = job.targets[w].data;
+        if (target->to_host)
+            store_bits(target->bytes, target->data, halves[0] | halves[1] << 32);
+    }
+    return SINTER_OK;
+}

@@ -1,0 +1,35 @@
+/* A reducer's call as plain data: all that a back end needs to run it. */
+#ifndef SINTER_REDUCTIONS_REDUCERS_PLAN_H
+#define SINTER_REDUCTIONS_REDUCERS_PLAN_H
+
+#include "reductions/reducers/order.h"
+#include "reductions/reducers/partial.h"
+
+/* Where one word of each answer goes. */
+typedef struct reducer_target {
+    void *data; /* NULL if it is not wanted */
+    int bytes;
+    /* Only with a single output. A kernel then writes the word's halves to two int64_t, so that
+       neither can look like the mailbox's empty marker. */
+    bool to_host;
+} reducer_target;
+
+typedef struct reducer_job {
+    const int *skip;       /* as in launch_io */
+    sinter_pair *partials; /* likewise */
+    const void *x;
+    reducer_method method;
+    reducer_order order;
+    reducer_target targets[REDUCER_WORDS];
+} reducer_job;
+
+enum { REDUCER_VIEWS = 1 + REDUCER_WORDS };
+
+typedef struct reducer_plan {
+    reducer_job job;
+    bool by_columns; /* in memory, neighbouring outputs are closer than one output's elements */
+    joint_layout reduced; /* of x alone */
+    joint_layout kept;    /* of x, and then of each target. The targets' strides count bytes. */
+} reducer_plan;
+
+#endif
