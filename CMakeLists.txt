@@ -50,7 +50,8 @@ set(CMAKE_CUDA_STANDARD 17)
 
 file(GLOB sources CONFIGURE_DEPENDS
   host/core/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
-  reductions/*.c reductions/builtin/*.c reductions/cpu/*.c)
+  reductions/*.c reductions/builtin/*.c reductions/cpu/*.c
+  reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
 target_include_directories(sinter PUBLIC
@@ -66,8 +67,12 @@ set_target_properties(sinter PROPERTIES
 
 if(SINTER_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
-    reductions/builtin/*.cu reductions/gpu/*.c device/*/*.cu device/*/*.c host/cuda/*.c)
+    reductions/builtin/*.cu reductions/gpu/*.c device/*/*.cu device/*/*.c host/cuda/*.c
+    reductions/reducers/gpu/*.cu reductions/reducers/gpu/*.c)
   target_sources(sinter PRIVATE ${cuda_sources})
+  # The reducers' many kernels are much alike, so they compress well.
+  list(FILTER cuda_sources INCLUDE REGEX "/reductions/reducers/gpu/[a-z_]+\\.cu$")
+  set_source_files_properties(${cuda_sources} PROPERTIES COMPILE_OPTIONS -Xfatbin=-compress-all)
   target_link_libraries(sinter PRIVATE CUDA::cudart_static)
 endif()
 

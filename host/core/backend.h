@@ -4,6 +4,7 @@
 
 #include "device/sparse/csr.h"
 #include "reductions/plan.h"
+#include "reductions/reducers/plan.h"
 
 #include <sinter/context.h>
 
@@ -49,6 +50,8 @@ typedef struct backend {
     sinter_status (*store_scalar)(sinter_context *ctx, const scalar_program *scalar,
                                   const launch_io *io);
     sinter_status (*csr_multiply)(sinter_context *ctx, const csr_product *product);
+    /* Waits if a target says `to_host`. */
+    sinter_status (*run_reducer)(sinter_context *ctx, const reducer_plan *plan);
     /* Waits. *first_fault is -1 if there is none. */
     sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 

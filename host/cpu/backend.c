@@ -2,6 +2,7 @@
 #include "host/core/context.h"
 #include "host/cpu/sparse.h"
 #include "reductions/cpu/gather.h"
+#include "reductions/reducers/cpu/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,6 +53,11 @@ static sinter_status store_scalar(sinter_context *ctx, const scalar_program *sca
 
 static sinter_status csr_multiply(sinter_context *ctx, const csr_product *product) {
     IN_IEEE_MODE(cpu_csr_multiply(ctx->state, product));
+    return SINTER_OK;
+}
+
+static sinter_status run_reducer(sinter_context *ctx, const reducer_plan *plan) {
+    IN_IEEE_MODE(cpu_reducer(ctx->state, plan));
     return SINTER_OK;
 }
 
@@ -107,6 +113,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .reduce = reduce,
                                   .store_scalar = store_scalar,
                                   .csr_multiply = csr_multiply,
+                                  .run_reducer = run_reducer,
                                   .csr_scan = scan_matrix,
                                   .loop_prepare = loop_prepare,
                                   .loop_run = loop_run,

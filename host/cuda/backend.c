@@ -4,6 +4,7 @@
 #include "device/sparse/launchers.h"
 #include "host/cuda/state.h"
 #include "reductions/gpu/launcher.h"
+#include "reductions/reducers/gpu/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,6 +86,8 @@ static sinter_status load_kernels(cuda_state *gpu) {
         error = gpu_reduce_preload(&gpu->queue);
     if (!error)
         error = gpu_csr_preload();
+    if (!error)
+        error = gpu_reducer_preload();
     if (error == cudaErrorNoKernelImageForDevice)
         return FAIL(
             SINTER_NO_DEVICE,
@@ -175,6 +178,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .reduce = cuda_reduce,
                                   .store_scalar = cuda_store_scalar,
                                   .csr_multiply = cuda_csr_multiply,
+                                  .run_reducer = cuda_run_reducer,
                                   .csr_scan = cuda_csr_scan,
                                   .loop_prepare = cuda_loop_prepare,
                                   .loop_run = cuda_loop_run,

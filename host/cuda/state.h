@@ -55,6 +55,9 @@ sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scala
 sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *product);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
+/* reducers.c. */
+sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan);
+
 /* Loops as graphs: loop.c. */
 sinter_status cuda_loop_prepare(sinter_context *ctx, device_loop *loop);
 sinter_status cuda_loop_run(sinter_context *ctx, const device_loop *loop);

@@ -5,6 +5,7 @@
 #include <sinter/context.h>
 #include <sinter/matrix_market.h>
 #include <sinter/reduce.h>
+#include <sinter/reducers.h>
 #include <sinter/scalar.h>
 #include <sinter/solver.h>
 #include <sinter/sparse.h>
