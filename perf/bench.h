@@ -32,6 +32,8 @@ void bench_reduce_stream(sinter_context *ctx);
 void bench_reduce_host(sinter_context *ctx);
 void bench_reduce_device(sinter_context *ctx);
 void bench_reduce_cpu(sinter_context *ctx);
+void bench_reduce_cub(sinter_context *ctx);
+void bench_reduce_axis(sinter_context *ctx);
 void bench_cg_first(sinter_context *ctx);
 
 #endif

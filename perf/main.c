@@ -19,6 +19,7 @@ static const struct group {
 #if SINTER_HAS_CUDA
     {"reduce.stream", true, bench_reduce_stream}, {"reduce.host", true, bench_reduce_host},
     {"reduce.device", true, bench_reduce_device}, {"cg.first", true, bench_cg_first},
+    {"reduce.cub", true, bench_reduce_cub},       {"reduce.axis", true, bench_reduce_axis},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
 };
