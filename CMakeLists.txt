@@ -51,7 +51,8 @@ set(CMAKE_CUDA_STANDARD 17)
 
 file(GLOB sources CONFIGURE_DEPENDS
   host/core/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
-  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c)
+  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c
+  reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
 target_include_directories(sinter PUBLIC
@@ -69,7 +70,8 @@ set_target_properties(sinter PROPERTIES
 
 if(SINTER_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
-    reductions/*/*.cu reductions/gpu/*.c device/*/*.cu device/*/*.c host/cuda/*.c host/jit/*.c)
+    reductions/*/*.cu reductions/gpu/*.c reductions/reducers/gpu/*.cu reductions/reducers/gpu/*.c
+    device/*/*.cu device/*/*.c host/cuda/*.c host/jit/*.c)
   target_sources(sinter PRIVATE ${cuda_sources} ${PROJECT_BINARY_DIR}/embedded_headers.c)
   target_link_libraries(sinter PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   target_compile_definitions(sinter PRIVATE SINTER_NVRTC_MAJOR="${CUDAToolkit_VERSION_MAJOR}")

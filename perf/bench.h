@@ -33,6 +33,8 @@ void bench_reduce_stream(sinter_context *ctx);
 void bench_reduce_host(sinter_context *ctx);
 void bench_reduce_device(sinter_context *ctx);
 void bench_reduce_cpu(sinter_context *ctx);
+void bench_reduce_cub(sinter_context *ctx);
+void bench_reduce_axis(sinter_context *ctx);
 void bench_reduce_block(sinter_context *ctx);
 void bench_functor_start(sinter_context *ctx);
 void bench_functor_user(sinter_context *ctx);

@@ -3,6 +3,7 @@
 #include "host/cpu/sparse.h"
 #include "reductions/block/cpu.h"
 #include "reductions/cpu/gather.h"
+#include "reductions/reducers/cpu/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,6 +68,11 @@ static sinter_status csr_multiply(sinter_context *ctx, const csr_product *produc
     return SINTER_OK;
 }
 
+static sinter_status run_reducer(sinter_context *ctx, const reducer_plan *plan) {
+    IN_IEEE_MODE(cpu_reducer(ctx->state, plan));
+    return SINTER_OK;
+}
+
 static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
     *first_fault = cpu_csr_scan(ctx->state, scan);
     return SINTER_OK;
@@ -121,6 +127,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .block_axpy = block_axpy,
                                   .store_scalar = store_scalar,
                                   .csr_multiply = csr_multiply,
+                                  .run_reducer = run_reducer,
                                   .csr_scan = scan_matrix,
                                   .loop_prepare = loop_prepare,
                                   .loop_run = loop_run,

@@ -5,6 +5,7 @@
 #include "host/cuda/state.h"
 #include "reductions/block/launchers.h"
 #include "reductions/gpu/launcher.h"
+#include "reductions/reducers/gpu/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,6 +97,8 @@ static sinter_status load_kernels(cuda_state *gpu) {
         error = gpu_block_axpy_preload();
     if (!error)
         error = gpu_csr_preload();
+    if (!error)
+        error = gpu_reducer_preload();
     if (error == cudaErrorNoKernelImageForDevice)
         return FAIL(
             SINTER_NO_DEVICE,
@@ -190,6 +193,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .block_axpy = cuda_block_axpy,
                                   .store_scalar = cuda_store_scalar,
                                   .csr_multiply = cuda_csr_multiply,
+                                  .run_reducer = cuda_run_reducer,
                                   .csr_scan = cuda_csr_scan,
                                   .loop_prepare = cuda_loop_prepare,
                                   .loop_run = cuda_loop_run,

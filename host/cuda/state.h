@@ -68,6 +68,9 @@ sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scala
 sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *product);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
+/* reducers.c. */
+sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan);
+
 /* Users' functors: functors.c. A kernel is compiled or read from disk on first use. */
 sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor, int type,
                                   reduce_kernel kind, CUfunction *function);

@@ -7,6 +7,7 @@
 #include <sinter/functor.h>
 #include <sinter/matrix_market.h>
 #include <sinter/reduce.h>
+#include <sinter/reducers.h>
 #include <sinter/scalar.h>
 #include <sinter/solver.h>
 #include <sinter/sparse.h>
