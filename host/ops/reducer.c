@@ -163,12 +163,17 @@ static bool needs_positions(const reducer_job *job) {
            (variant.fold == FOLD_SEARCH && !job->method.is_logical);
 }
 
+/* A stride of 0 counts as the longest, because repeating a whole row is what reads best. */
+static uint64_t length_of(int64_t stride) {
+    return (uint64_t)imaxabs(stride) - 1;
+}
+
 /* Puts the longest strides first, so that a transposed view is read in memory's order. */
 static void sort_axes(sinter_tensor *tensor) {
     for (int sorted = 1; sorted < tensor->rank; ++sorted) {
         const int64_t extent = tensor->shape[sorted], stride = tensor->strides[sorted];
         int axis = sorted;
-        for (; axis > 0 && imaxabs(tensor->strides[axis - 1]) < imaxabs(stride); --axis) {
+        for (; axis > 0 && length_of(tensor->strides[axis - 1]) < length_of(stride); --axis) {
             tensor->shape[axis] = tensor->shape[axis - 1];
             tensor->strides[axis] = tensor->strides[axis - 1];
         }

@@ -90,7 +90,8 @@ GPU_TEST(reducers, a_capture_replays_on_new_data) {
         fetch_raw(&index, &got_index);
         fetch_raw(&sums, got);
         cr_assert_eq(got_index, round * 9999);
-        cr_assert(2 * got[0] == round * (round + 3) && 2 * got[1] == round * (round - 1));
+        cr_assert_eq(2 * got[0], (double)(round * (round + 3)));
+        cr_assert_eq(2 * got[1], (double)(round * (round - 1)));
     }
     free(values);
 }

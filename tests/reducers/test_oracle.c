@@ -1,32 +1,38 @@
 /* Every reducer and type against the oracle, on each class of shape and on random ones. */
 #include "tests/reducers/trial.h"
 
-static void run_every_pair(sinter_context *ctx, problem task, uint64_t seed) {
+/* With STORAGES, each pair draws its own. */
+static void run_every_pair(sinter_context *ctx, problem task, storage fixed, uint64_t seed) {
     random_source random = {seed};
     FOR_EACH_REDUCER(id) {
         FOR_EACH_TYPE(dtype) {
             const flavour kind = (flavour)random_below(&random, 2);
-            const storage where = (storage)random_below(&random, STORAGES);
+            const storage where =
+                fixed < STORAGES ? fixed : (storage)random_below(&random, STORAGES);
             run_trial(ctx, (trial){id, dtype, task, kind, where, random_bits(&random)});
         }
     }
 }
 
 BACKEND_TEST(oracle, whole_tensors) {
-    run_every_pair(ctx, (problem){1, {37}, 1}, 1);
-    run_every_pair(ctx, (problem){2, {131, 67}, 3}, 2); /* several parts in every type */
+    run_every_pair(ctx, (problem){1, {37}, 1}, STORAGES, 1);
+    run_every_pair(ctx, (problem){2, {131, 67}, 3}, ROW_MAJOR, 2); /* several parts in every type */
 }
 
 BACKEND_TEST(oracle, rows) {
-    run_every_pair(ctx, (problem){2, {19, 531}, 2}, 3);
+    run_every_pair(ctx, (problem){2, {19, 531}, 2}, STORAGES, 3);
 }
 
 BACKEND_TEST(oracle, columns) {
-    run_every_pair(ctx, (problem){2, {275, 41}, 1}, 4);
+    run_every_pair(ctx, (problem){2, {275, 41}, 1}, STORAGES, 4);
+}
+
+BACKEND_TEST(oracle, axes_that_do_not_merge) {
+    run_every_pair(ctx, (problem){3, {23, 3, 37}, 5}, STORAGES, 7);
 }
 
 BACKEND_TEST(oracle, nothing_to_reduce) {
-    run_every_pair(ctx, (problem){2, {20, 0}, 2}, 5);
+    run_every_pair(ctx, (problem){2, {20, 0}, 2}, STORAGES, 5);
     const problem empties[] = {{2, {0, 3}, 3}, {2, {0, 3}, 2}, {3, {2, 0, 0}, 2}};
     for (size_t e = 0; e < COUNT_OF(empties); ++e)
         FOR_EACH_REDUCER(id) {
@@ -70,7 +76,7 @@ BACKEND_TEST(oracle, random_shapes_axes_and_strides) {
         setup.flavour = (flavour)random_below(&random, 2);
         setup.storage = (storage)random_below(&random, STORAGES);
         setup.problem.rank = round % 20 ? 1 + (int)random_below(&random, 5) : SINTER_MAX_RANK;
-        setup.problem.reduced = (uint32_t)random_bits(&random);
+        setup.problem.reduced = random_bits(&random);
         setup.seed = random_bits(&random);
         int64_t room = 20000;
         for (int axis = 0; axis < setup.problem.rank; ++axis) {

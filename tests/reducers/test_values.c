@@ -121,6 +121,22 @@ BACKEND_TEST(values, millions_of_outputs) {
     free(ramp);
 }
 
+/* Each GPU block takes several outputs in turn here too, with trees that cross its warps. */
+BACKEND_TEST(values, many_transposed_rows) {
+    enum { OUTPUTS = 66000, PERIOD = 8, LENGTH = 65 * PERIOD / 2 + 1, SPAN = OUTPUTS + 2 * LENGTH };
+    double *values = must_allocate(SPAN, sizeof *values);
+    for (int i = 0; i < SPAN; ++i)
+        values[i] = i % PERIOD;
+    placed data = place_doubles(ctx, SPAN, values), sums = place_doubles(ctx, OUTPUTS, NULL);
+    const sinter_tensor x = sinter_matrix(data.view.data, SINTER_F64, OUTPUTS, LENGTH, 1, 2);
+    OK(sinter_sum_along(ctx, 1, &(int){1}, &x, &sums.view));
+    fetch_raw(&sums, values);
+    for (int i = 0; i < OUTPUTS; ++i)
+        REQUIRE(values[i] == 65 * (i % 2 ? 1 + 3 + 5 + 7 : 2 + 4 + 6) + i % PERIOD,
+                "output %d is %g", i, values[i]);
+    free(values);
+}
+
 /* A product over no axes only converts. */
 static void convert(sinter_context *ctx, int64_t count, sinter_dtype from_type, const void *from,
                     sinter_dtype to_type, void *to) {

@@ -8,7 +8,7 @@
 typedef struct problem {
     int rank;
     int64_t shape[SINTER_MAX_RANK];
-    uint32_t reduced; /* a bit for each axis */
+    uint64_t reduced; /* a bit for each axis */
 } problem;
 
 typedef enum storage { ROW_MAJOR, MISALIGNED, COLUMN_MAJOR, SCATTERED, STORAGES } storage;

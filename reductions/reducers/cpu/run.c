@@ -196,6 +196,7 @@ static reducer_partial collect_parts(const reducer_job *job, const reducer_loops
     const reducer_fold fold = job->method.variant.fold;
     const int lanes = job->order.part_lanes;
     partial_bank bank;
+    bank_put(fold, &bank, 0, reducer_identity(fold)); /* analysers cannot tell that lanes > 0 */
     for (int lane = 0; lane < lanes; ++lane) {
         reducer_partial total = reducer_identity(fold), next = total;
         for (int part = lane; part < job->order.parts; part += lanes) {

@@ -10,9 +10,9 @@ enum {
 /* Each ends with a blank entry. */
 extern const reducer_kernels reducer_arithmetic_kernels[], reducer_locating_kernels[];
 static const reducer_kernels *const kernel_lists[] = {reducer_arithmetic_kernels,
-                                                      reducer_locating_kernels};
+                                                      reducer_locating_kernels, NULL};
 #define FOR_EACH_KERNEL(kernel)                                                            \
-    for (size_t list = 0; list < sizeof kernel_lists / sizeof *kernel_lists; ++list)       \
+    for (size_t list = 0; kernel_lists[list]; ++list)                                      \
         for (const reducer_kernels *(kernel) = kernel_lists[list]; (kernel)->for_class[0]; \
              ++(kernel))
 

@@ -1,124 +1,12 @@
 // Step 1 of order.h: a thread walks its lane's packs, and loads a batch of them before it computes
-// on any. A pack is one 16-byte load if its elements are adjacent and aligned. Otherwise they come
-// one by one, which coalesces as well when neighbouring threads hold neighbouring columns.
+// on any.
 #ifndef SINTER_REDUCTIONS_REDUCERS_GPU_WALK_CUH
 #define SINTER_REDUCTIONS_REDUCERS_GPU_WALK_CUH
 
-#include "reductions/gpu/primitives.cuh"
-#include "reductions/reducers/gpu/lane.cuh"
-#include "reductions/reducers/gpu/launch_shape.h"
+#include "reductions/reducers/gpu/loads.cuh"
+#include "reductions/reducers/plan.h"
 
 namespace sinter::reducers {
-
-using Strides = int64_t[LAYOUT_MAX_RANK];
-
-struct Spot {
-    int64_t offset, left_in_row;
-};
-
-// Out of line, because its divisions are long and most layouts have one axis.
-static __device__ __noinline__ Spot locate(const layout_shape &shape, const Strides &strides,
-                                           int64_t index) {
-    Spot spot;
-    spot.left_in_row = layout_locate(&shape, &strides, 1, index, &spot.offset);
-    return spot;
-}
-
-__device__ __forceinline__ int64_t offset_of(const layout_shape &shape, const Strides &strides,
-                                             int64_t index) {
-    return shape.rank == 1 ? index * strides[0] : locate(shape, strides, index).offset;
-}
-
-// Stands in for a layout of one axis.
-struct OneAxis {
-    int64_t stride;
-    bool is_packed; // contiguous, from a pack boundary
-};
-
-__device__ __forceinline__ int64_t offset_of(OneAxis axis, int64_t index) {
-    return index * axis.stride;
-}
-
-__device__ __forceinline__ int64_t offset_of(const LayoutOf<1> &layout, int64_t index) {
-    return offset_of(layout.shape, layout.strides[0], index);
-}
-
-// Two axes and 32 bits are the usual case among several axes, and need only a short division.
-__device__ __forceinline__ Spot locate(const LayoutOf<1> &layout, int64_t index) {
-    const int64_t extent = layout.shape.extents[0];
-    if (layout.shape.rank != 2 || (index | extent) > UINT32_MAX)
-        return locate(layout.shape, layout.strides[0], index);
-    const unsigned row = (unsigned)index / (unsigned)extent;
-    const unsigned column = (unsigned)index - row * (unsigned)extent;
-    return {row * layout.strides[0][1] + column * layout.strides[0][0], (unsigned)extent - column};
-}
-
-// A pack in as few registers as hold it, however narrow its units are.
-template <class V> struct alignas(ORDER_PACK_BYTES) RawPack {
-    using Unit = typename V::unit;
-    using Word = Unsigned<sizeof(Unit) == 8 ? 8 : 4>;
-    static constexpr int UNITS = ORDER_PACK_BYTES / sizeof(Unit);
-    static constexpr int WORDS = ORDER_PACK_BYTES / sizeof(Word), PER_WORD = UNITS / WORDS;
-    Word words[WORDS];
-
-    // `address(e)` is that of element e.
-    template <class Address> static __device__ __forceinline__ RawPack gather(Address address) {
-        RawPack pack = {};
-#pragma unroll
-        for (int u = 0; u < UNITS; ++u) {
-            const Word unit = reinterpret_cast<const Unit *>(address(u / V::units))[u % V::units];
-            pack.words[u / PER_WORD] += unit << 8 * sizeof(Unit) * (u % PER_WORD);
-        }
-        return pack;
-    }
-
-    __device__ __forceinline__ void unpack(Unit (&units)[UNITS]) const {
-#pragma unroll
-        for (int u = 0; u < UNITS; ++u)
-            units[u] = (Unit)(words[u / PER_WORD] >> 8 * sizeof(Unit) * (u % PER_WORD));
-    }
-};
-
-// The rare pack that goes on in another row of the layout.
-template <class Unit, int UNITS>
-static __device__ __noinline__ uint4 gather_across_rows(const char *origin,
-                                                        const LayoutOf<1> &layout, int64_t index) {
-    constexpr int WIDTH = UNITS * sizeof(Unit);
-    unsigned __int128 pack = 0;
-    Spot spot = {0, 0};
-#pragma unroll 1
-    for (int e = 0; e < ORDER_PACK_BYTES / WIDTH; ++e, --spot.left_in_row) {
-        if (spot.left_in_row == 0)
-            spot.left_in_row =
-                layout_locate(&layout.shape, layout.strides, 1, index + e, &spot.offset);
-#pragma unroll
-        for (int u = 0; u < UNITS; ++u) {
-            const unsigned __int128 unit =
-                reinterpret_cast<const Unit *>(origin + spot.offset * WIDTH)[u];
-            pack = pack >> 8 * sizeof(Unit) | unit << 8 * (ORDER_PACK_BYTES - sizeof(Unit));
-        }
-        spot.offset += layout.strides[0][0];
-    }
-    return {(unsigned)pack, (unsigned)(pack >> 32), (unsigned)(pack >> 64), (unsigned)(pack >> 96)};
-}
-
-__device__ __forceinline__ bool is_aligned(const char *address) {
-    return reinterpret_cast<uintptr_t>(address) % ORDER_PACK_BYTES == 0;
-}
-
-template <class V, int DEPTH>
-__device__ __forceinline__ void load_batch(const char *const (&starts)[DEPTH], int64_t stride,
-                                           bool is_packed, RawPack<V> (&packs)[DEPTH]) {
-    if (is_packed) {
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            packs[d] = *reinterpret_cast<const RawPack<V> *>(starts[d]);
-    } else {
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            packs[d] = RawPack<V>::gather([&](int e) { return starts[d] + e * stride; });
-    }
-}
 
 // One lane's whole packs, which begin at the indices first, first + step, ... before `end`.
 struct Course {
@@ -164,7 +52,7 @@ __device__ __forceinline__ void take_packs(const reducer_method &method, OneAxis
 #pragma unroll
         for (int d = 0; d < DEPTH; ++d)
             starts[d] = base + offsets[d] * stride;
-        load_batch<V>(starts, stride, axis.is_packed, packs);
+        load_batch<V>(starts, stride, axis.is_packed, packs, [](int, int) { return 0; });
     });
 }
 
@@ -174,24 +62,35 @@ __device__ __forceinline__ void take_packs(const reducer_method &method, const L
     // Finding each pack takes registers, so batches are shorter.
     constexpr int DEPTH = V::width == 1 ? 1 : REDUCER_BATCH / 2;
     take_batches<V, DEPTH>(method, course, lane, [&](auto &offsets, auto &packs) {
+        if (layout.shape.extents[0] < V::pack_size) {
+#pragma unroll
+            for (int d = 0; d < DEPTH; ++d) {
+                const uint4 bits = gather_across_rows<typename V::unit, V::units>(
+                    course.origin, layout, course.first + offsets[d]);
+                memcpy(&packs[d], &bits, sizeof bits);
+            }
+            return;
+        }
+        // A pack has `in_row` elements in its first row, and the rest in the next.
         const int64_t stride = layout.strides[0][0] * V::width;
         const char *starts[DEPTH];
-        bool is_packed = stride == V::width, stays_in_rows = true;
+        int in_row[DEPTH];
+        int64_t jumps[DEPTH] = {};
+        bool is_packed = stride == V::width;
 #pragma unroll
         for (int d = 0; d < DEPTH; ++d) {
             const Spot spot = locate(layout, course.first + offsets[d]);
             starts[d] = course.origin + spot.offset * V::width;
-            stays_in_rows &= V::pack_size == 1 || spot.left_in_row >= V::pack_size;
-            is_packed &= is_aligned(starts[d]);
+            in_row[d] = (int)min(spot.left_in_row, (int64_t)V::pack_size);
+            is_packed &= is_aligned(starts[d]) && in_row[d] == V::pack_size;
+            if (V::pack_size > 1 && in_row[d] < V::pack_size)
+                jumps[d] =
+                    (locate(layout, course.first + offsets[d] + in_row[d]).offset - spot.offset) *
+                        V::width -
+                    in_row[d] * stride;
         }
-        if (stays_in_rows)
-            return load_batch<V>(starts, stride, is_packed, packs);
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d) {
-            const uint4 bits = gather_across_rows<typename V::unit, V::units>(
-                course.origin, layout, course.first + offsets[d]);
-            memcpy(&packs[d], &bits, sizeof bits);
-        }
+        load_batch<V>(starts, stride, is_packed, packs,
+                      [&](int d, int e) { return e > 0 && e >= in_row[d] ? jumps[d] : 0; });
     });
 }
 
