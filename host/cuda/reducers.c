@@ -2,7 +2,7 @@
 #include "host/cuda/state.h"
 #include "reductions/reducers/gpu/launcher.h"
 
-_Static_assert(2 * REDUCER_WORDS <= SINTER_MAX_RESULTS, "the mailbox holds an answer");
+_Static_assert(2 * REDUCER_WORDS <= MAILBOX_SLOTS, "the mailbox holds an answer");
 
 sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan) {
     const cuda_state *gpu = ctx->state;
