@@ -39,5 +39,10 @@ void bench_reduce_block(sinter_context *ctx);
 void bench_functor_start(sinter_context *ctx);
 void bench_functor_user(sinter_context *ctx);
 void bench_cg_first(sinter_context *ctx);
+void bench_cg_small(sinter_context *ctx);
+void bench_cg_large(sinter_context *ctx);
+void bench_cg_host(sinter_context *ctx);
+void bench_krylov(sinter_context *ctx);
+void bench_spmv(sinter_context *ctx);
 
 #endif

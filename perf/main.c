@@ -17,10 +17,20 @@ static const struct group {
     void (*run)(sinter_context *ctx);
 } groups[] = {
 #if SINTER_HAS_CUDA
-    {"reduce.stream", true, bench_reduce_stream}, {"reduce.host", true, bench_reduce_host},
-    {"reduce.device", true, bench_reduce_device}, {"reduce.cub", true, bench_reduce_cub}, {"reduce.axis", true, bench_reduce_axis}, {"reduce.block", true, bench_reduce_block},
-    {"functor.start", true, bench_functor_start}, {"functor.user", true, bench_functor_user},
+    {"reduce.stream", true, bench_reduce_stream},
+    {"reduce.host", true, bench_reduce_host},
+    {"reduce.device", true, bench_reduce_device},
+    {"reduce.cub", true, bench_reduce_cub},
+    {"reduce.axis", true, bench_reduce_axis},
+    {"reduce.block", true, bench_reduce_block},
+    {"functor.start", true, bench_functor_start},
+    {"functor.user", true, bench_functor_user},
     {"cg.first", true, bench_cg_first},
+    {"cg.small", true, bench_cg_small},
+    {"cg.large", true, bench_cg_large},
+    {"cg.host", true, bench_cg_host},
+    {"krylov", true, bench_krylov},
+    {"spmv", true, bench_spmv},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
 };

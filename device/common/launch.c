@@ -18,6 +18,7 @@ cudaError_t gpu_launch_function(const gpu_queue *queue, CUfunction function, uns
                                 unsigned threads, size_t shared_bytes, void **arguments) {
     CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                  .value.programmaticStreamSerializationAllowed = 1};
+    CUlaunchAttribute together = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
     const CUlaunchConfig config = {.gridDimX = blocks,
                                    .gridDimY = 1,
                                    .gridDimZ = 1,
@@ -26,8 +27,8 @@ cudaError_t gpu_launch_function(const gpu_queue *queue, CUfunction function, uns
                                    .blockDimZ = 1,
                                    .sharedMemBytes = (unsigned)shared_bytes,
                                    .hStream = queue->stream,
-                                   .attrs = &overlap,
-                                   .numAttrs = queue->overlaps_launches};
+                                   .attrs = queue->is_cooperative ? &together : &overlap,
+                                   .numAttrs = queue->is_cooperative || queue->overlaps_launches};
     /* The driver's and the runtime's codes have the same numbers. */
     return (cudaError_t)queue->cache->launch(&config, function, arguments, NULL);
 }

@@ -32,6 +32,7 @@ typedef struct gpu_queue {
     /* Hopper's dependent launch: a kernel starts while the one before it ends. Safe only because
        every kernel calls await_previous_kernel() before it touches memory. */
     bool overlaps_launches;
+    bool is_cooperative;    /* for one launch, in a copy: all its blocks run at once */
     int shared_bytes_limit; /* for one block */
 } gpu_queue;
 

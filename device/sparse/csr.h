@@ -6,17 +6,40 @@
 
 /* The order within a row. Each product is rounded. A row of up to CSR_SHORT_ROW entries adds them
    left to right. A longer one deals them to CSR_ROW_LANES sums in turn, which then merge as a tree:
-   sum i takes sum i + 16, then i + 8, and so on. */
-enum { CSR_SHORT_ROW = 64, CSR_ROW_LANES = 32 };
+   sum i takes sum i + 16, then i + 8, and so on. Past CSR_SEGMENT entries, each segment of that
+   many is summed so, and then the segments' sums are. */
+enum { CSR_SHORT_ROW = 64, CSR_ROW_LANES = 32, CSR_SEGMENT = 2048 };
+
+/* A GPU block's work: whole rows with at most CSR_SEGMENT entries in all, or one segment. */
+enum { CSR_TASK_ROWS = 1024 };
+typedef struct csr_task {
+    int64_t first_entry, first_row;
+    int entries, rows; /* no rows for a segment */
+} csr_task;
+
+typedef struct csr_split_row {
+    int64_t row, first_task, segments;
+} csr_split_row;
+
+/* What a GPU knows of the rows beforehand. */
+typedef struct csr_schedule {
+    int64_t longest_row, heaviest_tile; /* in entries; the tile is order.h's, of y */
+    bool is_even; /* they are short and alike, so the kernel that adds a dot suits them */
+    int64_t task_count, split_count;
+    const csr_task *tasks;
+    const csr_split_row *splits;
+    void *segment_sums; /* an element for each task */
+} csr_schedule;
 
 typedef struct csr_view {
     const void *offsets, *columns, *values;
     int64_t rows, cols, entries;
     int type;  /* an index into the tables by element type */
     bool wide; /* the indices have 64 bits */
+    csr_schedule schedule;
 } csr_view;
 
-/* y = A x, and with `with_dot` also <x,y> in the order of any other reduction. */
+/* y = A x. A GPU can add <x,y>, in the order of any other reduction, if the rows are even. */
 typedef struct csr_product {
     launch_io io;
     reduce_order order;

@@ -8,6 +8,10 @@
 LAUNCHER cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product);
 LAUNCHER cudaError_t gpu_csr_preload(void);
 
+/* Only for a matrix whose schedule says `is_even`. */
+LAUNCHER cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *product);
+LAUNCHER cudaError_t gpu_csr_dot_preload(void);
+
 /* Lowers *first_fault, in device memory, to the first item with a fault. */
 LAUNCHER cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
                                   unsigned long long *first_fault);

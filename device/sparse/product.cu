@@ -1,27 +1,19 @@
-// y = A x for a CSR matrix, alone or fused with <x,y>.
+// y = A x for a CSR matrix, by the tasks of its schedule.
 //
-// A thread owns the rows that are its pack of y in order.h, so the dot has the bits of any other.
-// A warp's rows are adjacent, and so are their entries. The warp streams those in windows, with
-// coalesced loads and all its gathers of x in flight at once. Products of short rows pass through
-// shared memory to the threads that own the rows. A long row is summed by the whole warp.
-#include "device/sparse/launchers.h"
-#include "reductions/gpu/lane.cuh"
-
-SINTER_FUNCTOR_HOOKS(product_dot, reads(x), updates(y), complex_sums(xy), op(add_cdot(xy, x, y);))
-SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, product_dot)
+// A block takes one task, so all blocks move about the same bytes, however the rows fall. It loads
+// all of the task's products into shared memory at once, whichever rows they belong to. Then a
+// thread sums each short row, and a warp each long one. A second launch joins the rows that were
+// split into segments, with a warp for each.
+#include "device/sparse/entries.cuh"
 
 namespace sinter {
 namespace {
 
-static_assert(CSR_ROW_LANES == WARP);
+constexpr int THREADS = 256, WARPS = THREADS / WARP;
+constexpr int EARLY =
+    2; // offsets for each thread: all there are, unless rows average under 4 entries
 
-// The matrix is read once: keep it from pushing the vectors out of the cache.
-template <class T> __device__ __forceinline__ T load_once(const T *address) {
-    if constexpr (Arithmetic<T>::is_complex)
-        return {__ldcs(&address->re), __ldcs(&address->im)};
-    else
-        return __ldcs(address);
-}
+static_assert(CSR_ROW_LANES == WARP);
 
 template <class T> __device__ __forceinline__ T across_warp(T value, int distance) {
     if constexpr (Arithmetic<T>::is_complex)
@@ -30,180 +22,128 @@ template <class T> __device__ __forceinline__ T across_warp(T value, int distanc
         return __shfl_xor_sync(WHOLE_WARP, value, distance);
 }
 
-template <class T, class Index> struct WarpRows {
-    using Math = Arithmetic<T>;
-    // Entries in flight for each thread. Twice as many halve the warps, and are slower.
-    static constexpr int DEPTH = sizeof(T) == 16 ? 4 : 8;
-    static constexpr int ROWS = Pack<T>::size, WINDOW = DEPTH * WARP;
-
-    const csr_product &job;
-    T *stage;
-    Index bounds[ROWS + 1];
-    Pack<T> sums = {};
-
-    __device__ __forceinline__ WarpRows(const csr_product &product, T *warp_stage,
-                                        int64_t first_row)
-        : job(product), stage(warp_stage) {
+// The tree of csr.h. Every lane gets the total.
+template <class T> __device__ __forceinline__ T warp_sum(T sum) {
 #pragma unroll
-        for (int r = 0; r <= ROWS; ++r)
-            bounds[r] =
-                static_cast<const Index *>(job.matrix.offsets)[min(first_row + r, job.matrix.rows)];
-    }
-
-    // The products of entries at + lane, at + lane + 32, ... Past `count` they repeat the last one,
-    // because a branch would keep the loads apart.
-    __device__ __forceinline__ void load_products(Index at, int count, T (&products)[DEPTH]) const {
-        const Index *columns = static_cast<const Index *>(job.matrix.columns) + at;
-        const T *values = static_cast<const T *>(job.matrix.values) + at;
-        Index column[DEPTH];
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            column[d] = __ldcs(columns + min(d * WARP + (int)threadIdx.x % WARP, count - 1));
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            products[d] = load_once(values + min(d * WARP + (int)threadIdx.x % WARP, count - 1));
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            products[d] =
-                Math::mul(products[d], static_cast<const T *>(job.x)[column[d] * job.x_stride]);
-    }
-
-    __device__ __forceinline__ void add_short_rows(Index at, Index end) {
-#pragma unroll 1
-        for (int count; at < end; at += count) {
-            count = (int)min(end - at, (Index)WINDOW);
-            T products[DEPTH];
-            load_products(at, count, products);
-#pragma unroll
-            for (int d = 0; d < DEPTH; ++d)
-                stage[d * WARP + threadIdx.x % WARP] = products[d];
-            __syncwarp();
-            const auto in_window = [&](Index entry) {
-                return (int)min(max(entry - at, (Index)0), (Index)count);
-            };
-#pragma unroll
-            for (int r = 0; r < ROWS; ++r) {
-                const int last = in_window(bounds[r + 1]);
-#pragma unroll 1
-                for (int k = in_window(bounds[r]); k < last; k += 8)
-#pragma unroll
-                    for (int i = 0; i < 8; ++i)
-                        if (k + i < last)
-                            sums.at[r] = Math::add(sums.at[r], stage[k + i]);
-            }
-            __syncwarp();
-        }
-    }
-
-    __device__ __forceinline__ void add_long_row(Index begin, Index end) {
-        T sum = {};
-        int count;
-#pragma unroll 1
-        for (Index at = begin; at < end; at += count) {
-            count = (int)min(end - at, (Index)WINDOW);
-            T products[DEPTH];
-            load_products(at, count, products);
-#pragma unroll
-            for (int d = 0; d < DEPTH; ++d)
-                if (d * WARP + (int)threadIdx.x % WARP < count)
-                    sum = Math::add(sum, products[d]);
-        }
-#pragma unroll
-        for (int half = WARP / 2; half > 0; half /= 2)
-            sum = Math::add(sum, across_warp(sum, half));
-#pragma unroll
-        for (int r = 0; r < ROWS; ++r)
-            if (bounds[r] == begin && bounds[r + 1] == end)
-                sums.at[r] = sum;
-    }
-
-    __device__ __forceinline__ void multiply() {
-        const Index end = __shfl_sync(WHOLE_WARP, bounds[ROWS], WARP - 1);
-#pragma unroll 1
-        for (Index at = __shfl_sync(WHOLE_WARP, bounds[0], 0); at < end;) {
-            Index long_begin = end, long_end = end; // the next long row, if any
-#pragma unroll
-            for (int r = ROWS - 1; r >= 0; --r)
-                if (bounds[r] >= at && bounds[r + 1] - bounds[r] > CSR_SHORT_ROW) {
-                    long_begin = bounds[r];
-                    long_end = bounds[r + 1];
-                }
-            const unsigned owners = __ballot_sync(WHOLE_WARP, long_begin != end);
-            if (owners) {
-                long_begin = __shfl_sync(WHOLE_WARP, long_begin, __ffs(owners) - 1);
-                long_end = __shfl_sync(WHOLE_WARP, long_end, __ffs(owners) - 1);
-            }
-            add_short_rows(at, long_begin);
-            if (owners)
-                add_long_row(long_begin, long_end);
-            at = long_end;
-        }
-    }
-};
-
-// As many blocks on an SM as the registers allow without spilling.
-template <class F, class Index>
-__global__ void __launch_bounds__(ORDER_LANES, sizeof(Index) == 4 ? 4 : 3)
-    product_kernel(const __grid_constant__ csr_product job) {
-    using T = typename F::element;
-    using Rows = WarpRows<T, Index>;
-    __shared__ T stages[ORDER_LANES / WARP][Rows::WINDOW];
-    await_previous_kernel();
-    if (is_skipped(job.io))
-        return;
-
-    Lane<F> lane{Scalars<F>{}};
-    const int64_t rows = job.matrix.rows;
-    const bool stores_packs = job.y_stride == 1 && (uintptr_t)job.y % ORDER_PACK_BYTES == 0;
-#pragma unroll 1
-    for (int64_t position = first_position(job.order, ORDER_LANES);
-         (position - threadIdx.x % WARP) * Rows::ROWS < rows;
-         position += position_step(job.order, ORDER_LANES)) {
-        const int64_t row = position * Rows::ROWS;
-        Rows warp(job, stages[threadIdx.x / WARP], row);
-        warp.multiply();
-        Pack<T> x;
-        if (job.with_dot) {
-#pragma unroll
-            for (int r = 0; r < Rows::ROWS; ++r)
-                x.at[r] = static_cast<const T *>(job.x)[min(row + r, rows - 1) * job.x_stride];
-        }
-        const bool as_pack = stores_packs && row + Rows::ROWS <= rows;
-        if (as_pack)
-            store_aligned(job.y, position, warp.sums);
-#pragma unroll
-        for (int r = 0; r < Rows::ROWS; ++r) {
-            if (row + r < rows && !as_pack)
-                static_cast<T *>(job.y)[(row + r) * job.y_stride] = warp.sums.at[r];
-            if (row + r < rows && job.with_dot)
-                lane.single_element_site(
-                    [&](int v) -> T & { return v == 0 ? x.at[r] : warp.sums.at[r]; });
-        }
-    }
-    if (job.with_dot)
-        combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, rows, nullptr);
+    for (int half = WARP / 2; half > 0; half /= 2)
+        sum = Arithmetic<T>::add(sum, across_warp(sum, half));
+    return sum;
 }
 
-#define PRODUCT_KERNELS(T, unused)                                   \
-    {(const void *)product_kernel<T##_product_dot_functor, int32_t>, \
-     (const void *)product_kernel<T##_product_dot_functor, int64_t>},
-const void *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
-    SINTER_EACH_ELEMENT(PRODUCT_KERNELS, ~)};
+// Shifted now and then, so that rows of 16 or 32 entries do not meet in one bank.
+__host__ __device__ constexpr int skewed(int entry) {
+    return entry + entry / WARP;
+}
+
+// As many blocks on an SM as the registers allow without spilling.
+template <class T, class Index>
+__global__ void __launch_bounds__(THREADS, sizeof(T) + sizeof(Index) <= 12 ? 6
+                                           : sizeof(T) < 16                ? 4
+                                                                           : 3)
+    task_kernel(const __grid_constant__ csr_product job) {
+    using Math = Arithmetic<T>;
+    __shared__ T products[skewed(CSR_SEGMENT)];
+    __shared__ short starts[CSR_TASK_ROWS + 1];
+    await_previous_kernel();
+    const csr_task task = job.matrix.schedule.tasks[blockIdx.x];
+    if (is_skipped(job.io))
+        return;
+    const Index *offsets = static_cast<const Index *>(job.matrix.offsets) + task.first_row;
+    Index early[EARLY]; // in flight with the entries
+#pragma unroll
+    for (int e = 0; e < EARLY; ++e)
+        early[e] = offsets[min(e * THREADS + (int)threadIdx.x, task.rows)];
+    if (task.entries > 0) {
+        T own[CSR_SEGMENT / THREADS];
+        load_products<Index, THREADS>(job, task.first_entry, threadIdx.x, task.entries, own);
+#pragma unroll
+        for (int d = 0; d < CSR_SEGMENT / THREADS; ++d)
+            products[skewed(d * THREADS + threadIdx.x)] = own[d];
+    }
+#pragma unroll
+    for (int e = 0; e < EARLY; ++e)
+        starts[e * THREADS + threadIdx.x] = (short)(early[e] - task.first_entry);
+    for (int row = EARLY * THREADS + threadIdx.x; row <= task.rows; row += THREADS)
+        starts[row] = (short)(offsets[row] - task.first_entry);
+    __syncthreads();
+
+    const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
+    const auto sum_by_warp = [&](int begin, int end) {
+        T sum = {};
+#pragma unroll 4
+        for (int k = begin + lane; k < end; k += WARP)
+            sum = Math::add(sum, products[skewed(k)]);
+        return warp_sum(sum);
+    };
+    if (task.rows == 0 && warp == 0) {
+        const T sum = sum_by_warp(0, task.entries);
+        if (lane == 0)
+            static_cast<T *>(job.matrix.schedule.segment_sums)[blockIdx.x] = sum;
+    }
+    T *y = static_cast<T *>(job.y) + task.first_row * job.y_stride;
+#pragma unroll 1
+    for (int first = 0; first < task.rows; first += THREADS) {
+        if (const int row = first + threadIdx.x;
+            row < task.rows && starts[row + 1] - starts[row] <= CSR_SHORT_ROW) {
+            T sum = {};
+#pragma unroll 4
+            for (int k = starts[row], end = starts[row + 1]; k < end; ++k)
+                sum = Math::add(sum, products[skewed(k)]);
+            y[row * job.y_stride] = sum;
+        }
+        // Here neighbouring rows go to different warps.
+        const int mine = first + lane * WARPS + warp;
+        unsigned long_rows = __ballot_sync(
+            WHOLE_WARP, mine < task.rows && starts[mine + 1] - starts[mine] > CSR_SHORT_ROW);
+        for (; long_rows; long_rows &= long_rows - 1) {
+            const int row = first + (__ffs(long_rows) - 1) * WARPS + warp;
+            const T sum = sum_by_warp(starts[row], starts[row + 1]);
+            if (lane == 0)
+                y[row * job.y_stride] = sum;
+        }
+    }
+}
+
+template <class T> __global__ void join_kernel(const __grid_constant__ csr_product job) {
+    await_previous_kernel();
+    const csr_schedule &schedule = job.matrix.schedule;
+    const int64_t index = grid_first_item() / WARP;
+    if (index >= schedule.split_count || is_skipped(job.io))
+        return;
+    const csr_split_row split = schedule.splits[index];
+    T sum = {};
+#pragma unroll 4
+    for (int64_t s = threadIdx.x % WARP; s < split.segments; s += WARP)
+        sum = Arithmetic<T>::add(
+            sum, static_cast<const T *>(schedule.segment_sums)[split.first_task + s]);
+    sum = warp_sum(sum);
+    if (threadIdx.x % WARP == 0)
+        static_cast<T *>(job.y)[split.row * job.y_stride] = sum;
+}
+
+enum { NARROW, WIDE, JOIN, KINDS };
+#define KERNELS(T, unused)                                                         \
+    {(const void *)task_kernel<T, int32_t>, (const void *)task_kernel<T, int64_t>, \
+     (const void *)join_kernel<T>},
+const void *const kernels[SINTER_ELEMENT_TYPES][KINDS] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
 
 } // namespace
 } // namespace sinter
 
 cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product) {
+    using namespace sinter;
+    const csr_view &a = product->matrix;
+    if (a.rows == 0)
+        return cudaSuccess;
     void *arguments[] = {(void *)product};
-    const void *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
-    return gpu_launch(queue, kernel, grid_blocks(&product->order, product->with_dot), ORDER_LANES,
-                      0, arguments);
+    const cudaError_t error = gpu_launch(queue, kernels[a.type][a.wide ? WIDE : NARROW],
+                                         (unsigned)a.schedule.task_count, THREADS, 0, arguments);
+    if (error || a.schedule.split_count == 0)
+        return error;
+    return gpu_launch(queue, kernels[a.type][JOIN],
+                      (unsigned)((a.schedule.split_count - 1) / WARPS + 1), THREADS, 0, arguments);
 }
 
 cudaError_t gpu_csr_preload(void) {
-    for (const auto &by_width : sinter::product_kernels)
-        for (const void *kernel : by_width)
-            if (const cudaError_t error = gpu_preload(kernel, 0))
-                return error;
-    return cudaSuccess;
+    return sinter::preload_table(sinter::kernels);
 }

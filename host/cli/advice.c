@@ -2,10 +2,12 @@
 
 #include <stdio.h>
 
-static const char *advice_for_reason(const problem *task, sinter_reason reason) {
+static const double NEAR_ROUNDING_LEVEL = 1e-9;
+
+static const char *advice_for_reason(const problem *task, const sinter_solve_report *report) {
     const bool could_use_jacobi =
         task->preconditioner == SINTER_PRECONDITIONER_NONE && task->zero_diagonal_row < 0;
-    switch (reason) {
+    switch (report->reason) {
     case SINTER_CONVERGED:
         break;
     case SINTER_ITERATION_LIMIT:
@@ -14,15 +16,22 @@ static const char *advice_for_reason(const problem *task, sinter_reason reason) 
                    : "Raise --max-iterations or loosen --tol. If the residual does not fall, the "
                      "matrix may be singular.";
     case SINTER_STAGNATION:
-        return "Rounding keeps the residual above the tolerance, so more iterations will not help. "
-               "Set --tol above the residual that was reached.";
+        if (report->relative_residual < NEAR_ROUNDING_LEVEL || task->method == SINTER_CG)
+            return "Rounding keeps the residual above the tolerance, so more iterations will not "
+                   "help. Set --tol above the residual that was reached.";
+        return task->method == SINTER_GMRES
+                   ? "Restarts no longer lower the residual. Raise --restart, try the other "
+                     "--precond, or check that the matrix is not singular."
+                   : "Restarts no longer lower the residual. Try --method gmres, or check that the "
+                     "matrix is not singular.";
     case SINTER_BREAKDOWN:
-        return "The method would have to divide by zero. Check that the matrix is not singular, or "
-               "try the other --precond.";
+        return task->method == SINTER_GMRES
+                   ? "The method would have to divide by zero, so the matrix is singular."
+                   : "The method would have to divide by zero. Try --method gmres, or check that "
+                     "the matrix is not singular.";
     case SINTER_INDEFINITE:
-        return "CG needs a definite matrix, and this one is indefinite or singular. Check its "
-               "signs "
-               "and boundary conditions, or use a direct solver.";
+        return "CG needs a definite matrix, and this one is indefinite or singular. Try --method "
+               "gmres, or check its scaling, signs and boundary conditions.";
     case SINTER_NOT_FINITE:
         return "A number overflowed. Scale the matrix and the right-hand side so that their "
                "entries are nearer to 1.";
@@ -34,8 +43,8 @@ static const char *advice_for_reason(const problem *task, sinter_reason reason) 
 
 advice advise(const problem *task, const sinter_solve_report *report) {
     advice given;
-    const char *general = advice_for_reason(task, report->reason);
-    if (*general && task->asymmetry[0])
+    const char *general = advice_for_reason(task, report);
+    if (*general && task->method == SINTER_CG && task->asymmetry[0])
         snprintf(given.text, sizeof given.text,
                  "CG assumes that A equals its conjugate transpose, yet %s. %s", task->asymmetry,
                  general);

@@ -1,5 +1,5 @@
-/* A double as text that reads back exactly, without needless digits: 0.1, not 0.10000000000000001.
- */
+/* A double as text that reads back exactly, without needless digits: 0.1,
+   not 0.10000000000000001. */
 #ifndef HOST_CLI_NUMBER_TEXT_H
 #define HOST_CLI_NUMBER_TEXT_H
 

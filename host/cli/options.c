@@ -2,6 +2,8 @@
 
 #include "host/cli/complain.h"
 
+#include <sinter/block.h>
+
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
@@ -18,11 +20,10 @@ static const char HELP[] =
     "  --rhs B.mtx          b, an n x 1 file (default: A times a vector of ones)\n"
     "  --output X.mtx       write x as an n x 1 array that keeps every bit\n"
     "  --json               print one JSON object instead of the report\n"
-    "  --method NAME        auto (default): CG, if A equals its conjugate transpose\n"
-    "                       cg: CG on any square matrix\n"
-    "                       bicgstab and gmres are not available in this version\n"
+    "  --method NAME        cg, bicgstab, gmres, or auto (default): CG if A equals its\n"
+    "                       conjugate transpose, else BiCGStab\n"
     "  --precond NAME       jacobi or none (default: jacobi, unless the diagonal has a zero)\n"
-    "  --restart N          steps between restarts; applies to GMRES only (default: 30)\n"
+    "  --restart N          steps between restarts, 1 to 1024; GMRES only (default: 30)\n"
     "  --tol T              stop when |b - A x| <= T |b| (default: 1e-8)\n"
     "  --max-iterations N   give up after N iterations (default: 10000)\n"
     "  --device NAME        auto (default), cpu, cpu:THREADS, cuda or cuda:N\n"
@@ -89,16 +90,16 @@ static bool parse_path(const char *name, const char *text, const char **path) {
     return true;
 }
 
-static bool parse_method(const char *text, method_choice *method) {
-    if (strcasecmp(text, "auto") == 0)
-        *method = METHOD_AUTO;
-    else if (strcasecmp(text, "cg") == 0)
-        *method = METHOD_CG;
-    else if (strcasecmp(text, "bicgstab") == 0 || strcasecmp(text, "gmres") == 0)
-        return REJECT("--method %s is not available: this version has only CG", text);
-    else
-        return REJECT("--method needs auto or cg, not \"%s\"", text);
-    return true;
+const char *method_key(sinter_method method) {
+    return method == SINTER_CG ? "cg" : method == SINTER_BICGSTAB ? "bicgstab" : "gmres";
+}
+
+static bool parse_method(const char *text, options *chosen) {
+    chosen->names_method = strcasecmp(text, "auto") != 0;
+    for (chosen->method = SINTER_CG; chosen->method <= SINTER_GMRES; ++chosen->method)
+        if (!chosen->names_method || strcasecmp(text, method_key(chosen->method)) == 0)
+            return true;
+    return REJECT("--method needs auto, cg, bicgstab or gmres, not \"%s\"", text);
 }
 
 static bool parse_precond(const char *text, precond_choice *precond) {
@@ -123,11 +124,13 @@ static bool apply_option(int option, const char *value, options *chosen) {
         chosen->json = true;
         return true;
     case OPTION_METHOD:
-        return parse_method(value, &chosen->method);
+        return parse_method(value, chosen);
     case OPTION_PRECOND:
         return parse_precond(value, &chosen->precond);
     case OPTION_RESTART:
-        return parse_count("--restart", value, 1, &chosen->restart);
+        return parse_count("--restart", value, 1, &chosen->restart) &&
+               (chosen->restart <= SINTER_MAX_BLOCK ||
+                REJECT("--restart is at most %d, not %s", SINTER_MAX_BLOCK, value));
     case OPTION_TOL:
         return parse_tolerance(value, &chosen->tolerance);
     case OPTION_MAX_ITERATIONS:

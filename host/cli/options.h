@@ -2,10 +2,11 @@
 #ifndef HOST_CLI_OPTIONS_H
 #define HOST_CLI_OPTIONS_H
 
+#include <sinter/solver.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum method_choice { METHOD_AUTO, METHOD_CG } method_choice;
 typedef enum precond_choice { PRECOND_DEFAULT, PRECOND_JACOBI, PRECOND_NONE } precond_choice;
 
 typedef struct options {
@@ -14,7 +15,8 @@ typedef struct options {
     const char *rhs;    /* may be NULL */
     const char *output; /* may be NULL */
     const char *device;
-    method_choice method;
+    bool names_method; /* else it is automatic */
+    sinter_method method;
     precond_choice precond;
     int64_t restart;
     double tolerance;
@@ -27,6 +29,9 @@ typedef enum command_line {
     COMMAND_ANSWERED, /* --help or --version was printed */
     COMMAND_BAD       /* the complaint was printed */
 } command_line;
+
+/* As --method and the JSON have it. */
+const char *method_key(sinter_method method);
 
 command_line options_parse(int argc, char **argv, options *chosen);
 

@@ -18,7 +18,7 @@ static bool load_matrix(const options *chosen, bool on_cpu, problem *task) {
         task->a = task->matrix_file;
         return true;
     }
-    /* The work vectors take less than the first copy, which is freed before they exist. */
+    /* CG's work vectors take less than the first copy, which is freed before they exist. */
     const int64_t n = chosen->poisson;
     if (!poisson_fits(n, on_cpu ? 2 : 1) || !poisson_build(n, &task->generated))
         return REJECT("--poisson %" PRId64 " has %.3g unknowns, which is too large for this "
@@ -52,14 +52,10 @@ static bool load_rhs(const char *path, problem *task) {
     return promote(task, &task->a.values, task->a.entries);
 }
 
-static bool check_method(const options *chosen, problem *task) {
+static void choose_method(const options *chosen, problem *task) {
     const bool hermitian =
         chosen->poisson || !find_asymmetry(&task->a, task->asymmetry, sizeof task->asymmetry);
-    if (hermitian || chosen->method == METHOD_CG)
-        return true;
-    return REJECT("the matrix is not %s: %s. It needs BiCGStab or GMRES, and this version has only "
-                  "CG. If the difference is mere rounding, use --method cg",
-                  task->a.dtype == SINTER_C128 ? "Hermitian" : "symmetric", task->asymmetry);
+    task->method = chosen->names_method ? chosen->method : hermitian ? SINTER_CG : SINTER_BICGSTAB;
 }
 
 static bool choose_preconditioner(const options *chosen, problem *task) {
@@ -76,8 +72,10 @@ static bool choose_preconditioner(const options *chosen, problem *task) {
 }
 
 bool problem_load(const options *chosen, bool on_cpu, problem *task) {
-    return load_matrix(chosen, on_cpu, task) && (!chosen->rhs || load_rhs(chosen->rhs, task)) &&
-           check_method(chosen, task) && choose_preconditioner(chosen, task);
+    if (!load_matrix(chosen, on_cpu, task) || (chosen->rhs && !load_rhs(chosen->rhs, task)))
+        return false;
+    choose_method(chosen, task);
+    return choose_preconditioner(chosen, task);
 }
 
 void problem_free_arrays(problem *task) {

@@ -9,6 +9,7 @@
 typedef struct problem {
     sinter_csr_arrays a; /* of one type with b */
     const void *b;       /* NULL for A times ones */
+    sinter_method method;
     sinter_preconditioner preconditioner;
     int64_t zero_diagonal_row; /* from 0, or -1 */
     char asymmetry[320];       /* an entry that differs from the conjugate transpose, or "" */

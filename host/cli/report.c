@@ -27,10 +27,16 @@ void report_setup(FILE *stream, const sinter_context *ctx, const options *chosen
     if (strcmp(chosen->device, "auto") == 0 && strncmp(sinter_context_device(ctx), "cpu", 3) == 0)
         fprintf(stream, "         %s\n", sinter_context_reason(ctx));
 
-    fprintf(stream, "method:  CG with %s preconditioner", uses_jacobi(task) ? "the Jacobi" : "no");
+    if (task->method == SINTER_GMRES)
+        fprintf(stream, "method:  GMRES(%" PRId64 ")", chosen->restart);
+    else
+        fprintf(stream, "method:  %s", task->method == SINTER_CG ? "CG" : "BiCGStab");
+    fprintf(stream, " with %s preconditioner", uses_jacobi(task) ? "the Jacobi" : "no");
     if (chosen->precond == PRECOND_DEFAULT && !uses_jacobi(task))
         fprintf(stream, " (the diagonal is zero in row %" PRId64 ")", task->zero_diagonal_row + 1);
     fprintf(stream, ", tolerance %g\n", chosen->tolerance);
+    if (!chosen->names_method && task->asymmetry[0])
+        fprintf(stream, "         not CG, because %s\n", task->asymmetry);
     fflush(stream); /* the solve may be long */
 }
 
@@ -66,7 +72,7 @@ void report_json(FILE *stream, const sinter_context *ctx, const options *chosen,
     json_integer(&object, "rows", task->a.rows);
     json_integer(&object, "entries", task->a.entries);
     json_string(&object, "field", field_name(task));
-    json_string(&object, "method", "cg");
+    json_string(&object, "method", method_key(task->method));
     json_string(&object, "preconditioner", uses_jacobi(task) ? "jacobi" : "none");
     json_number(&object, "tolerance", chosen->tolerance);
     json_integer(&object, "max_iterations", chosen->max_iterations);

@@ -50,7 +50,8 @@ static bool move_to_device(sinter_context *ctx, problem *task, sinter_csr **a, s
 
 bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, outcome *result) {
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
-    setup.method = SINTER_CG;
+    setup.method = task->method;
+    setup.restart = (int)chosen->restart;
     setup.preconditioner = task->preconditioner;
     sinter_tensor b;
     sinter_solver *solver = NULL;

@@ -2,37 +2,17 @@
 #ifndef HOST_CORE_BACKEND_H
 #define HOST_CORE_BACKEND_H
 
-#include "device/sparse/csr.h"
-#include "reductions/block/tile.h"
-#include "reductions/reducers/plan.h"
+#include "host/core/operations.h"
 
-#include <sinter/context.h>
+#include <sinter/graph.h>
 
 enum { OLDEST_CAPABILITY = 80 }; /* Ampere */
 
 typedef enum memory_kind { MEMORY_HOST, MEMORY_OWN_GPU, MEMORY_OTHER_GPU } memory_kind;
 
-/* A strided view on one side, dense host memory on the other. */
-typedef struct transfer_plan {
-    copy_direction direction;
-    void *data, *host;
-    int element_bytes;
-    int64_t count;
-    bool contiguous;
-    joint_layout layout;
-} transfer_plan;
-
-/* Work that repeats until *stop, in the back end's memory, is nonzero. The body only enqueues, and
-   gives `stop` to each launch as its skip flag, so a back end may unroll it and record it once. */
-typedef struct device_loop {
-    sinter_status (*body)(sinter_context *ctx, void *argument);
-    void *argument;
-    const int *stop;
-    void *recording; /* the back end's */
-} device_loop;
-
 typedef struct backend {
-    /* False for "check", whose table ends after `release`: ops stop once they have validated. */
+    /* False for "check", whose table ends after `release`: operations stop once they
+       are validated. */
     bool runs;
     void (*close)(sinter_context *ctx);
     sinter_status (*allocate)(sinter_context *ctx, size_t bytes, void **data);
@@ -46,28 +26,28 @@ typedef struct backend {
     sinter_status (*synchronize)(sinter_context *ctx);
     bool (*is_capturing)(const sinter_context *ctx);
     sinter_status (*prepare_functor)(sinter_context *ctx, const sinter_functor *functor, int type);
+    /* Whether CG's whole loop can be one resident kernel. Only then is run_resident_cg used. */
+    bool (*can_keep_cg_resident)(const sinter_context *ctx, const resident_cg *plan);
 
-    sinter_status (*transfer)(sinter_context *ctx, const transfer_plan *plan); /* waits */
-    /* These wait if their io says `to_host`. */
-    sinter_status (*reduce)(sinter_context *ctx, const reduce_plan *plan);
-    sinter_status (*block_dot)(sinter_context *ctx, const block_tile *tile);
-    sinter_status (*block_axpy)(sinter_context *ctx, const block_tile *tile,
-                                const tile_coefficients *a);
-    sinter_status (*store_scalar)(sinter_context *ctx, const scalar_program *scalar,
-                                  const launch_io *io);
-    sinter_status (*csr_multiply)(sinter_context *ctx, const csr_product *product);
-    /* Waits if a target says `to_host`. */
-    sinter_status (*run_reducer)(sinter_context *ctx, const reducer_plan *plan);
+#define OPERATION_FIELD(name, type) sinter_status (*(name))(sinter_context * ctx, const type *plan);
+    EACH_OPERATION(OPERATION_FIELD)
     /* Waits. *first_fault is -1 if there is none. */
     sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
-    sinter_status (*loop_prepare)(sinter_context *ctx, device_loop *loop);
-    sinter_status (*loop_run)(sinter_context *ctx, const device_loop *loop); /* waits for *stop */
-    void (*loop_forget)(device_loop *loop);
+    /* Host memory that the back end's operations can reach. Releasing it may wait. */
+    sinter_status (*allocate_host)(sinter_context *ctx, size_t bytes, void **data);
+    void (*release_host)(sinter_context *ctx, void *data);
+    sinter_status (*graph_run)(sinter_context *ctx, const sinter_graph *graph);
+    /* NULL where a graph is only its list of nodes. */
+    sinter_status (*graph_prepare)(sinter_context *ctx, sinter_graph *graph);
+    void (*graph_forget)(sinter_graph *graph);
 } backend;
 
 /* SINTER_PORTABLE=1 turns off what only some processors have: AVX and overlapping launches. */
 bool portable_path_is_forced(void);
+
+/* Whether an environment variable is 1. */
+bool switch_is_on(const char *name);
 
 /* Each fills in a blank context, or fails and leaves it blank. */
 sinter_status cuda_open(sinter_context *ctx, int device);

@@ -1,5 +1,7 @@
 #include "host/core/buffers.h"
 
+#include "host/core/events.h"
+
 #include <inttypes.h>
 #include <search.h>
 #include <stdlib.h>
@@ -30,7 +32,6 @@ sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element
         return FAIL(SINTER_OUT_OF_MEMORY,
                     "out of memory: %" PRId64 " elements of %zu bytes overflow 64 bits", count,
                     element_bytes);
-    TRY(context_check_not_capturing(ctx, "allocating"));
     TRY(ctx->backend->allocate(ctx, backing_bytes(&fresh), &fresh.data));
     buffer *record = malloc(sizeof *record);
     if (record)
@@ -38,7 +39,7 @@ sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element
     if (!record || !tsearch(record, &ctx->buffers, by_address)) {
         free(record);
         (void)ctx->backend->release(ctx, fresh.data, backing_bytes(&fresh));
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     }
     sinter_memory_usage *usage = &ctx->usage;
     usage->bytes_in_use += fresh.bytes;
@@ -46,6 +47,9 @@ sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element
         usage->peak_bytes = usage->bytes_in_use;
     ++usage->allocations;
     *data = fresh.data;
+    announce_event(ctx, (sinter_event){.kind = SINTER_EVENT_BUFFER_ALLOCATED,
+                                       .data = fresh.data,
+                                       .bytes = fresh.bytes});
     return SINTER_OK;
 }
 
@@ -55,6 +59,9 @@ sinter_status buffer_free(sinter_context *ctx, void *data) {
         return SINTER_OK;
     const sinter_status status = ctx->backend->release(ctx, data, backing_bytes(record));
     ctx->usage.bytes_in_use -= record->bytes;
+    announce_event(
+        ctx,
+        (sinter_event){.kind = SINTER_EVENT_BUFFER_FREED, .data = data, .bytes = record->bytes});
     tdelete(record, &ctx->buffers, by_address);
     free(record);
     return status;

@@ -30,6 +30,8 @@ void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(co
 }
 
 sinter_status context_check_not_capturing(const sinter_context *ctx, const char *what) {
+    if (ctx->recording)
+        return REFUSE("%s cannot be recorded in a graph", what);
     if (ctx->backend->is_capturing && ctx->backend->is_capturing(ctx))
         return REFUSE("%s is not possible while the stream is being captured", what);
     return SINTER_OK;
@@ -52,6 +54,7 @@ void sinter_context_destroy(sinter_context *ctx) {
     if (frame.entered)
         ctx->backend->leave(ctx);
     ctx->backend->close(ctx);
+    free(ctx->label);
     free(ctx);
     scope_end(frame.outer);
 }
@@ -85,15 +88,6 @@ void *sinter_get_stream(const sinter_context *ctx) {
     return ctx ? ctx->stream : NULL;
 }
 
-static sinter_status synchronize(sinter_context *ctx) {
-    TRY(context_check_not_capturing(ctx, "a wait"));
-    return ctx->backend->synchronize ? ctx->backend->synchronize(ctx) : SINTER_OK;
-}
-
-sinter_status sinter_synchronize(sinter_context *ctx) {
-    RETURN_CALL(ctx, synchronize(ctx));
-}
-
 static sinter_status get_usage(const sinter_context *ctx, sinter_memory_usage *usage) {
     if (!ctx)
         return REFUSE("ctx is NULL");
@@ -104,8 +98,5 @@ static sinter_status get_usage(const sinter_context *ctx, sinter_memory_usage *u
 }
 
 sinter_status sinter_get_memory_usage(const sinter_context *ctx, sinter_memory_usage *usage) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = get_usage(ctx, usage);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(get_usage(ctx, usage));
 }

@@ -5,9 +5,12 @@
 #include "host/core/backend.h"
 #include "host/core/error.h"
 
+#include <sinter/listener.h>
+
 #include <sys/queue.h>
 
-/* A matrix or a solver, which the context frees if the caller has not. The first member of each. */
+/* A matrix, a solver or a graph, which the context frees if the caller has not. The first member of
+ * each. */
 typedef struct context_child {
     LIST_ENTRY(context_child) link;
     sinter_context *ctx;
@@ -23,7 +26,18 @@ struct sinter_context {
     void *buffers; /* a tsearch tree: see buffers.c */
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
+    sinter_graph *recording;
+    TAILQ_HEAD(, sinter_graph)
+    pending_graphs; /* launched, with results that the host still lacks */
+    int callback_depth;
+    sinter_listener listener;
+    void *listener_user;
+    char *label;
 };
+
+static inline bool context_is_gpu(const sinter_context *ctx) {
+    return ctx->backend->locate != NULL;
+}
 
 typedef struct call_frame {
     const char *outer;
@@ -42,7 +56,7 @@ sinter_status call_end(const call_frame *frame, sinter_status status);
 
 void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *));
 
-/* Refuses `what`, which waits or allocates, while the caller captures the stream. */
+/* Refuses `what`, which waits or allocates, while a graph is recorded or the stream is captured. */
 sinter_status context_check_not_capturing(const sinter_context *ctx, const char *what);
 
 /* Notes a back end's own working memory in the usage figures. */

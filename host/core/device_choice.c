@@ -16,9 +16,13 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
 }
 #endif
 
-bool portable_path_is_forced(void) {
-    const char *value = getenv("SINTER_PORTABLE");
+bool switch_is_on(const char *name) {
+    const char *value = getenv(name);
     return value && strcmp(value, "1") == 0;
+}
+
+bool portable_path_is_forced(void) {
+    return switch_is_on("SINTER_PORTABLE");
 }
 
 /* True for "KIND", which leaves *number alone, and for "KIND:DIGITS". */
@@ -74,7 +78,8 @@ static sinter_status create(const char *device, sinter_context **out) {
         return REFUSE("ctx is NULL");
     sinter_context *ctx = calloc(1, sizeof *ctx);
     if (!ctx)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
+    TAILQ_INIT(&ctx->pending_graphs);
     const sinter_status status = open_device(ctx, device);
     if (status == SINTER_OK)
         *out = ctx;
@@ -84,8 +89,5 @@ static sinter_status create(const char *device, sinter_context **out) {
 }
 
 sinter_status sinter_context_create(const char *device, sinter_context **ctx) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = create(device, ctx);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(create(device, ctx));
 }

@@ -10,6 +10,7 @@ enum { MESSAGE_BYTES = 8192 };
 
 static _Thread_local char last_error[MESSAGE_BYTES];
 static _Thread_local const char *current_call;
+static _Thread_local uint64_t errors;
 static _Thread_local char *diversion;
 static _Thread_local size_t diversion_bytes;
 
@@ -18,12 +19,20 @@ void error_divert(char *buffer, size_t bytes) {
     diversion_bytes = bytes;
 }
 
+uint64_t error_count(void) {
+    return errors;
+}
+
+const char *scope_name(void) {
+    return current_call ? current_call : "sinter";
+}
+
 void error_record(const char *format, ...) {
+    ++errors;
     char *text = diversion;
     size_t room = diversion_bytes;
     if (!text) {
-        const char *call = current_call ? current_call : "sinter";
-        const int prefix = snprintf(last_error, sizeof last_error, "%.200s: ", call);
+        const int prefix = snprintf(last_error, sizeof last_error, "%.200s: ", scope_name());
         text = last_error + prefix;
         room = sizeof last_error - (size_t)prefix;
     }
@@ -71,6 +80,7 @@ const char *sinter_status_name(sinter_status status) {
         [SINTER_BAD_FILE] = "SINTER_BAD_FILE",
         [SINTER_COMPILE_ERROR] = "SINTER_COMPILE_ERROR",
         [SINTER_NO_COMPILER] = "SINTER_NO_COMPILER",
+        [SINTER_CALLBACK_ERROR] = "SINTER_CALLBACK_ERROR",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown";
 }

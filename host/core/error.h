@@ -5,6 +5,7 @@
 #include <sinter/status.h>
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Returns from the enclosing function if `expression` fails. */
 #define TRY(expression)                            \
@@ -20,6 +21,10 @@ void error_record(const char *format, ...) __attribute__((format(printf, 1, 2)))
 /* Records the message and yields the status. Macros, so that analysers see which status it is. */
 #define FAIL(status, ...) (error_record(__VA_ARGS__), (status))
 #define REFUSE(...) FAIL(SINTER_INVALID_ARGUMENT, __VA_ARGS__)
+#define OUT_OF_HOST_MEMORY() FAIL(SINTER_OUT_OF_MEMORY, "out of host memory")
+
+/* How many messages this thread has recorded. */
+uint64_t error_count(void);
 
 /* Sends this thread's messages, without a prefix, to `buffer` instead. NULL ends that. */
 void error_divert(char *buffer, size_t bytes);
@@ -28,6 +33,14 @@ void error_divert(char *buffer, size_t bytes);
    call the library: hand the returned outer name to scope_end. */
 const char *scope_begin(const char *call);
 void scope_end(const char *outer);
+const char *scope_name(void);
+
+/* The whole body of a public function that enters no context. */
+#define RETURN_SCOPED(work)                     \
+    const char *outer_ = scope_begin(__func__); \
+    const sinter_status status_ = (work);       \
+    scope_end(outer_);                          \
+    return status_
 
 /* Checks a struct that begins with its own size. `init` is its _INIT macro, for the message. */
 sinter_status check_sized_struct(const char *name, const void *given, size_t size,

@@ -77,6 +77,13 @@ bool views_overlap(const view *a, const view *b) {
     return a->tensor->data == b->tensor->data || a->low == b->low;
 }
 
+sinter_status view_check_output(const view *input, const view *output) {
+    TRY(view_check_writable(output));
+    if (views_overlap(input, output))
+        return REFUSE("%s is written, but overlaps %s", output->name, input->name);
+    return SINTER_OK;
+}
+
 bool view_overlaps_bytes(const view *a, const void *start, int64_t bytes) {
     const uintptr_t low = (uintptr_t)start;
     if (!start || bytes == 0 || a->high <= low || low + (uintptr_t)bytes <= a->low)

@@ -7,6 +7,9 @@
 
 bool views_overlap(const view *a, const view *b);
 
+/* Refuses an output that overlaps itself or the input. */
+sinter_status view_check_output(const view *input, const view *output);
+
 /* `start` may be NULL, which overlaps nothing. */
 bool view_overlaps_bytes(const view *a, const void *start, int64_t bytes);
 

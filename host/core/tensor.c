@@ -47,6 +47,7 @@ static sinter_status tensor_alloc(sinter_context *ctx, sinter_dtype dtype, int r
         fresh.strides[axis] = stride;
         stride *= shape[axis] > 0 ? shape[axis] : 1;
     }
+    TRY(context_check_not_capturing(ctx, "allocating"));
     TRY(buffer_allocate(ctx, count, sinter_dtype_size(dtype), &fresh.data));
     *tensor = fresh;
     return SINTER_OK;

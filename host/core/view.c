@@ -177,6 +177,20 @@ sinter_status view_check_same_shape(const view *first, const view *other) {
     return SINTER_OK;
 }
 
+sinter_status vector_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
+                           vector_space space, view *checked) {
+    TRY(view_check(ctx, name, tensor, checked));
+    if (tensor->dtype != space.dtype)
+        return REFUSE("%s is %s but %s is %s", name, sinter_dtype_name(tensor->dtype), space.owner,
+                      sinter_dtype_name(space.dtype));
+    if (tensor->rank != 1)
+        return REFUSE("%s has rank %d, but must have rank 1", name, tensor->rank);
+    if (checked->count != space.length)
+        return REFUSE("%s has %" PRId64 " elements but %s has %" PRId64 " %s", name, checked->count,
+                      space.owner, space.length, space.side);
+    return SINTER_OK;
+}
+
 static bool continues_axis(const view *views, int count, const joint_layout *layout, int axis) {
     const int64_t inner = layout->shape.rank - 1;
     for (int v = 0; v < count; ++v) {

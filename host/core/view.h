@@ -31,6 +31,16 @@ sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type);
 
 sinter_status view_check_same_shape(const view *first, const view *other);
 
+/* view_check for a vector that an operator takes or gives. `owner` has `length` of `side`, such as
+   "the matrix" and "rows". */
+typedef struct vector_space {
+    sinter_dtype dtype;
+    int64_t length;
+    const char *owner, *side;
+} vector_space;
+sinter_status vector_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
+                           vector_space space, view *checked);
+
 /* Checks one pointer to the context's memory. */
 sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
                             size_t alignment);

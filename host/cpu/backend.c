@@ -1,12 +1,15 @@
 /* The CPU back end. Its calls run before they return. */
 #include "host/core/context.h"
+#include "host/cpu/copy.h"
 #include "host/cpu/sparse.h"
+#include "host/graph/graph.h"
 #include "reductions/block/cpu.h"
 #include "reductions/cpu/gather.h"
 #include "reductions/reducers/cpu/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #ifdef _OPENMP
 #include <omp.h>
@@ -49,17 +52,26 @@ static sinter_status block_dot(sinter_context *ctx, const block_tile *tile) {
     return SINTER_OK;
 }
 
-static sinter_status block_axpy(sinter_context *ctx, const block_tile *tile,
-                                const tile_coefficients *a) {
-    IN_IEEE_MODE(cpu_block_axpy(ctx->state, tile, a));
+static sinter_status block_axpy(sinter_context *ctx, const block_update *update) {
+    IN_IEEE_MODE(cpu_block_axpy(ctx->state, update));
     return SINTER_OK;
 }
 
-static sinter_status store_scalar(sinter_context *ctx, const scalar_program *scalar,
-                                  const launch_io *io) {
+static sinter_status store_scalar(sinter_context *ctx, const scalar_store_plan *plan) {
     (void)ctx;
-    if (!io->skip || !*io->skip)
-        IN_IEEE_MODE(scalar_store(scalar, io->result));
+    if (!plan->io.skip || !*plan->io.skip)
+        IN_IEEE_MODE(scalar_store(&plan->scalar, plan->io.result));
+    return SINTER_OK;
+}
+
+static sinter_status store_short(sinter_context *ctx, const short_store *store) {
+    (void)ctx;
+    memcpy(store->to, store->words, (size_t)store->count * sizeof *store->words);
+    return SINTER_OK;
+}
+
+static sinter_status copy_indirect(sinter_context *ctx, const indirect_copy *copy) {
+    cpu_copy_indirect(ctx->state, copy);
     return SINTER_OK;
 }
 
@@ -78,19 +90,21 @@ static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int6
     return SINTER_OK;
 }
 
-static sinter_status loop_prepare(sinter_context *ctx, device_loop *loop) {
-    (void)ctx, (void)loop;
-    return SINTER_OK;
+static sinter_status run_loop(sinter_context *ctx, const graph_node *loop) {
+    for (bool is_first = true, goes_on;; is_first = false) {
+        IN_IEEE_MODE(goes_on = loop_goes_on((const loop_test *)loop->plan, is_first));
+        if (!goes_on)
+            return SINTER_OK;
+        TRY(graph_walk(ctx, loop->body, run_loop));
+    }
 }
 
-static sinter_status loop_run(sinter_context *ctx, const device_loop *loop) {
-    while (!*loop->stop)
-        TRY(loop->body(ctx, loop->argument));
-    return SINTER_OK;
+static sinter_status graph_run(sinter_context *ctx, const sinter_graph *graph) {
+    return graph_walk(ctx, graph->first, run_loop);
 }
 
-static void loop_forget(device_loop *loop) {
-    (void)loop;
+static void release_host(sinter_context *ctx, void *data) {
+    (void)cpu_release(ctx, data, 0);
 }
 
 static void cpu_close(sinter_context *ctx) {
@@ -129,16 +143,18 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .csr_multiply = csr_multiply,
                                   .run_reducer = run_reducer,
                                   .csr_scan = scan_matrix,
-                                  .loop_prepare = loop_prepare,
-                                  .loop_run = loop_run,
-                                  .loop_forget = loop_forget};
+                                  .store_short = store_short,
+                                  .copy_indirect = copy_indirect,
+                                  .allocate_host = cpu_allocate,
+                                  .release_host = release_host,
+                                  .graph_run = graph_run};
     static const char *const simd_names[SINTER_SIMD_LEVELS] = {"", ", AVX2", ", AVX-512"};
     cpu_team *team = malloc(sizeof *team);
     sinter_pair *partials = malloc(REDUCE_SCRATCH_BYTES);
     if (!team || !partials) {
         free(team);
         free(partials);
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     }
     *team = choose_team(threads);
     ctx->backend = &table;

@@ -1,6 +1,5 @@
 #include "host/cpu/sparse.h"
 
-#include "reductions/builtin/builtin.h"
 #include <sinter/functor/loop.h>
 
 /* Below this many rows and entries, waking the threads costs more than they save. */
@@ -22,20 +21,29 @@ typedef void (*row_loop)(const csr_product *job, int64_t first, int64_t end);
                 for (int64_t k = begin; k < past; ++k)                                         \
                     sum = T##_add(sum, T##_mul(values[k], x[columns[k] * x_stride]));          \
             } else {                                                                           \
-                T lanes[CSR_ROW_LANES] = {0};                                                  \
-                for (int64_t k = begin; k < past; ++k) {                                       \
-                    T *lane = &lanes[(k - begin) & (CSR_ROW_LANES - 1)];                       \
-                    *lane = T##_add(*lane, T##_mul(values[k], x[columns[k] * x_stride]));      \
+                T segments[CSR_ROW_LANES] = {0};                                               \
+                for (int64_t at = begin, s = 0; at < past; at += CSR_SEGMENT, ++s) {           \
+                    const int64_t count = past - at < CSR_SEGMENT ? past - at : CSR_SEGMENT;   \
+                    T lanes[CSR_ROW_LANES] = {0};                                              \
+                    for (int64_t k = 0; k < count; ++k)                                        \
+                        T##_deal(lanes, k, T##_mul(values[at + k], x[columns[at + k] * x_stride])); \
+                    T##_deal(segments, s, sum = T##_tree(lanes));                              \
                 }                                                                              \
-                for (int half = CSR_ROW_LANES / 2; half > 0; half /= 2)                        \
-                    for (int lane = 0; lane < half; ++lane)                                    \
-                        lanes[lane] = T##_add(lanes[lane], lanes[lane + half]);                \
-                sum = lanes[0];                                                                \
+                sum = past - begin > CSR_SEGMENT ? T##_tree(segments) : sum;                   \
             }                                                                                  \
             ((T *)job->y)[row * job->y_stride] = sum;                                          \
         }                                                                                      \
     }
 #define ROW_LOOPS(T, unused)                                                                   \
+    SINTER_ALWAYS_INLINE void T##_deal(T *lanes, int64_t turn, T value) {                      \
+        lanes[turn & (CSR_ROW_LANES - 1)] = T##_add(lanes[turn & (CSR_ROW_LANES - 1)], value); \
+    }                                                                                          \
+    SINTER_ALWAYS_INLINE T T##_tree(T *lanes) {                                                \
+        for (int half = CSR_ROW_LANES / 2; half > 0; half /= 2)                                \
+            for (int lane = 0; lane < half; ++lane)                                            \
+                lanes[lane] = T##_add(lanes[lane], lanes[lane + half]);                        \
+        return lanes[0];                                                                       \
+    }                                                                                          \
     ROW_LOOP(T, int32_t, baseline, ) ROW_LOOP(T, int32_t, avx2, SINTER_TARGET_AVX2)            \
     ROW_LOOP(T, int64_t, baseline, ) ROW_LOOP(T, int64_t, avx2, SINTER_TARGET_AVX2)
 #define ROW_LOOP_TABLE(T, unused) \
@@ -73,20 +81,6 @@ static void multiply_share(const void *argument, int64_t share, int64_t shares) 
     job->loop(job->product, first_row(a, share, shares), first_row(a, share + 1, shares));
 }
 
-/* The engine's own cdot, so the order is the GPU's. */
-static void dot_after(const cpu_team *team, const csr_product *product) {
-    reduce_plan plan = {.functor = &functor_cdot,
-                        .type = product->matrix.type,
-                        .element_bytes = ORDER_PACK_BYTES / product->order.sites_per_lane,
-                        .contiguous = product->x_stride == 1 && product->y_stride == 1,
-                        .job = {.io = product->io,
-                                .order = product->order,
-                                .vectors = {(void *)product->x, product->y}},
-                        .layout = {.shape = {1, {product->matrix.rows}},
-                                   .strides = {{product->x_stride}, {product->y_stride}}}};
-    cpu_reduce(team, &plan);
-}
-
 void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
     if (product->io.skip && *product->io.skip)
         return;
@@ -94,8 +88,6 @@ void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
     const shared_product job = {product,
                                 row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2]};
     team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), multiply_share, &job);
-    if (product->with_dot)
-        dot_after(team, product);
 }
 
 /* The share's first fault, if it comes before `known`. */

@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { OLDEST_MAJOR = OLDEST_CAPABILITY / 10 };
 
@@ -98,6 +99,10 @@ static sinter_status load_kernels(cuda_state *gpu) {
     if (!error)
         error = gpu_csr_preload();
     if (!error)
+        error = gpu_csr_dot_preload();
+    if (!error)
+        error = gpu_resident_cg_limits(gpu->ordinal, &gpu->resident);
+    if (!error)
         error = gpu_reducer_preload();
     if (error == cudaErrorNoKernelImageForDevice)
         return FAIL(
@@ -110,8 +115,6 @@ static sinter_status load_kernels(cuda_state *gpu) {
 static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
     /* A blocking stream, so that the caller's plain cudaMemcpy is ordered with Sinter's work. */
     TRY(cuda_check(cudaStreamCreate(&gpu->own_stream), "making a stream"));
-    TRY(cuda_check(cudaStreamCreateWithFlags(&gpu->recording_stream, cudaStreamNonBlocking),
-                   "making a stream"));
     TRY(cuda_check(cudaEventCreateWithFlags(&gpu->handover, cudaEventDisableTiming),
                    "making an event"));
     gpu->queue.stream = gpu->own_stream;
@@ -125,9 +128,10 @@ static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
         "making a memory pool"));
 
     const size_t scratch_bytes = REDUCE_SCRATCH_BYTES + sizeof *gpu->first_fault;
-    TRY(cuda_check(
-        cudaHostAlloc((void **)&gpu->mailbox, MAILBOX_SLOTS * sizeof(double), cudaHostAllocMapped),
-        "allocating pinned memory"));
+    const size_t mailbox_bytes = (MAILBOX_SLOTS + LOOP_REPORT_SLOTS) * sizeof *gpu->mailbox;
+    void *mailbox;
+    TRY(cuda_allocate_host(ctx, mailbox_bytes, &mailbox));
+    gpu->mailbox = memset(mailbox, 0, mailbox_bytes);
     TRY(cuda_check(cudaMalloc((void **)&ctx->partials, scratch_bytes),
                    "allocating scratch memory"));
     gpu->first_fault = (void *)((char *)ctx->partials + REDUCE_SCRATCH_BYTES);
@@ -148,8 +152,6 @@ static void cuda_close(sinter_context *ctx) {
             cudaStreamDestroy(gpu->own_stream);
         }
         cuda_unload_functors(gpu);
-        if (gpu->recording_stream)
-            cudaStreamDestroy(gpu->recording_stream);
         if (gpu->handover)
             cudaEventDestroy(gpu->handover);
         if (gpu->pool)
@@ -175,6 +177,8 @@ static sinter_status start(sinter_context *ctx, cuda_state *gpu) {
     return status;
 }
 
+#define TABLE_ENTRY(name, type) .name = cuda_##name,
+
 sinter_status cuda_open(sinter_context *ctx, int device) {
     static const backend table = {.runs = true,
                                   .close = cuda_close,
@@ -187,23 +191,21 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .synchronize = cuda_synchronize,
                                   .is_capturing = cuda_is_capturing,
                                   .prepare_functor = cuda_prepare_functor,
-                                  .transfer = cuda_transfer,
-                                  .reduce = cuda_reduce,
-                                  .block_dot = cuda_block_dot,
-                                  .block_axpy = cuda_block_axpy,
-                                  .store_scalar = cuda_store_scalar,
-                                  .csr_multiply = cuda_csr_multiply,
-                                  .run_reducer = cuda_run_reducer,
+                                  .can_keep_cg_resident = cuda_can_keep_cg_resident,
                                   .csr_scan = cuda_csr_scan,
-                                  .loop_prepare = cuda_loop_prepare,
-                                  .loop_run = cuda_loop_run,
-                                  .loop_forget = cuda_loop_forget};
+                                  .allocate_host = cuda_allocate_host,
+                                  .release_host = cuda_release_host,
+                                  .graph_run = cuda_graph_run,
+                                  .graph_prepare = cuda_graph_prepare,
+                                  .graph_forget = cuda_graph_forget,
+                                  EACH_OPERATION(TABLE_ENTRY)};
     struct cudaDeviceProp properties;
     TRY(find_device(device, &properties));
     cuda_state *gpu = calloc(1, sizeof *gpu);
     if (!gpu)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     gpu->ordinal = device;
+    gpu->paces_all_loops = switch_is_on("SINTER_HOST_LOOPS");
     gpu->capability = properties.major * 10 + properties.minor;
     gpu->queue.cache = &gpu->kernels;
     gpu->total_bytes = properties.totalGlobalMem;

@@ -1,6 +1,7 @@
 /* Launches. A result bound for host memory takes the way through the mailbox. */
 #include "device/common/launchers.h"
 #include "device/sparse/launchers.h"
+#include "host/core/events.h"
 #include "host/cuda/state.h"
 #include "reductions/block/launchers.h"
 #include "reductions/gpu/launcher.h"
@@ -17,12 +18,13 @@ static launch_io open_mailbox(const cuda_state *gpu, launch_io io, int results) 
 }
 
 /* The mailbox holds the rows back to back. */
-static sinter_status deliver_rows(const cuda_state *gpu, cudaError_t launched, const launch_io *io,
-                                  int rows, int width, int pitch) {
+static sinter_status deliver_rows(const sinter_context *ctx, cudaError_t launched,
+                                  const launch_io *io, int rows, int width, int pitch) {
+    const cuda_state *gpu = ctx->state;
     TRY(cuda_check(launched, "launching"));
     if (!io->to_host)
         return SINTER_OK;
-    TRY(mailbox_await(gpu, rows * width));
+    TRY(mailbox_await(ctx, rows * width));
     if (!mailbox_is_full(gpu, rows * width)) /* the launch was skipped */
         return SINTER_OK;
     for (int row = 0; row < rows; ++row)
@@ -31,9 +33,9 @@ static sinter_status deliver_rows(const cuda_state *gpu, cudaError_t launched, c
     return SINTER_OK;
 }
 
-static sinter_status deliver(const cuda_state *gpu, cudaError_t launched, const launch_io *io,
+static sinter_status deliver(const sinter_context *ctx, cudaError_t launched, const launch_io *io,
                              int results) {
-    return deliver_rows(gpu, launched, io, 1, results, 0);
+    return deliver_rows(ctx, launched, io, 1, results, 0);
 }
 
 sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
@@ -49,38 +51,58 @@ sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
         TRY(cuda_functor_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
     const int results = functor->signature.results;
     const launch_io io = open_mailbox(gpu, plan->job.io, results);
-    return deliver(gpu, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->job.io, results);
+    return deliver(ctx, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->job.io, results);
 }
 
-sinter_status cuda_block_dot(sinter_context *ctx, const block_tile *tile) {
+sinter_status cuda_block_dot(sinter_context *ctx, const block_tile *plan) {
     const cuda_state *gpu = ctx->state;
-    const int width = tile->ny * tile->parts;
-    block_tile redirected = *tile;
-    redirected.io = open_mailbox(gpu, tile->io, tile->nx * width);
-    redirected.pitch = tile->io.to_host ? width : tile->pitch;
-    return deliver_rows(gpu, gpu_block_dot(&gpu->queue, &redirected), &tile->io, tile->nx, width,
-                        tile->pitch);
+    const int width = plan->ny * plan->parts;
+    block_tile redirected = *plan;
+    redirected.io = open_mailbox(gpu, plan->io, plan->nx * width);
+    redirected.pitch = plan->io.to_host ? width : plan->pitch;
+    return deliver_rows(ctx, gpu_block_dot(&gpu->queue, &redirected), &plan->io, plan->nx, width,
+                        plan->pitch);
 }
 
-sinter_status cuda_block_axpy(sinter_context *ctx, const block_tile *tile,
-                              const tile_coefficients *a) {
+sinter_status cuda_block_axpy(sinter_context *ctx, const block_update *plan) {
     const cuda_state *gpu = ctx->state;
-    return cuda_check(gpu_block_axpy(&gpu->queue, tile, a), "launching");
+    return cuda_check(gpu_block_axpy(&gpu->queue, &plan->tile, &plan->a), "launching");
 }
 
-sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scalar,
-                                const launch_io *io) {
+sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_store_plan *plan) {
     const cuda_state *gpu = ctx->state;
-    const int results = scalar->is_complex ? 2 : 1;
-    const launch_io redirected = open_mailbox(gpu, *io, results);
-    return deliver(gpu, gpu_store_scalar(&gpu->queue, scalar, &redirected), io, results);
+    const int results = plan->scalar.is_complex ? 2 : 1;
+    const scalar_store_plan redirected = {open_mailbox(gpu, plan->io, results), plan->scalar};
+    return deliver(ctx, gpu_store_scalar(&gpu->queue, &redirected), &plan->io, results);
 }
 
-sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *product) {
+sinter_status cuda_store_short(sinter_context *ctx, const short_store *plan) {
     const cuda_state *gpu = ctx->state;
-    csr_product redirected = *product;
-    redirected.io = open_mailbox(gpu, product->io, 2);
-    return deliver(gpu, gpu_csr_multiply(&gpu->queue, &redirected), &product->io, 2);
+    return cuda_check(gpu_store_short(&gpu->queue, plan), "launching");
+}
+
+sinter_status cuda_copy_indirect(sinter_context *ctx, const indirect_copy *plan) {
+    const cuda_state *gpu = ctx->state;
+    return cuda_check(gpu_copy_indirect(&gpu->queue, plan), "launching");
+}
+
+sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *plan) {
+    const cuda_state *gpu = ctx->state;
+    if (!plan->with_dot)
+        return cuda_check(gpu_csr_multiply(&gpu->queue, plan), "launching");
+    csr_product redirected = *plan;
+    redirected.io = open_mailbox(gpu, plan->io, 2);
+    return deliver(ctx, gpu_csr_multiply_dot(&gpu->queue, &redirected), &plan->io, 2);
+}
+
+bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan) {
+    const cuda_state *gpu = ctx->state;
+    return gpu_resident_cg_fits(&gpu->resident, plan);
+}
+
+sinter_status cuda_run_resident_cg(sinter_context *ctx, const resident_cg *plan) {
+    const cuda_state *gpu = ctx->state;
+    return cuda_check(gpu_resident_cg(&gpu->queue, &gpu->resident, plan), "launching");
 }
 
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
@@ -90,6 +112,7 @@ sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *
     TRY(cuda_check(cudaMemsetAsync(gpu->first_fault, 0xff, sizeof *first_fault, stream),
                    "launching"));
     TRY(cuda_check(gpu_csr_scan(&gpu->queue, scan, gpu->first_fault), "launching"));
+    announce(ctx, SINTER_EVENT_WAIT_BEGUN);
     TRY(cuda_check(cudaMemcpyAsync(first_fault, gpu->first_fault, sizeof *first_fault,
                                    cudaMemcpyDeviceToHost, stream),
                    "copying from the GPU"));

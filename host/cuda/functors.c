@@ -64,13 +64,13 @@ sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor
     const size_t text_bytes = strlen(wanted.clauses) + 1;
     loaded_kernel *kernel = malloc(sizeof *kernel + text_bytes);
     if (!kernel)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     *kernel = wanted;
     kernel->clauses = memcpy(kernel->own_clauses, wanted.clauses, text_bytes);
     sinter_status status =
         load(gpu, &(kernel_request){functor, type, kind, gpu->capability}, kernel);
     if (status == SINTER_OK && !tsearch(kernel, &gpu->functor_kernels, compare))
-        status = FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        status = OUT_OF_HOST_MEMORY();
     *function = kernel->function;
     if (status != SINTER_OK)
         unload(kernel);

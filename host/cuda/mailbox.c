@@ -1,5 +1,6 @@
 /* The way back to the host: a kernel writes to mapped memory, which the host polls. That saves a
    copy and most of a stream wait. */
+#include "host/core/events.h"
 #include "host/cuda/state.h"
 
 #include <stdatomic.h>
@@ -20,15 +21,32 @@ bool mailbox_is_full(const cuda_state *gpu, int slots) {
     return true;
 }
 
-sinter_status mailbox_await(const cuda_state *gpu, int slots) {
-    for (unsigned polls = 1; !mailbox_is_full(gpu, slots); ++polls) {
+/* cudaErrorNotReady while it is worth polling again. */
+static cudaError_t pause_polling(const cuda_state *gpu, unsigned polls) {
 #ifdef __x86_64__
-        __builtin_ia32_pause(); /* leaves the loop sooner, and spares the core's other thread */
+    __builtin_ia32_pause(); /* leaves the loop sooner, and spares the core's other thread */
 #endif
-        const cudaError_t state =
-            polls % POLLS_BETWEEN_QUERIES ? cudaErrorNotReady : cudaStreamQuery(gpu->queue.stream);
-        if (state != cudaErrorNotReady)
-            return cuda_check(state, "work on the stream");
-    }
-    return SINTER_OK;
+    return polls % POLLS_BETWEEN_QUERIES ? cudaErrorNotReady : cudaStreamQuery(gpu->queue.stream);
+}
+
+static sinter_status end_polling(cudaError_t state) {
+    return state == cudaErrorNotReady ? SINTER_OK : cuda_check(state, "work on the stream");
+}
+
+sinter_status mailbox_await(const sinter_context *ctx, int slots) {
+    cudaError_t state = cudaErrorNotReady;
+    if (slots > 0)
+        announce(ctx, SINTER_EVENT_WAIT_BEGUN);
+    for (unsigned polls = 1; state == cudaErrorNotReady && !mailbox_is_full(ctx->state, slots);
+         ++polls)
+        state = pause_polling(ctx->state, polls);
+    return end_polling(state);
+}
+
+sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
+                                  int64_t least) {
+    cudaError_t state = cudaErrorNotReady;
+    for (unsigned polls = 1; state == cudaErrorNotReady && *slot < least; ++polls)
+        state = pause_polling(gpu, polls);
+    return end_polling(state);
 }

@@ -1,5 +1,6 @@
 /* GPU memory: the pool, where a pointer points, and transfers. */
 #include "device/common/launchers.h"
+#include "host/core/events.h"
 #include "host/cuda/state.h"
 
 #include <pthread.h>
@@ -29,6 +30,17 @@ sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes) {
     const cuda_state *gpu = ctx->state;
     (void)bytes;
     return cuda_check(cudaFreeAsync(data, gpu->queue.stream), "freeing");
+}
+
+sinter_status cuda_allocate_host(sinter_context *ctx, size_t bytes, void **data) {
+    (void)ctx;
+    return cuda_check(cudaHostAlloc(data, bytes, cudaHostAllocMapped), "allocating pinned memory");
+}
+
+/* A launch may still be using it. */
+void cuda_release_host(sinter_context *ctx, void *data) {
+    cudaStreamSynchronize(ctx->stream);
+    cudaFreeHost(data);
 }
 
 /* Most host results are local variables, and asking the driver about one is 2% of a short call. */
@@ -91,10 +103,17 @@ static sinter_status transfer_strided(sinter_context *ctx, const transfer_plan *
 }
 
 sinter_status cuda_transfer(sinter_context *ctx, const transfer_plan *plan) {
+    const cuda_state *gpu = ctx->state;
+    if (!plan->is_recorded)
+        announce(ctx, SINTER_EVENT_WAIT_BEGUN);
     if (plan->contiguous)
-        TRY(copy_bytes(ctx->state, plan->direction, plan->data, plan->host,
+        TRY(copy_bytes(gpu, plan->direction, plan->data, plan->host,
                        plan->count * plan->element_bytes));
+    else if (plan->is_recorded)
+        TRY(cuda_check(gpu_copy_view(&gpu->queue, plan->direction, &plan->layout, plan->data,
+                                     plan->element_bytes, 0, plan->count, plan->host),
+                       "launching"));
     else
         TRY(transfer_strided(ctx, plan));
-    return cuda_synchronize(ctx);
+    return plan->is_recorded ? SINTER_OK : cuda_synchronize(ctx);
 }

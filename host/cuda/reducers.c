@@ -18,7 +18,7 @@ sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan) {
     }
     mailbox_clear(gpu, slots);
     TRY(cuda_check(gpu_reducer(&gpu->queue, plan, &job), "launching"));
-    TRY(mailbox_await(gpu, slots));
+    TRY(mailbox_await(ctx, slots));
     if (!mailbox_is_full(gpu, slots)) /* the launch was skipped */
         return SINTER_OK;
     for (int w = 0; w < REDUCER_WORDS; ++w) {

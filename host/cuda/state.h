@@ -2,10 +2,13 @@
 #ifndef HOST_CUDA_STATE_H
 #define HOST_CUDA_STATE_H
 
-#include "device/common/launch.h"
+#include "device/solvers/launchers.h"
 #include "host/core/context.h"
 
-enum { MAILBOX_SLOTS = 2 * TILE_PAIRS }; /* the most results of one launch */
+enum {
+    MAILBOX_SLOTS = 2 * TILE_PAIRS, /* the most results of one launch */
+    LOOP_REPORT_SLOTS = 32,         /* after those, one for each paced loop that is running */
+};
 
 /* The few driver calls that the runtime lacks. Looked up, so that libcuda is never linked. */
 typedef struct cuda_driver {
@@ -31,13 +34,17 @@ typedef struct cuda_state {
     kernel_cache kernels;
     void *functor_kernels; /* a tsearch tree: see functors.c */
     cudaStream_t own_stream;
-    cudaStream_t recording_stream; /* loops are captured here, away from the caller's stream */
     cudaEvent_t handover;
     cudaMemPool_t pool;
     size_t total_bytes;
     unsigned long long *first_fault; /* for scans; it follows the partials */
     volatile int64_t *mailbox;       /* mapped host memory where kernels leave host results */
     void *staging;                   /* for strided transfers; made on first use */
+    /* SINTER_HOST_LOOPS=1: compute-sanitizer's racecheck crashes on any WHILE node. */
+    bool paces_all_loops;
+    int paced_loops;
+    int64_t loop_tests;
+    resident_limits resident;
 } cuda_state;
 
 /* Turns a CUDA error into a status and a message that says what was being done. */
@@ -47,8 +54,9 @@ sinter_status driver_check(CUresult result, const char *doing);
 /* Stream, memory and transfers: memory.c and stream.c. */
 sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data);
 sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes);
+sinter_status cuda_allocate_host(sinter_context *ctx, size_t bytes, void **data);
+void cuda_release_host(sinter_context *ctx, void *data);
 memory_kind cuda_locate(const sinter_context *ctx, const void *pointer);
-sinter_status cuda_transfer(sinter_context *ctx, const transfer_plan *plan);
 sinter_status cuda_set_stream(sinter_context *ctx, void *stream);
 sinter_status cuda_synchronize(sinter_context *ctx);
 bool cuda_is_capturing(const sinter_context *ctx);
@@ -56,20 +64,16 @@ bool cuda_is_capturing(const sinter_context *ctx);
 /* mailbox.c. The wait also ends when the stream faults or runs empty. */
 void mailbox_clear(const cuda_state *gpu, int slots);
 bool mailbox_is_full(const cuda_state *gpu, int slots);
-sinter_status mailbox_await(const cuda_state *gpu, int slots);
+sinter_status mailbox_await(const sinter_context *ctx, int slots);
+sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
+                                  int64_t least);
 
-/* Launches: compute.c. */
-sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan);
-sinter_status cuda_block_dot(sinter_context *ctx, const block_tile *tile);
-sinter_status cuda_block_axpy(sinter_context *ctx, const block_tile *tile,
-                              const tile_coefficients *a);
-sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_program *scalar,
-                                const launch_io *io);
-sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *product);
+/* The operations: compute.c, reducers.c and memory.c. */
+#define DECLARE_OPERATION(name, type) \
+    sinter_status cuda_##name(sinter_context *ctx, const type *plan);
+EACH_OPERATION(DECLARE_OPERATION)
+bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
-
-/* reducers.c. */
-sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan);
 
 /* Users' functors: functors.c. A kernel is compiled or read from disk on first use. */
 sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor, int type,
@@ -77,9 +81,9 @@ sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor
 sinter_status cuda_prepare_functor(sinter_context *ctx, const sinter_functor *functor, int type);
 void cuda_unload_functors(cuda_state *gpu);
 
-/* Loops as graphs: loop.c. */
-sinter_status cuda_loop_prepare(sinter_context *ctx, device_loop *loop);
-sinter_status cuda_loop_run(sinter_context *ctx, const device_loop *loop);
-void cuda_loop_forget(device_loop *loop);
+/* graph.c */
+sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph);
+sinter_status cuda_graph_run(sinter_context *ctx, const sinter_graph *graph);
+void cuda_graph_forget(sinter_graph *graph);
 
 #endif

@@ -139,17 +139,11 @@ static sinter_status read_vector(const char *path, int64_t length, sinter_tensor
 
 sinter_status sinter_mtx_read_matrix(const char *path, sinter_mtx_shape shape,
                                      sinter_csr_arrays *arrays) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = read_matrix(path, shape, arrays);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(read_matrix(path, shape, arrays));
 }
 
 sinter_status sinter_mtx_read_vector(const char *path, int64_t length, sinter_tensor *vector) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = read_vector(path, length, vector);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(read_vector(path, length, vector));
 }
 
 void sinter_mtx_free_matrix(sinter_csr_arrays *arrays) {

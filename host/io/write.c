@@ -92,15 +92,9 @@ static sinter_status write_vector(const char *path, const sinter_tensor *vector)
 }
 
 sinter_status sinter_mtx_write_vector(const char *path, const sinter_tensor *vector) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = write_vector(path, vector);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(write_vector(path, vector));
 }
 
 sinter_status sinter_mtx_check_writable(const char *path) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = output_file_check(path);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(output_file_check(path));
 }

@@ -5,7 +5,7 @@
 sinter_status kernel_image_get(const kernel_request *request, kernel_image *image) {
     char *source = kernel_source(request);
     if (!source)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     sinter_status status = SINTER_OK;
     if (!disk_cache_load(source, image)) {
         status = nvrtc_compile(request, source, image);

@@ -48,7 +48,7 @@ static sinter_status explain(const compiler *nvrtc, const kernel_request *reques
     char *log = calloc(size + 1, 1);
     if (!log || result == NVRTC_ERROR_OUT_OF_MEMORY) {
         free(log);
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     }
     nvrtc->GetProgramLog(program, log);
     const bool blames_text = result == NVRTC_ERROR_COMPILATION;

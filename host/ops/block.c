@@ -1,6 +1,7 @@
 #include "host/ops/block.h"
 
 #include "host/core/overlap.h"
+#include "host/graph/submit.h"
 #include "host/ops/fused.h"
 #include "reductions/builtin/builtin.h"
 
@@ -99,7 +100,9 @@ static block_tile plan_tile(const tiling *at, launch_io io, bool has_sums) {
                        .nx = call->nx - at->i < at->rows ? call->nx - at->i : at->rows,
                        .ny = call->ny - at->j < at->columns ? call->ny - at->j : at->columns,
                        .parts = call->parts,
-                       .pitch = call->ny * call->parts};
+                       .pitch = call->ny * call->parts,
+                       .live = call->live,
+                       .first_x = at->i};
     tile.io.skip = call->skip;
     uintptr_t address_bits = 0;
     for (int i = 0; i < tile.nx; ++i)
@@ -114,23 +117,24 @@ static block_tile plan_tile(const tiling *at, launch_io io, bool has_sums) {
 static sinter_status run_pair(sinter_context *ctx, const tiling *at, const sinter_functor *functor,
                               const sinter_scalar *scalar, double *result) {
     const sinter_tensor *const pair[] = {&at->call->x[at->i], &at->call->y[at->j]};
-    return fused_run(ctx, &(fused_call){functor, 1, scalar, pair, result, at->call->skip});
+    return fused_run(ctx, &(fused_call){functor, 1, scalar, pair, result, .skip = at->call->skip});
 }
 
 sinter_status block_dot(sinter_context *ctx, const block_call *call, double *result) {
     operands all;
-    launch_io io;
+    launch_io io = {0};
     TRY(check_vectors(ctx, call, &all));
     if (call->nx == 0 || call->ny == 0)
         return SINTER_OK;
-    TRY(result_check(ctx, result, call->nx * call->ny * call->parts, all.views, all.count, &io));
-    if (!ctx->backend->runs)
-        return SINTER_OK;
+    const int doubles = call->nx * call->ny * call->parts;
+    TRY(all.contiguous ? result_plan(ctx, result, doubles, all.views, all.count, &io)
+                       : result_check(ctx, result, doubles, all.views, all.count, &io.to_host));
+    double *first = all.contiguous ? io.result : result;
     tiling at = first_tile(call, &all);
     do {
-        io.result = result + first_entry(&at);
+        io.result = first ? first + first_entry(&at) : NULL;
         const block_tile tile = plan_tile(&at, io, true);
-        TRY(all.contiguous ? ctx->backend->block_dot(ctx, &tile)
+        TRY(all.contiguous ? submit_block_dot(ctx, &tile)
                            : run_pair(ctx, &at, call->parts == 2 ? &functor_cdot : &functor_dot,
                                       NULL, io.result));
     } while (next_tile(&at));
@@ -183,7 +187,7 @@ static sinter_status update_tile(sinter_context *ctx, const tiling *at, const sc
             memcpy(a.copy + i * width, entry + i * tile.pitch, (size_t)width * sizeof *entry);
         tile.pitch = width;
     }
-    return ctx->backend->block_axpy(ctx, &tile, &a);
+    return submit_block_axpy(ctx, &(block_update){tile, a});
 }
 
 sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_scalar alpha,
@@ -195,9 +199,9 @@ sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_sca
     if (call->nx == 0 || call->ny == 0)
         return SINTER_OK;
     TRY(check_coefficients(ctx, call, &all, &program, a, &on_host));
-    if (!ctx->backend->runs || all.views->count == 0)
+    if (!a || all.views->count == 0) /* only "check" accepts the former */
         return SINTER_OK;
-    on_host &= ctx->backend->locate != NULL; /* the CPU reads its own memory when it runs */
+    on_host &= context_is_gpu(ctx); /* the CPU reads its own memory when it runs */
     tiling at = first_tile(call, &all);
     do {
         const double *entry = a + first_entry(&at);
@@ -214,20 +218,20 @@ sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_sca
 
 sinter_status sinter_block_dot(sinter_context *ctx, int nx, int ny, const sinter_tensor *x,
                                const sinter_tensor *y, double *result) {
-    RETURN_CALL(ctx, block_dot(ctx, &(block_call){nx, ny, x, y, 1, NULL}, result));
+    RETURN_CALL(ctx, block_dot(ctx, &(block_call){nx, ny, x, y, .parts = 1}, result));
 }
 
 sinter_status sinter_block_cdot(sinter_context *ctx, int nx, int ny, const sinter_tensor *x,
                                 const sinter_tensor *y, double *result) {
-    RETURN_CALL(ctx, block_dot(ctx, &(block_call){nx, ny, x, y, 2, NULL}, result));
+    RETURN_CALL(ctx, block_dot(ctx, &(block_call){nx, ny, x, y, .parts = 2}, result));
 }
 
 sinter_status sinter_block_axpy(sinter_context *ctx, int nx, int ny, sinter_scalar alpha,
                                 const double *a, const sinter_tensor *x, sinter_tensor *y) {
-    RETURN_CALL(ctx, block_axpy(ctx, &(block_call){nx, ny, x, y, 1, NULL}, alpha, a));
+    RETURN_CALL(ctx, block_axpy(ctx, &(block_call){nx, ny, x, y, .parts = 1}, alpha, a));
 }
 
 sinter_status sinter_block_caxpy(sinter_context *ctx, int nx, int ny, sinter_scalar alpha,
                                  const double *a, const sinter_tensor *x, sinter_tensor *y) {
-    RETURN_CALL(ctx, block_axpy(ctx, &(block_call){nx, ny, x, y, 2, NULL}, alpha, a));
+    RETURN_CALL(ctx, block_axpy(ctx, &(block_call){nx, ny, x, y, .parts = 2}, alpha, a));
 }

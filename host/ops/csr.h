@@ -11,7 +11,7 @@ struct sinter_csr {
     csr_view arrays;
     sinter_dtype dtype;
     bool owns_arrays;
-    int references; /* the caller's, and one for each solver */
+    int references; /* the caller's, and one for each solver or recorded product */
 };
 
 void csr_release(sinter_csr *matrix);
@@ -20,18 +20,21 @@ void csr_release(sinter_csr *matrix);
 sinter_status csr_check_handle(const sinter_context *ctx, const char *name,
                                const sinter_csr *matrix);
 
-/* Checks a vector that must have the matrix's type and `length` elements: its rows or columns. */
-sinter_status csr_check_vector(const sinter_csr *matrix, const char *name,
-                               const sinter_tensor *tensor, int64_t length, const char *side,
-                               view *checked);
+/* Refuses a vector that overlaps the matrix's arrays. */
+sinter_status csr_check_apart(const sinter_csr *matrix, const view *written);
 
-/* Checks a vector that is written from `input` and the matrix. */
-sinter_status csr_check_output(const sinter_csr *matrix, const view *input, const view *output);
+typedef struct csr_call {
+    const sinter_csr *a;
+    const sinter_tensor *x, *y;
+    bool with_dot; /* <x,y> goes to `result` */
+    double *result;
+    const int *skip; /* see launch_io */
+} csr_call;
 
-/* With `result`, the product is fused with <x,y>. */
-sinter_status csr_plan_product(const sinter_context *ctx, const sinter_csr *a,
-                               const sinter_tensor *x, const sinter_tensor *y, bool with_dot,
-                               double *result, csr_product *plan);
+sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
+
+/* For a GPU. `offsets` are the matrix's, in host memory. */
+sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets);
 
 /* Writes 1 / a[i][i] for each row, or names the first row where that is 1 / 0. Waits. */
 sinter_status csr_invert_diagonal(const sinter_csr *matrix, void *inverse);

@@ -112,6 +112,19 @@ static sinter_status take_array(sinter_csr *matrix, const char *name, const void
     return upload_bytes(ctx, given, copy, (size_t)count * sinter_dtype_size(dtype));
 }
 
+static sinter_status schedule_wrapped(sinter_csr *matrix) {
+    const size_t bytes = (size_t)(matrix->arrays.rows + 1) * index_bytes(&matrix->arrays);
+    void *offsets = malloc(bytes);
+    if (!offsets)
+        return OUT_OF_HOST_MEMORY();
+    sinter_status status =
+        download_bytes(matrix->child.ctx, matrix->arrays.offsets, offsets, bytes);
+    if (status == SINTER_OK)
+        status = csr_make_schedule(matrix, offsets);
+    free(offsets);
+    return status;
+}
+
 static sinter_status fill(sinter_csr *matrix, const sinter_csr_arrays *given) {
     csr_view *a = &matrix->arrays;
     TRY(check_description(given, a));
@@ -120,7 +133,11 @@ static sinter_status fill(sinter_csr *matrix, const sinter_csr_arrays *given) {
     TRY(take_array(matrix, "columns", given->columns, given->index_dtype, a->entries, &a->columns));
     TRY(take_array(matrix, "values", given->values, given->dtype, a->entries, &a->values));
     TRY(check_offsets(matrix));
-    return check_columns(matrix);
+    TRY(check_columns(matrix));
+    if (!context_is_gpu(matrix->child.ctx) || a->rows == 0)
+        return SINTER_OK;
+    return matrix->owns_arrays ? csr_make_schedule(matrix, given->row_offsets)
+                               : schedule_wrapped(matrix);
 }
 
 static void destroy(context_child *child) {
@@ -130,6 +147,7 @@ static void destroy(context_child *child) {
         (void)buffer_free(child->ctx, (void *)matrix->arrays.columns);
         (void)buffer_free(child->ctx, (void *)matrix->arrays.values);
     }
+    (void)buffer_free(child->ctx, (void *)matrix->arrays.schedule.tasks);
     LIST_REMOVE(child, link);
     free(matrix);
 }
@@ -148,7 +166,7 @@ static sinter_status create(sinter_context *ctx, const sinter_csr_arrays *given,
     TRY(context_check_not_capturing(ctx, "making a matrix"));
     sinter_csr *matrix = malloc(sizeof *matrix);
     if (!matrix)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     *matrix = (sinter_csr){.dtype = given->dtype, .owns_arrays = copies, .references = 1};
     context_adopt(ctx, &matrix->child, destroy);
     const sinter_status status = fill(matrix, given);

@@ -1,6 +1,7 @@
 #include "host/ops/fused.h"
 
 #include "host/core/overlap.h"
+#include "host/graph/submit.h"
 
 #include <inttypes.h>
 
@@ -54,7 +55,7 @@ sinter_status functor_type_of(const sinter_functor *functor, const char *name, s
     return SINTER_OK;
 }
 
-sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan) {
+sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_plan *plan) {
     const sinter_signature *signature = &call->functor->signature;
     view views[SINTER_MAX_VECTORS];
     TRY(check_vectors(ctx, call, views));
@@ -68,8 +69,8 @@ sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, redu
     reduce_job *job = &plan->job;
     job->io = (launch_io){.partials = ctx->partials};
     if (signature->results > 0)
-        TRY(result_check(ctx, call->result, signature->results, views, signature->vectors,
-                         &job->io));
+        TRY(result_plan(ctx, call->result, signature->results, views, signature->vectors,
+                        &job->io));
 
     job->io.skip = call->skip;
     plan->functor = call->functor;
@@ -77,7 +78,7 @@ sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, redu
     plan->contiguous = layout_join(views, signature->vectors, &plan->layout);
     job->order = order_choose(views->count, views->element_bytes, call->site_length,
                               signature->accumulators > 0);
-    job->control = NULL;
+    job->control = call->control;
     job->aligned = true;
     for (int v = 0; v < signature->vectors; ++v) {
         job->vectors[v] = call->vectors[v]->data;
@@ -89,5 +90,5 @@ sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, redu
 sinter_status fused_run(sinter_context *ctx, const fused_call *call) {
     reduce_plan plan;
     TRY(fused_plan(ctx, call, &plan));
-    return ctx->backend->runs ? ctx->backend->reduce(ctx, &plan) : SINTER_OK;
+    return submit_reduce(ctx, &plan);
 }

@@ -12,13 +12,14 @@ typedef struct fused_call {
     const sinter_tensor *const *vectors;
     double *result;
     const int *skip; /* see launch_io */
+    void *control;   /* for the finish hook */
 } fused_call;
 
 /* As element_type_of, for a type that the functor takes. */
 sinter_status functor_type_of(const sinter_functor *functor, const char *name, sinter_dtype dtype,
                               int *type);
 
-sinter_status fused_plan(const sinter_context *ctx, const fused_call *call, reduce_plan *plan);
+sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_plan *plan);
 
 /* Plans the call and hands it to the back end. */
 sinter_status fused_run(sinter_context *ctx, const fused_call *call);

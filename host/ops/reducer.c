@@ -1,6 +1,7 @@
 #include "host/ops/reducer.h"
 
 #include "host/core/overlap.h"
+#include "host/graph/submit.h"
 
 #include <inttypes.h>
 
@@ -79,8 +80,8 @@ static sinter_status check_pointer(planning *self, int r) {
     const uintptr_t start = (uintptr_t)pointer;
     const size_t bytes = sinter_dtype_size(results->dtypes[r]);
     const size_t alignment = bytes >> dtype_is_complex(results->dtypes[r]);
-    if (start & (alignment - 1))
-        return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
+    bool on_host;
+    TRY(either_side_check(ctx, name, pointer, alignment, &on_host));
     if (view_overlaps_bytes(&self->x, pointer, (int64_t)bytes))
         return REFUSE("%s overlaps x", name);
     for (int earlier = 0; earlier < r; ++earlier) {
@@ -89,14 +90,8 @@ static sinter_status check_pointer(planning *self, int r) {
             start < other + sinter_dtype_size(results->dtypes[earlier]))
             return REFUSE("%s overlaps %s", name, results->names[earlier]);
     }
-    const memory_kind kind =
-        ctx->backend->locate ? ctx->backend->locate(ctx, pointer) : MEMORY_HOST;
-    if (kind == MEMORY_OTHER_GPU)
-        return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
-                      ctx->device);
-    aim(&self->plan->job, r, pointer, results->dtypes[r], kind == MEMORY_HOST);
-    return kind == MEMORY_HOST ? context_check_not_capturing(ctx, "a result in host memory")
-                               : SINTER_OK;
+    aim(&self->plan->job, r, pointer, results->dtypes[r], on_host);
+    return SINTER_OK;
 }
 
 static sinter_status check_result_shape(const planning *self, const view *result) {
@@ -230,5 +225,9 @@ sinter_status reducer_make_plan(const sinter_context *ctx, const reducer_call *c
 sinter_status reducer_run(sinter_context *ctx, const reducer_call *call) {
     reducer_plan plan;
     TRY(reducer_make_plan(ctx, call, &plan));
-    return ctx->backend->runs ? ctx->backend->run_reducer(ctx, &plan) : SINTER_OK;
+    for (reducer_target *target = plan.job.targets; target < plan.job.targets + REDUCER_WORDS;
+         ++target)
+        if (target->to_host)
+            TRY(route_to_host(ctx, &target->data, (size_t)target->bytes, &target->to_host));
+    return submit_run_reducer(ctx, &plan);
 }

@@ -1,6 +1,7 @@
 #include "host/ops/scalar.h"
 
 #include "host/core/overlap.h"
+#include "host/graph/submit.h"
 
 #include <string.h>
 
@@ -42,8 +43,8 @@ sinter_scalar sinter_complex_at(const double value[2]) {
                                         .is_complex = true});
 }
 
-/* a's steps leave one value at the head of the list, b's leave one after it, and a last joins them.
- */
+/* a's steps leave one value at the head of the list, b's leave one after it, and a last
+   joins them. */
 static sinter_scalar join(scalar_program a, scalar_program b, bool divides) {
     a.is_complex |= b.is_complex;
     if (scalar_is_constant(&a) && scalar_is_constant(&b))
@@ -111,21 +112,31 @@ bool scalar_overlaps(const scalar_program *scalar, const view *written) {
     return false;
 }
 
-sinter_status result_check(const sinter_context *ctx, double *result, int64_t doubles,
-                           const view *views, int view_count, launch_io *io) {
-    *io = (launch_io){.result = result, .partials = ctx->partials};
-    TRY(either_side_check(ctx, "result", result, sizeof *result, &io->to_host));
+sinter_status result_check(const sinter_context *ctx, const double *result, int64_t doubles,
+                           const view *views, int view_count, bool *on_host) {
+    TRY(either_side_check(ctx, "result", result, sizeof *result, on_host));
     for (int v = 0; v < view_count; ++v)
         if (view_overlaps_bytes(&views[v], result, doubles * (int64_t)sizeof(double)))
             return REFUSE("result overlaps %s", views[v].name);
-    return io->to_host ? context_check_not_capturing(ctx, "a result in host memory") : SINTER_OK;
+    return SINTER_OK;
+}
+
+sinter_status result_plan(sinter_context *ctx, double *result, int64_t doubles, const view *views,
+                          int view_count, launch_io *io) {
+    bool to_host;
+    void *place = result;
+    TRY(result_check(ctx, result, doubles, views, view_count, &to_host));
+    if (to_host)
+        TRY(route_to_host(ctx, &place, (size_t)doubles * sizeof *result, &to_host));
+    *io = (launch_io){.result = place, .partials = ctx->partials, .to_host = to_host};
+    return SINTER_OK;
 }
 
 static sinter_status store(sinter_context *ctx, scalar_program scalar, double *result) {
-    launch_io io;
+    scalar_store_plan plan = {.scalar = scalar};
     TRY(scalar_check(ctx, "value", &scalar));
-    TRY(result_check(ctx, result, scalar.is_complex ? 2 : 1, NULL, 0, &io));
-    return ctx->backend->runs ? ctx->backend->store_scalar(ctx, &scalar, &io) : SINTER_OK;
+    TRY(result_plan(ctx, result, scalar.is_complex ? 2 : 1, NULL, 0, &plan.io));
+    return submit_store_scalar(ctx, &plan);
 }
 
 sinter_status sinter_scalar_store(sinter_context *ctx, sinter_scalar value, double result[1]) {

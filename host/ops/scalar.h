@@ -15,9 +15,12 @@ sinter_status scalar_check(const sinter_context *ctx, const char *name,
 /* Whether an operand lies in the view. */
 bool scalar_overlaps(const scalar_program *scalar, const view *written);
 
-/* Checks a `result` of `doubles` numbers, which none of the views may overlap, and makes the io of
-   a launch that writes it. */
-sinter_status result_check(const sinter_context *ctx, double *result, int64_t doubles,
-                           const view *views, int view_count, launch_io *io);
+/* Checks a `result` of `doubles` numbers, which none of the views may overlap. */
+sinter_status result_check(const sinter_context *ctx, const double *result, int64_t doubles,
+                           const view *views, int view_count, bool *on_host);
+
+/* Also makes the io of the launch that writes it. Call it after all other checks. */
+sinter_status result_plan(sinter_context *ctx, double *result, int64_t doubles, const view *views,
+                          int view_count, launch_io *io);
 
 #endif

@@ -7,4 +7,7 @@
 sinter_status upload_bytes(sinter_context *ctx, const void *host, void *data, size_t bytes);
 sinter_status download_bytes(sinter_context *ctx, const void *data, void *host, size_t bytes);
 
+/* An upload of at most SHORT_STORE_WORDS whole words, which never waits. */
+sinter_status store_words(sinter_context *ctx, const void *host, void *data, size_t bytes);
+
 #endif

@@ -62,7 +62,7 @@ sinter_status sinter_functor_run(sinter_context *ctx, const sinter_functor *func
     /* Messages and traces name the call that the user wrote. */
     const bool is_named = functor && functor->version == SINTER_FUNCTOR_VERSION;
     RETURN_NAMED_CALL(ctx, is_named ? functor->name : __func__,
-                      run(ctx, &(fused_call){functor, site, scalars, vectors, result, NULL}));
+                      run(ctx, &(fused_call){functor, site, scalars, vectors, .result = result}));
 }
 
 static sinter_status prepare(sinter_context *ctx, const sinter_functor *functor,
@@ -99,8 +99,5 @@ static sinter_status compile(const sinter_functor *functor, int capability) {
 }
 
 sinter_status sinter_functor_compile(const sinter_functor *functor, int capability) {
-    const char *outer = scope_begin(__func__);
-    const sinter_status status = compile(functor, capability);
-    scope_end(outer);
-    return status;
+    RETURN_SCOPED(compile(functor, capability));
 }

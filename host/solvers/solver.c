@@ -1,13 +1,16 @@
 /* The public face of the solvers: validation, and the solver object's life. */
-#include "host/solvers/cg.h"
+#include "host/core/overlap.h"
+#include "host/solvers/krylov.h"
+
+#include <sinter/block.h>
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 struct sinter_solver {
     context_child child;
-    sinter_csr *matrix;
-    cg_solver cg;
+    krylov krylov;
+    bool is_solving;
 };
 
 const char *sinter_reason_name(sinter_reason reason) {
@@ -21,41 +24,72 @@ const char *sinter_reason_name(sinter_reason reason) {
 
 static void destroy(context_child *child) {
     sinter_solver *solver = (sinter_solver *)child;
-    cg_release(&solver->cg);
-    csr_release(solver->matrix);
+    krylov_release(&solver->krylov);
     LIST_REMOVE(child, link);
     free(solver);
 }
 
-static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_setup *setup) {
-    TRY(check_sized_struct("setup", setup, sizeof *setup, "SINTER_SOLVER_SETUP_INIT"));
+/* Also fills in the type and the length of a matrix. */
+static sinter_status check_operator(const sinter_context *ctx, sinter_solver_setup *setup) {
+    if (!setup->matrix == !setup->apply)
+        return REFUSE(setup->matrix ? "setup has both a matrix and an apply callback"
+                                    : "setup->matrix is NULL, and so is setup->apply");
+    if (setup->apply) {
+        int type;
+        int64_t count;
+        TRY(element_type_of("setup->dtype", setup->dtype, &type));
+        if (setup->rows < 1)
+            return REFUSE("setup->rows is %" PRId64 ", but must be the length of apply's vectors",
+                          setup->rows);
+        return shape_check("setup->rows", setup->dtype, 1, &setup->rows, &count);
+    }
     TRY(csr_check_handle(ctx, "setup->matrix", setup->matrix));
     const csr_view *a = &setup->matrix->arrays;
     if (a->rows != a->cols)
         return REFUSE("the matrix is %" PRId64 " x %" PRId64 ", but must be square", a->rows,
                       a->cols);
-    if (setup->method != SINTER_CG)
-        return REFUSE("setup->method is %d, which is no method", (int)setup->method);
-    if (setup->preconditioner != SINTER_PRECONDITIONER_NONE &&
-        setup->preconditioner != SINTER_PRECONDITIONER_JACOBI)
-        return REFUSE("setup->preconditioner is %d, which is no preconditioner",
-                      (int)setup->preconditioner);
+    setup->dtype = setup->matrix->dtype;
+    setup->rows = a->rows;
     return SINTER_OK;
 }
 
-static sinter_status create(sinter_context *ctx, const sinter_solver_setup *setup,
+static sinter_status check_preconditioner(const sinter_solver_setup *setup) {
+    if ((unsigned)setup->preconditioner > SINTER_PRECONDITIONER_CALLBACK)
+        return REFUSE("setup->preconditioner is %d, which is no preconditioner",
+                      (int)setup->preconditioner);
+    if ((setup->preconditioner == SINTER_PRECONDITIONER_CALLBACK) != (setup->precondition != NULL))
+        return REFUSE("setup->precondition is %s, but setup->preconditioner is "
+                      "%sSINTER_PRECONDITIONER_CALLBACK",
+                      setup->precondition ? "set" : "NULL", setup->precondition ? "not " : "");
+    if (setup->preconditioner == SINTER_PRECONDITIONER_JACOBI && !setup->matrix)
+        return REFUSE("Jacobi needs a matrix for its diagonal: with setup->apply, use a callback");
+    return SINTER_OK;
+}
+
+static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_solver **out) {
-    TRY(check_setup(ctx, setup));
+    static const krylov_method *const methods[] = {[SINTER_CG] = &cg_method,
+                                                   [SINTER_BICGSTAB] = &bicgstab_method,
+                                                   [SINTER_GMRES] = &gmres_method};
+    TRY(check_sized_struct("setup", given, sizeof *given, "SINTER_SOLVER_SETUP_INIT"));
+    sinter_solver_setup setup = *given;
+    TRY(check_operator(ctx, &setup));
+    if ((unsigned)setup.method > SINTER_GMRES)
+        return REFUSE("setup->method is %d, which is no method", (int)setup.method);
+    if (setup.method == SINTER_GMRES && (setup.restart < 1 || setup.restart > SINTER_MAX_BLOCK))
+        return REFUSE("setup->restart is %d, but must be 1 to %d", setup.restart, SINTER_MAX_BLOCK);
+    TRY(check_preconditioner(&setup));
     if (!out)
         return REFUSE("solver is NULL");
+    TRY(context_check_not_capturing(ctx, "making a solver"));
     sinter_solver *solver = calloc(1, sizeof *solver);
     if (!solver)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of host memory");
+        return OUT_OF_HOST_MEMORY();
     context_adopt(ctx, &solver->child, destroy);
-    solver->matrix = setup->matrix;
-    ++solver->matrix->references;
-    const sinter_status status = cg_prepare(&solver->cg, setup->matrix,
-                                            setup->preconditioner == SINTER_PRECONDITIONER_JACOBI);
+    solver->krylov.ctx = ctx;
+    solver->krylov.method = methods[setup.method];
+    solver->krylov.setup = setup;
+    const sinter_status status = krylov_prepare(&solver->krylov); /* its graph holds the matrix */
     if (status == SINTER_OK)
         *out = solver;
     else
@@ -93,6 +127,20 @@ static sinter_status check_options(const sinter_solve_options *options) {
     if (options->monitor && options->monitor_every < 1)
         return REFUSE("options->monitor_every is %" PRId64 ", but must be at least 1",
                       options->monitor_every);
+    if (options->history &&
+        (options->history_capacity < 1 || options->history_capacity > INT64_MAX / 16))
+        return REFUSE("options->history_capacity is %" PRId64 ", but must be the length of history",
+                      options->history_capacity);
+    return SINTER_OK;
+}
+
+static sinter_status check_history(const sinter_context *ctx, const sinter_solve_options *options,
+                                   const view *b, const view *x, bool *on_host) {
+    const int64_t bytes = options->history_capacity * (int64_t)sizeof(double);
+    TRY(either_side_check(ctx, "options->history", options->history, sizeof(double), on_host));
+    if (view_overlaps_bytes(b, options->history, bytes) ||
+        view_overlaps_bytes(x, options->history, bytes))
+        return REFUSE("options->history overlaps b or x");
     return SINTER_OK;
 }
 
@@ -104,14 +152,33 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     if (solver->child.ctx != ctx)
         return REFUSE("solver belongs to another context");
     TRY(check_options(options));
-    const sinter_csr *a = solver->matrix;
+    if (solver->is_solving)
+        return REFUSE("solver is in use by the solve that is calling back");
+    const sinter_solver_setup *setup = &solver->krylov.setup;
+    const char *owner = setup->matrix ? "the matrix" : "the operator";
     view input, output;
-    TRY(csr_check_vector(a, "b", b, a->arrays.rows, "rows", &input));
-    TRY(csr_check_vector(a, "x", x, a->arrays.cols, "columns", &output));
-    TRY(csr_check_output(a, &input, &output));
+    bool history_on_host = false;
+    TRY(vector_check(ctx, "b", b, (vector_space){setup->dtype, setup->rows, owner, "rows"},
+                     &input));
+    TRY(vector_check(ctx, "x", x, (vector_space){setup->dtype, setup->rows, owner, "columns"},
+                     &output));
+    TRY(view_check_output(&input, &output));
+    if (setup->matrix)
+        TRY(csr_check_apart(setup->matrix, &output));
+    if (options->history)
+        TRY(check_history(ctx, options, &input, &output, &history_on_host));
     TRY(check_sized_struct("report", report, sizeof *report, "SINTER_SOLVE_REPORT_INIT"));
     TRY(context_check_not_capturing(ctx, "a solve"));
-    return ctx->backend->runs ? cg_solve(&solver->cg, options, b, x, report) : SINTER_OK;
+    if (!ctx->backend->runs)
+        return SINTER_OK;
+    solver->is_solving = true;
+    const sinter_status status =
+        krylov_solve(&solver->krylov, options, history_on_host, b, x, report);
+    solver->is_solving = false;
+    /* What was enqueued before a callback failed may still read b. */
+    if (status == SINTER_CALLBACK_ERROR && ctx->backend->synchronize)
+        TRY(ctx->backend->synchronize(ctx));
+    return status;
 }
 
 sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver,

@@ -17,7 +17,7 @@ typedef struct sinter_context sinter_context;
    No call changes the caller's current CUDA device. */
 SINTER_API sinter_status sinter_context_create(const char *device, sinter_context **ctx);
 
-/* Waits, then frees the context with every tensor, matrix and solver that it still holds.
+/* Waits, then frees the context with every tensor, matrix, solver and graph that it still holds.
    Accepts NULL. */
 SINTER_API void sinter_context_destroy(sinter_context *ctx);
 
@@ -39,7 +39,8 @@ SINTER_API sinter_status sinter_set_stream(sinter_context *ctx, void *cuda_strea
 /* The cudaStream_t in use: at first, one that the context owns. NULL on the CPU. */
 SINTER_API void *sinter_get_stream(const sinter_context *ctx);
 
-/* Waits for everything on the stream, and reports a fault in it as SINTER_DEVICE_ERROR. */
+/* Waits for everything on the stream, and reports a fault in it as SINTER_DEVICE_ERROR. Fills in
+   the host results of the graphs that were launched. */
 SINTER_API sinter_status sinter_synchronize(sinter_context *ctx);
 
 typedef struct sinter_memory_usage {

@@ -71,9 +71,9 @@ SINTER_API sinter_status sinter_functor_compile(const sinter_functor *functor, i
 #define SINTER_STRING(...) SINTER_STRING_(__VA_ARGS__)
 #define SINTER_STRING_(...) #__VA_ARGS__
 #define SINTER_FUNCTOR_TEXT(...)                                                                 \
-    {SINTER_STRING(__VA_ARGS__), SINTER_STRING(SINTER_TEXT(PRE, __VA_ARGS__)),                   \
-     SINTER_STRING(SINTER_TEXT(OP, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(POST, __VA_ARGS__)), \
-     SINTER_STRING(SINTER_TEXT(FINISH, __VA_ARGS__))}
+    {SINTER_STRING(__VA_ARGS__), SINTER_STRING(SINTER_TEXT(0PRE, __VA_ARGS__)),                   \
+     SINTER_STRING(SINTER_TEXT(0OP, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(0POST, __VA_ARGS__)), \
+     SINTER_STRING(SINTER_TEXT(0FINISH, __VA_ARGS__))}
 
 #define SINTER_FUNCTOR(f, ...)                                                                   \
     SINTER_STRICT_BEGIN                                                                          \

@@ -2,8 +2,8 @@
    locale, and return when the file is done. docs/matrix-market.md lists the forms and the limits.
 
    Errors: SINTER_IO_ERROR if the system fails to open, read or write; SINTER_BAD_FILE, as
-   "path:line: cause", for wrong content; SINTER_OUT_OF_MEMORY for more than the machine can hold.
- */
+   "path:line: cause", for wrong content; SINTER_OUT_OF_MEMORY for more than the machine
+   can hold. */
 #ifndef SINTER_MATRIX_MARKET_H
 #define SINTER_MATRIX_MARKET_H
 
@@ -31,8 +31,8 @@ SINTER_API void sinter_mtx_free_matrix(sinter_csr_arrays *arrays);
 SINTER_API sinter_status sinter_mtx_read_vector(const char *path, int64_t length,
                                                 sinter_tensor *vector);
 
-/* Frees what sinter_mtx_read_vector gave, and sets vector->data to NULL. Accepts NULL for either.
- */
+/* Frees what sinter_mtx_read_vector gave, and sets vector->data to NULL. Accepts NULL
+   for either. */
 SINTER_API void sinter_mtx_free_vector(sinter_tensor *vector);
 
 /* Writes a one-dimensional view of host memory (F32, F64, C64 or C128) as an n x 1 array that reads

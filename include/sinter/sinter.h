@@ -5,6 +5,8 @@
 #include <sinter/block.h>
 #include <sinter/context.h>
 #include <sinter/functor.h>
+#include <sinter/graph.h>
+#include <sinter/listener.h>
 #include <sinter/matrix_market.h>
 #include <sinter/reduce.h>
 #include <sinter/reducers.h>

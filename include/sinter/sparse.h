@@ -32,7 +32,7 @@ SINTER_API sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr
 SINTER_API sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
                                          sinter_csr **matrix);
 
-/* Frees the matrix once no solver uses it. Never waits. Accepts NULL. */
+/* Frees the matrix once no solver or graph uses it. Never waits. Accepts NULL. */
 SINTER_API void sinter_csr_destroy(sinter_csr *matrix);
 
 /* y = A x. x and y are one-dimensional, have A's type, and do not overlap. Each row is summed in an
@@ -40,8 +40,8 @@ SINTER_API void sinter_csr_destroy(sinter_csr *matrix);
 SINTER_API sinter_status sinter_csr_multiply(sinter_context *ctx, const sinter_csr *a,
                                              const sinter_tensor *x, sinter_tensor *y);
 
-/* y = A x; result: <x,y>, with the bits that sinter_cdot would give. A is square. One launch, which
-   waits only if `result` is in host memory. */
+/* y = A x; result: <x,y>, with the bits that sinter_cdot would give. A is square. Waits only if
+   `result` is in host memory. */
 SINTER_API sinter_status sinter_csr_multiply_dot(sinter_context *ctx, const sinter_csr *a,
                                                  const sinter_tensor *x, sinter_tensor *y,
                                                  double result[2]);

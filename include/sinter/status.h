@@ -23,7 +23,8 @@ typedef enum sinter_status {
     SINTER_IO_ERROR = 5,      /* a file could not be opened, read or written */
     SINTER_BAD_FILE = 6,      /* a file's content is wrong */
     SINTER_COMPILE_ERROR = 7, /* a functor's text does not compile for the GPU */
-    SINTER_NO_COMPILER = 8    /* NVRTC is missing, or does not know the GPU */
+    SINTER_NO_COMPILER = 8,   /* NVRTC is missing, or does not know the GPU */
+    SINTER_CALLBACK_ERROR = 9 /* a callback returned nonzero */
 } sinter_status;
 
 /* This thread's latest failure: the call, the argument and the values. "" before the first one.

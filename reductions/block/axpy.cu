@@ -11,19 +11,20 @@ __global__ void __launch_bounds__(ORDER_LANES, 2)
                       const __grid_constant__ tile_coefficients a) {
     __shared__ T coefficients[NX][NY];
     await_previous_kernel();
-    if (is_skipped(tile.io))
+    const int nx = tile_live_x(&tile);
+    if (nx <= 0)
         return;
     const int64_t index = grid_first_item(), length = tile.order.sites;
     const bool is_whole = moves_whole<T>(tile, index);
     Pack<T> x[NX], y[NY];
     if (is_whole) {
         load_packs<true>(tile.y, tile.ny, index, length, y);
-        load_packs<true>(tile.x, tile.nx, index, length, x);
+        load_packs<true>(tile.x, nx, index, length, x);
     } else {
         load_packs<false>(tile.y, tile.ny, index, length, y);
-        load_packs<false>(tile.x, tile.nx, index, length, x);
+        load_packs<false>(tile.x, nx, index, length, x);
     }
-    if (const int i = threadIdx.x / NY, j = threadIdx.x % NY; i < tile.nx && j < tile.ny) {
+    if (const int i = threadIdx.x / NY, j = threadIdx.x % NY; i < nx && j < tile.ny) {
         const sinter_c128 value = tile_coefficient(&tile, &a, i, j, Arithmetic<T>::is_complex);
         coefficients[i][j] = Arithmetic<T>::make(value.re, value.im);
     }
@@ -37,7 +38,7 @@ __global__ void __launch_bounds__(ORDER_LANES, 2)
         for (int i = 0; i < NX; ++i)
 #pragma unroll
             for (int e = 0; e < Pack<T>::size; ++e)
-                if (i < tile.nx)
+                if (i < nx)
                     y[j].at[e] = Arithmetic<T>::mad(coefficients[i][j], x[i].at[e], y[j].at[e]);
         if (is_whole)
             store_aligned(tile.y[j], index, y[j]);

@@ -79,8 +79,11 @@ static void dot_share(const void *argument, int64_t share, int64_t shares) {
             dot_block(job, block);
 }
 
-void cpu_block_dot(const cpu_team *team, const block_tile *tile) {
-    if (tile->io.skip && *tile->io.skip)
+void cpu_block_dot(const cpu_team *team, const block_tile *whole) {
+    block_tile live = *whole;
+    const block_tile *tile = &live;
+    live.nx = tile_live_x(whole);
+    if (live.nx <= 0)
         return;
     const tile_job job = start_job(team, tile, tile->parts == 2 ? &functor_cdot : &functor_dot);
     team_run(team, job.chains, bytes_of(tile), dot_share, &job);
@@ -101,12 +104,16 @@ static void axpy_share(const void *argument, int64_t share, int64_t shares) {
             run_pair(job, piece, pair, &chunk);
 }
 
-void cpu_block_axpy(const cpu_team *team, const block_tile *tile, const tile_coefficients *a) {
-    if (tile->io.skip && *tile->io.skip)
+void cpu_block_axpy(const cpu_team *team, const block_update *update) {
+    block_tile live = update->tile;
+    const block_tile *tile = &live;
+    live.nx = tile_live_x(&update->tile);
+    if (live.nx <= 0)
         return;
     tile_job job = start_job(team, tile, &functor_axpy);
     for (int pair = 0; pair < tile->nx * tile->ny; ++pair)
-        store_element(tile->type, tile_coefficient(tile, a, pair / tile->ny, pair % tile->ny, true),
+        store_element(tile->type,
+                      tile_coefficient(tile, &update->a, pair / tile->ny, pair % tile->ny, true),
                       &job.coefficients[pair]);
     team_run(team, job.pieces, bytes_of(tile), axpy_share, &job);
 }

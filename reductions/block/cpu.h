@@ -5,7 +5,7 @@
 #include "reductions/block/tile.h"
 #include "reductions/cpu/team.h"
 
-void cpu_block_dot(const cpu_team *team, const block_tile *tile);
-void cpu_block_axpy(const cpu_team *team, const block_tile *tile, const tile_coefficients *a);
+void cpu_block_dot(const cpu_team *team, const block_tile *whole);
+void cpu_block_axpy(const cpu_team *team, const block_update *update);
 
 #endif

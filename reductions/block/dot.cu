@@ -14,18 +14,18 @@ constexpr int WARPS = ORDER_LANES / WARP;
 // A 1 x n tile runs as n x 1, so the kernel speaks of rows and columns.
 struct Sides {
     void *rows[TILE_PAIRS], *columns[TILE_SQUARE];
-    int row_count, column_count;
+    int column_count;
     bool turned;
 };
 
 template <class T, int ROWS, int COLUMNS> struct PairSums {
     static constexpr int PARTS = Arithmetic<T>::is_complex ? 2 : 1, COUNT = ROWS * COLUMNS * PARTS;
     const Sides &sides;
-    const int parts;
+    const int row_count, parts;
     sinter_pair at[COUNT];
 
     __device__ __forceinline__ bool is_wanted(int r) const {
-        return r / PARTS / COLUMNS < sides.row_count &&
+        return r / PARTS / COLUMNS < row_count &&
                (COLUMNS == 1 || r / PARTS % COLUMNS < sides.column_count) && r % PARTS < parts;
     }
 
@@ -62,13 +62,13 @@ template <class T, int ROWS, int COLUMNS> struct PairSums {
                               columns[d]);
 #pragma unroll
         for (int first = 0; first < ROWS; first += GROUP) {
-            if (first > 0 && first >= sides.row_count)
+            if (first > 0 && first >= row_count)
                 break;
             Pack<T> rows[DEPTH][GROUP] = {};
 #pragma unroll
             for (int d = 0; d < DEPTH; ++d)
-                load_packs<WHOLE>(sides.rows + first, sides.row_count - first, index + d * step,
-                                  length, rows[d]);
+                load_packs<WHOLE>(sides.rows + first, row_count - first, index + d * step, length,
+                                  rows[d]);
 #pragma unroll
             for (int k = 0; k < DEPTH * GROUP; ++k)
                 add(first + k % GROUP, rows[k / GROUP][k % GROUP], columns[k / GROUP]);
@@ -142,13 +142,14 @@ __global__ void __launch_bounds__(ORDER_LANES, BLOCKS_PER_SM<T, ROWS, COLUMNS>)
     using Sums = PairSums<T, ROWS, COLUMNS>;
     __shared__ sinter_pair totals[Sums::COUNT];
     await_previous_kernel();
-    if (is_skipped(tile.io))
+    const int nx = tile_live_x(&tile);
+    if (nx <= 0)
         return;
     const int r = threadIdx.x;
     if (r < Sums::COUNT)
         totals[r] = sinter_identity(SINTER_SUM);
     const bool is_final = blockIdx.x == gridDim.x - 1, collects = is_final && gridDim.x > 1;
-    Sums sums = {sides, tile.parts, {}};
+    Sums sums = {sides, sides.turned ? tile.ny : nx, tile.parts, {}};
     int block = blockIdx.x;
     do {
         sums.clear();
@@ -190,13 +191,13 @@ cudaError_t gpu_block_dot(const gpu_queue *queue, const block_tile *tile) {
     using namespace sinter;
     Sides sides;
     sides.turned = tile->nx == 1;
-    sides.row_count = sides.turned ? tile->ny : tile->nx;
+    const int row_count = sides.turned ? tile->ny : tile->nx;
     sides.column_count = sides.turned ? tile->nx : tile->ny;
     memcpy(sides.rows, sides.turned ? tile->y : tile->x, sizeof sides.rows);
     memcpy(sides.columns, sides.turned ? tile->x : tile->y, sizeof sides.columns);
     const int shape = sides.column_count > 1 ? SQUARE
-                      : sides.row_count <= 4 ? UP_TO_4_ROWS
-                      : sides.row_count <= 8 ? UP_TO_8_ROWS
+                      : row_count <= 4       ? UP_TO_4_ROWS
+                      : row_count <= 8       ? UP_TO_8_ROWS
                                              : UP_TO_16_ROWS;
     const int chains = tile->order.blocks < ORDER_LANES ? tile->order.blocks : ORDER_LANES;
     void *arguments[] = {(void *)tile, &sides};

@@ -2,6 +2,7 @@
 #ifndef SINTER_REDUCTIONS_BLOCK_PACKS_CUH
 #define SINTER_REDUCTIONS_BLOCK_PACKS_CUH
 
+#include "device/common/preload.cuh"
 #include "reductions/block/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 
@@ -28,15 +29,6 @@ __device__ __forceinline__ void load_packs(void *const *vectors, int count, int6
                 v < count && at < length ? static_cast<const T *>(vectors[v])[at] : T{};
         }
     }
-}
-
-template <size_t TYPES, size_t SHAPES>
-cudaError_t preload_table(const void *const (&kernels)[TYPES][SHAPES]) {
-    cudaError_t error = cudaSuccess;
-    for (const auto &row : kernels)
-        for (const void *kernel : row)
-            error = error ? error : gpu_preload(kernel, 0);
-    return error;
 }
 
 } // namespace sinter

@@ -15,8 +15,18 @@ typedef struct block_tile {
     int parts;    /* doubles in an entry of the matrix: 2 if it is complex */
     int pitch;    /* doubles in a row of the matrix */
     bool aligned; /* every vector starts on a pack boundary */
+    /* If given, only the block's first *live vectors of x take part, and the tile's are numbered
+       from first_x. So one recording serves a basis that grows. */
+    const int *live;
+    int first_x;
     void *x[TILE_PAIRS], *y[TILE_PAIRS];
 } block_tile;
+
+/* How many of its x take part when it runs: none or fewer if it is to do nothing. */
+SINTER_INLINE int tile_live_x(const block_tile *tile) {
+    const int live = tile->live ? *tile->live - tile->first_x : tile->nx;
+    return tile->io.skip && *tile->io.skip ? 0 : live < tile->nx ? live : tile->nx;
+}
 
 SINTER_INLINE int tile_entry(const block_tile *tile, int i, int j) {
     return i * tile->pitch + j * tile->parts;
@@ -27,6 +37,11 @@ typedef struct tile_coefficients {
     const double *address;       /* of entry (0, 0) in the back end's memory, or NULL */
     double copy[2 * TILE_PAIRS]; /* else the entries are here, with rows of `pitch` */
 } tile_coefficients;
+
+typedef struct block_update {
+    block_tile tile;
+    tile_coefficients a;
+} block_update;
 
 /* alpha a(i, j), as sinter_mul would give it. */
 SINTER_INLINE sinter_c128 tile_coefficient(const block_tile *tile, const tile_coefficients *a,

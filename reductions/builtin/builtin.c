@@ -1,6 +1,8 @@
 #include "reductions/builtin/builtin.h"
 
-#include "reductions/builtin/cg_control.h"
+#include "reductions/krylov/bicgstab.h"
+#include "reductions/krylov/cg.h"
+#include "reductions/krylov/gmres.h"
 #include <sinter/functor/loop.h>
 
 #include <stddef.h>

@@ -1,5 +1,4 @@
 // The kernels of internal.def. Each list is its own file so that they compile side by side.
-#include "reductions/builtin/cg_control.h"
 #include "reductions/gpu/instantiate.cuh"
 
 #include "reductions/builtin/internal.def"

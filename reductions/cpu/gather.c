@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-/* Steps are in bytes. The unrolled loop makes the size a constant, and memcpy a plain move. */
-static void copy_elements(char *to, int64_t to_step, const char *from, int64_t from_step,
-                          int element_bytes, int64_t count) {
+/* The unrolled loop makes the size a constant, and memcpy a plain move. */
+void copy_elements(char *to, int64_t to_step, const char *from, int64_t from_step,
+                   int element_bytes, int64_t count) {
     if (to_step == element_bytes && from_step == element_bytes) {
         memcpy(to, from, (size_t)(count * element_bytes));
         return;

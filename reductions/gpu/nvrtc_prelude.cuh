@@ -40,6 +40,19 @@ typedef double double_t;
 #define __builtin_islessgreater(a, b) sinter::is_less_or_greater(a, b)
 #define __builtin_isunordered(a, b) (isnan(a) | isnan(b))
 
+// A program's own function of one of these names would silently become CUDA's.
+// clang-format off
+#define SINTER_EACH_CUDA_CALL(M)                                                              \
+    M(min) M(max) M(rsqrt) M(rsqrtf) M(rcbrt) M(rhypot) M(norm) M(normf) M(rnorm) M(norm3d)   \
+    M(sinpi) M(cospi) M(normcdf) M(normcdfinv) M(erfinv) M(erfcinv) M(erfcx)
+// clang-format on
+#define SINTER_DELETE(name) void name(...) = delete;
+#define SINTER_USE_DELETED(name) using sinter_not_in_c::name;
+#define SINTER_HIDE_CUDA_MATH SINTER_EACH_CUDA_CALL(SINTER_USE_DELETED)
+namespace sinter_not_in_c {
+SINTER_EACH_CUDA_CALL(SINTER_DELETE)
+}
+
 namespace sinter {
 
 inline int infinity_sign(double a) {

@@ -43,14 +43,10 @@ Test(cli_options, bad_values_name_the_option) {
     expect_refusal("spd.mtx --max-iterations 99999999999999999999", "too large");
     expect_refusal("spd.mtx --restart 0", "--restart needs a whole number from 1");
     expect_refusal("spd.mtx --method lu", "--method needs");
+    expect_refusal("spd.mtx --restart 1025", "--restart is at most 1024");
     expect_refusal("spd.mtx --precond ilu", "--precond needs jacobi or none");
     expect_refusal("spd.mtx --output --json", "--output needs a file name");
     expect_refusal("--poisson 0", "--poisson needs a whole number from 1");
-}
-
-Test(cli_options, other_methods_are_not_available) {
-    expect_refusal("spd.mtx --method bicgstab", "--method bicgstab is not available");
-    expect_refusal("spd.mtx --method gmres --restart 20", "this version has only CG");
 }
 
 Test(cli_options, unusable_devices) {

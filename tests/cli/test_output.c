@@ -40,7 +40,7 @@ Test(cli_output, never_replaces_an_input) {
 
 Test(cli_output, survives_bad_input) {
     write_text("x.mtx", "old");
-    expect_refusal("skewed.mtx --output x.mtx", "not symmetric");
+    expect_refusal("hollow.mtx --precond jacobi --output x.mtx", "zero in row 2");
     char text[16];
     cr_expect_str_eq(read_text("x.mtx", text, sizeof text), "old");
 }

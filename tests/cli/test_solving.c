@@ -73,24 +73,48 @@ Test(cli_solving, poisson_is_the_seven_point_laplacian) {
     cr_expect_eq(json_member(point.out, "entries"), 1);
 }
 
+static void expect_bicgstab(const char *arguments, const char *cause) {
+    const command_result run = run_expecting(0, arguments);
+    expect_contains(run.out, "method:  BiCGStab");
+    expect_contains(run.out, cause);
+}
+
+Test(cli_solving, every_method_can_be_named) {
+    write_text("skewed_b.mtx", BANNER("array real general") "2 1\n6\n7.5\n");
+    expect_contains(
+        run_expecting(0, "skewed.mtx --method GMRES --restart 7 --rhs skewed_b.mtx --output x.mtx")
+            .out,
+        "method:  GMRES(7) with the Jacobi");
+    expect_solution("x.mtx", 2, 2, (double[]){1, 2});
+    expect_contains(
+        run_expecting(0, "spd.mtx --method bicgstab --rhs b.mtx --output x.mtx --json").out,
+        "\"method\": \"bicgstab\"");
+    expect_solution("x.mtx", 2, 2, (double[]){1, 2});
+
+    write_text("turn.mtx", BANNER("array real general") "2 2\n0\n1\n-1\n0\n");
+    expect_contains(run_expecting(1, "turn.mtx").out, "Try --method gmres");
+    expect_contains(run_expecting(1, "turn.mtx --method gmres --restart 1").out, "Raise --restart");
+    run_expecting(0, "turn.mtx --method gmres");
+}
+
 Test(cli_solving, auto_looks_at_the_values_and_not_the_banner) {
     write_text(
         "general.mtx",
         BANNER("coordinate real general") "3 3 6\n1 1 4\n1 2 1\n2 1 1\n2 2 3\n3 3 1\n1 3 0\n");
     expect_contains(run_expecting(0, "general.mtx").out, "method:  CG");
 
-    expect_refusal("skewed.mtx", "not symmetric: A(1,2) = 1 but A(2,1) = 1.5");
+    expect_bicgstab("skewed.mtx", "not CG, because A(1,2) = 1 but A(2,1) = 1.5");
     write_text("triangle.mtx", BANNER("coordinate real general") "2 2 3\n1 1 4\n2 1 0.1\n2 2 3\n");
-    expect_refusal("triangle.mtx --method auto", "A(2,1) = 0.1 but A(1,2) = 0.");
+    expect_bicgstab("triangle.mtx --method auto", "A(2,1) = 0.1 but A(1,2) = 0\n");
     write_text("complex.mtx", BANNER("array complex symmetric") "2 2\n4 0\n1 -2\n3 0\n");
-    expect_refusal("complex.mtx", "not Hermitian: A(1,2) = 1-2i but A(2,1) = 1-2i");
+    expect_bicgstab("complex.mtx", "A(1,2) = 1-2i but A(2,1) = 1-2i");
     write_text("diagonal.mtx", BANNER("array complex general") "1 1\n4 1\n");
-    expect_refusal("diagonal.mtx", "A(1,1) = 4+1i is not real");
+    expect_bicgstab("diagonal.mtx", "A(1,1) = 4+1i is not real");
 }
 
 Test(cli_solving, cg_is_obeyed_on_any_square_matrix) {
     write_text("nearly.mtx", BANNER("array real general") "2 2\n4\n1.0000000000000002\n1\n3\n");
-    expect_refusal("nearly.mtx", "A(2,1) = 1.0000000000000002");
+    expect_bicgstab("nearly.mtx", "A(2,1) = 1.0000000000000002");
     run_expecting(0, "nearly.mtx --method cg --restart 5 --rhs b.mtx --output x.mtx");
     expect_solution("x.mtx", 2, 2, (double[]){1, 2});
     expect_contains(run_expecting(1, "skewed.mtx --method cg --max-iterations 2").out,

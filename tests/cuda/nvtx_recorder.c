@@ -1,5 +1,5 @@
-/* Stands in for a profiler. NVTX loads it from NVTX_INJECTION64_PATH, and it writes what it hears.
- */
+/* Stands in for a profiler. NVTX loads it from NVTX_INJECTION64_PATH, and it writes what
+   it hears. */
 #define NVTX_NO_IMPL
 #include <nvtx3/nvToolsExt.h>
 

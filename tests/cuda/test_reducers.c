@@ -1,5 +1,5 @@
 /* Reducers with device results, as CUDA sees them. */
-#include "tests/cuda/hold.h"
+#include "tests/cuda/streams.h"
 #include "tests/reference/reducers.h"
 #include "tests/support/placed.h"
 
@@ -37,13 +37,10 @@ static placed place_everything(sinter_context *ctx) {
 /* Nothing is warmed up first: a kernel's very first launch must not wait either. */
 GPU_TEST(held, a_reducer_with_device_results_never_waits) {
     placed data = place_everything(ctx);
-    void *released;
-    cr_assert_eq(cudaMallocHost(&released, sizeof(int)), cudaSuccess);
-    *(int *)released = 0;
-    cr_assert_eq(launch_hold(sinter_get_stream(ctx), released), cudaSuccess);
+    volatile int *released = hold_stream(sinter_get_stream(ctx));
     call_everything(ctx, data.view.data);
     cr_assert_eq(cudaStreamQuery(sinter_get_stream(ctx)), cudaErrorNotReady);
-    *(volatile int *)released = 1;
+    *released = 1;
     OK(sinter_synchronize(ctx));
 }
 

@@ -1,23 +1,13 @@
-/* The promises that only CUDA can observe. This file has its own CUDA runtime, as users do. */
-#include "tests/cuda/hold.h"
+/* The promises that only CUDA can observe. */
+#include "tests/cuda/streams.h"
 #include "tests/reference/functors.h"
 #include "tests/support/matrices.h"
 
 #include <math.h>
 
-#define CUDA_OK(call) cr_assert_eq((call), cudaSuccess)
-
 enum { LENGTH = 12 * 1024, BLOCK_VECTORS = 16 };
 
 SINTER_FUNCTOR(triple_and_sum, types(F64), updates(x), sums(s), op(x *= 3; add_value(s, x);))
-
-static volatile int *hold(cudaStream_t stream) {
-    void *released;
-    CUDA_OK(cudaMallocHost(&released, sizeof(int)));
-    *(int *)released = 0;
-    CUDA_OK(launch_hold(stream, released));
-    return released;
-}
 
 static cudaStream_t new_stream(void) {
     cudaStream_t stream;
@@ -63,7 +53,7 @@ GPU_TEST(held, a_call_with_a_device_result_never_waits) {
     placed matrix_entries = place_doubles(ctx, 2 * BLOCK_VECTORS, NULL);
     OK(sinter_functor_prepare(ctx, &triple_and_sum_functor, SINTER_F64));
     cudaStream_t stream = sinter_get_stream(ctx);
-    volatile int *released = hold(stream);
+    volatile int *released = hold_stream(stream);
 
     FOR_EACH_FUNCTOR(row) {
         FOR_EACH_FLOAT_TYPE(dtype) {
@@ -95,7 +85,7 @@ GPU_TEST(held, a_new_stream_follows_the_old_one) {
     placed x = place_doubles(ctx, 2, (double[]){3, 4}), result = place_doubles(ctx, 1, NULL);
     cudaStream_t first = new_stream(), second = new_stream();
     OK(sinter_set_stream(ctx, first));
-    volatile int *released = hold(first);
+    volatile int *released = hold_stream(first);
     OK(sinter_scale(ctx, sinter_real(2), &x.view));
     OK(sinter_set_stream(ctx, second));
     cr_assert_eq(sinter_get_stream(ctx), second);

@@ -17,12 +17,12 @@ typedef struct fixture {
 static sinter_status fused(fixture *f, const sinter_functor *functor, int64_t site) {
     const sinter_tensor *const vectors[] = {&f->x.view, &f->y.view};
     const sinter_scalar one = sinter_real(1);
-    const fused_call call = {functor, site, &one, vectors, f->result, f->skip};
+    const fused_call call = {functor, site, &one, vectors, f->result, .skip = f->skip};
     RETURN_CALL(f->ctx, fused_run(f->ctx, &call));
 }
 
 static sinter_status block(fixture *f, bool updates) {
-    const block_call call = {1, 1, &f->x.view, &f->y.view, 1, f->skip};
+    const block_call call = {1, 1, &f->x.view, &f->y.view, 1, .skip = f->skip};
     RETURN_CALL(f->ctx, updates ? block_axpy(f->ctx, &call, sinter_real(1), &(double){1})
                                 : block_dot(f->ctx, &call, f->result));
 }

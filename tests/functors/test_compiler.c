@@ -17,7 +17,12 @@ static double on_the_host(double value) {
     return value;
 }
 
+static double max(double a, double b) {
+    return a > b ? a : b;
+}
+
 // clang-format off
+SINTER_FUNCTOR(calls_its_own_max, types(F64), updates(x), op(x = max(x, 0);))
 SINTER_FUNCTOR(thrice, types(F64), updates(x), sums(s), op(x *= 3; add_value(s, x);))
 SINTER_FUNCTOR(calls_the_host, types(F64), updates(x), sums(s),
     op(for (int i = 0; i < 2; ++i) x += 1; add_value(s, on_the_host(x));))
@@ -74,6 +79,8 @@ Test(cpu_compiler, the_log_points_at_the_statement) {
                    "the functor calls_the_host does not compile for the GPU in F64", "compile");
     cr_assert(strstr(sinter_last_error(), "op(2): error: identifier \"on_the_host\" is undefined"),
               "%s", sinter_last_error());
+    assert_refusal(sinter_functor_compile(&calls_its_own_max_functor, 90), SINTER_COMPILE_ERROR,
+                   "sinter_not_in_c::max", "compile");
     assert_refusal(sinter_functor_compile(&too_wide_functor, 90), SINTER_COMPILE_ERROR,
                    "a GPU has no long double", "compile");
     assert_refusal(sinter_functor_compile(&twice_functor, 999), SINTER_NO_COMPILER,

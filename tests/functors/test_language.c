@@ -4,6 +4,12 @@
 
 #include <float.h>
 
+/* Common names, which must not disturb the macro. */
+#define READ 0
+#define COMPLEX 1
+#define OP 2
+#define TYPE float
+
 #define LIMIT 2.5
 #define CLAMP(value) ((value) > LIMIT ? LIMIT : (value))
 

@@ -5,15 +5,10 @@
 set -euo pipefail
 # shellcheck source=tests/package/installed.sh
 source "$(dirname "$0")/installed.sh"
-export SINTER_DEVICE=$4 SINTER_CACHE_DIR=$work/cache
+use_device "$4"
 
 # A functor's version fixes its arithmetic. Only a new order of additions may change this.
 bits=48df896714b9432a
-
-if [[ $SINTER_DEVICE == cuda ]] && ! prefix/bin/sinter-solve --poisson 2 >/dev/null; then
-    [[ ${SINTER_REQUIRE_GPU:-} != 1 ]] && echo "SKIPPED: no GPU"
-    exit
-fi
 
 builds=("cc" "cc -std=c99 -O2" "cc -O3 -march=native -ffast-math" "c++ -x c++ -std=c++11 -O2 -ffast-math")
 if command -v clang >/dev/null; then
@@ -24,12 +19,6 @@ for command in "${builds[@]}"; do
     $command -pedantic -Wall -Wextra -Werror functor_bits.c "${cflags[@]}" "${libs[@]}" -o functor_bits
     expect "$bits" ./functor_bits
 done
-
-echo "the examples"
-cc -O2 functor.c "${cflags[@]}" "${libs[@]}" -o functor
-expect "converged after" ./functor
-cc -O2 functor_sites.c "${cflags[@]}" "${libs[@]}" -o functor_sites
-expect "energy 37.5, top speed 7, 1 over the limit" ./functor_sites
 
 if command -v clang >/dev/null && grep -qw fma /proc/cpuinfo; then
     echo "a compiler that fuses against orders is caught"

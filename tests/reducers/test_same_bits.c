@@ -1,5 +1,5 @@
-/* Floating sums and products have one order. The sums cancel to rounding noise, so that it shows.
- */
+/* Floating sums and products have one order. The sums cancel to rounding noise, so that
+   it shows. */
 #include "tests/reducers/trial.h"
 
 #include <inttypes.h>

@@ -113,8 +113,8 @@ static void set_element(sinter_context *ctx, long_vector *vector, int index, dou
     OK(sinter_fill(ctx, sinter_real(value), &element));
 }
 
-/* Sets x's first elements against the dot, until the result is made of the error term's last bits.
- */
+/* Sets x's first elements against the dot, until the result is made of the error term's
+   last bits. */
 static uint64_t assert_same_dot(sinter_context *ctx, sinter_context *rivals[RIVALS], long_vector *x,
                                 long_vector *y, int64_t length, uint64_t hash) {
     const int rounds = epsilon_of(x->own.dtype) > 1e-10 ? 3 : 1;

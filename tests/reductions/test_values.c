@@ -103,8 +103,8 @@ BACKEND_TEST(values, inf_and_nan_follow_ieee) {
                          norms[n]);
             values[n % 2 ? 10 : 4999] = NAN;
             cr_assert(isnan(reduce_one(ctx, norms[n], dtype, LENGTH, values)), "%s", norms[n]);
-            /* All bits set, as in the guards: the pattern that the GPU uses for "not yet written".
-             */
+            /* All bits set, as in the guards: the pattern that the GPU uses for "not
+               yet written". */
             cr_assert(isnan(reduce_one(ctx, norms[n], dtype, LENGTH, NULL)), "%s", norms[n]);
         }
     }

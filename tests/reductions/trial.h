@@ -14,8 +14,8 @@ typedef struct trial {
     int64_t length, site;
     trial_layout layout;
     bool on_device; /* the scalars and the result */
-    /* Values of very different sizes that nearly cancel in dots, so the order of additions shows.
-     */
+    /* Values of very different sizes that nearly cancel in dots, so the order of
+       additions shows. */
     bool cancels;
 
     number scalars[ROW_SCALARS], *before[ROW_VECTORS], *after[ROW_VECTORS];

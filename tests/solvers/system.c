@@ -3,23 +3,35 @@
 #include <math.h>
 #include <stdlib.h>
 
+sinter_solver_setup setup_for(sinter_method method, bool uses_jacobi) {
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    setup.method = method;
+    setup.preconditioner = uses_jacobi ? SINTER_PRECONDITIONER_JACOBI : SINTER_PRECONDITIONER_NONE;
+    return setup;
+}
+
 linear_system system_open(sinter_context *ctx, const host_matrix *a, const number *b,
                           bool uses_jacobi) {
+    return system_open_with(ctx, a, b, setup_for(SINTER_CG, uses_jacobi));
+}
+
+linear_system system_open_with(sinter_context *ctx, const host_matrix *a, const number *b,
+                               sinter_solver_setup setup) {
     linear_system system = {ctx, a, .options = SINTER_SOLVE_OPTIONS_INIT,
                             .report = SINTER_SOLVE_REPORT_INIT};
     number *row_sums = must_allocate(a->rows, sizeof *row_sums);
     for (int64_t row = 0; row < a->rows; ++row)
         for (int64_t k = a->offsets[row]; k < a->offsets[row + 1]; ++k)
             row_sums[row] += a->values[k];
-    system.b = place(ctx, a->dtype, dense(a->rows), b ? b : row_sums);
+    system.b = place(ctx, a->dtype, spaced(a->rows, a->rows % 2 ? -1 : 1, a->rows % 3 == 0),
+                     b ? b : row_sums);
     system.x = place(ctx, a->dtype, spaced(a->rows, 2, 1), NULL);
     free(row_sums);
 
-    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
-    setup.matrix = matrix_upload(ctx, a, SINTER_I32);
-    setup.preconditioner = uses_jacobi ? SINTER_PRECONDITIONER_JACOBI : SINTER_PRECONDITIONER_NONE;
+    sinter_csr *copy = setup.matrix || setup.apply ? NULL : matrix_upload(ctx, a, SINTER_I32);
+    setup.matrix = copy ? copy : setup.matrix;
     OK(sinter_solver_create(ctx, &setup, &system.solver));
-    sinter_csr_destroy(setup.matrix); /* the solver keeps it alive */
+    sinter_csr_destroy(copy); /* the solver keeps it alive */
     return system;
 }
 
@@ -59,4 +71,13 @@ uint64_t system_solve(linear_system *system, sinter_reason expected) {
     free(b);
     free(x);
     return hash;
+}
+
+tally tally_solve(linear_system *system) {
+    tally events;
+    tally_start(system->ctx, &events);
+    OK(sinter_solve(system->ctx, system->solver, &system->options, &system->b.view, &system->x.view,
+                    &system->report));
+    OK(sinter_set_listener(system->ctx, NULL, NULL));
+    return events;
 }

@@ -3,6 +3,10 @@
 #define TESTS_SOLVERS_SYSTEM_H
 
 #include "tests/support/matrices.h"
+#include "tests/support/tally.h"
+
+#define FOR_EACH_METHOD(method) \
+    for (sinter_method method = SINTER_CG; (method) <= SINTER_GMRES; ++(method))
 
 typedef struct linear_system {
     sinter_context *ctx;
@@ -13,12 +17,21 @@ typedef struct linear_system {
     sinter_solve_report report;
 } linear_system;
 
-/* x is a strided view that starts as NaN. A NULL `b` means A times ones. */
+sinter_solver_setup setup_for(sinter_method method, bool uses_jacobi);
+
+/* x is a strided view that starts as NaN. A NULL `b` means A times ones. A setup without an
+   operator gets a copy of `a`. */
+linear_system system_open_with(sinter_context *ctx, const host_matrix *a, const number *b,
+                               sinter_solver_setup setup);
+/* For CG. */
 linear_system system_open(sinter_context *ctx, const host_matrix *a, const number *b,
                           bool uses_jacobi);
 void system_close(linear_system *system);
 
 /* Asserts the reason, and that a reported residual is the true one. Returns a hash of x. */
 uint64_t system_solve(linear_system *system, sinter_reason expected);
+
+/* Solves, and returns what a listener heard. */
+tally tally_solve(linear_system *system);
 
 #endif

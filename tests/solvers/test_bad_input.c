@@ -22,6 +22,11 @@ VALIDATION_TEST(solver_input, is_refused_by_name) {
             "absolute_tolerance is -1");
     REFUSED(sinter_solve(ctx, solver, WITH(max_iterations = -1), b, x, report),
             "max_iterations is -1");
+    REFUSED(sinter_solve(ctx, solver, WITH(history = (double[1]){0}), b, x, report),
+            "history_capacity is 0");
+    system.options.history_capacity = 1;
+    REFUSED(sinter_solve(ctx, solver, WITH(history = b->data), b, x, report),
+            "history overlaps b or x");
     OK(sinter_solve(ctx, solver, NULL, b, x, report));
 
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;

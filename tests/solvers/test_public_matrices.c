@@ -1,5 +1,5 @@
-/* Iteration counts on SuiteSparse matrices, against SciPy 1.10's with b = A 1 and tolerance 1e-8.
- */
+/* Iteration counts on SuiteSparse matrices, against SciPy 1.10's with b = A 1 and
+   tolerance 1e-8. */
 #include "tests/solvers/system.h"
 #include "tests/support/files.h"
 
@@ -20,11 +20,11 @@ static host_matrix read_matrix(const char *name) {
     return a;
 }
 
-static int64_t iterations_on_both(sinter_context *ctx, const host_matrix *a, bool uses_jacobi,
-                                  sinter_reason reason) {
+static int64_t iterations_on_both(sinter_context *ctx, const host_matrix *a, sinter_method method,
+                                  bool uses_jacobi, sinter_reason reason) {
     sinter_context *rival = open_backend("cpu:1");
-    linear_system own = system_open(ctx, a, NULL, uses_jacobi),
-                  other = system_open(rival, a, NULL, uses_jacobi);
+    linear_system own = system_open_with(ctx, a, NULL, setup_for(method, uses_jacobi)),
+                  other = system_open_with(rival, a, NULL, setup_for(method, uses_jacobi));
     own.options.max_iterations = other.options.max_iterations = 20000;
     cr_assert_eq(system_solve(&own, reason), system_solve(&other, reason));
     cr_assert_eq(own.report.iterations, other.report.iterations);
@@ -44,8 +44,8 @@ BACKEND_TEST(data, cg_needs_the_reference_iterations) {
                 {"mhd1280b", INFINITY, 45}};
     for (size_t i = 0; i < COUNT_OF(rows); ++i) {
         host_matrix a = read_matrix(rows[i].name);
-        const int64_t plain = iterations_on_both(ctx, &a, false, SINTER_CONVERGED);
-        const int64_t jacobi = iterations_on_both(ctx, &a, true, SINTER_CONVERGED);
+        const int64_t plain = iterations_on_both(ctx, &a, SINTER_CG, false, SINTER_CONVERGED);
+        const int64_t jacobi = iterations_on_both(ctx, &a, SINTER_CG, true, SINTER_CONVERGED);
         cr_assert((double)plain <= 1.25 * rows[i].plain, "%s took %" PRId64, rows[i].name, plain);
         cr_assert(fabs((double)jacobi - rows[i].jacobi) <= fmax(2, 0.02 * rows[i].jacobi),
                   "%s took %" PRId64, rows[i].name, jacobi);
@@ -55,7 +55,38 @@ BACKEND_TEST(data, cg_needs_the_reference_iterations) {
 
 BACKEND_TEST(data, cg_reports_an_indefinite_matrix) {
     host_matrix a = read_matrix("bcspwr01");
-    cr_assert_lt(iterations_on_both(ctx, &a, true, SINTER_INDEFINITE), a.rows);
-    cr_assert_lt(iterations_on_both(ctx, &a, false, SINTER_INDEFINITE), a.rows);
+    cr_assert_lt(iterations_on_both(ctx, &a, SINTER_CG, true, SINTER_INDEFINITE), a.rows);
+    cr_assert_lt(iterations_on_both(ctx, &a, SINTER_CG, false, SINTER_INDEFINITE), a.rows);
+    matrix_free(&a);
+}
+
+/* Only cage5 is tame enough to hold a count. */
+BACKEND_TEST(data, the_other_methods_converge_on_general_matrices) {
+    static const char *const names[] = {"cage5", "orsirr_1", "young1c"};
+    static const int64_t on_cage5[][2] = {[SINTER_BICGSTAB] = {14, 10}, [SINTER_GMRES] = {19, 16}};
+    for (size_t i = 0; i < COUNT_OF(names); ++i) {
+        host_matrix a = read_matrix(names[i]);
+        for (sinter_method method = SINTER_BICGSTAB; method <= SINTER_GMRES; ++method)
+            for (int jacobi = 0; jacobi < 2; ++jacobi) {
+                const int64_t taken = iterations_on_both(ctx, &a, method, jacobi, SINTER_CONVERGED);
+                cr_assert(i > 0 || llabs(taken - on_cage5[method][jacobi]) <= 2, "%" PRId64, taken);
+            }
+        matrix_free(&a);
+    }
+}
+
+BACKEND_TEST(data, bicgstab_reports_its_breakdown) {
+    host_matrix a = read_matrix("plskz362");
+    cr_assert_eq(iterations_on_both(ctx, &a, SINTER_BICGSTAB, false, SINTER_BREAKDOWN), 0);
+    matrix_free(&a);
+}
+
+BACKEND_TEST(data, a_near_miss_is_not_stagnation) {
+    host_matrix a = read_matrix("orsirr_1");
+    for (sinter_method method = SINTER_BICGSTAB; method <= SINTER_GMRES; ++method) {
+        linear_system system = system_open_with(ctx, &a, NULL, setup_for(method, true));
+        system.options.tolerance = 1e-12;
+        system_solve(&system, SINTER_CONVERGED);
+    }
     matrix_free(&a);
 }

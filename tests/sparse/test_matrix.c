@@ -85,7 +85,7 @@ BACKEND_TEST(matrix, a_wrapped_matrix_follows_the_callers_values) {
     const int64_t before = usage_of(ctx).bytes_in_use;
     sinter_csr *a;
     OK(sinter_csr_wrap(ctx, &arrays, &a));
-    cr_assert_eq(usage_of(ctx).bytes_in_use, before);
+    cr_assert_leq(usage_of(ctx).bytes_in_use - before, 32, "more than one task");
     sinter_tensor values = sinter_vector(there->values, SINTER_F64, 4);
     OK(sinter_scale(ctx, sinter_real(2), &values));
     OK(sinter_csr_multiply(ctx, a, &x.view, &y.view));

@@ -6,16 +6,11 @@
 
 typedef enum row_lengths { SHORT_ROWS, AROUND_THE_LIMIT, UNEVEN_ROWS, ROW_KINDS } row_lengths;
 
-static host_matrix random_matrix(random_source *random, sinter_dtype dtype, int64_t rows,
-                                 int64_t cols, row_lengths kind) {
-    int64_t *lengths = must_allocate(rows, sizeof *lengths), entries = 0;
-    for (int64_t row = 0; row < rows; ++row) {
-        lengths[row] = kind == SHORT_ROWS ? random_below(random, 9)
-                       : kind == AROUND_THE_LIMIT
-                           ? 62 + random_below(random, 5)
-                           : 1500 / (1 + random_below(random, 400)) * random_below(random, 2);
+static host_matrix matrix_with_lengths(random_source *random, sinter_dtype dtype, int64_t rows,
+                                       int64_t cols, const int64_t *lengths) {
+    int64_t entries = 0;
+    for (int64_t row = 0; row < rows; ++row)
         entries += lengths[row];
-    }
     host_matrix a = matrix_begin(dtype, rows, cols, entries);
     for (int64_t row = 0; row < rows; ++row) {
         for (int64_t k = 0; k < lengths[row]; ++k) {
@@ -24,6 +19,18 @@ static host_matrix random_matrix(random_source *random, sinter_dtype dtype, int6
         }
         a.offsets[row + 1] = a.entries;
     }
+    return a;
+}
+
+static host_matrix random_matrix(random_source *random, sinter_dtype dtype, int64_t rows,
+                                 int64_t cols, row_lengths kind) {
+    int64_t *lengths = must_allocate(rows, sizeof *lengths);
+    for (int64_t row = 0; row < rows; ++row)
+        lengths[row] = kind == SHORT_ROWS ? random_below(random, 9)
+                       : kind == AROUND_THE_LIMIT
+                           ? 62 + random_below(random, 5)
+                           : 1500 / (1 + random_below(random, 400)) * random_below(random, 2);
+    const host_matrix a = matrix_with_lengths(random, dtype, rows, cols, lengths);
     free(lengths);
     return a;
 }
@@ -101,4 +108,42 @@ BACKEND_TEST(product, of_a_matrix_with_many_tiles) {
     free(x);
     matrix_free(&a);
     sinter_context_destroy(rival);
+}
+
+/* Rows around a segment's length, one of more than 32 segments, and more empty ones than a task
+ * has. */
+BACKEND_TEST(product, of_wildly_uneven_rows) {
+    enum { ROWS = 4000 };
+    static const int64_t lengths[ROWS] = {2049,
+                                          2048,
+                                          2047,
+                                          1,
+                                          1,
+                                          4096,
+                                          0,
+                                          4097,
+                                          65,
+                                          64,
+                                          70001,
+                                          3,
+                                          [2600] = 1000,
+                                          1048,
+                                          1,
+                                          [ROWS - 1] = 2500};
+    sinter_context *rival = open_backend("cpu:3");
+    random_source random = {23};
+    uint64_t all = 0;
+    FOR_EACH_FLOAT_TYPE(dtype) {
+        host_matrix a = matrix_with_lengths(&random, dtype, ROWS, ROWS, lengths);
+        number *x = random_numbers(&random, dtype, 8, ROWS);
+        const uint64_t hash = checked_product(rival, &a, x, SINTER_I32, false);
+        cr_assert_eq(checked_product(ctx, &a, x, SINTER_I32, dtype % 2), hash);
+        cr_assert_eq(checked_product(ctx, &a, x, SINTER_I64, !(dtype % 2)), hash);
+        all = hash_bytes(all, &hash, sizeof hash);
+        free(x);
+        matrix_free(&a);
+    }
+    sinter_context_destroy(rival);
+    cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
+    cr_assert_eq(all, UINT64_C(0x3b77640296a4b60c), "results changed: %#" PRIx64, all);
 }

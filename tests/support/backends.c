@@ -20,6 +20,10 @@ bool is_gpu(const sinter_context *ctx) {
     return strncmp(sinter_context_device(ctx), "cuda", 4) == 0;
 }
 
+bool replays_callbacks(const sinter_context *ctx) {
+    return is_gpu(ctx) && !getenv("SINTER_HOST_LOOPS");
+}
+
 sinter_memory_usage usage_of(const sinter_context *ctx) {
     sinter_memory_usage usage = SINTER_MEMORY_USAGE_INIT;
     OK(sinter_get_memory_usage(ctx, &usage));

@@ -11,6 +11,8 @@
 sinter_context *open_backend(const char *device);
 
 bool is_gpu(const sinter_context *ctx);
+/* Whether recorded callbacks in a loop are called once, not at each trip. */
+bool replays_callbacks(const sinter_context *ctx);
 sinter_memory_usage usage_of(const sinter_context *ctx);
 
 void assert_refusal(sinter_status got, sinter_status wanted, const char *words, const char *call);

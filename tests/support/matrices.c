@@ -33,6 +33,19 @@ host_matrix diagonal_matrix(sinter_dtype dtype, int64_t rows, const double *diag
     return a;
 }
 
+host_matrix tridiagonal_matrix(sinter_dtype dtype, int64_t rows, stencil weights) {
+    host_matrix a = matrix_begin(dtype, rows, rows, 3 * rows);
+    for (int64_t row = 0; row < rows; ++row) {
+        if (row > 0)
+            matrix_append(&a, row - 1, weights.before);
+        matrix_append(&a, row, weights.centre);
+        if (row + 1 < rows)
+            matrix_append(&a, row + 1, weights.after);
+        a.offsets[row + 1] = a.entries;
+    }
+    return a;
+}
+
 host_matrix definite_matrix(random_source *random, sinter_dtype dtype, int64_t rows, double scale) {
     enum { FAR = 17 };
     number *near = random_numbers(random, dtype, 0, rows),

@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_MATRICES_H
 
 #include "tests/support/placed.h"
+#include "tests/support/stencil.h"
 
 typedef struct host_matrix {
     sinter_dtype dtype;
@@ -17,6 +18,8 @@ void matrix_append(host_matrix *a, int64_t column, number value);
 void matrix_free(host_matrix *a);
 
 host_matrix diagonal_matrix(sinter_dtype dtype, int64_t rows, const double *diagonal);
+
+host_matrix tridiagonal_matrix(sinter_dtype dtype, int64_t rows, stencil weights);
 
 /* Hermitian and positive definite, with a band of random entries and an uneven diagonal. */
 host_matrix definite_matrix(random_source *random, sinter_dtype dtype, int64_t rows, double scale);

@@ -4,36 +4,37 @@
 
 // clang-format off
 
-/* Each clause becomes: group, trait, arguments. */
-#define SINTER_CLAUSE_types(...)        TYPE,   ~,       __VA_ARGS__
-#define SINTER_CLAUSE_sites(...)        SITE,   ~,       __VA_ARGS__
-#define SINTER_CLAUSE_scalars(...)      SCALAR, ~,       __VA_ARGS__
-#define SINTER_CLAUSE_reads(...)        VECTOR, READ,    __VA_ARGS__
-#define SINTER_CLAUSE_updates(...)      VECTOR, UPDATE,  __VA_ARGS__
-#define SINTER_CLAUSE_writes(...)       VECTOR, WRITE,   __VA_ARGS__
-#define SINTER_CLAUSE_sums(...)         RESULT, SUM,     __VA_ARGS__
-#define SINTER_CLAUSE_complex_sums(...) RESULT, COMPLEX, __VA_ARGS__
-#define SINTER_CLAUSE_minima(...)       RESULT, MINIMUM, __VA_ARGS__
-#define SINTER_CLAUSE_maxima(...)       RESULT, MAXIMUM, __VA_ARGS__
-#define SINTER_CLAUSE_hidden_sums(...)  HIDDEN, SUM,     __VA_ARGS__
-#define SINTER_CLAUSE_state(...)        STATE,  ~,       __VA_ARGS__
-#define SINTER_CLAUSE_pre(...)          PRE,    ~,       __VA_ARGS__
-#define SINTER_CLAUSE_op(...)           OP,     ~,       __VA_ARGS__
-#define SINTER_CLAUSE_post(...)         POST,   ~,       __VA_ARGS__
-#define SINTER_CLAUSE_finish(...)       FINISH, ~,       __VA_ARGS__
+/* Each clause becomes: group, trait, arguments. The first two begin with a digit, so that no macro of
+   the program's, such as READ, can replace them. */
+#define SINTER_CLAUSE_types(...)        0TYPE,   ~,        __VA_ARGS__
+#define SINTER_CLAUSE_sites(...)        0SITE,   ~,        __VA_ARGS__
+#define SINTER_CLAUSE_scalars(...)      0SCALAR, ~,        __VA_ARGS__
+#define SINTER_CLAUSE_reads(...)        0VECTOR, 0READ,    __VA_ARGS__
+#define SINTER_CLAUSE_updates(...)      0VECTOR, 0UPDATE,  __VA_ARGS__
+#define SINTER_CLAUSE_writes(...)       0VECTOR, 0WRITE,   __VA_ARGS__
+#define SINTER_CLAUSE_sums(...)         0RESULT, 0SUM,     __VA_ARGS__
+#define SINTER_CLAUSE_complex_sums(...) 0RESULT, 0COMPLEX, __VA_ARGS__
+#define SINTER_CLAUSE_minima(...)       0RESULT, 0MINIMUM, __VA_ARGS__
+#define SINTER_CLAUSE_maxima(...)       0RESULT, 0MAXIMUM, __VA_ARGS__
+#define SINTER_CLAUSE_hidden_sums(...)  0HIDDEN, 0SUM,     __VA_ARGS__
+#define SINTER_CLAUSE_state(...)        0STATE,  ~,        __VA_ARGS__
+#define SINTER_CLAUSE_pre(...)          0PRE,    ~,        __VA_ARGS__
+#define SINTER_CLAUSE_op(...)           0OP,     ~,        __VA_ARGS__
+#define SINTER_CLAUSE_post(...)         0POST,   ~,        __VA_ARGS__
+#define SINTER_CLAUSE_finish(...)       0FINISH, ~,        __VA_ARGS__
 
 /* A matching pair of groups expands to two arguments, which moves SINTER_APPLY into second place. */
-#define SINTER_SAME_TYPE_TYPE     ~, SINTER_APPLY
-#define SINTER_SAME_SITE_SITE     ~, SINTER_APPLY
-#define SINTER_SAME_SCALAR_SCALAR ~, SINTER_APPLY
-#define SINTER_SAME_VECTOR_VECTOR ~, SINTER_APPLY
-#define SINTER_SAME_RESULT_RESULT ~, SINTER_APPLY
-#define SINTER_SAME_HIDDEN_HIDDEN ~, SINTER_APPLY
-#define SINTER_SAME_STATE_STATE   ~, SINTER_APPLY
-#define SINTER_SAME_PRE_PRE       ~, SINTER_APPLY
-#define SINTER_SAME_OP_OP         ~, SINTER_APPLY
-#define SINTER_SAME_POST_POST     ~, SINTER_APPLY
-#define SINTER_SAME_FINISH_FINISH ~, SINTER_APPLY
+#define SINTER_SAME_0TYPE_0TYPE     ~, SINTER_APPLY
+#define SINTER_SAME_0SITE_0SITE     ~, SINTER_APPLY
+#define SINTER_SAME_0SCALAR_0SCALAR ~, SINTER_APPLY
+#define SINTER_SAME_0VECTOR_0VECTOR ~, SINTER_APPLY
+#define SINTER_SAME_0RESULT_0RESULT ~, SINTER_APPLY
+#define SINTER_SAME_0HIDDEN_0HIDDEN ~, SINTER_APPLY
+#define SINTER_SAME_0STATE_0STATE   ~, SINTER_APPLY
+#define SINTER_SAME_0PRE_0PRE       ~, SINTER_APPLY
+#define SINTER_SAME_0OP_0OP         ~, SINTER_APPLY
+#define SINTER_SAME_0POST_0POST     ~, SINTER_APPLY
+#define SINTER_SAME_0FINISH_0FINISH ~, SINTER_APPLY
 
 #define SINTER_APPLY(each, ...) each(__VA_ARGS__)
 #define SINTER_DROP(...)
@@ -64,10 +65,10 @@
 #define SINTER_NAMED_sinter_c64_C64   ~, SINTER_YES,
 #define SINTER_NAMED_sinter_c128_C128 ~, SINTER_YES,
 #define SINTER_IF_RESULTS(...) \
-    SINTER_SECOND(SINTER_NAMES(RESULT, SINTER_SAY_YES, ~, __VA_ARGS__) ~, SINTER_NO, ~)
+    SINTER_SECOND(SINTER_NAMES(0RESULT, SINTER_SAY_YES, ~, __VA_ARGS__) ~, SINTER_NO, ~)
 #define SINTER_IF_TYPE(T, ...)                                            \
-    SINTER_SECOND(SINTER_NAMES(TYPE, SINTER_SAY_IF_NAMED, T, __VA_ARGS__) \
-                  SINTER_NAMES(TYPE, SINTER_SAY_NO, ~, __VA_ARGS__) ~, SINTER_YES, ~)
+    SINTER_SECOND(SINTER_NAMES(0TYPE, SINTER_SAY_IF_NAMED, T, __VA_ARGS__) \
+                  SINTER_NAMES(0TYPE, SINTER_SAY_NO, ~, __VA_ARGS__) ~, SINTER_YES, ~)
 
 /* then(T, f, clauses) if the functor has element type T, else otherwise(T, f, clauses). */
 #define SINTER_FOR_TYPE(T, then, otherwise, f, ...) \

@@ -42,9 +42,9 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
 #define SINTER_BIND_TERM(f, trait, name) SINTER_UNUSED sinter_term *const name = terms_ + SINTER_AT(f, name);
 #define SINTER_BIND_VECTOR(Tf, trait, name) SINTER_BIND_VECTOR_(trait, name, SINTER_OPEN Tf)
 #define SINTER_BIND_VECTOR_(trait, ...) SINTER_BIND_##trait(__VA_ARGS__)
-#define SINTER_BIND_READ(name, T, f) SINTER_UNUSED const T name = values_[SINTER_AT(f, name)];
-#define SINTER_BIND_UPDATE(name, T, f) SINTER_STAND_IN(T, name, values_[SINTER_AT(f, name)])
-#define SINTER_BIND_WRITE SINTER_BIND_UPDATE
+#define SINTER_BIND_0READ(name, T, f) SINTER_UNUSED const T name = values_[SINTER_AT(f, name)];
+#define SINTER_BIND_0UPDATE(name, T, f) SINTER_STAND_IN(T, name, values_[SINTER_AT(f, name)])
+#define SINTER_BIND_0WRITE SINTER_BIND_0UPDATE
 #define SINTER_BIND_TOTAL(f, trait, name)                                                      \
     SINTER_STAND_IN(sinter_f64, name, totals_[SINTER_AT(f, name)])                             \
     SINTER_IF_COMPLEX_##trait(SINTER_STAND_IN(sinter_f64, name##_im, totals_[SINTER_AT(f, name##_im)]))
@@ -68,7 +68,7 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
    they may hide the vocabulary's. */
 #define SINTER_BEGIN_PRE(T, f, ...)                                                            \
     typedef struct {                                                                           \
-        char first_; SINTER_NAMES(STATE, SINTER_STATE_FIELD, T, __VA_ARGS__)                   \
+        char first_; SINTER_NAMES(0STATE, SINTER_STATE_FIELD, T, __VA_ARGS__)                   \
     } T##_##f##_state;                                                                         \
     SINTER_INLINE void T##_##f##_hook(sinter_hook hook_, SINTER_UNUSED const T *scalars_,      \
                                       T *values_, void *state_,                                \
@@ -78,13 +78,13 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
         if (hook_ == SINTER_HOOK_PRE)                                                          \
             *site = SINTER_BLANK(T##_##f##_state);                                             \
         {                                                                                      \
-            SINTER_NAMES(SCALAR, SINTER_BIND_SCALAR, f, __VA_ARGS__)                           \
-            SINTER_NAMES(RESULT, SINTER_BIND_TERM, f, __VA_ARGS__)                             \
-            SINTER_NAMES(HIDDEN, SINTER_BIND_TERM, f, __VA_ARGS__)                             \
+            SINTER_NAMES(0SCALAR, SINTER_BIND_SCALAR, f, __VA_ARGS__)                           \
+            SINTER_NAMES(0RESULT, SINTER_BIND_TERM, f, __VA_ARGS__)                             \
+            SINTER_NAMES(0HIDDEN, SINTER_BIND_TERM, f, __VA_ARGS__)                             \
             if (hook_ == SINTER_HOOK_PRE) {
 #define SINTER_BEGIN_OP(T, f, ...)                                                             \
             ; } if (hook_ == SINTER_HOOK_OP) {                                                 \
-                SINTER_NAMES(VECTOR, SINTER_BIND_VECTOR, (T, f), __VA_ARGS__)
+                SINTER_NAMES(0VECTOR, SINTER_BIND_VECTOR, (T, f), __VA_ARGS__)
 #define SINTER_BEGIN_POST ; } if (hook_ == SINTER_HOOK_POST) {
 #define SINTER_END_HOOKS ; } } }
 
@@ -95,19 +95,19 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
                                            SINTER_UNUSED void *control) {                      \
         SINTER_C_MATH                                                                          \
         {                                                                                      \
-            SINTER_NAMES(RESULT, SINTER_BIND_TOTAL, f, __VA_ARGS__)                            \
-            SINTER_NAMES(HIDDEN, SINTER_BIND_TOTAL, f, __VA_ARGS__)
+            SINTER_NAMES(0RESULT, SINTER_BIND_TOTAL, f, __VA_ARGS__)                            \
+            SINTER_NAMES(0HIDDEN, SINTER_BIND_TOTAL, f, __VA_ARGS__)
 #define SINTER_END_FINISH ; } }
 
 #define SINTER_TYPED_HOOKS(T, f, ...)                                                          \
-    SINTER_BEGIN_PRE(T, f, __VA_ARGS__) SINTER_TEXT(PRE, __VA_ARGS__)                          \
-    SINTER_BEGIN_OP(T, f, __VA_ARGS__) SINTER_TEXT(OP, __VA_ARGS__)                            \
-    SINTER_BEGIN_POST SINTER_TEXT(POST, __VA_ARGS__) SINTER_END_HOOKS
+    SINTER_BEGIN_PRE(T, f, __VA_ARGS__) SINTER_TEXT(0PRE, __VA_ARGS__)                          \
+    SINTER_BEGIN_OP(T, f, __VA_ARGS__) SINTER_TEXT(0OP, __VA_ARGS__)                            \
+    SINTER_BEGIN_POST SINTER_TEXT(0POST, __VA_ARGS__) SINTER_END_HOOKS
 
 #define SINTER_FUNCTOR_HOOKS(f, ...)                                                           \
     SINTER_FUNCTOR_CONSTANTS(f, __VA_ARGS__)                                                   \
     SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_TYPED_HOOKS, SINTER_DROP, f, __VA_ARGS__)      \
-    SINTER_BEGIN_FINISH(f, __VA_ARGS__) SINTER_TEXT(FINISH, __VA_ARGS__) SINTER_END_FINISH
+    SINTER_BEGIN_FINISH(f, __VA_ARGS__) SINTER_TEXT(0FINISH, __VA_ARGS__) SINTER_END_FINISH
 
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

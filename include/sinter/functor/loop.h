@@ -126,8 +126,8 @@ SINTER_EACH_ELEMENT(SINTER_CHUNK_LOOP, ~)
 #define SINTER_EMPTY_ROW(...) {NULL, NULL, NULL},
 #define SINTER_DESCRIPTOR(f, rest, ...)                                                          \
     {SINTER_FUNCTOR_VERSION, #f, SINTER_SIGNATURE(f),                                            \
-     {SINTER_NAMES(SCALAR, SINTER_QUOTED, f, __VA_ARGS__) NULL},                                 \
-     {SINTER_NAMES(VECTOR, SINTER_QUOTED, f, __VA_ARGS__) NULL},                                 \
+     {SINTER_NAMES(0SCALAR, SINTER_QUOTED, f, __VA_ARGS__) NULL},                                 \
+     {SINTER_NAMES(0VECTOR, SINTER_QUOTED, f, __VA_ARGS__) NULL},                                 \
      {SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_LOOP_ROW, SINTER_EMPTY_ROW, f, __VA_ARGS__)},  \
      sinter_##f##_finish, SINTER_OPEN rest}
 

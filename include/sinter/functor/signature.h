@@ -27,13 +27,13 @@ SINTER_INLINE sinter_combine sinter_kind_of(sinter_signature signature, int accu
 #define SINTER_AT(f, name) sinter_##f##_at_##name
 #define SINTER_POSITION(f, trait, name) SINTER_AT(f, name),
 #define SINTER_RESULT_POSITION(f, trait, name) SINTER_AT(f, name), SINTER_IF_COMPLEX_##trait(SINTER_AT(f, name##_im),)
-#define SINTER_IF_COMPLEX_COMPLEX(...) __VA_ARGS__
-#define SINTER_IF_COMPLEX_SUM(...)
-#define SINTER_IF_COMPLEX_MINIMUM(...)
-#define SINTER_IF_COMPLEX_MAXIMUM(...)
+#define SINTER_IF_COMPLEX_0COMPLEX(...) __VA_ARGS__
+#define SINTER_IF_COMPLEX_0SUM(...)
+#define SINTER_IF_COMPLEX_0MINIMUM(...)
+#define SINTER_IF_COMPLEX_0MAXIMUM(...)
 
-enum { SINTER_IS_READ = 1, SINTER_IS_WRITE = 2, SINTER_IS_UPDATE = 3 };
-enum { SINTER_IS_SUM = 0, SINTER_IS_COMPLEX = 0, SINTER_IS_MINIMUM = 1, SINTER_IS_MAXIMUM = 2 };
+enum { SINTER_IS_0READ = 1, SINTER_IS_0WRITE = 2, SINTER_IS_0UPDATE = 3 };
+enum { SINTER_IS_0SUM = 0, SINTER_IS_0COMPLEX = 0, SINTER_IS_0MINIMUM = 1, SINTER_IS_0MAXIMUM = 2 };
 #define SINTER_LOW_BIT(f, trait, name) | (SINTER_IS_##trait & 1U) << SINTER_AT(f, name)
 #define SINTER_HIGH_BIT(f, trait, name) | (SINTER_IS_##trait / 2U) << SINTER_AT(f, name)
 #define SINTER_TYPE_BIT(f, trait, name) | 1 << SINTER_TYPE_##name
@@ -46,21 +46,21 @@ enum { SINTER_IS_SUM = 0, SINTER_IS_COMPLEX = 0, SINTER_IS_MINIMUM = 1, SINTER_I
      sinter_##f##_minimum_mask, sinter_##f##_maximum_mask}
 
 #define SINTER_FUNCTOR_CONSTANTS(f, ...)                                                       \
-    enum { SINTER_NAMES(SCALAR, SINTER_POSITION, f, __VA_ARGS__) sinter_##f##_scalars };       \
-    enum { SINTER_NAMES(VECTOR, SINTER_POSITION, f, __VA_ARGS__) sinter_##f##_vectors };       \
+    enum { SINTER_NAMES(0SCALAR, SINTER_POSITION, f, __VA_ARGS__) sinter_##f##_scalars };       \
+    enum { SINTER_NAMES(0VECTOR, SINTER_POSITION, f, __VA_ARGS__) sinter_##f##_vectors };       \
     enum {                                                                                     \
-        SINTER_NAMES(RESULT, SINTER_RESULT_POSITION, f, __VA_ARGS__)                           \
-        SINTER_NAMES(HIDDEN, SINTER_POSITION, f, __VA_ARGS__) sinter_##f##_accumulators        \
+        SINTER_NAMES(0RESULT, SINTER_RESULT_POSITION, f, __VA_ARGS__)                           \
+        SINTER_NAMES(0HIDDEN, SINTER_POSITION, f, __VA_ARGS__) sinter_##f##_accumulators        \
     };                                                                                         \
     enum {                                                                                     \
         sinter_##f##_results =                                                                 \
-            sinter_##f##_accumulators - (0 SINTER_NAMES(HIDDEN, SINTER_PLUS_ONE, f, __VA_ARGS__)), \
-        sinter_##f##_has_sites = 0 SINTER_NAMES(SITE, SINTER_PLUS_ONE, f, __VA_ARGS__),        \
-        sinter_##f##_types_are_known = 0 SINTER_NAMES(TYPE, SINTER_TYPE_BIT, f, __VA_ARGS__),  \
-        sinter_##f##_read_mask = 0 SINTER_NAMES(VECTOR, SINTER_LOW_BIT, f, __VA_ARGS__),       \
-        sinter_##f##_write_mask = 0 SINTER_NAMES(VECTOR, SINTER_HIGH_BIT, f, __VA_ARGS__),     \
-        sinter_##f##_minimum_mask = 0 SINTER_NAMES(RESULT, SINTER_LOW_BIT, f, __VA_ARGS__),    \
-        sinter_##f##_maximum_mask = 0 SINTER_NAMES(RESULT, SINTER_HIGH_BIT, f, __VA_ARGS__)    \
+            sinter_##f##_accumulators - (0 SINTER_NAMES(0HIDDEN, SINTER_PLUS_ONE, f, __VA_ARGS__)), \
+        sinter_##f##_has_sites = 0 SINTER_NAMES(0SITE, SINTER_PLUS_ONE, f, __VA_ARGS__),        \
+        sinter_##f##_types_are_known = 0 SINTER_NAMES(0TYPE, SINTER_TYPE_BIT, f, __VA_ARGS__),  \
+        sinter_##f##_read_mask = 0 SINTER_NAMES(0VECTOR, SINTER_LOW_BIT, f, __VA_ARGS__),       \
+        sinter_##f##_write_mask = 0 SINTER_NAMES(0VECTOR, SINTER_HIGH_BIT, f, __VA_ARGS__),     \
+        sinter_##f##_minimum_mask = 0 SINTER_NAMES(0RESULT, SINTER_LOW_BIT, f, __VA_ARGS__),    \
+        sinter_##f##_maximum_mask = 0 SINTER_NAMES(0RESULT, SINTER_HIGH_BIT, f, __VA_ARGS__)    \
     };                                                                                         \
     typedef char sinter_##f##_needs_1_to_12_vectors_and_at_most_8_scalars_and_8_results        \
         [sinter_##f##_vectors > 0 && +sinter_##f##_vectors <= +SINTER_MAX_VECTORS &&           \
@@ -72,22 +72,22 @@ enum { SINTER_IS_SUM = 0, SINTER_IS_COMPLEX = 0, SINTER_IS_MINIMUM = 1, SINTER_I
 #define SINTER_SITE_PARAMETER(f, trait, name) , int64_t name
 #define SINTER_SCALAR_PARAMETER(f, trait, name) , sinter_scalar name
 #define SINTER_VECTOR_PARAMETER(f, trait, name) , SINTER_QUALIFIER_##trait sinter_tensor *name
-#define SINTER_QUALIFIER_READ const
-#define SINTER_QUALIFIER_UPDATE
-#define SINTER_QUALIFIER_WRITE
+#define SINTER_QUALIFIER_0READ const
+#define SINTER_QUALIFIER_0UPDATE
+#define SINTER_QUALIFIER_0WRITE
 #define SINTER_RESULT_PARAMETER(f) , double result_[sinter_##f##_results]
 #define SINTER_PARAMETERS(f, ...)                                                              \
-    sinter_context *ctx_ SINTER_NAMES(SITE, SINTER_SITE_PARAMETER, f, __VA_ARGS__)             \
-    SINTER_NAMES(SCALAR, SINTER_SCALAR_PARAMETER, f, __VA_ARGS__)                              \
-    SINTER_NAMES(VECTOR, SINTER_VECTOR_PARAMETER, f, __VA_ARGS__)                              \
+    sinter_context *ctx_ SINTER_NAMES(0SITE, SINTER_SITE_PARAMETER, f, __VA_ARGS__)             \
+    SINTER_NAMES(0SCALAR, SINTER_SCALAR_PARAMETER, f, __VA_ARGS__)                              \
+    SINTER_NAMES(0VECTOR, SINTER_VECTOR_PARAMETER, f, __VA_ARGS__)                              \
     SINTER_IF_RESULTS(__VA_ARGS__)(SINTER_RESULT_PARAMETER, SINTER_DROP)(f)
 
 #define SINTER_ARGUMENT(f, trait, name) name,
 #define SINTER_SITE_ARGUMENT(f, trait, name) * name
 #define SINTER_GATHER_ARGUMENTS(f, ...)                                                        \
-    const int64_t site_ = 1 SINTER_NAMES(SITE, SINTER_SITE_ARGUMENT, f, __VA_ARGS__);          \
-    const sinter_scalar scalars_[] = {SINTER_NAMES(SCALAR, SINTER_ARGUMENT, f, __VA_ARGS__) {{0}}}; \
-    const sinter_tensor *const vectors_[] = {SINTER_NAMES(VECTOR, SINTER_ARGUMENT, f, __VA_ARGS__)};
+    const int64_t site_ = 1 SINTER_NAMES(0SITE, SINTER_SITE_ARGUMENT, f, __VA_ARGS__);          \
+    const sinter_scalar scalars_[] = {SINTER_NAMES(0SCALAR, SINTER_ARGUMENT, f, __VA_ARGS__) {{0}}}; \
+    const sinter_tensor *const vectors_[] = {SINTER_NAMES(0VECTOR, SINTER_ARGUMENT, f, __VA_ARGS__)};
 #define SINTER_RESULT_ARGUMENT(...) SINTER_IF_RESULTS(__VA_ARGS__)(result_, NULL)
 
 // NOLINTEND(bugprone-macro-parentheses)

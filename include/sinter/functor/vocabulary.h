@@ -34,7 +34,11 @@ SINTER_INLINE bool isinf(double a) { return fabs(a) == HUGE_VAL; }
 SINTER_INLINE bool isfinite(double a) { return fabs(a) < HUGE_VAL; }
 } // namespace sinter_c_math
 #define SINTER_USE_MATH(name) using ::sinter_c_math::name;
-#define SINTER_C_MATH SINTER_EACH_MATH_CALL(SINTER_USE_MATH, SINTER_USE_MATH, SINTER_USE_MATH)
+#ifndef SINTER_HIDE_CUDA_MATH /* see NVRTC's prelude */
+#define SINTER_HIDE_CUDA_MATH
+#endif
+#define SINTER_C_MATH \
+    SINTER_EACH_MATH_CALL(SINTER_USE_MATH, SINTER_USE_MATH, SINTER_USE_MATH) SINTER_HIDE_CUDA_MATH
 #else
 #define SINTER_C_MATH
 #endif

@@ -1,7 +1,7 @@
 #include "reductions/reducers/cpu/loops.h"
 
-#include <sinter/functor/loop.h>
 #include "reductions/reducers/absorb.h"
+#include <sinter/functor/loop.h>
 
 REDUCER_INLINE void take_each(const reducer_method *method, partial_bank *restrict bank,
                               const char *restrict elements, int count, int run, int64_t index) {

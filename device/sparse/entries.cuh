@@ -1,0 +1,42 @@
+// What both product kernels do with a matrix's entries.
+#ifndef SINTER_DEVICE_SPARSE_ENTRIES_CUH
+#define SINTER_DEVICE_SPARSE_ENTRIES_CUH
+
+#include "device/common/preload.cuh"
+#include "device/sparse/launchers.h"
+#include "reductions/gpu/primitives.cuh"
+
+namespace sinter {
+
+// The matrix is read once: keep it from pushing the vectors out of the cache.
+template <class T> __device__ __forceinline__ T load_once(const T *address) {
+    if constexpr (Arithmetic<T>::is_complex)
+        return {__ldcs(&address->re), __ldcs(&address->im)};
+    else
+        return __ldcs(address);
+}
+
+// The products of entries at + first, at + first + STEP, ..., with all loads in flight at once.
+// Past `count` entries they repeat the last one, because a branch would keep the loads apart.
+template <class Index, int STEP, class T, int DEPTH>
+__device__ __forceinline__ void load_products(const csr_product &job, int64_t at, int first,
+                                              int count, T (&products)[DEPTH]) {
+    const Index *columns = static_cast<const Index *>(job.matrix.columns) + at;
+    const T *values = static_cast<const T *>(job.matrix.values) + at;
+    Index column[DEPTH];
+#pragma unroll
+    for (int d = 0; d < DEPTH; ++d)
+        column[d] = __ldcs(columns + min(d * STEP + first, count - 1));
+    __syncwarp(); // or ptxas starts gathering before it has asked for all the columns
+#pragma unroll
+    for (int d = 0; d < DEPTH; ++d)
+        products[d] = load_once(values + min(d * STEP + first, count - 1));
+#pragma unroll
+    for (int d = 0; d < DEPTH; ++d)
+        products[d] = Arithmetic<T>::mul(products[d],
+                                         static_cast<const T *>(job.x)[column[d] * job.x_stride]);
+}
+
+} // namespace sinter
+
+#endif

@@ -1,0 +1,123 @@
+// y = A x fused with <x,y>, for a CSR matrix with short, even rows.
+//
+// A thread owns the rows that are its pack of y in order.h, so the dot has the bits of any other.
+// A warp's rows are adjacent, and so are their entries. The warp streams those in windows, with
+// coalesced loads and all its gathers of x in flight at once. The products pass through shared
+// memory to the threads that own the rows.
+#include "device/sparse/entries.cuh"
+#include "reductions/gpu/lane.cuh"
+
+SINTER_FUNCTOR_HOOKS(product_dot, reads(x), updates(y), complex_sums(xy), op(add_cdot(xy, x, y);))
+SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, product_dot)
+
+namespace sinter {
+namespace {
+
+template <class T, class Index> struct WarpRows {
+    using Math = Arithmetic<T>;
+    // Entries in flight for each thread. Twice as many halve the warps, and are slower.
+    static constexpr int DEPTH = sizeof(T) == 16 ? 4 : 8;
+    static constexpr int ROWS = Pack<T>::size, WINDOW = DEPTH * WARP;
+
+    const csr_product &job;
+    T *stage;
+    Index bounds[ROWS + 1];
+    Pack<T> sums = {};
+
+    __device__ __forceinline__ WarpRows(const csr_product &product, T *warp_stage,
+                                        int64_t first_row)
+        : job(product), stage(warp_stage) {
+#pragma unroll
+        for (int r = 0; r <= ROWS; ++r)
+            bounds[r] =
+                static_cast<const Index *>(job.matrix.offsets)[min(first_row + r, job.matrix.rows)];
+    }
+
+    __device__ __forceinline__ void multiply() {
+        Index at = __shfl_sync(WHOLE_WARP, bounds[0], 0);
+        const Index end = __shfl_sync(WHOLE_WARP, bounds[ROWS], WARP - 1);
+#pragma unroll 1
+        for (int count; at < end; at += count) {
+            count = (int)min(end - at, (Index)WINDOW);
+            T products[DEPTH];
+            load_products<Index, WARP>(job, at, threadIdx.x % WARP, count, products);
+#pragma unroll
+            for (int d = 0; d < DEPTH; ++d)
+                stage[d * WARP + threadIdx.x % WARP] = products[d];
+            __syncwarp();
+            const auto in_window = [&](Index entry) {
+                return (int)min(max(entry - at, (Index)0), (Index)count);
+            };
+#pragma unroll
+            for (int r = 0; r < ROWS; ++r) {
+                const int last = in_window(bounds[r + 1]);
+#pragma unroll 1
+                for (int k = in_window(bounds[r]); k < last; k += 8)
+#pragma unroll
+                    for (int i = 0; i < 8; ++i)
+                        if (k + i < last)
+                            sums.at[r] = Math::add(sums.at[r], stage[k + i]);
+            }
+            __syncwarp();
+        }
+    }
+};
+
+// As many blocks on an SM as the registers allow without spilling.
+template <class F, class Index>
+__global__ void __launch_bounds__(ORDER_LANES, sizeof(Index) == 4 ? 4 : 3)
+    product_kernel(const __grid_constant__ csr_product job) {
+    using T = typename F::element;
+    using Rows = WarpRows<T, Index>;
+    __shared__ T stages[ORDER_LANES / WARP][Rows::WINDOW];
+    await_previous_kernel();
+    if (is_skipped(job.io))
+        return;
+
+    Lane<F> lane{Scalars<F>{}};
+    const int64_t rows = job.matrix.rows;
+    const bool stores_packs = job.y_stride == 1 && (uintptr_t)job.y % ORDER_PACK_BYTES == 0;
+#pragma unroll 1
+    for (int64_t position = first_position(job.order, ORDER_LANES);
+         (position - threadIdx.x % WARP) * Rows::ROWS < rows;
+         position += position_step(job.order, ORDER_LANES)) {
+        const int64_t row = position * Rows::ROWS;
+        Rows warp(job, stages[threadIdx.x / WARP], row);
+        warp.multiply();
+        Pack<T> x;
+#pragma unroll
+        for (int r = 0; r < Rows::ROWS; ++r)
+            x.at[r] = static_cast<const T *>(job.x)[min(row + r, rows - 1) * job.x_stride];
+        const bool as_pack = stores_packs && row + Rows::ROWS <= rows;
+        if (as_pack)
+            store_aligned(job.y, position, warp.sums);
+#pragma unroll
+        for (int r = 0; r < Rows::ROWS; ++r) {
+            if (row + r < rows && !as_pack)
+                static_cast<T *>(job.y)[(row + r) * job.y_stride] = warp.sums.at[r];
+            if (row + r < rows)
+                lane.single_element_site(
+                    [&](int v) -> T & { return v == 0 ? x.at[r] : warp.sums.at[r]; });
+        }
+    }
+    combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, rows, nullptr);
+}
+
+#define PRODUCT_KERNELS(T, unused)                                   \
+    {(const void *)product_kernel<T##_product_dot_functor, int32_t>, \
+     (const void *)product_kernel<T##_product_dot_functor, int64_t>},
+const void *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
+    SINTER_EACH_ELEMENT(PRODUCT_KERNELS, ~)};
+
+} // namespace
+} // namespace sinter
+
+cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *product) {
+    void *arguments[] = {(void *)product};
+    const void *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
+    return gpu_launch(queue, kernel, grid_blocks(&product->order, true), ORDER_LANES, 0, arguments);
+}
+
+cudaError_t gpu_csr_dot_preload(void) {
+    return sinter::preload_table(sinter::product_kernels);
+}

@@ -1,0 +1,73 @@
+/* A recording: a list of planned operations and loops. The CPU walks it at each launch. The GPU
+   walks it once, into a CUDA graph. */
+#ifndef HOST_GRAPH_GRAPH_H
+#define HOST_GRAPH_GRAPH_H
+
+#include "host/core/context.h"
+
+typedef sinter_status (*node_runner)(sinter_context *ctx, const void *plan);
+
+typedef struct graph_node {
+    struct graph_node *next, *loop; /* the latter holds it, or is NULL */
+    struct graph_node *body;
+    struct graph_node *recorded_next; /* all nodes, in the order of their numbers */
+    int64_t number, predecessor;
+    char *label;
+    node_runner run; /* NULL for a loop, whose plan is a loop_test */
+    max_align_t plan[];
+} graph_node;
+
+typedef void (*holding_release)(sinter_context *ctx, void *object);
+
+struct sinter_graph {
+    context_child child;
+    char *label;
+    bool is_private; /* a solver's: not the context's child, and the listener hears no nodes */
+    /* Its callbacks are called at each launch, so a GPU gets no CUDA graph, and the host keeps a
+       trip ahead of each loop. */
+    bool is_paced;
+    bool is_launching;
+    graph_node *first;
+    void *executable; /* the back end's */
+
+    /* While recording: the latest node, and the one after which the next goes, which is NULL at
+       the start of a body. */
+    graph_node *latest, *previous, *open_loop;
+    int open_loops;
+
+    /* holdings.c */
+    struct holding *holdings;
+    char *spare_host_memory;
+    size_t spare_bytes;
+    struct host_result *results, **last_result;
+    bool has_pending_results; /* then it is in the context's queue */
+    TAILQ_ENTRY(sinter_graph) pending_link;
+};
+
+/* record.c. graph_begin leaves the graph in ctx->recording. A failed graph_end does not free it. */
+sinter_status graph_begin(sinter_context *ctx, const char *label, bool is_private);
+sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *plan, size_t bytes);
+sinter_status graph_open_loop(sinter_graph *graph, const loop_test *test);
+void graph_close_loop(sinter_graph *graph);
+sinter_status graph_end(sinter_context *ctx);
+void graph_free(sinter_graph *graph);
+
+/* launch.c. `run_loop` runs a loop's node, and calls graph_walk on its body. */
+typedef sinter_status (*loop_runner)(sinter_context *ctx, const graph_node *loop);
+sinter_status graph_walk(sinter_context *ctx, const graph_node *first, loop_runner run_loop);
+sinter_status graph_launch(sinter_graph *graph);
+/* Waits for the stream, and delivers the results of all launches. */
+sinter_status context_wait(sinter_context *ctx);
+
+/* holdings.c: what a graph keeps alive. If it cannot hold `object`, it releases it at once. */
+sinter_status graph_hold(sinter_graph *graph, void *object, holding_release release);
+/* Moves *pointer to a copy of its bytes, in host memory that the back end can reach. */
+sinter_status graph_keep_copy(sinter_graph *graph, void **pointer, size_t bytes);
+/* Likewise, and graph_deliver_results copies them back. */
+sinter_status graph_stand_in(sinter_graph *graph, void **pointer, size_t bytes);
+void graph_release_holdings(sinter_graph *graph);
+/* These two only while no launch of the graph is running. */
+void graph_refresh_stand_ins(const sinter_graph *graph);
+void graph_deliver_results(sinter_graph *graph);
+
+#endif

@@ -1,0 +1,70 @@
+/* Launching a graph, and the wait that brings its results to the host. */
+#include "host/core/events.h"
+#include "host/graph/graph.h"
+
+sinter_status graph_walk(sinter_context *ctx, const graph_node *first, loop_runner run_loop) {
+    for (const graph_node *node = first; node; node = node->next)
+        TRY(node->run ? node->run(ctx, node->plan) : run_loop(ctx, node));
+    return SINTER_OK;
+}
+
+sinter_status graph_launch(sinter_graph *graph) {
+    sinter_context *ctx = graph->child.ctx;
+    if (graph->is_private)
+        announce(ctx, SINTER_EVENT_OPERATION_ENQUEUED);
+    else
+        announce_event(ctx, (sinter_event){.kind = SINTER_EVENT_GRAPH_SUBMITTED,
+                                           .label = graph->label,
+                                           .graph = graph});
+    if (!ctx->backend->runs)
+        return SINTER_OK;
+    if (!graph->has_pending_results)
+        graph_refresh_stand_ins(graph);
+    graph->is_launching = true;
+    const sinter_status status = ctx->backend->graph_run(ctx, graph);
+    graph->is_launching = false;
+    TRY(status);
+    /* In the order of the launches, so that of two results for one place the later wins. */
+    if (graph->has_pending_results)
+        TAILQ_REMOVE(&ctx->pending_graphs, graph, pending_link);
+    graph->has_pending_results = graph->results != NULL;
+    if (graph->has_pending_results)
+        TAILQ_INSERT_TAIL(&ctx->pending_graphs, graph, pending_link);
+    return SINTER_OK;
+}
+
+static sinter_status launch(sinter_context *ctx, sinter_graph *graph) {
+    if (!graph)
+        return REFUSE("graph is NULL");
+    if (graph->child.ctx != ctx)
+        return REFUSE("graph belongs to another context");
+    if (graph->is_launching)
+        return REFUSE("a graph's own work cannot launch it");
+    TRY(context_check_not_capturing(ctx, "a graph launch"));
+    return graph_launch(graph);
+}
+
+sinter_status sinter_graph_launch(sinter_context *ctx, sinter_graph *graph) {
+    RETURN_CALL(ctx, launch(ctx, graph));
+}
+
+sinter_status context_wait(sinter_context *ctx) {
+    announce(ctx, SINTER_EVENT_WAIT_BEGUN);
+    if (ctx->backend->synchronize)
+        TRY(ctx->backend->synchronize(ctx));
+    for (sinter_graph *graph; (graph = TAILQ_FIRST(&ctx->pending_graphs));) {
+        graph_deliver_results(graph);
+        graph->has_pending_results = false;
+        TAILQ_REMOVE(&ctx->pending_graphs, graph, pending_link);
+    }
+    return SINTER_OK;
+}
+
+static sinter_status synchronize(sinter_context *ctx) {
+    TRY(context_check_not_capturing(ctx, "a wait"));
+    return context_wait(ctx);
+}
+
+sinter_status sinter_synchronize(sinter_context *ctx) {
+    RETURN_CALL(ctx, synchronize(ctx));
+}

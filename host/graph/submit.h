@@ -1,0 +1,32 @@
+/* Where every validated operation goes: into the graph that is being recorded, or to the
+   back end. */
+#ifndef HOST_GRAPH_SUBMIT_H
+#define HOST_GRAPH_SUBMIT_H
+
+#include "host/core/context.h"
+
+#include <sinter/solver.h>
+
+#define DECLARE_SUBMIT(name, type) \
+    sinter_status submit_##name(sinter_context *ctx, const type *plan);
+EACH_OPERATION(DECLARE_SUBMIT)
+
+/* The caller's own code: `work`, or else `apply` on the two vectors. */
+typedef struct callback_plan {
+    const char *role; /* for messages */
+    void *user;
+    sinter_work work;
+    sinter_apply apply;
+    const sinter_tensor *x, *y;
+} callback_plan;
+
+sinter_status submit_callback(sinter_context *ctx, const callback_plan *plan);
+/* A callback's node runs this. */
+sinter_status run_callback(sinter_context *ctx, const void *argument);
+
+/* Decides how `bytes` of results reach *pointer, which is in host memory. A GPU that is recording
+   gets a stand-in that it can write to, and then *waits is false. Call it after all
+   other checks. */
+sinter_status route_to_host(sinter_context *ctx, void **pointer, size_t bytes, bool *waits);
+
+#endif

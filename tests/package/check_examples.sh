@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Builds the examples outside the tree against the installed library, and runs them.
+# Usage: check_examples.sh CMAKE SOURCE_DIR BUILD_DIR DEVICE [NVCC]
+set -euo pipefail
+# shellcheck source=tests/package/installed.sh
+source "$(dirname "$0")/installed.sh"
+use_device "$4"
+
+example() {
+    cc -O2 -Wall -Wextra -Werror "$1.c" "${cflags[@]}" "${libs[@]}" -o "$1"
+    expect "$2" "./$1"
+}
+example functor "converged after 9 steps"
+example functor_sites "energy 37.5, top speed 7, 1 over the limit"
+example graph_cg "load 2: peak 2550 after 50 iterations"
+expect "subgraph cluster_5" ./graph_cg --dot
+
+if (($# > 4)); then
+    libdir=$(pkg-config --variable=libdir sinter)
+    "$5" -Werror=all-warnings matrix_free.cu "${cflags[@]}" "-L$libdir" -lsinter -o matrix_free
+    [[ $SINTER_DEVICE != cuda ]] || LD_LIBRARY_PATH=$libdir:${LD_LIBRARY_PATH:-} expect "converged after" ./matrix_free
+fi
