@@ -28,7 +28,8 @@ struct sinter_context {
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     sinter_graph *recording;
     TAILQ_HEAD(, sinter_graph)
-    pending_graphs; /* launched, with results that the host still lacks */
+    pending_graphs;       /* launched, with results that the host still lacks */
+    bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck crashes on any WHILE node */
     int callback_depth;
     sinter_listener listener;
     void *listener_user;

@@ -205,7 +205,6 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
     if (!gpu)
         return OUT_OF_HOST_MEMORY();
     gpu->ordinal = device;
-    gpu->paces_all_loops = switch_is_on("SINTER_HOST_LOOPS");
     gpu->capability = properties.major * 10 + properties.minor;
     gpu->queue.cache = &gpu->kernels;
     gpu->total_bytes = properties.totalGlobalMem;
@@ -217,6 +216,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
         return status;
     }
     ctx->backend = &table;
+    ctx->paces_all_loops = switch_is_on("SINTER_HOST_LOOPS");
     ctx->stream = gpu->own_stream;
     snprintf(ctx->device, sizeof ctx->device, "cuda:%d", device);
     snprintf(ctx->name, sizeof ctx->name, "%s", properties.name);

@@ -121,8 +121,7 @@ static bool has_loop(const sinter_graph *graph) {
 }
 
 sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph) {
-    const cuda_state *gpu = ctx->state;
-    graph->is_paced |= gpu->paces_all_loops && has_loop(graph);
+    graph->is_paced |= ctx->paces_all_loops && has_loop(graph);
     if (graph->is_paced)
         return SINTER_OK;
     cudaGraph_t captured;

@@ -40,8 +40,6 @@ typedef struct cuda_state {
     unsigned long long *first_fault; /* for scans; it follows the partials */
     volatile int64_t *mailbox;       /* mapped host memory where kernels leave host results */
     void *staging;                   /* for strided transfers; made on first use */
-    /* SINTER_HOST_LOOPS=1: compute-sanitizer's racecheck crashes on any WHILE node. */
-    bool paces_all_loops;
     int paced_loops;
     int64_t loop_tests;
     resident_limits resident;

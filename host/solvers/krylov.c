@@ -15,7 +15,7 @@ _Static_assert(sizeof(krylov_control) <= sizeof(((short_store *)0)->words), "one
    end are skipped, which is cheap unless the vectors are long. Callbacks cannot be skipped. */
 static int iterations_in_a_trip(const krylov *solver) {
     enum { LONG_VECTOR = 1 << 20 };
-    if (!context_is_gpu(solver->ctx) || solver->graph->is_paced)
+    if (!context_is_gpu(solver->ctx) || solver->graph->is_paced || solver->ctx->paces_all_loops)
         return 1;
     const bool calls_back = solver->setup.apply || solver->setup.precondition;
     return calls_back || solver->setup.rows > LONG_VECTOR ? 2 : 5;
