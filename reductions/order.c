@@ -1,5 +1,7 @@
 #include "reductions/order.h"
 
+#include "reductions/counts.h"
+
 enum {
     ONE_BLOCK_TILES = 2, /* up to here, a second block would cost more than it saves */
     WAVE_BLOCKS = 512,   /* about as many as a large GPU runs at once */
@@ -8,10 +10,6 @@ enum {
     SUMMING_BLOCK_TILES = 8,
     UPDATING_BLOCK_TILES = 2,
 };
-
-static int64_t ceil_div(int64_t a, int64_t b) {
-    return a / b + (a % b != 0);
-}
 
 /* Short sites come several to a lane, so that enough bytes are in flight. */
 static int sites_per_lane(int64_t element_bytes, int64_t site_length) {
@@ -25,14 +23,14 @@ static int64_t tiles_per_block(int64_t tiles, bool has_sums) {
     if (has_sums && tiles <= ONE_BLOCK_TILES)
         return tiles;
     const int64_t enough = has_sums ? SUMMING_BLOCK_TILES : UPDATING_BLOCK_TILES;
-    const int64_t in_one_wave = ceil_div(tiles, WAVE_BLOCKS);
+    const int64_t in_one_wave = divide_up(tiles, WAVE_BLOCKS);
     const int64_t wanted = in_one_wave < enough ? in_one_wave : enough;
-    const int64_t least = ceil_div(tiles, has_sums ? ORDER_MAX_BLOCKS : INT32_MAX);
+    const int64_t least = divide_up(tiles, has_sums ? ORDER_MAX_BLOCKS : INT32_MAX);
     return wanted > least ? wanted : least;
 }
 
 int64_t order_tiles(const reduce_order *order) {
-    return ceil_div(order->sites, (int64_t)order->lanes * order->sites_per_lane);
+    return divide_up(order->sites, (int64_t)order->lanes * order->sites_per_lane);
 }
 
 reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_length,
@@ -44,7 +42,7 @@ reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_le
                           .blocks = 1};
     const int64_t tiles = order_tiles(&order);
     if (tiles > 0) {
-        order.blocks = (int)ceil_div(tiles, tiles_per_block(tiles, has_sums));
+        order.blocks = (int)divide_up(tiles, tiles_per_block(tiles, has_sums));
         order.last_block = (int)((tiles - 1) % order.blocks);
     }
     return order;

@@ -113,7 +113,7 @@ sinter_status view_check(const sinter_context *ctx, const char *name, const sint
     TRY(shape_check(name, tensor->dtype, tensor->rank, tensor->shape, &checked->count));
     if (checked->count == 0)
         return SINTER_OK;
-    const bool is_complex = tensor->dtype == SINTER_C64 || tensor->dtype == SINTER_C128;
+    const bool is_complex = dtype_is_complex(tensor->dtype);
     const buffer *own = buffer_around(ctx, tensor->data);
     TRY(check_address(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex, own));
     TRY(find_bounds(checked));

@@ -15,6 +15,10 @@ typedef struct view {
     uintptr_t low, high; /* all its bytes lie in [low, high), which is empty if it has no data */
 } view;
 
+static inline bool dtype_is_complex(sinter_dtype dtype) {
+    return dtype == SINTER_C64 || dtype == SINTER_C128;
+}
+
 /* Checks the type, rank and extents, and multiplies the latter. */
 sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const int64_t *shape,
                           int64_t *count);

@@ -123,9 +123,7 @@ static sinter_status check_tensors(planning *self) {
         TRY(view_check(self->ctx, self->results.names[r], tensor, result));
         TRY(reducer_accept_type(result, self->results.dtypes[r], &self->plan->job.method));
         TRY(check_result_shape(self, result));
-        TRY(view_check_writable(result));
-        if (views_overlap(result, &self->x))
-            return REFUSE("%s is written, but overlaps x", result->name);
+        TRY(view_check_output(&self->x, result));
         for (int earlier = 0; earlier < r; ++earlier)
             if (self->call->tensors[earlier] && views_overlap(result, &views[earlier]))
                 return REFUSE("%s is written, but overlaps %s", result->name, views[earlier].name);

@@ -34,8 +34,4 @@ sinter_status reducer_describe(reducer_kind kind, sinter_dtype dtype, reducer_me
 /* Checks the type of a result tensor. A floating sum or product then rounds to it. */
 sinter_status reducer_accept_type(const view *result, sinter_dtype widest, reducer_method *method);
 
-static inline bool dtype_is_complex(sinter_dtype dtype) {
-    return dtype == SINTER_C64 || dtype == SINTER_C128;
-}
-
 #endif

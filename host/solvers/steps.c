@@ -5,7 +5,7 @@
 #include "host/solvers/krylov.h"
 
 bool krylov_is_complex(const krylov *solver) {
-    return solver->setup.dtype >= SINTER_C64;
+    return dtype_is_complex(solver->setup.dtype);
 }
 
 /* Zeroed, because a callback may read it before the method has written it. */

@@ -3,6 +3,7 @@
    them while they are in L1. */
 #include "reductions/cpu/engine.h"
 
+#include "reductions/counts.h"
 #include "reductions/cpu/gather.h"
 #include "reductions/cpu/lanes.h"
 #include <sinter/functor/loop.h>
@@ -23,10 +24,6 @@ typedef struct worker {
     double terms[SINTER_MAX_RESULTS][2][TILE_SITES];
     char gathered[SINTER_MAX_VECTORS][TILE_BYTES]; /* windows of strided vectors */
 } worker;
-
-static int64_t smaller(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 void store_element(int type, sinter_c128 value, void *element) {
     if (type == SINTER_TYPE_F32)
@@ -55,7 +52,7 @@ static void open_window(worker *self, int64_t start) {
         for (int v = 0; v < plan->functor->signature.vectors; ++v)
             self->chunk.vectors[v] = (char *)plan->job.vectors[v] + start * plan->element_bytes;
     } else {
-        self->chunk.window = smaller(self->chunk.window, TILE_BYTES / plan->element_bytes);
+        self->chunk.window = least_of(self->chunk.window, TILE_BYTES / plan->element_bytes);
         copy_window(self, VIEW_TO_DENSE, plan->functor->signature.read_mask);
     }
 }
@@ -75,7 +72,7 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
     const reduce_plan *plan = self->plan;
     const reduce_order *order = &plan->job.order;
     const int per_lane = order->sites_per_lane, tile_sites = order->lanes * per_lane;
-    const int sites = (int)smaller(order->sites - tile * tile_sites, tile_sites);
+    const int sites = (int)least_of(order->sites - tile * tile_sites, tile_sites);
     sinter_chunk *chunk = &self->chunk;
     chunk->sites = sites;
     self->tile_end = (tile * tile_sites + sites) * order->site_length;
@@ -100,7 +97,7 @@ static void run_side_by_side(worker *self, int first, int count) {
     const int width = signature.accumulators;
     for (int i = 0; i < count * width; ++i)
         lanes_clear(&self->lanes[i], sinter_kind_of(signature, i % width),
-                    (int)smaller(all_lanes, order->lanes));
+                    (int)least_of(all_lanes, order->lanes));
 
     for (int64_t round = first; round < tiles; round += order->blocks) {
         const int64_t next_round =
@@ -113,7 +110,7 @@ static void run_side_by_side(worker *self, int first, int count) {
     for (int i = 0; i < count * width; ++i)
         self->plan->job.io.partials[i % width * ORDER_MAX_BLOCKS + first + i / width] =
             lanes_total(self->simd, &self->lanes[i], sinter_kind_of(signature, i % width),
-                        (int)smaller(all_lanes, order->lanes));
+                        (int)least_of(all_lanes, order->lanes));
 }
 
 static void run_share(const void *argument, int64_t share, int64_t shares) {
@@ -135,7 +132,7 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
     const int abreast = SINTER_MAX_RESULTS / (width > 0 ? width : 1); /* as many as have lanes */
     const int64_t blocks = plan->job.order.blocks, end = share_start(blocks, share + 1, shares);
     for (int64_t block = share_start(blocks, share, shares); block < end; block += abreast)
-        run_side_by_side(&self, (int)block, (int)smaller(abreast, end - block));
+        run_side_by_side(&self, (int)block, (int)least_of(abreast, end - block));
 }
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {

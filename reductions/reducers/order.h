@@ -7,6 +7,7 @@
 #ifndef SINTER_REDUCTIONS_REDUCERS_ORDER_H
 #define SINTER_REDUCTIONS_REDUCERS_ORDER_H
 
+#include "reductions/counts.h"
 #include "reductions/reducers/method.h"
 
 enum { REDUCER_BATCH = 4 }; /* packs or parts that a GPU thread loads at once */
@@ -25,13 +26,5 @@ typedef struct reducer_order {
 reducer_order reducer_order_choose(reducer_variant variant, int64_t outputs, int64_t length,
                                    bool by_columns);
 #endif
-
-static inline SINTER_UNUSED int64_t divide_up(int64_t a, int64_t b) {
-    return a / b + (a % b != 0);
-}
-
-static inline SINTER_UNUSED int64_t least_of(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 #endif

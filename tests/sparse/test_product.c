@@ -74,6 +74,18 @@ static uint64_t checked_product(sinter_context *ctx, const host_matrix *a, const
     return hash;
 }
 
+/* The rival's hash of a product with a random x, which both index types must give on `ctx` too.
+   One of the two takes strided vectors. */
+static uint64_t agreed_product(sinter_context *ctx, sinter_context *rival, random_source *random,
+                               const host_matrix *a, bool strides_i32) {
+    number *x = random_numbers(random, a->dtype, 8, a->cols);
+    const uint64_t hash = checked_product(rival, a, x, SINTER_I32, false);
+    cr_assert_eq(checked_product(ctx, a, x, SINTER_I32, strides_i32), hash);
+    cr_assert_eq(checked_product(ctx, a, x, SINTER_I64, !strides_i32), hash);
+    free(x);
+    return hash;
+}
+
 BACKEND_TEST(product, matches_the_oracle_with_the_same_bits_everywhere) {
     static const int64_t sizes[][2] = {{0, 0},     {1, 1},      {33, 5},
                                        {257, 257}, {700, 3000}, {3073, 3073}};
@@ -84,12 +96,8 @@ BACKEND_TEST(product, matches_the_oracle_with_the_same_bits_everywhere) {
         for (size_t s = 0; s < COUNT_OF(sizes); ++s)
             for (row_lengths kind = SHORT_ROWS; kind < ROW_KINDS; ++kind) {
                 host_matrix a = random_matrix(&random, dtype, sizes[s][0], sizes[s][1], kind);
-                number *x = random_numbers(&random, dtype, 8, a.cols);
-                const uint64_t hash = checked_product(rival, &a, x, SINTER_I32, false);
-                cr_assert_eq(checked_product(ctx, &a, x, SINTER_I32, s % 2), hash);
-                cr_assert_eq(checked_product(ctx, &a, x, SINTER_I64, !(s % 2)), hash);
+                const uint64_t hash = agreed_product(ctx, rival, &random, &a, s % 2);
                 all = hash_bytes(all, &hash, sizeof hash);
-                free(x);
                 matrix_free(&a);
             }
     }
@@ -135,12 +143,8 @@ BACKEND_TEST(product, of_wildly_uneven_rows) {
     uint64_t all = 0;
     FOR_EACH_FLOAT_TYPE(dtype) {
         host_matrix a = matrix_with_lengths(&random, dtype, ROWS, ROWS, lengths);
-        number *x = random_numbers(&random, dtype, 8, ROWS);
-        const uint64_t hash = checked_product(rival, &a, x, SINTER_I32, false);
-        cr_assert_eq(checked_product(ctx, &a, x, SINTER_I32, dtype % 2), hash);
-        cr_assert_eq(checked_product(ctx, &a, x, SINTER_I64, !(dtype % 2)), hash);
+        const uint64_t hash = agreed_product(ctx, rival, &random, &a, dtype % 2);
         all = hash_bytes(all, &hash, sizeof hash);
-        free(x);
         matrix_free(&a);
     }
     sinter_context_destroy(rival);
