@@ -12,6 +12,9 @@ LAUNCHER cudaError_t gpu_csr_preload(void);
 LAUNCHER cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *product);
 LAUNCHER cudaError_t gpu_csr_dot_preload(void);
 
+/* See residual.h. */
+LAUNCHER cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_product *product);
+
 /* Lowers *first_fault, in device memory, to the first item with a fault. */
 LAUNCHER cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
                                   unsigned long long *first_fault);

@@ -28,6 +28,7 @@ typedef struct transfer_plan {
     M(block_dot, block_tile)           \
     M(block_axpy, block_update)        \
     M(csr_multiply, csr_product)       \
+    M(csr_subtract, csr_product)       \
     M(store_scalar, scalar_store_plan) \
     M(store_short, short_store)        \
     M(copy_indirect, indirect_copy)    \

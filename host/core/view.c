@@ -35,23 +35,33 @@ sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const 
     return SINTER_OK;
 }
 
-/* `own` is the context's buffer around the pointer, if any, which saves asking the driver. */
-static sinter_status check_address(const sinter_context *ctx, const char *name, const void *pointer,
-                                   size_t alignment, const buffer *own) {
-    if (!pointer)
-        return ctx->backend->runs ? REFUSE("%s points to NULL", name) : SINTER_OK;
+/* What any pointer must be. `own` is the context's buffer around it, if known, which saves asking
+ * the driver. */
+static sinter_status locate_address(const sinter_context *ctx, const char *name,
+                                    const void *pointer, size_t alignment, const buffer *own,
+                                    bool *on_host) {
     if ((uintptr_t)pointer & (alignment - 1))
         return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
-    if (own || !ctx->backend->locate)
-        return SINTER_OK;
-    const memory_kind kind = ctx->backend->locate(ctx, pointer);
-    if (kind == MEMORY_HOST)
-        return REFUSE("%s is in host memory (%p), but the context runs on %s: use "
-                      "sinter_tensor_alloc and sinter_upload, or device or managed memory",
-                      name, pointer, ctx->device);
+    const memory_kind kind = !context_is_gpu(ctx) ? MEMORY_HOST
+                             : own                ? MEMORY_OWN_GPU
+                                                  : ctx->backend->locate(ctx, pointer);
     if (kind == MEMORY_OTHER_GPU)
         return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
                       ctx->device);
+    *on_host = kind == MEMORY_HOST;
+    return SINTER_OK;
+}
+
+static sinter_status check_address(const sinter_context *ctx, const char *name, const void *pointer,
+                                   size_t alignment, const buffer *own) {
+    bool on_host;
+    if (!pointer)
+        return ctx->backend->runs ? REFUSE("%s points to NULL", name) : SINTER_OK;
+    TRY(locate_address(ctx, name, pointer, alignment, own, &on_host));
+    if (on_host && context_is_gpu(ctx))
+        return REFUSE("%s is in host memory (%p), but the context runs on %s: use "
+                      "sinter_tensor_alloc and sinter_upload, or device or managed memory",
+                      name, pointer, ctx->device);
     return SINTER_OK;
 }
 
@@ -64,15 +74,7 @@ sinter_status either_side_check(const sinter_context *ctx, const char *name, con
                                 size_t alignment, bool *on_host) {
     if (!pointer && ctx->backend->runs)
         return REFUSE("%s is NULL", name);
-    if ((uintptr_t)pointer & (alignment - 1))
-        return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
-    const memory_kind kind =
-        ctx->backend->locate ? ctx->backend->locate(ctx, pointer) : MEMORY_HOST;
-    if (kind == MEMORY_OTHER_GPU)
-        return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
-                      ctx->device);
-    *on_host = kind == MEMORY_HOST;
-    return SINTER_OK;
+    return locate_address(ctx, name, pointer, alignment, NULL, on_host);
 }
 
 sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer) {

@@ -80,6 +80,11 @@ static sinter_status csr_multiply(sinter_context *ctx, const csr_product *produc
     return SINTER_OK;
 }
 
+static sinter_status subtract_product(sinter_context *ctx, const csr_product *product) {
+    IN_IEEE_MODE(cpu_csr_subtract(ctx->state, product));
+    return SINTER_OK;
+}
+
 static sinter_status run_reducer(sinter_context *ctx, const reducer_plan *plan) {
     IN_IEEE_MODE(cpu_reducer(ctx->state, plan));
     return SINTER_OK;
@@ -141,6 +146,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .block_axpy = block_axpy,
                                   .store_scalar = store_scalar,
                                   .csr_multiply = csr_multiply,
+                                  .csr_subtract = subtract_product,
                                   .run_reducer = run_reducer,
                                   .csr_scan = scan_matrix,
                                   .store_short = store_short,

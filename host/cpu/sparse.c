@@ -1,5 +1,7 @@
 #include "host/cpu/sparse.h"
 
+#include "device/sparse/residual.h"
+
 #include <sinter/functor/loop.h>
 
 /* Below this many rows and entries, waking the threads costs more than they save. */
@@ -56,6 +58,39 @@ SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
 static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 
+SINTER_ALWAYS_INLINE residual_sum long_row_residual(const csr_product *job, int64_t begin,
+                                                    int64_t end) {
+    residual_sum lanes[RESIDUAL_LANES];
+    for (int lane = 0; lane < RESIDUAL_LANES; ++lane)
+        lanes[lane] = residual_of_entries(job, begin + lane, end, RESIDUAL_LANES);
+    for (int half = RESIDUAL_LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half && lane + half < end - begin; ++lane)
+            lanes[lane] = residual_merge(lanes[lane], lanes[lane + half]);
+    return lanes[0];
+}
+
+SINTER_ALWAYS_INLINE void subtract_rows(const csr_product *job, int64_t first, int64_t end) {
+    const csr_view *a = &job->matrix;
+    for (int64_t row = first; row < end; ++row) {
+        const int64_t begin = csr_index(a, a->offsets, row),
+                      past = csr_index(a, a->offsets, row + 1);
+        residual_finish_row(job, row,
+                            past - begin > CSR_SHORT_ROW
+                                ? long_row_residual(job, begin, past)
+                                : residual_of_entries(job, begin, past, 1));
+    }
+}
+
+static void subtract_rows_baseline(const csr_product *job, int64_t first, int64_t end) {
+    subtract_rows(job, first, end);
+}
+
+/* Here fma is an instruction. */
+SINTER_TARGET_AVX2 __attribute__((flatten)) static void
+subtract_rows_avx2(const csr_product *job, int64_t first, int64_t end) {
+    subtract_rows(job, first, end);
+}
+
 /* The first row of one of `shares` parts that hold equal numbers of rows plus entries. */
 static int64_t first_row(const csr_view *a, int64_t share, int64_t shares) {
     const int64_t wanted = share_start(a->rows + a->entries, share, shares);
@@ -81,13 +116,21 @@ static void multiply_share(const void *argument, int64_t share, int64_t shares) 
     job->loop(job->product, first_row(a, share, shares), first_row(a, share + 1, shares));
 }
 
-void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
-    if (product->io.skip && *product->io.skip)
-        return;
+static void run_rows(const cpu_team *team, const csr_product *product, row_loop loop) {
     const csr_view *a = &product->matrix;
-    const shared_product job = {product,
-                                row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2]};
-    team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), multiply_share, &job);
+    if (!product->io.skip || !*product->io.skip)
+        team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), multiply_share,
+                 &(shared_product){product, loop});
+}
+
+void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
+    const csr_view *a = &product->matrix;
+    run_rows(team, product, row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2]);
+}
+
+void cpu_csr_subtract(const cpu_team *team, const csr_product *product) {
+    run_rows(team, product,
+             team->simd >= SINTER_SIMD_AVX2 ? subtract_rows_avx2 : subtract_rows_baseline);
 }
 
 /* The share's first fault, if it comes before `known`. */

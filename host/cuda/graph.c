@@ -2,6 +2,7 @@
    CUDA graph whose loops are WHILE nodes. A paced one is launched node by node instead. */
 #include "host/graph/graph.h"
 #include "device/common/launchers.h"
+#include "host/core/events.h"
 #include "host/cuda/state.h"
 #include "host/graph/submit.h"
 
@@ -113,15 +114,7 @@ static sinter_status capture_nodes(sinter_context *ctx, const graph_node *first)
     return SINTER_OK;
 }
 
-static bool has_loop(const sinter_graph *graph) {
-    const graph_node *node = graph->first;
-    while (node && node->run)
-        node = node->next;
-    return node != NULL;
-}
-
 sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph) {
-    graph->is_paced |= ctx->paces_all_loops && has_loop(graph);
     if (graph->is_paced)
         return SINTER_OK;
     cudaGraph_t captured;
@@ -152,6 +145,7 @@ static sinter_status pace_trips(sinter_context *ctx, const graph_node *loop,
         TRY(cuda_check(gpu_report_loop(&gpu->queue, test, is_first, report, serial), "launching"));
         if (test->stop)
             TRY(graph_walk(ctx, loop->body, pace_loop));
+        announce(ctx, SINTER_EVENT_HOST_PACED);
         TRY(mailbox_await_value(gpu, report, 2 * serial));
         goes_on = *report % 2;
         if (goes_on && !test->stop)

@@ -85,6 +85,7 @@ sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *p
 
 sinter_status graph_open_loop(sinter_graph *graph, const loop_test *test) {
     TRY(graph_add_node(graph, NULL, test, sizeof *test));
+    graph->is_paced |= graph->child.ctx->paces_all_loops;
     graph->open_loop = graph->latest;
     graph->previous = NULL;
     ++graph->open_loops;

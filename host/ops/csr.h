@@ -33,6 +33,10 @@ typedef struct csr_call {
 
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
 
+/* y -= A x with one rounding, for contiguous vectors that need no checks. */
+sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const void *x, void *y,
+                           const int *skip);
+
 /* For a GPU. `offsets` are the matrix's, in host memory. */
 sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets);
 

@@ -48,6 +48,22 @@ static void release_matrix(sinter_context *ctx, void *matrix) {
     csr_release(matrix);
 }
 
+static sinter_status keep_alive_if_recorded(sinter_context *ctx, sinter_csr *a) {
+    if (!ctx->recording)
+        return SINTER_OK;
+    ++a->references;
+    return graph_hold(ctx->recording, a, release_matrix);
+}
+
+sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const void *x, void *y,
+                           const int *skip) {
+    TRY(keep_alive_if_recorded(ctx, a));
+    return submit_csr_subtract(
+        ctx,
+        &(csr_product){
+            .io.skip = skip, .matrix = a->arrays, .x = x, .y = y, .x_stride = 1, .y_stride = 1});
+}
+
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call) {
     reduce_plan dot;
     TRY(check_operands(ctx, call));
@@ -58,10 +74,7 @@ sinter_status csr_multiply(sinter_context *ctx, const csr_call *call) {
                                      .skip = call->skip},
                        &dot));
     sinter_csr *a = (sinter_csr *)call->a; /* only its count of references changes */
-    if (ctx->recording) {
-        ++a->references;
-        TRY(graph_hold(ctx->recording, a, release_matrix));
-    }
+    TRY(keep_alive_if_recorded(ctx, a));
     const bool fuses = call->with_dot && a->arrays.schedule.is_even;
     const csr_product product = {
         .io = fuses ? dot.job.io : (launch_io){.skip = call->skip},

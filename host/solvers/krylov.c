@@ -15,7 +15,7 @@ _Static_assert(sizeof(krylov_control) <= sizeof(((short_store *)0)->words), "one
    end are skipped, which is cheap unless the vectors are long. Callbacks cannot be skipped. */
 static int iterations_in_a_trip(const krylov *solver) {
     enum { LONG_VECTOR = 1 << 20 };
-    if (!context_is_gpu(solver->ctx) || solver->graph->is_paced || solver->ctx->paces_all_loops)
+    if (!context_is_gpu(solver->ctx) || solver->graph->is_paced)
         return 1;
     const bool calls_back = solver->setup.apply || solver->setup.precondition;
     return calls_back || solver->setup.rows > LONG_VECTOR ? 2 : 5;
@@ -39,11 +39,8 @@ static sinter_status record_inner_loop(krylov *solver) {
 static sinter_status start_from_x(const krylov *solver, bool x_is_zero) {
     krylov_control *control = solver->control;
     TRY(krylov_copy(solver, &control->b, &control->r));
-    if (!x_is_zero) {
-        TRY(krylov_multiply(solver, &solver->x, &solver->q, NULL));
-        TRY(krylov_run(solver, &functor_axpy, SCALARS(sinter_real(-1)),
-                       VECTORS(&solver->q, &solver->r)));
-    }
+    if (!x_is_zero)
+        TRY(krylov_subtract_product(solver));
     TRY(krylov_reduce(solver, &functor_norm2, VECTORS(&solver->r), &control->true_residual));
     return solver->method->start(solver);
 }
@@ -52,8 +49,8 @@ static sinter_status record_solve(krylov *solver) {
     const sinter_solver_setup *setup = &solver->setup;
     TRY(graph_begin(solver->ctx, "solve", true));
     solver->graph = solver->ctx->recording;
-    solver->graph->is_paced =
-        (setup->apply || setup->precondition) && !setup->callbacks_are_recordable;
+    if ((setup->apply || setup->precondition) && !setup->callbacks_are_recordable)
+        solver->graph->is_paced = true;
     TRY(graph_open_loop(solver->graph, &(loop_test){.stop = &solver->control->done}));
     TRY(record_inner_loop(solver));
     solver->skip = &solver->control->done;

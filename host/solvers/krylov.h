@@ -58,6 +58,9 @@ sinter_status krylov_copy(const krylov *solver, const vector_address *from,
 /* y = A x, and with `dot` also <x,y>. */
 sinter_status krylov_multiply(const krylov *solver, const sinter_tensor *x, const sinter_tensor *y,
                               double *dot);
+/* r -= A x. With a matrix it is exact but for one rounding; a callback's product is as it gives it.
+ */
+sinter_status krylov_subtract_product(const krylov *solver);
 /* Points *x at M x: `room`, or without a preconditioner, what it pointed at before. */
 sinter_status krylov_precondition(const krylov *solver, const sinter_tensor **x,
                                   const sinter_tensor *room);

@@ -46,6 +46,15 @@ sinter_status krylov_multiply(const krylov *solver, const sinter_tensor *x, cons
     return dot ? krylov_reduce(solver, &functor_cdot, VECTORS(x, y), dot) : SINTER_OK;
 }
 
+sinter_status krylov_subtract_product(const krylov *solver) {
+    if (solver->setup.matrix)
+        return csr_subtract(solver->ctx, solver->setup.matrix, solver->x.data, solver->r.data,
+                            solver->skip);
+    TRY(krylov_multiply(solver, &solver->x, &solver->q, NULL));
+    return krylov_run(solver, &functor_axpy, SCALARS(sinter_real(-1)),
+                      VECTORS(&solver->q, &solver->r));
+}
+
 sinter_status krylov_precondition(const krylov *solver, const sinter_tensor **x,
                                   const sinter_tensor *room) {
     const sinter_solver_setup *setup = &solver->setup;

@@ -12,7 +12,8 @@ typedef enum sinter_event_kind {
     SINTER_EVENT_WAIT_BEGUN = 3,
     SINTER_EVENT_OPERATION_ENQUEUED = 4,
     SINTER_EVENT_BUFFER_ALLOCATED = 5,
-    SINTER_EVENT_BUFFER_FREED = 6
+    SINTER_EVENT_BUFFER_FREED = 6,
+    SINTER_EVENT_HOST_PACED = 7 /* the host steers a GPU's loop, and holds back for its next test */
 } sinter_event_kind;
 
 /* Valid until the listener returns. Later versions may add fields at the end. */

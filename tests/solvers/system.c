@@ -18,7 +18,8 @@ linear_system system_open(sinter_context *ctx, const host_matrix *a, const numbe
 linear_system system_open_with(sinter_context *ctx, const host_matrix *a, const number *b,
                                sinter_solver_setup setup) {
     linear_system system = {ctx, a, .options = SINTER_SOLVE_OPTIONS_INIT,
-                            .report = SINTER_SOLVE_REPORT_INIT};
+                            .report = SINTER_SOLVE_REPORT_INIT,
+                            .is_matrix_free = setup.apply != NULL};
     number *row_sums = must_allocate(a->rows, sizeof *row_sums);
     for (int64_t row = 0; row < a->rows; ++row)
         for (int64_t k = a->offsets[row]; k < a->offsets[row + 1]; ++k)
@@ -31,7 +32,9 @@ linear_system system_open_with(sinter_context *ctx, const host_matrix *a, const 
     sinter_csr *copy = setup.matrix || setup.apply ? NULL : matrix_upload(ctx, a, SINTER_I32);
     setup.matrix = copy ? copy : setup.matrix;
     OK(sinter_solver_create(ctx, &setup, &system.solver));
-    sinter_csr_destroy(copy); /* the solver keeps it alive */
+    const int64_t held = usage_of(ctx).bytes_in_use;
+    sinter_csr_destroy(copy);
+    REQUIRE(usage_of(ctx).bytes_in_use == held, "the solver did not keep its matrix alive");
     return system;
 }
 
@@ -41,14 +44,30 @@ void system_close(linear_system *system) {
     discard(&system->x);
 }
 
+static long double row_residual(const host_matrix *a, int64_t row, number b, const number *x) {
+    quad re = creal(b), im = cimag(b);
+    for (int64_t k = a->offsets[row]; k < a->offsets[row + 1]; ++k) {
+        const number value = a->values[k], factor = x[a->columns[k]];
+        re -= (quad)creal(value) * creal(factor) - (quad)cimag(value) * cimag(factor);
+        im -= (quad)creal(value) * cimag(factor) + (quad)cimag(value) * creal(factor);
+    }
+    return hypotl((long double)re, (long double)im);
+}
+
+/* With a matrix, the residual is right to its last digits however small it is. A callback's product
+ * has been rounded. */
 static void assert_residual(const linear_system *system, const number *b, const number *x) {
-    long double residual = 0, b_norm = 0, noise = 0;
+    const double epsilon = epsilon_of(system->a->dtype);
+    long double residual = 0, b_norm = 0, terms = 0;
     for (int64_t row = 0; row < system->a->rows; ++row) {
         double magnitude;
-        residual = hypotl(residual, cabsl(b[row] - exact_row(system->a, row, x, &magnitude)));
+        (void)exact_row(system->a, row, x, &magnitude);
+        residual = hypotl(residual, row_residual(system->a, row, b[row], x));
         b_norm = hypotl(b_norm, cabs(b[row]));
-        noise = hypotl(noise, 2 * epsilon_of(system->a->dtype) * (magnitude + cabs(b[row])));
+        terms = hypotl(terms, magnitude + cabs(b[row]));
     }
+    const long double noise =
+        system->is_matrix_free ? 2 * epsilon * terms : 4 * epsilon * residual + 1e-28 * terms;
     const sinter_solve_report *report = &system->report;
     cr_assert(fabsl(report->residual - residual) <= noise, "%g, not %Lg", report->residual,
               residual);

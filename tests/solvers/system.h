@@ -15,6 +15,7 @@ typedef struct linear_system {
     placed b, x;
     sinter_solve_options options;
     sinter_solve_report report;
+    bool is_matrix_free;
 } linear_system;
 
 sinter_solver_setup setup_for(sinter_method method, bool uses_jacobi);

@@ -5,10 +5,12 @@
 
 static void note(void *user, const sinter_event *event) {
     static const char *const kinds[] = {"created",  "added",     "submitted", "wait",
-                                        "enqueued", "allocated", "freed"};
+                                        "enqueued", "allocated", "freed",     "paced"};
     tally *events = user;
     char detail[48] = "";
     ++events->heard[event->kind];
+    if (event->kind == SINTER_EVENT_HOST_PACED) /* one for each trip would drown the story */
+        return;
     if (event->kind == SINTER_EVENT_NODE_ADDED)
         snprintf(detail, sizeof detail, " %" PRId64 "<%" PRId64, event->node, event->predecessor);
     if (event->data)

@@ -5,7 +5,7 @@
 #include "tests/support/backends.h"
 
 typedef struct tally {
-    int heard[SINTER_EVENT_BUFFER_FREED + 1];
+    int heard[SINTER_EVENT_HOST_PACED + 1];
     char story[2048]; /* "kind label node<predecessor; " for each event, as far as they fit */
 } tally;
 
