@@ -44,5 +44,8 @@ void bench_cg_large(sinter_context *ctx);
 void bench_cg_host(sinter_context *ctx);
 void bench_krylov(sinter_context *ctx);
 void bench_spmv(sinter_context *ctx);
+void bench_slice(sinter_context *ctx);
+void bench_slice_permute(sinter_context *ctx);
+void bench_slice_other(sinter_context *ctx);
 
 #endif

@@ -31,6 +31,9 @@ static const struct group {
     {"cg.host", true, bench_cg_host},
     {"krylov", true, bench_krylov},
     {"spmv", true, bench_spmv},
+    {"slice", true, bench_slice},
+    {"slice.permute", true, bench_slice_permute},
+    {"slice.other", true, bench_slice_other},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
 };

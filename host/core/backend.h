@@ -25,6 +25,9 @@ typedef struct backend {
     sinter_status (*set_stream)(sinter_context *ctx, void *stream);
     sinter_status (*synchronize)(sinter_context *ctx);
     bool (*is_capturing)(const sinter_context *ctx);
+    /* While the stream is being captured. The memory is ready at once, and is no part of the
+     * capture. */
+    sinter_status (*allocate_beside_capture)(sinter_context *ctx, size_t bytes, void **data);
     sinter_status (*prepare_functor)(sinter_context *ctx, const sinter_functor *functor, int type);
     /* Whether CG's whole loop can be one resident kernel. Only then is run_resident_cg used. */
     bool (*can_keep_cg_resident)(const sinter_context *ctx, const resident_cg *plan);

@@ -1,6 +1,7 @@
 #include "host/core/context.h"
 
 #include "host/core/buffers.h"
+#include "host/core/workspace.h"
 
 #include <stdlib.h>
 
@@ -51,6 +52,7 @@ void sinter_context_destroy(sinter_context *ctx) {
     while (!LIST_EMPTY(&ctx->children))
         LIST_FIRST(&ctx->children)->destroy(LIST_FIRST(&ctx->children));
     buffer_free_all(ctx);
+    workspace_free_all(ctx);
     if (frame.entered)
         ctx->backend->leave(ctx);
     ctx->backend->close(ctx);

@@ -24,6 +24,7 @@ struct sinter_context {
     sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, for launch_io */
     char device[24], name[256], reason[512];
     void *buffers; /* a tsearch tree: see buffers.c */
+    struct workspace *workspace;
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     sinter_graph *recording;

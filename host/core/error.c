@@ -88,3 +88,10 @@ const char *sinter_status_name(sinter_status status) {
 const char *sinter_version(void) {
     return SINTER_VERSION_TEXT;
 }
+
+const char *character_name(char character, char room[CHARACTER_NAME_BYTES]) {
+    const unsigned char byte = (unsigned char)character;
+    snprintf(room, CHARACTER_NAME_BYTES, byte >= ' ' && byte <= '~' ? "'%c'" : "the byte 0x%02x",
+             byte);
+    return byte ? room : "the end";
+}

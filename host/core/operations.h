@@ -3,6 +3,7 @@
 #define HOST_CORE_OPERATIONS_H
 
 #include "device/common/control.h"
+#include "device/slice/plan.h"
 #include "device/solvers/resident_cg.h"
 #include "device/sparse/csr.h"
 #include "reductions/block/tile.h"
@@ -23,6 +24,7 @@ typedef struct transfer_plan {
    recorded. */
 #define EACH_OPERATION(M)              \
     M(transfer, transfer_plan)         \
+    M(copy, copy_plan)                 \
     M(reduce, reduce_plan)             \
     M(run_reducer, reducer_plan)       \
     M(block_dot, block_tile)           \

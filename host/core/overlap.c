@@ -1,5 +1,7 @@
 #include "host/core/overlap.h"
 
+#include "host/core/overlap_search.h"
+
 #include <inttypes.h>
 
 __extension__ typedef __int128 wide;
@@ -68,13 +70,21 @@ static bool combs_meet(comb a, comb b) {
            floor_sum(end - first, b.step, a.step, offset - reach);
 }
 
-bool views_overlap(const view *a, const view *b) {
+static overlap_verdict judge(const view *a, const view *b) {
     if (a->high <= b->low || b->high <= a->low)
-        return false;
+        return VIEWS_ARE_APART;
     comb left, right;
     if (as_comb(a, &left) && as_comb(b, &right))
-        return combs_meet(left, right);
-    return a->tensor->data == b->tensor->data || a->low == b->low;
+        return combs_meet(left, right) ? VIEWS_MEET : VIEWS_ARE_APART;
+    return a->tensor->data == b->tensor->data ? VIEWS_MEET : search_for_overlap(a, b);
+}
+
+bool views_overlap(const view *a, const view *b) {
+    return judge(a, b) == VIEWS_MEET;
+}
+
+bool views_may_overlap(const view *a, const view *b) {
+    return judge(a, b) != VIEWS_ARE_APART;
 }
 
 sinter_status view_check_output(const view *input, const view *output) {

@@ -1,11 +1,14 @@
-/* Whether operands share memory. The answer is exact for views that are contiguous in some order of
-   their axes or evenly spaced. For others it is "no" unless they begin at one address. */
+/* Whether operands share memory. For views that are contiguous in some order of their axes or
+   evenly spaced, arithmetic decides. For others a search does, which gives up on contrived strides.
+ */
 #ifndef HOST_CORE_OVERLAP_H
 #define HOST_CORE_OVERLAP_H
 
 #include "host/core/view.h"
 
+/* They differ only where the search gave up. */
 bool views_overlap(const view *a, const view *b);
+bool views_may_overlap(const view *a, const view *b);
 
 /* Refuses an output that overlaps itself or the input. */
 sinter_status view_check_output(const view *input, const view *output);

@@ -106,19 +106,23 @@ static sinter_status find_bounds(view *checked) {
     return SINTER_OK;
 }
 
-sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
-                         view *checked) {
+sinter_status view_measure(const char *name, const sinter_tensor *tensor, view *checked) {
     if (!tensor)
         return REFUSE("%s is NULL", name);
     *checked = (view){
         .tensor = tensor, .name = name, .element_bytes = (int)sinter_dtype_size(tensor->dtype)};
     TRY(shape_check(name, tensor->dtype, tensor->rank, tensor->shape, &checked->count));
+    return checked->count > 0 ? find_bounds(checked) : SINTER_OK;
+}
+
+sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
+                         view *checked) {
+    TRY(view_measure(name, tensor, checked));
     if (checked->count == 0)
         return SINTER_OK;
     const bool is_complex = dtype_is_complex(tensor->dtype);
     const buffer *own = buffer_around(ctx, tensor->data);
     TRY(check_address(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex, own));
-    TRY(find_bounds(checked));
     const int64_t from = own ? (int64_t)(checked->low - (uintptr_t)own->data) : 0;
     const int64_t to = from + (int64_t)(checked->high - checked->low);
     if (own && (from < 0 || to > own->bytes))
@@ -169,6 +173,11 @@ sinter_status view_check_same_shape(const view *first, const view *other) {
     if (first->count != other->count)
         return REFUSE("%s has %" PRId64 " elements but %s has %" PRId64, first->name, first->count,
                       other->name, other->count);
+    return view_check_same_extents(first, other);
+}
+
+sinter_status view_check_same_extents(const view *first, const view *other) {
+    const sinter_tensor *a = first->tensor, *b = other->tensor;
     if (a->rank != b->rank)
         return REFUSE("%s has rank %d but %s has rank %d", first->name, a->rank, other->name,
                       b->rank);

@@ -23,6 +23,9 @@ static inline bool dtype_is_complex(sinter_dtype dtype) {
 sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const int64_t *shape,
                           int64_t *count);
 
+/* Checks the shape and the span, which need no context. */
+sinter_status view_measure(const char *name, const sinter_tensor *tensor, view *checked);
+
 /* Checks all that concerns one view alone, including that its data is in the context's memory. */
 sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
                          view *checked);
@@ -33,7 +36,9 @@ sinter_status view_check_writable(const view *written);
 /* The index of a type that the engine computes in, or an error. */
 sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type);
 
+/* The former asks for one type too. */
 sinter_status view_check_same_shape(const view *first, const view *other);
+sinter_status view_check_same_extents(const view *first, const view *other);
 
 /* view_check for a vector that an operator takes or gives. `owner` has `length` of `side`, such as
    "the matrix" and "rows". */

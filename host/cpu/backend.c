@@ -70,6 +70,11 @@ static sinter_status store_short(sinter_context *ctx, const short_store *store) 
     return SINTER_OK;
 }
 
+static sinter_status copy(sinter_context *ctx, const copy_plan *plan) {
+    IN_IEEE_MODE(cpu_copy(ctx->state, plan));
+    return SINTER_OK;
+}
+
 static sinter_status copy_indirect(sinter_context *ctx, const indirect_copy *copy) {
     cpu_copy_indirect(ctx->state, copy);
     return SINTER_OK;
@@ -141,6 +146,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .allocate = cpu_allocate,
                                   .release = cpu_release,
                                   .transfer = cpu_transfer,
+                                  .copy = copy,
                                   .reduce = reduce,
                                   .block_dot = block_dot,
                                   .block_axpy = block_axpy,

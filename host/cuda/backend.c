@@ -1,6 +1,7 @@
 /* Opens and closes a GPU. Every call pushes the GPU's primary context and pops it again, because
    cudaSetDevice would start the caller's own device when it was put back. */
 #include "device/common/launchers.h"
+#include "device/slice/launchers.h"
 #include "device/sparse/launchers.h"
 #include "host/cuda/state.h"
 #include "reductions/block/launchers.h"
@@ -87,23 +88,19 @@ static void cuda_leave(sinter_context *ctx) {
 }
 
 static sinter_status load_kernels(cuda_state *gpu) {
+    static cudaError_t (*const preloads[])(void) = {gpu_block_dot_preload, gpu_block_axpy_preload,
+                                                    gpu_csr_preload,       gpu_csr_dot_preload,
+                                                    gpu_reducer_preload,   gpu_copy_direct_preload,
+                                                    gpu_copy_rows_preload, gpu_copy_staged_preload};
     bool can_overlap = false;
     cudaError_t error = gpu_control_preload(&can_overlap);
     gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();
     if (!error)
         error = gpu_reduce_preload(&gpu->queue);
     if (!error)
-        error = gpu_block_dot_preload();
-    if (!error)
-        error = gpu_block_axpy_preload();
-    if (!error)
-        error = gpu_csr_preload();
-    if (!error)
-        error = gpu_csr_dot_preload();
-    if (!error)
         error = gpu_resident_cg_limits(gpu->ordinal, &gpu->resident);
-    if (!error)
-        error = gpu_reducer_preload();
+    for (size_t p = 0; p < sizeof preloads / sizeof *preloads && !error; ++p)
+        error = preloads[p]();
     if (error == cudaErrorNoKernelImageForDevice)
         return FAIL(
             SINTER_NO_DEVICE,
@@ -190,6 +187,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .set_stream = cuda_set_stream,
                                   .synchronize = cuda_synchronize,
                                   .is_capturing = cuda_is_capturing,
+                                  .allocate_beside_capture = cuda_allocate_beside_capture,
                                   .prepare_functor = cuda_prepare_functor,
                                   .can_keep_cg_resident = cuda_can_keep_cg_resident,
                                   .csr_scan = cuda_csr_scan,

@@ -1,5 +1,6 @@
 /* Launches. A result bound for host memory takes the way through the mailbox. */
 #include "device/common/launchers.h"
+#include "device/slice/launchers.h"
 #include "device/sparse/launchers.h"
 #include "host/core/events.h"
 #include "host/cuda/state.h"
@@ -79,6 +80,14 @@ sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_store_plan *pl
 sinter_status cuda_store_short(sinter_context *ctx, const short_store *plan) {
     const cuda_state *gpu = ctx->state;
     return cuda_check(gpu_store_short(&gpu->queue, plan), "launching");
+}
+
+sinter_status cuda_copy(sinter_context *ctx, const copy_plan *plan) {
+    const cuda_state *gpu = ctx->state;
+    return cuda_check(plan->kernel == COPY_STAGED ? gpu_copy_staged(&gpu->queue, plan)
+                      : plan->kernel == COPY_ROWS ? gpu_copy_rows(&gpu->queue, plan)
+                                                  : gpu_copy_direct(&gpu->queue, plan),
+                      "launching");
 }
 
 sinter_status cuda_copy_indirect(sinter_context *ctx, const indirect_copy *plan) {

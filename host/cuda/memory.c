@@ -8,13 +8,13 @@
 /* Enough for a copy to reach the bus's speed. */
 enum { STAGING_BYTES = 4 << 20 };
 
-sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data) {
+static sinter_status allocate_on(cudaStream_t stream, const sinter_context *ctx, size_t bytes,
+                                 void **data) {
     const cuda_state *gpu = ctx->state;
     /* The pool would map all the memory there is before it gave up on such a size. */
-    const cudaError_t error =
-        bytes > gpu->total_bytes
-            ? cudaErrorMemoryAllocation
-            : cudaMallocFromPoolAsync(data, bytes, gpu->pool, gpu->queue.stream);
+    const cudaError_t error = bytes > gpu->total_bytes
+                                  ? cudaErrorMemoryAllocation
+                                  : cudaMallocFromPoolAsync(data, bytes, gpu->pool, stream);
     if (error != cudaErrorMemoryAllocation)
         return cuda_check(error, "allocating");
     size_t available = 0, total = 0;
@@ -24,6 +24,25 @@ sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data) {
     return FAIL(SINTER_OUT_OF_MEMORY,
                 "out of memory: %zu bytes were asked for, and %s has %zu of %zu free", bytes,
                 ctx->device, available, total);
+}
+
+sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data) {
+    return allocate_on(ctx->stream, ctx, bytes, data);
+}
+
+/* A capture in CUDA's global mode forbids these calls on every stream, unless the thread opts out.
+ */
+sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, void **data) {
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaStream_t side;
+    TRY(cuda_check(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), "making a stream"));
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    sinter_status status = allocate_on(side, ctx, bytes, data);
+    if (status == SINTER_OK)
+        status = cuda_check(cudaStreamSynchronize(side), "allocating");
+    (void)cudaStreamDestroy(side);
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    return status;
 }
 
 sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes) {

@@ -51,6 +51,7 @@ sinter_status driver_check(CUresult result, const char *doing);
 
 /* Stream, memory and transfers: memory.c and stream.c. */
 sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data);
+sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, void **data);
 sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes);
 sinter_status cuda_allocate_host(sinter_context *ctx, size_t bytes, void **data);
 void cuda_release_host(sinter_context *ctx, void *data);

@@ -39,6 +39,8 @@ struct sinter_graph {
     struct holding *holdings;
     char *spare_host_memory;
     size_t spare_bytes;
+    void *workspace;
+    int64_t workspace_bytes;
     struct host_result *results, **last_result;
     bool has_pending_results; /* then it is in the context's queue */
     TAILQ_ENTRY(sinter_graph) pending_link;
@@ -61,6 +63,9 @@ sinter_status context_wait(sinter_context *ctx);
 
 /* holdings.c: what a graph keeps alive. If it cannot hold `object`, it releases it at once. */
 sinter_status graph_hold(sinter_graph *graph, void *object, holding_release release);
+/* A buffer of the graph's own, and the one of those that its nodes share as their workspace. */
+sinter_status graph_take_buffer(sinter_graph *graph, int64_t bytes, void **data);
+sinter_status graph_take_workspace(sinter_graph *graph, int64_t bytes, void **data);
 /* Moves *pointer to a copy of its bytes, in host memory that the back end can reach. */
 sinter_status graph_keep_copy(sinter_graph *graph, void **pointer, size_t bytes);
 /* Likewise, and graph_deliver_results copies them back. */

@@ -1,5 +1,7 @@
 #include "host/graph/graph.h"
 
+#include "host/core/buffers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +30,25 @@ sinter_status graph_hold(sinter_graph *graph, void *object, holding_release rele
     }
     *held = (holding){graph->holdings, object, release};
     graph->holdings = held;
+    return SINTER_OK;
+}
+
+static void release_buffer(sinter_context *ctx, void *data) {
+    (void)buffer_free(ctx, data);
+}
+
+sinter_status graph_take_buffer(sinter_graph *graph, int64_t bytes, void **data) {
+    TRY(buffer_allocate(graph->child.ctx, bytes, 1, data));
+    return graph_hold(graph, *data, release_buffer);
+}
+
+sinter_status graph_take_workspace(sinter_graph *graph, int64_t bytes, void **data) {
+    if (bytes > graph->workspace_bytes) { /* earlier nodes keep the smaller one */
+        TRY(graph_take_buffer(graph, bytes, data));
+        graph->workspace = *data;
+        graph->workspace_bytes = bytes;
+    }
+    *data = graph->workspace;
     return SINTER_OK;
 }
 

@@ -1,5 +1,4 @@
 /* A graph's life: recording it, with its loops, and freeing it. */
-#include "host/core/buffers.h"
 #include "host/core/events.h"
 #include "host/graph/graph.h"
 #include "host/graph/submit.h"
@@ -156,10 +155,6 @@ static sinter_status check_real(const sinter_context *ctx, const char *name,
     return scalar->is_complex ? REFUSE("%s is complex, so it cannot be compared", name) : SINTER_OK;
 }
 
-static void release_buffer(sinter_context *ctx, void *data) {
-    (void)buffer_free(ctx, data);
-}
-
 static sinter_status begin_loop(sinter_context *ctx, loop_test test) {
     bool on_host = false;
     TRY(check_recording(ctx));
@@ -174,8 +169,7 @@ static sinter_status begin_loop(sinter_context *ctx, loop_test test) {
         TRY(either_side_check(ctx, "trips", test.trips, sizeof *test.trips, &on_host));
 
     void *counter, *trips = test.trips;
-    TRY(buffer_allocate(ctx, 1, sizeof *test.counter, &counter));
-    TRY(graph_hold(graph, counter, release_buffer));
+    TRY(graph_take_buffer(graph, sizeof *test.counter, &counter));
     if (on_host)
         TRY(route_to_host(ctx, &trips, sizeof *test.trips, &on_host));
     test.counter = counter;

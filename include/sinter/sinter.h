@@ -11,6 +11,7 @@
 #include <sinter/reduce.h>
 #include <sinter/reducers.h>
 #include <sinter/scalar.h>
+#include <sinter/slice.h>
 #include <sinter/solver.h>
 #include <sinter/sparse.h>
 #include <sinter/status.h>

@@ -11,7 +11,7 @@ void must_be_zero(int code, const char *call) {
         give_up("%s failed with code %d", call, code);
 }
 
-static sinter_tensor random_bytes(sinter_context *ctx, int64_t bytes) {
+sinter_tensor random_bytes(sinter_context *ctx, int64_t bytes) {
     sinter_tensor buffer;
     must(sinter_tensor_alloc(ctx, SINTER_U8, 1, &bytes, &buffer));
     launch_scramble(sinter_get_stream(ctx), buffer.data, bytes);

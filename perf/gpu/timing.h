@@ -10,6 +10,9 @@
 #define MUST_CUDA(call) must_be_zero((int)(call), #call)
 void must_be_zero(int code, const char *call);
 
+/* A new buffer of a multiple of 16 KiB. */
+sinter_tensor random_bytes(sinter_context *ctx, int64_t bytes);
+
 /* The median time of one call, from events around a replayed graph of `calls` of them. With `cold`,
    the L2 cache is emptied before each replay. */
 double device_microseconds(sinter_context *ctx, timed_call call, void *argument, int calls,

@@ -1,5 +1,7 @@
 #include "tests/support/placed.h"
 
+#include "tests/reference/slices.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +35,8 @@ arrangement scattered(random_source *random, int rank, const int64_t *shape) {
 
 /* In bytes, from the buffer's start. */
 static int64_t position_of(const placed *data, int64_t index) {
-    int64_t offset = 0;
-    for (int axis = data->view.rank - 1; axis >= 0; --axis) {
-        offset += index % data->view.shape[axis] * data->view.strides[axis];
-        index /= data->view.shape[axis];
-    }
     return (char *)data->view.data - (char *)data->buffer.data +
-           offset * (int64_t)sinter_dtype_size(data->view.dtype);
+           element_offset(&data->view, index) * (int64_t)sinter_dtype_size(data->view.dtype);
 }
 
 placed place_raw(sinter_context *ctx, sinter_dtype dtype, arrangement where, const void *elements) {

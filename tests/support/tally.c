@@ -5,7 +5,7 @@
 
 static void note(void *user, const sinter_event *event) {
     static const char *const kinds[] = {"created",  "added",     "submitted", "wait",
-                                        "enqueued", "allocated", "freed",     "paced"};
+                                        "enqueued", "allocated", "freed"};
     tally *events = user;
     char detail[48] = "";
     ++events->heard[event->kind];

@@ -1,0 +1,108 @@
+/* A GPU's copy plans, followed on the CPU. Instead of data, the addresses of bytes move. */
+#include "host/slice/copy.h"
+#include "tests/reference/slices.h"
+#include "tests/support/layouts.h"
+
+#include <stdlib.h>
+
+enum { ORIGIN = 1 << 24, MOST_STAGE_BYTES = 56 << 10 };
+static _Alignas(COPY_CHUNK) char source_space[2 * ORIGIN], target_space[2 * ORIGIN];
+static const char *came_from[2 * ORIGIN]; /* for each byte of the target */
+static int64_t bytes_moved;
+
+static void move(const char *from, const char *to, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; ++i)
+        came_from[to - target_space + i] = from + i;
+    bytes_moved += bytes;
+}
+
+static void follow_items(const copy_plan *plan, const char *from, const char *to) {
+    const bool by_rows = plan->kernel == COPY_ROWS;
+    REQUIRE(plan->items.count * (by_rows ? plan->run_chunks.value : 1) <= COPY_THREADS * COPY_DEPTH,
+            "too many items");
+    for (uint32_t i = 0; i < plan->items.count; ++i) {
+        const copy_offsets at = copy_locate(plan, plan->items, i);
+        REQUIRE(((uintptr_t)(from + at.from) | (uintptr_t)(to + at.to)) % (unsigned)plan->unit == 0,
+                "misaligned");
+        REQUIRE(!by_rows || (uintptr_t)(to + at.to) % COPY_CHUNK + (size_t)plan->run_bytes <=
+                                plan->run_chunks.value * COPY_CHUNK,
+                "too few chunks");
+        move(from + at.from, to + at.to, by_rows ? plan->run_bytes : plan->unit);
+    }
+}
+
+static void follow_stage(const copy_plan *plan, const char *from, const char *to) {
+    static const char *stage[MOST_STAGE_BYTES];
+    from += plan->run_low;
+    const int64_t origin = (int64_t)((uintptr_t)from % COPY_CHUNK);
+    REQUIRE(plan->stage_bytes + 16 * (int)(plan->items.count + plan->across.count) <=
+                    MOST_STAGE_BYTES &&
+                plan->along.count * (unsigned)plan->unit <= COPY_RUN_BYTES &&
+                plan->across.first + plan->across.rank <= COPY_AXES,
+            "too large");
+    for (uint32_t r = 0; r < plan->items.count; ++r) {
+        const copy_offsets at = copy_locate(plan, plan->items, r);
+        const int64_t lead = (origin + at.to) % COPY_CHUNK,
+                      bytes = plan->run_chunks.value * COPY_CHUNK;
+        REQUIRE((at.from - at.to) % COPY_CHUNK == 0 && lead + plan->run_bytes <= bytes &&
+                    origin + at.to - lead + bytes <= plan->stage_bytes &&
+                    from + at.from >= plan->low && from + at.from + plan->run_bytes <= plan->high,
+                "a run is out of place");
+        for (int64_t i = -lead; i < bytes - lead; ++i)
+            stage[origin + at.to + i] = from + at.from + i;
+    }
+    for (uint32_t r = 0; r < plan->across.count; ++r) {
+        const copy_offsets run = copy_locate(plan, plan->across, r);
+        REQUIRE((uintptr_t)(to + run.to) % COPY_CHUNK + plan->along.count * (size_t)plan->unit <=
+                    plan->lanes.value * COPY_CHUNK,
+                "too few lanes");
+        for (uint32_t u = 0; u < plan->along.count; ++u)
+            move(stage[origin - plan->run_low + run.from + copy_locate(plan, plan->along, u).from],
+                 to + run.to + u * (size_t)plan->unit, plan->unit);
+    }
+}
+
+static sinter_tensor view_in(char *space, sinter_dtype dtype, arrangement where) {
+    where.view.dtype = dtype;
+    where.view.data =
+        space + ORIGIN +
+        (size_t)where.shift * sinter_dtype_size(dtype) / (dtype >= SINTER_C64 ? 2 : 1);
+    return where.view;
+}
+
+Test(cpu_copy_plans, move_every_byte_to_its_place) {
+    random_source random = {51};
+    int uses[COPY_STAGED + 1] = {0};
+    for (int round = 0; round < 1500; ++round) {
+        const sinter_dtype dtype = (sinter_dtype[]){SINTER_U8,  SINTER_U8,  SINTER_F16,
+                                                    SINTER_F32, SINTER_C64, SINTER_C128}[round % 6];
+        const int64_t size = (int64_t)sinter_dtype_size(dtype);
+        int64_t shape[SINTER_MAX_RANK];
+        const int rank = random_shape(
+            &random, round % 10 ? 4 : 20,
+            (1 + random_below(&random, round % 25 ? 100000 : 600000)) / size + 1, shape);
+        const sinter_tensor from =
+            view_in(source_space, dtype, random_layout(&random, rank, shape, true));
+        const sinter_tensor to =
+            view_in(target_space, dtype, random_layout(&random, rank, shape, false));
+        copy_plan plan;
+        copy_plan_make(&from, &to, true, &plan);
+        ++uses[plan.kernel];
+        bytes_moved = 0;
+        for (uint32_t t = 0; t < plan.tiles.count; ++t) {
+            const copy_offsets at = copy_locate(&plan, plan.tiles, t);
+            (plan.kernel == COPY_STAGED ? follow_stage : follow_items)(&plan, plan.from + at.from,
+                                                                       plan.to + at.to);
+        }
+        for (int64_t i = 0, count = element_count(&to); i < count; ++i) {
+            const char **got =
+                came_from + ((char *)to.data - target_space) + element_offset(&to, i) * size;
+            const char *wanted = (char *)from.data + element_offset(&from, i) * size;
+            for (int64_t b = 0; b < size; got[b++] = NULL)
+                REQUIRE(got[b] == wanted + b, "round %d, kernel %d", round, plan.kernel);
+        }
+        REQUIRE(bytes_moved <= 3 * element_count(&to) * size, "round %d writes much twice", round);
+    }
+    cr_assert(uses[COPY_DIRECT] > 100 && uses[COPY_ROWS] > 100 && uses[COPY_STAGED] > 100,
+              "%d %d %d", uses[COPY_DIRECT], uses[COPY_ROWS], uses[COPY_STAGED]);
+}
