@@ -12,7 +12,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 option(SINTER_TESTS "Build the tests, which need Criterion" OFF)
-option(SINTER_PERF "Build sinter-perf, which needs OpenBLAS" OFF)
+option(SINTER_PERF "Build sinter-perf, which needs OpenBLAS and Eigen" OFF)
 option(SINTER_WERROR "Treat warnings as errors" OFF)
 
 include(GNUInstallDirs)
@@ -51,7 +51,8 @@ set(CMAKE_CUDA_STANDARD 17)
 
 file(GLOB sources CONFIGURE_DEPENDS
   host/core/*.c host/graph/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
-  host/slice/*.c reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c
+  host/slice/*.c host/contract/*.c host/cpu/contract/*.c
+  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c
   reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
@@ -60,7 +61,8 @@ target_include_directories(sinter PUBLIC
 target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 # Users' functors call fma and sqrt.
 target_link_libraries(sinter PUBLIC m PRIVATE
-  $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads)
+  $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads
+  ${CMAKE_DL_LIBS})
 target_link_options(sinter PRIVATE
   LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 set_target_properties(sinter PROPERTIES
@@ -73,7 +75,7 @@ if(SINTER_CUDA)
     reductions/*/*.cu reductions/gpu/*.c reductions/reducers/gpu/*.cu reductions/reducers/gpu/*.c
     device/*/*.cu device/*/*.c host/cuda/*.c host/jit/*.c)
   target_sources(sinter PRIVATE ${cuda_sources} ${PROJECT_BINARY_DIR}/embedded_headers.c)
-  target_link_libraries(sinter PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_link_libraries(sinter PRIVATE CUDA::cudart_static)
   target_compile_definitions(sinter PRIVATE SINTER_NVRTC_MAJOR="${CUDAToolkit_VERSION_MAJOR}")
 
   # NVRTC makes users' kernels from the headers that the built-in ones come from.

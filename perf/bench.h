@@ -47,5 +47,12 @@ void bench_spmv(sinter_context *ctx);
 void bench_slice(sinter_context *ctx);
 void bench_slice_permute(sinter_context *ctx);
 void bench_slice_other(sinter_context *ctx);
+void bench_contract_eigen(sinter_context *ctx);
+void bench_contract_f32(sinter_context *ctx);
+void bench_contract_f64(sinter_context *ctx);
+void bench_contract_f16(sinter_context *ctx);
+void bench_contract_cache(sinter_context *ctx);
+void bench_contract_cpu(sinter_context *ctx);
+void bench_contract_threads(sinter_context *ctx);
 
 #endif

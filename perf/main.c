@@ -34,22 +34,30 @@ static const struct group {
     {"slice", true, bench_slice},
     {"slice.permute", true, bench_slice_permute},
     {"slice.other", true, bench_slice_other},
+    {"contract.eigen", true, bench_contract_eigen},
+    {"contract.tccg.f32", true, bench_contract_f32},
+    {"contract.tccg.f64", true, bench_contract_f64},
+    {"contract.f16", true, bench_contract_f16},
+    {"contract.cache", true, bench_contract_cache},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
+    {"contract.cpu", false, bench_contract_cpu},
+    {"contract.threads", false, bench_contract_threads},
 };
 enum { GROUPS = sizeof groups / sizeof *groups };
 
 static const char usage[] =
-    "Usage: sinter-perf [--group PREFIX]... [--case TEXT] [--list] [--json]\n"
+    "Usage: sinter-perf [--group PREFIX]... [--case TEXT] [--threads] [--list] [--json]\n"
     "  --group PREFIX  only the groups that begin so\n"
     "  --case TEXT     only the cases whose name holds TEXT\n"
+    "  --threads       also contract.threads: contract.cpu on 1 to 32 threads\n"
     "  --list          name the cases, and run none\n"
     "  --json          print one JSON object; the table goes to standard error\n";
 
 static struct {
     const char *prefixes[MAX_FILTERS], *text;
     int prefix_count;
-    bool lists, prints_json;
+    bool lists, prints_json, sweeps_threads;
 } options = {.text = ""};
 
 static struct {
@@ -69,15 +77,15 @@ bool begin_case(const char *format, ...) {
         return false;
     ++run.cases;
     if (options.lists) {
-        printf("%-14s %s\n", run.group, run.name);
+        printf("%-17s %s\n", run.group, run.name);
         return false;
     }
-    fprintf(run.table, "%-14s %-34s", run.group, run.name);
+    fprintf(run.table, "%-17s %-34s", run.group, run.name);
     fflush(run.table);
     return true;
 }
 
-/* Every string here is the program's own, so none needs escaping. */
+/* Every string here is the program's own or a valid spec, so none needs escaping. */
 void report_case(measurement result) {
     const double ratio = result.baseline_us / result.sinter_us;
     fprintf(run.table, " %10.2f %7.1f %11.2f %6.2f  %s\n", result.sinter_us,
@@ -94,10 +102,13 @@ void report_case(measurement result) {
 }
 
 static void parse_options(int argc, char **argv) {
-    static const struct option known[] = {
-        {"group", required_argument, NULL, 'g'}, {"case", required_argument, NULL, 'c'},
-        {"list", no_argument, NULL, 'l'},        {"json", no_argument, NULL, 'j'},
-        {"help", no_argument, NULL, 'h'},        {0}};
+    static const struct option known[] = {{"group", required_argument, NULL, 'g'},
+                                          {"case", required_argument, NULL, 'c'},
+                                          {"list", no_argument, NULL, 'l'},
+                                          {"json", no_argument, NULL, 'j'},
+                                          {"threads", no_argument, NULL, 't'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (option == 'g' && options.prefix_count < MAX_FILTERS) {
             options.prefixes[options.prefix_count++] = optarg;
@@ -105,6 +116,8 @@ static void parse_options(int argc, char **argv) {
             options.text = optarg;
         } else if (option == 'l') {
             options.lists = true;
+        } else if (option == 't') {
+            options.sweeps_threads = true;
         } else if (option == 'j') {
             options.prints_json = true;
         } else {
@@ -131,6 +144,9 @@ static void choose_groups(bool chosen[GROUPS]) {
         if (!matched)
             give_up("no group begins with \"%s\"; see --list", options.prefixes[p]);
     }
+    for (int g = 0; g < GROUPS; ++g)
+        if (groups[g].run == bench_contract_threads)
+            chosen[g] = options.sweeps_threads;
 }
 
 static void run_group(const struct group *group, const char *device) {
@@ -147,7 +163,8 @@ static void run_group(const struct group *group, const char *device) {
         fprintf(run.table, "%s on %s: geometric mean %.3f, worst %.3f, scratch %" PRId64 " KiB\n\n",
                 group->name, sinter_context_name(ctx), exp(run.log_ratios / run.group_cases),
                 run.worst, memory.scratch_bytes / 1024);
-    if (memory.scratch_bytes >= SCRATCH_LIMIT)
+    /* A contraction has a workspace, which its group checks. */
+    if (memory.scratch_bytes >= SCRATCH_LIMIT && !begins_with(group->name, "contract"))
         give_up("%s needed 1 MiB of scratch memory or more", group->name);
     sinter_context_destroy(ctx);
 }
@@ -166,7 +183,7 @@ int main(int argc, char **argv) {
         printf("{\"device\": \"%s\", \"commit\": \"%s\", \"results\": [", sinter_context_name(host),
                SINTER_COMMIT);
     if (!options.lists)
-        fprintf(run.table, "%-14s %-34s %10s %7s %11s %6s  %s\n", "group", "case", "Sinter us",
+        fprintf(run.table, "%-17s %-34s %10s %7s %11s %6s  %s\n", "group", "case", "Sinter us",
                 "GB/s", "baseline us", "ratio", "baseline");
     for (int g = 0; g < GROUPS; ++g) {
         if (chosen[g] && groups[g].needs_gpu && !has_gpu && !options.lists)

@@ -4,6 +4,7 @@
 // all of the task's products into shared memory at once, whichever rows they belong to. Then a
 // thread sums each short row, and a warp each long one. A second launch joins the rows that were
 // split into segments, with a warp for each.
+#include "device/common/warp.cuh"
 #include "device/sparse/entries.cuh"
 
 namespace sinter {
@@ -14,21 +15,6 @@ constexpr int EARLY =
     2; // offsets for each thread: all there are, unless rows average under 4 entries
 
 static_assert(CSR_ROW_LANES == WARP);
-
-template <class T> __device__ __forceinline__ T across_warp(T value, int distance) {
-    if constexpr (Arithmetic<T>::is_complex)
-        return {across_warp(value.re, distance), across_warp(value.im, distance)};
-    else
-        return __shfl_xor_sync(WHOLE_WARP, value, distance);
-}
-
-// The tree of csr.h. Every lane gets the total.
-template <class T> __device__ __forceinline__ T warp_sum(T sum) {
-#pragma unroll
-    for (int half = WARP / 2; half > 0; half /= 2)
-        sum = Arithmetic<T>::add(sum, across_warp(sum, half));
-    return sum;
-}
 
 // Shifted now and then, so that rows of 16 or 32 entries do not meet in one bank.
 __host__ __device__ constexpr int skewed(int entry) {

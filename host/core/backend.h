@@ -34,6 +34,8 @@ typedef struct backend {
 
 #define OPERATION_FIELD(name, type) sinter_status (*(name))(sinter_context * ctx, const type *plan);
     EACH_OPERATION(OPERATION_FIELD)
+    /* Loads cuBLAS or OpenBLAS. Only then is multiply_matrices used. */
+    bool (*has_blas)(sinter_context *ctx);
     /* Waits. *first_fault is -1 if there is none. */
     sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 

@@ -25,6 +25,8 @@ struct sinter_context {
     char device[24], name[256], reason[512];
     void *buffers; /* a tsearch tree: see buffers.c */
     struct workspace *workspace;
+    struct contraction_cache *contraction_cache;
+    int threads; /* of a CPU, and else 0 */
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     sinter_graph *recording;

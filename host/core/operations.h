@@ -3,6 +3,7 @@
 #define HOST_CORE_OPERATIONS_H
 
 #include "device/common/control.h"
+#include "device/contract/job.h"
 #include "device/slice/plan.h"
 #include "device/solvers/resident_cg.h"
 #include "device/sparse/csr.h"
@@ -31,6 +32,8 @@ typedef struct transfer_plan {
     M(block_axpy, block_update)        \
     M(csr_multiply, csr_product)       \
     M(csr_subtract, csr_product)       \
+    M(contract, contract_job)          \
+    M(multiply_matrices, blas_product) \
     M(store_scalar, scalar_store_plan) \
     M(store_short, short_store)        \
     M(copy_indirect, indirect_copy)    \

@@ -1,5 +1,6 @@
 /* The CPU back end. Its calls run before they return. */
 #include "host/core/context.h"
+#include "host/cpu/contract/contract.h"
 #include "host/cpu/copy.h"
 #include "host/cpu/sparse.h"
 #include "host/graph/graph.h"
@@ -95,6 +96,21 @@ static sinter_status run_reducer(sinter_context *ctx, const reducer_plan *plan) 
     return SINTER_OK;
 }
 
+static sinter_status contract(sinter_context *ctx, const contract_job *job) {
+    IN_IEEE_MODE(cpu_contract(ctx->state, job));
+    return SINTER_OK;
+}
+
+static bool has_blas(sinter_context *ctx) {
+    (void)ctx;
+    return cpu_load_blas();
+}
+
+static sinter_status multiply_matrices(sinter_context *ctx, const blas_product *product) {
+    IN_IEEE_MODE(cpu_multiply_matrices(ctx->state, product));
+    return SINTER_OK;
+}
+
 static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
     *first_fault = cpu_csr_scan(ctx->state, scan);
     return SINTER_OK;
@@ -154,6 +170,9 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .csr_multiply = csr_multiply,
                                   .csr_subtract = subtract_product,
                                   .run_reducer = run_reducer,
+                                  .contract = contract,
+                                  .has_blas = has_blas,
+                                  .multiply_matrices = multiply_matrices,
                                   .csr_scan = scan_matrix,
                                   .store_short = store_short,
                                   .copy_indirect = copy_indirect,
@@ -171,6 +190,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
     *team = choose_team(threads);
     ctx->backend = &table;
     ctx->state = team;
+    ctx->threads = team->threads;
     ctx->partials = partials;
     context_count_scratch(ctx, REDUCE_SCRATCH_BYTES);
     snprintf(ctx->device, sizeof ctx->device, "cpu:%d", team->threads);

@@ -1,6 +1,7 @@
 /* Opens and closes a GPU. Every call pushes the GPU's primary context and pops it again, because
    cudaSetDevice would start the caller's own device when it was put back. */
 #include "device/common/launchers.h"
+#include "device/contract/launchers.h"
 #include "device/slice/launchers.h"
 #include "device/sparse/launchers.h"
 #include "host/cuda/state.h"
@@ -88,10 +89,11 @@ static void cuda_leave(sinter_context *ctx) {
 }
 
 static sinter_status load_kernels(cuda_state *gpu) {
-    static cudaError_t (*const preloads[])(void) = {gpu_block_dot_preload, gpu_block_axpy_preload,
-                                                    gpu_csr_preload,       gpu_csr_dot_preload,
-                                                    gpu_reducer_preload,   gpu_copy_direct_preload,
-                                                    gpu_copy_rows_preload, gpu_copy_staged_preload};
+    static cudaError_t (*const preloads[])(void) = {
+        gpu_block_dot_preload,      gpu_block_axpy_preload,     gpu_csr_preload,
+        gpu_csr_dot_preload,        gpu_reducer_preload,        gpu_copy_direct_preload,
+        gpu_copy_rows_preload,      gpu_copy_staged_preload,    gpu_contract_skinny_preload,
+        gpu_contract_outer_preload, gpu_contract_tiled_preload, gpu_contract_join_preload};
     bool can_overlap = false;
     cudaError_t error = gpu_control_preload(&can_overlap);
     gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();
@@ -149,6 +151,7 @@ static void cuda_close(sinter_context *ctx) {
             cudaStreamDestroy(gpu->own_stream);
         }
         cuda_unload_functors(gpu);
+        cuda_unload_blas(gpu);
         if (gpu->handover)
             cudaEventDestroy(gpu->handover);
         if (gpu->pool)
@@ -190,6 +193,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .allocate_beside_capture = cuda_allocate_beside_capture,
                                   .prepare_functor = cuda_prepare_functor,
                                   .can_keep_cg_resident = cuda_can_keep_cg_resident,
+                                  .has_blas = cuda_has_blas,
                                   .csr_scan = cuda_csr_scan,
                                   .allocate_host = cuda_allocate_host,
                                   .release_host = cuda_release_host,

@@ -33,6 +33,7 @@ typedef struct cuda_state {
     gpu_queue queue;
     kernel_cache kernels;
     void *functor_kernels; /* a tsearch tree: see functors.c */
+    struct cublas *blas;   /* see cublas.h */
     cudaStream_t own_stream;
     cudaEvent_t handover;
     cudaMemPool_t pool;
@@ -67,12 +68,16 @@ sinter_status mailbox_await(const sinter_context *ctx, int slots);
 sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
                                   int64_t least);
 
-/* The operations: compute.c, reducers.c and memory.c. */
+/* The operations: compute.c, contract.c, reducers.c and memory.c. */
 #define DECLARE_OPERATION(name, type) \
     sinter_status cuda_##name(sinter_context *ctx, const type *plan);
 EACH_OPERATION(DECLARE_OPERATION)
 bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
+
+/* cublas.c */
+bool cuda_has_blas(sinter_context *ctx);
+void cuda_unload_blas(cuda_state *gpu);
 
 /* Users' functors: functors.c. A kernel is compiled or read from disk on first use. */
 sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor, int type,

@@ -23,8 +23,7 @@ static sinter_status check_types(const view *from, const view *to) {
                   from->name, sinter_dtype_name(a), to->name, sinter_dtype_name(b));
 }
 
-static sinter_status copy_apart(sinter_context *ctx, const sinter_tensor *from,
-                                const sinter_tensor *to) {
+sinter_status copy_apart(sinter_context *ctx, const sinter_tensor *from, const sinter_tensor *to) {
     copy_plan plan = {0};
     if (ctx->backend->runs) /* or the data may be NULL */
         copy_plan_make(from, to, context_is_gpu(ctx), &plan);

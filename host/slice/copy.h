@@ -8,7 +8,8 @@
 sinter_status copy_checked(sinter_context *ctx, const char *from_name, const sinter_tensor *from,
                            const char *to_name, const sinter_tensor *to);
 
-/* Plans a copy between valid views that are not empty and do not overlap. */
+/* These two are for valid views that are not empty and do not overlap. */
+sinter_status copy_apart(sinter_context *ctx, const sinter_tensor *from, const sinter_tensor *to);
 void copy_plan_make(const sinter_tensor *from, const sinter_tensor *to, bool for_gpu,
                     copy_plan *plan);
 

@@ -17,8 +17,8 @@ typedef struct sinter_context sinter_context;
    No call changes the caller's current CUDA device. */
 SINTER_API sinter_status sinter_context_create(const char *device, sinter_context **ctx);
 
-/* Waits, then frees the context with every tensor, matrix, solver and graph that it still holds.
-   Accepts NULL. */
+/* Waits, then frees the context with every tensor, matrix, solver, plan and graph that it still
+   holds. Accepts NULL. */
 SINTER_API void sinter_context_destroy(sinter_context *ctx);
 
 /* What the context got: "cuda:N", "cpu:THREADS" or "check". */

@@ -1,0 +1,92 @@
+// The element types of a contraction, and how a finished sum reaches c.
+#ifndef SINTER_DEVICE_CONTRACT_ELEMENTS_CUH
+#define SINTER_DEVICE_CONTRACT_ELEMENTS_CUH
+
+#include "device/common/preload.cuh"
+#include "device/contract/launchers.h"
+#include "reductions/gpu/primitives.cuh"
+
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <tuple>
+
+#define EACH_JOB_TYPE(M) M(JOB_F16), M(JOB_BF16), M(JOB_F32), M(JOB_F64), M(JOB_C64), M(JOB_C128)
+
+namespace sinter {
+
+template <job_type TYPE>
+using Element =
+    std::tuple_element_t<TYPE,
+                         std::tuple<__half, __nv_bfloat16, float, double, sinter_c64, sinter_c128>>;
+template <job_type TYPE> using Sum = Element<(TYPE < JOB_F32 ? JOB_F32 : TYPE)>;
+
+// One element is aligned only as its parts are.
+template <class T, int N> struct alignas(N == 1 ? alignof(T) : N * sizeof(T)) Vector { T at[N]; };
+
+template <class S> __device__ __forceinline__ S conjugated_if(bool conjugates, S value) {
+    if constexpr (Arithmetic<S>::is_complex)
+        value.im = conjugates ? -value.im : value.im;
+    return value;
+}
+
+template <class T, int N>
+__device__ __forceinline__ Vector<T, N> load_vector(const char *first, int64_t step,
+                                                    bool is_whole) {
+    if constexpr (N > 1)
+        if (is_whole)
+            return *reinterpret_cast<const Vector<T, N> *>(first);
+    Vector<T, N> vector;
+#pragma unroll
+    for (int i = 0; i < N; ++i)
+        vector.at[i] = *reinterpret_cast<const T *>(first + i * step);
+    return vector;
+}
+
+template <job_type TYPE> struct Output {
+    using T = Element<TYPE>;
+    using S = Sum<TYPE>;
+    using Math = Arithmetic<S>;
+    S alpha, beta;
+    bool reads;
+
+    __device__ __forceinline__ explicit Output(const contract_job &job) {
+        const sinter_c128 first = scalar_evaluate(&job.alpha, Math::is_complex);
+        const sinter_c128 second = scalar_evaluate(&job.beta, Math::is_complex);
+        alpha = Math::make(first.re, first.im);
+        beta = Math::make(second.re, second.im);
+        reads = second.re != 0 || second.im != 0;
+    }
+
+    // To N elements that are one aligned vector.
+    template <int N> __device__ __forceinline__ void store(char *c, const S *sums) const {
+        Vector<T, N> &place = *reinterpret_cast<Vector<T, N> *>(c), vector;
+        if (reads) {
+            vector = place;
+#pragma unroll
+            for (int i = 0; i < N; ++i)
+                vector.at[i] = T(Math::mad(beta, S(vector.at[i]), Math::mul(alpha, sums[i])));
+        } else {
+#pragma unroll
+            for (int i = 0; i < N; ++i)
+                vector.at[i] = T(Math::mul(alpha, sums[i]));
+        }
+        if constexpr (alignof(Vector<T, N>) == sizeof(int4)) {
+            int4 bits;
+            memcpy(&bits, &vector, sizeof bits);
+            __stwb(reinterpret_cast<int4 *>(c), bits);
+        } else {
+            place = vector;
+        }
+    }
+};
+
+template <class S>
+__device__ __forceinline__ S *partial_at(const contract_job &job, int64_t split_and_batch,
+                                         int64_t n, int64_t m) {
+    return static_cast<S *>(job.partials) +
+           (split_and_batch * job.groups[GROUP_N].count + n) * job.groups[GROUP_M].count + m;
+}
+
+} // namespace sinter
+
+#endif

@@ -1,0 +1,68 @@
+/* Left inside the contraction, a sum over one input alone would be done again for each of the
+   other's free indices. */
+#include "host/contract/plan.h"
+
+enum {
+    ALIGNMENT = 256,
+    WORTH_A_LAUNCH = 1 << 20, /* in products */
+};
+
+/* Moves the input's own summed axes from `rest` to `sum`, whose result takes the input's place.
+   Returns the result's bytes. */
+static int64_t take_own_axes(contract_problem *rest, int input, contract_problem *sum) {
+    int64_t bytes = element_bytes_of(rest->type);
+    int kept = 0;
+    *sum = (contract_problem){.type = rest->type};
+    for (int a = 0; a < rest->rank; ++a) {
+        contract_axis axis = rest->axes[a];
+        const bool is_own = axis.group == GROUP_K && axis.strides[!input] == 0;
+        if (is_own || axis.strides[input] != 0) {
+            sum->axes[sum->rank++] =
+                (contract_axis){axis.extent, {axis.strides[input], 0, is_own ? 0 : bytes}, GROUP_K};
+            move_axis(sum, sum->rank - 1, is_own ? GROUP_K : GROUP_M, false);
+        }
+        if (is_own)
+            continue;
+        if (axis.strides[input] != 0) {
+            axis.strides[input] = bytes;
+            bytes *= axis.extent;
+        }
+        rest->axes[kept++] = axis;
+    }
+    rest->rank = kept;
+    return bytes;
+}
+
+/* Not in 16 bits, where the sum would be rounded on its way through the workspace. */
+void plan_early_sums(sinter_contraction *plan) {
+    for (int input = TENSOR_A; input <= TENSOR_B && plan->problem.type >= JOB_F32; ++input) {
+        contract_problem rest = plan->problem, sum;
+        int64_t products = 1;
+        for (int group = 0; group < GROUPS; ++group)
+            products *= group_count(&rest, group);
+        const int64_t bytes = take_own_axes(&rest, input, &sum);
+        const int64_t offset = plan->early_bytes > 0 ? plan->early_bytes : ALIGNMENT;
+        const int64_t taken = offset - plan->early_bytes + divide_up(bytes, ALIGNMENT) * ALIGNMENT;
+        const int64_t own_products = group_count(&sum, GROUP_M) * group_count(&sum, GROUP_K);
+        if (group_count(&sum, GROUP_K) < 2 || products < WORTH_A_LAUNCH ||
+            products / own_products <= SKINNY_COLUMNS || taken > plan->setting.workspace_limit)
+            continue;
+        route_setting setting = plan->setting;
+        setting.workspace_limit -= taken;
+        /* The first sum's own workspace comes after the second's result, which may take all there
+         * is. */
+        route_setting own = setting;
+        own.workspace_limit -=
+            input == TENSOR_A
+                ? least_of(own.workspace_limit, tensor_bytes(&rest, TENSOR_B) + ALIGNMENT)
+                : 0;
+        early_sum *early = &plan->early[input];
+        early->is_used = route_make(&sum, &own, ROUTE_SKINNY, &early->sum);
+        if (!early->is_used)
+            continue;
+        early->offset = offset;
+        plan->early_bytes += taken;
+        plan->problem = rest;
+        plan->setting = setting;
+    }
+}

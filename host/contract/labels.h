@@ -1,0 +1,21 @@
+/* The labels of a contraction's axes, from a spec or from the caller's integers. */
+#ifndef HOST_CONTRACT_LABELS_H
+#define HOST_CONTRACT_LABELS_H
+
+#include "device/contract/job.h"
+#include "host/core/view.h"
+
+typedef struct labels {
+    bool are_letters; /* then a negative one is an axis of the ellipsis, counted from its end */
+    bool conjugates[2];
+    int of[TENSORS][SINTER_MAX_RANK];
+} labels;
+
+/* Checks the text, and that it has a label for every axis of the views. */
+sinter_status labels_from_spec(const char *spec, const view views[TENSORS], labels *out);
+
+/* For a message: "index k", "index 7" or "axis -2 of '...'". */
+enum { LABEL_NAME_BYTES = 32 };
+const char *label_name(const labels *all, int label, char room[LABEL_NAME_BYTES]);
+
+#endif

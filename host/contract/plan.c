@@ -1,0 +1,232 @@
+/* Making a plan, and what it says of itself. */
+#include "host/contract/plan.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static sinter_contraction_kernel kernel_of(route_kind kind) {
+    return kind == ROUTE_SKINNY          ? SINTER_KERNEL_SKINNY
+           : kind == ROUTE_BLAS          ? SINTER_KERNEL_BLAS
+           : kind == ROUTE_COPY_AND_BLAS ? SINTER_KERNEL_COPY_AND_BLAS
+                                         : SINTER_KERNEL_TILED;
+}
+
+static bool is_allowed(const sinter_contraction *plan, route_kind kind) {
+    return plan->wanted == SINTER_KERNEL_ANY || plan->wanted == kernel_of(kind);
+}
+
+/* Asking loads the library, so it comes last. */
+static bool is_available(sinter_context *ctx, route_kind kind) {
+    return kind < ROUTE_BLAS || !ctx->backend->runs || ctx->backend->has_blas(ctx);
+}
+
+bool plan_try_route(sinter_context *ctx, const sinter_contraction *plan, route_kind kind,
+                    route *made) {
+    return is_allowed(plan, kind) && route_make(&plan->problem, &plan->setting, kind, made) &&
+           is_available(ctx, kind);
+}
+
+void plan_adopt_route(sinter_contraction *plan, const route *made) {
+    const contract_job *job = &made->job;
+    char kernel[48], split[48] = "", copies[32] = "";
+    if (made->kind >= ROUTE_BLAS)
+        snprintf(kernel, sizeof kernel, "%s", plan->setting.is_gpu ? "cuBLAS" : "OpenBLAS");
+    else if (made->kind == ROUTE_SKINNY)
+        snprintf(kernel, sizeof kernel, "skinny %s",
+                 plan->setting.is_gpu && job->skinny.is_outer ? "outer product"
+                 : job->runs_along_k[TENSOR_A]                ? "along k"
+                                                              : "along m");
+    else if (plan->setting.is_gpu)
+        snprintf(kernel, sizeof kernel, "tiles of %d x %d",
+                 tile_rows_of(job->type, job->tiled.kind),
+                 tile_columns_of(job->type, job->tiled.kind));
+    else
+        snprintf(kernel, sizeof kernel, "tiles of %d x %d", job->cpu.rows, job->cpu.columns);
+    if (made->kind < ROUTE_BLAS && job->splits > 1)
+        snprintf(split, sizeof split, ", k in %" PRId64 " parts", job->splits);
+    if (made->passes > 1)
+        snprintf(split, sizeof split, " in %" PRId64 " passes", made->passes);
+    for (int t = 0; t < TENSORS; ++t) {
+        const size_t used = strlen(copies);
+        if (made->copies[t].is_used)
+            snprintf(copies + used, sizeof copies - used, "%s %c", used ? "" : ", copying",
+                     'a' + t);
+    }
+    snprintf(plan->description, sizeof plan->description, "%s%s%s%s", kernel, split, copies,
+             plan->early_bytes ? ", after an input's own sum" : "");
+    plan->chosen = *made;
+}
+
+int64_t plan_workspace_bytes(const sinter_contraction *plan, const route *taken) {
+    int64_t most = taken->workspace_bytes;
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        if (plan->early[t].is_used && plan->early[t].sum.workspace_bytes > most)
+            most = plan->early[t].sum.workspace_bytes;
+    return plan->early_bytes + most;
+}
+
+static sinter_status choose_route(sinter_context *ctx, sinter_contraction *plan) {
+    double least = INFINITY;
+    for (route_kind kind = 0; kind < ROUTE_KINDS; ++kind) {
+        route made;
+        if (!is_allowed(plan, kind) || !route_make(&plan->problem, &plan->setting, kind, &made))
+            continue;
+        const double estimate = route_estimate(&made, &plan->problem, &plan->setting);
+        if (estimate < least && is_available(ctx, kind)) {
+            least = estimate;
+            plan_adopt_route(plan, &made);
+        }
+    }
+    if (least < INFINITY)
+        return SINTER_OK;
+    if (plan->wanted < SINTER_KERNEL_BLAS)
+        return REFUSE("the contraction is too large: it needs more than 2^31 blocks of threads");
+    if (!is_available(ctx, ROUTE_BLAS))
+        return REFUSE("options->kernel asks for %s, which cannot be loaded",
+                      plan->setting.is_gpu ? "cuBLAS" : "OpenBLAS's OpenMP build");
+    return REFUSE("options->kernel asks for BLAS %s, which does not suit these tensors or the "
+                  "workspace limit",
+                  plan->wanted == SINTER_KERNEL_BLAS ? "without copies" : "with copies");
+}
+
+static sinter_status check_options(const sinter_contraction_options *options) {
+    TRY(check_sized_struct("options", options, sizeof *options, "SINTER_CONTRACTION_OPTIONS_INIT"));
+    if (options->workspace_limit < -1)
+        return REFUSE("options->workspace_limit is %" PRId64 ", but must be a size or -1",
+                      options->workspace_limit);
+    if ((unsigned)options->kernel > SINTER_KERNEL_COPY_AND_BLAS)
+        return REFUSE("options->kernel is %d, which is no kernel", (int)options->kernel);
+    return SINTER_OK;
+}
+
+sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *options,
+                        labels *given, const view views[TENSORS], sinter_contraction *plan) {
+    static const sinter_contraction_options defaults = SINTER_CONTRACTION_OPTIONS_INIT;
+    const int64_t boundless = INT64_C(1) << 60; /* three such sizes can be added */
+    options = options ? options : &defaults;
+    TRY(check_options(options));
+    given->conjugates[TENSOR_A] |= options->conjugates_a != 0;
+    given->conjugates[TENSOR_B] |= options->conjugates_b != 0;
+    TRY(view_check_writable(&views[TENSOR_C]));
+    TRY(problem_bind(given, views, &plan->problem));
+    int64_t own_size = 0;
+    for (int t = 0; t < TENSORS; ++t) {
+        plan->layouts[t] = *views[t].tensor;
+        own_size += views[t].count > 0 ? least_of(tensor_bytes(&plan->problem, t), boundless) : 0;
+    }
+    plan->wanted = options->kernel;
+    plan->setting = (route_setting){
+        context_is_gpu(ctx), options->allows_tf32 != 0, ctx->threads,
+        least_of(options->workspace_limit < 0 ? own_size : options->workspace_limit, boundless)};
+    if (views[TENSOR_C].count == 0) {
+        snprintf(plan->description, sizeof plan->description, "nothing, as c is empty");
+        return SINTER_OK;
+    }
+    plan_early_sums(plan);
+    return choose_route(ctx, plan);
+}
+
+static void destroy(context_child *child) {
+    LIST_REMOVE(child, link);
+    free(child);
+}
+
+static sinter_status measure_all(const sinter_tensor *a, const sinter_tensor *b,
+                                 const sinter_tensor *c, view views[TENSORS]) {
+    TRY(view_measure("a", a, &views[TENSOR_A]));
+    TRY(view_measure("b", b, &views[TENSOR_B]));
+    return view_measure("c", c, &views[TENSOR_C]);
+}
+
+static sinter_status create(sinter_context *ctx, const sinter_contraction_options *options,
+                            labels *given, const view views[TENSORS], sinter_contraction **out) {
+    if (!out)
+        return REFUSE("plan is NULL");
+    sinter_contraction *plan = calloc(1, sizeof *plan);
+    if (!plan)
+        return OUT_OF_HOST_MEMORY();
+    const sinter_status status = plan_make(ctx, options, given, views, plan);
+    if (status != SINTER_OK) {
+        free(plan);
+        return status;
+    }
+    context_adopt(ctx, &plan->child, destroy);
+    *out = plan;
+    return SINTER_OK;
+}
+
+static sinter_status create_from_spec(sinter_context *ctx,
+                                      const sinter_contraction_options *options, const char *spec,
+                                      const sinter_tensor *a, const sinter_tensor *b,
+                                      const sinter_tensor *c, sinter_contraction **plan) {
+    view views[TENSORS];
+    labels given;
+    if (!spec)
+        return REFUSE("spec is NULL");
+    TRY(measure_all(a, b, c, views));
+    TRY(labels_from_spec(spec, views, &given));
+    return create(ctx, options, &given, views, plan);
+}
+
+sinter_status sinter_contraction_create(sinter_context *ctx,
+                                        const sinter_contraction_options *options, const char *spec,
+                                        const sinter_tensor *a, const sinter_tensor *b,
+                                        const sinter_tensor *c, sinter_contraction **plan) {
+    RETURN_CALL(ctx, create_from_spec(ctx, options, spec, a, b, c, plan));
+}
+
+static sinter_status create_from_labels(sinter_context *ctx,
+                                        const sinter_contraction_options *options,
+                                        const int *const lists[TENSORS], const sinter_tensor *a,
+                                        const sinter_tensor *b, const sinter_tensor *c,
+                                        sinter_contraction **plan) {
+    view views[TENSORS];
+    labels given = {0};
+    TRY(measure_all(a, b, c, views));
+    for (int t = 0; t < TENSORS; ++t)
+        for (int axis = 0; axis < views[t].tensor->rank; ++axis) {
+            if (!lists[t])
+                return REFUSE("%s_labels is NULL", views[t].name);
+            given.of[t][axis] = lists[t][axis];
+        }
+    return create(ctx, options, &given, views, plan);
+}
+
+sinter_status sinter_contraction_create_labelled(sinter_context *ctx,
+                                                 const sinter_contraction_options *options,
+                                                 const int *a_labels, const int *b_labels,
+                                                 const int *c_labels, const sinter_tensor *a,
+                                                 const sinter_tensor *b, const sinter_tensor *c,
+                                                 sinter_contraction **plan) {
+    const int *const lists[TENSORS] = {a_labels, b_labels, c_labels};
+    RETURN_CALL(ctx, create_from_labels(ctx, options, lists, a, b, c, plan));
+}
+
+void sinter_contraction_destroy(sinter_contraction *plan) {
+    if (plan)
+        destroy(&plan->child);
+}
+
+static sinter_status get_info(const sinter_contraction *plan, sinter_contraction_info *info) {
+    if (!plan)
+        return REFUSE("plan is NULL");
+    TRY(check_sized_struct("info", info, sizeof *info, "SINTER_CONTRACTION_INFO_INIT"));
+    const contract_problem *problem = &plan->problem;
+    *info = (sinter_contraction_info){info->size,
+                                      kernel_of(plan->chosen.kind),
+                                      plan->description,
+                                      plan_workspace_bytes(plan, &plan->chosen),
+                                      group_count(problem, GROUP_BATCH),
+                                      group_count(problem, GROUP_M),
+                                      group_count(problem, GROUP_N),
+                                      group_count(problem, GROUP_K),
+                                      plan->seconds};
+    return SINTER_OK;
+}
+
+sinter_status sinter_contraction_get_info(const sinter_contraction *plan,
+                                          sinter_contraction_info *info) {
+    RETURN_SCOPED(get_info(plan, info));
+}

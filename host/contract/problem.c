@@ -1,0 +1,134 @@
+#include "host/contract/problem.h"
+
+#include <inttypes.h>
+
+job_group find_group(const contract_problem *problem, int group) {
+    job_group found = {1, 0, 0};
+    for (const contract_axis *axis = problem->axes; axis < problem->axes + problem->rank; ++axis) {
+        found.first += axis->group < group;
+        found.rank += axis->group == group;
+        found.count *= axis->group == group ? axis->extent : 1;
+    }
+    return found;
+}
+
+int64_t group_count(const contract_problem *problem, int group) {
+    return find_group(problem, group).count;
+}
+
+int64_t tensor_bytes(const contract_problem *problem, int tensor) {
+    int64_t bytes = element_bytes_of(problem->type);
+    for (int a = 0; a < problem->rank; ++a)
+        bytes *= problem->axes[a].strides[tensor] ? problem->axes[a].extent : 1;
+    return bytes;
+}
+
+/* A stride of 0 counts as the farthest. */
+static uint64_t distance(const contract_axis *axis, int tensor) {
+    return (uint64_t)imaxabs(axis->strides[tensor]) - 1;
+}
+
+int nearest_axis(const contract_problem *problem, int tensor) {
+    int nearest = -1;
+    for (int a = 0; a < problem->rank; ++a)
+        if (distance(&problem->axes[a], tensor) <
+            (nearest < 0 ? UINT64_MAX : distance(&problem->axes[nearest], tensor)))
+            nearest = a;
+    return nearest;
+}
+
+int nearest_group(const contract_problem *problem, int tensor) {
+    const int axis = nearest_axis(problem, tensor);
+    return axis < 0 ? -1 : problem->axes[axis].group;
+}
+
+static contract_axis take_out(contract_problem *problem, int axis) {
+    const contract_axis taken = problem->axes[axis];
+    memmove(problem->axes + axis, problem->axes + axis + 1,
+            (size_t)(--problem->rank - axis) * sizeof taken);
+    return taken;
+}
+
+void move_axis(contract_problem *problem, int axis, int group, bool to_front) {
+    contract_axis moved = take_out(problem, axis);
+    const job_group others = find_group(problem, group);
+    const int place = others.first + (to_front ? 0 : others.rank);
+    memmove(problem->axes + place + 1, problem->axes + place,
+            (size_t)(problem->rank++ - place) * sizeof moved);
+    moved.group = group;
+    problem->axes[place] = moved;
+}
+
+static bool continues(const contract_axis *inner, const contract_axis *outer) {
+    int64_t next;
+    for (int t = 0; t < TENSORS; ++t)
+        if (__builtin_mul_overflow(inner->strides[t], inner->extent, &next) ||
+            next != outer->strides[t])
+            return false;
+    return true;
+}
+
+void sort_group(contract_problem *problem, int group, int tensor) {
+    const job_group range = find_group(problem, group);
+    contract_axis *axes = problem->axes + range.first;
+    for (int a = 1; a < range.rank; ++a) {
+        const contract_axis axis = axes[a];
+        int at = a;
+        for (; at > 0 && distance(&axes[at - 1], tensor) > distance(&axis, tensor); --at)
+            axes[at] = axes[at - 1];
+        axes[at] = axis;
+    }
+    for (int a = range.rank - 1; a > 0; --a)
+        if (continues(&axes[a - 1], &axes[a]))
+            axes[a - 1].extent *= take_out(problem, range.first + a).extent;
+}
+
+void swap_inputs(contract_problem *problem) {
+    const contract_problem before = *problem;
+    const int m_rank = find_group(&before, GROUP_M).rank,
+              n_rank = find_group(&before, GROUP_N).rank;
+    for (int a = 0; a < before.rank; ++a) {
+        const contract_axis *old = &before.axes[a];
+        const int to = a < m_rank ? a + n_rank : a < m_rank + n_rank ? a - m_rank : a;
+        problem->axes[to] = (contract_axis){
+            old->extent,
+            {old->strides[TENSOR_B], old->strides[TENSOR_A], old->strides[TENSOR_C]},
+            old->group <= GROUP_N ? GROUP_N - old->group : old->group};
+    }
+    problem->conjugates[TENSOR_A] = before.conjugates[TENSOR_B];
+    problem->conjugates[TENSOR_B] = before.conjugates[TENSOR_A];
+    problem->is_swapped = !before.is_swapped;
+}
+
+void job_begin(const contract_problem *problem, contract_job *job) {
+    *job = (contract_job){.type = problem->type,
+                          .conjugates = {problem->conjugates[0], problem->conjugates[1]},
+                          .splits = 1,
+                          .split_length = group_count(problem, GROUP_K)};
+    for (int group = 0, used = 0; group < GROUPS; ++group) {
+        const job_group range = find_group(problem, group);
+        job->groups[group] = (job_group){range.count, used, range.rank > 0 ? range.rank : 1};
+        job->axes[used].extent = count_of(1);
+        for (int a = 0; a < range.rank; ++a) {
+            const contract_axis *axis = &problem->axes[range.first + a];
+            job->axes[used + a] = (job_axis){
+                count_of(axis->extent), {axis->strides[0], axis->strides[1], axis->strides[2]}};
+        }
+        used += job->groups[group].rank;
+    }
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        job->runs_along_k[t] = nearest_group(problem, t) == GROUP_K;
+}
+
+bool job_has_vectors(const contract_job *job, int tensor, int group, int first, int width) {
+    const int64_t size = element_bytes_of(job->type);
+    const int end = job->groups[group].first + job->groups[group].rank;
+    const int rank = job->groups[GROUPS - 1].first + job->groups[GROUPS - 1].rank;
+    int64_t run = size, others = 0;
+    int past = first;
+    for (; past < end && job->axes[past].strides[tensor] == run; ++past)
+        run *= job->axes[past].extent.value;
+    for (int a = 0; a < rank; ++a)
+        others |= a < first || a >= past ? job->axes[a].strides[tensor] : 0;
+    return (run | others) % (width * size) == 0;
+}

@@ -1,0 +1,204 @@
+/* Checks a call's operands, and submits a route's steps. */
+#include "host/contract/plan.h"
+#include "host/core/overlap.h"
+#include "host/core/workspace.h"
+#include "host/graph/submit.h"
+#include "host/ops/scalar.h"
+#include "host/ops/transfer.h"
+#include "host/slice/copy.h"
+
+static sinter_status check_scalar(const sinter_context *ctx, const char *name,
+                                  const scalar_program *scalar, const view *c) {
+    TRY(scalar_check(ctx, name, scalar));
+    if (scalar->is_complex && !dtype_is_complex(c->tensor->dtype))
+        return REFUSE("%s is complex, but c is %s", name, sinter_dtype_name(c->tensor->dtype));
+    return scalar_overlaps(scalar, c) ? REFUSE("%s lies in c, which is written", name) : SINTER_OK;
+}
+
+sinter_status call_check(const sinter_context *ctx, sinter_scalar alpha, const sinter_tensor *a,
+                         const sinter_tensor *b, sinter_scalar beta, const sinter_tensor *c,
+                         contract_call *call) {
+    view *views = call->views;
+    TRY(view_check(ctx, "a", a, &views[TENSOR_A]));
+    TRY(view_check(ctx, "b", b, &views[TENSOR_B]));
+    TRY(view_check(ctx, "c", c, &views[TENSOR_C]));
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        if (views_overlap(&views[t], &views[TENSOR_C]))
+            return REFUSE("c is written, but overlaps %s", views[t].name);
+    call->alpha = scalar_open(alpha);
+    call->beta = scalar_open(beta);
+    TRY(check_scalar(ctx, "alpha", &call->alpha, &views[TENSOR_C]));
+    return check_scalar(ctx, "beta", &call->beta, &views[TENSOR_C]);
+}
+
+bool same_layout(const sinter_tensor *first, const sinter_tensor *second) {
+    const size_t bytes = (size_t)first->rank * sizeof *first->shape;
+    return first->dtype == second->dtype && first->rank == second->rank &&
+           !memcmp(first->shape, second->shape, bytes) &&
+           !memcmp(first->strides, second->strides, bytes);
+}
+
+sinter_status call_check_plan(const sinter_context *ctx, const sinter_contraction *plan,
+                              const contract_call *call) {
+    if (!plan)
+        return REFUSE("plan is NULL");
+    if (plan->child.ctx != ctx)
+        return REFUSE("plan belongs to another context");
+    for (int t = 0; t < TENSORS; ++t) {
+        const view *given = &call->views[t];
+        if (same_layout(given->tensor, &plan->layouts[t]))
+            continue;
+        const view planned = {.tensor = &plan->layouts[t], .name = "the plan's"};
+        TRY(view_check_same_extents(given, &planned));
+        return REFUSE("%s has another %s than the plan's", given->name,
+                      given->tensor->dtype != planned.tensor->dtype ? "type" : "stride");
+    }
+    return SINTER_OK;
+}
+
+static bool is_host_zero(const scalar_program *scalar) {
+    return scalar_is_constant(scalar) && scalar->operands[0].value.re == 0 &&
+           scalar->operands[0].value.im == 0;
+}
+
+/* What a route's steps work on. */
+typedef struct operands {
+    char *data[TENSORS], *workspace;
+    scalar_program alpha, beta;
+} operands;
+
+static sinter_status submit_job(sinter_context *ctx, const route *taken, const operands *on) {
+    contract_job job = taken->job;
+    const int vector_bytes =
+        job.is_skinny ? skinny_width(job.type, job.skinny.vectors) * element_bytes_of(job.type)
+                      : 16;
+    for (int t = 0; t < TENSORS; ++t) {
+        job.data[t] = on->data[t];
+        job.is_vector[t] = job.is_vector[t] && (uintptr_t)job.data[t] % (unsigned)vector_bytes == 0;
+    }
+    job.partials = job.splits > 1 ? on->workspace + taken->own_offset : NULL;
+    job.alpha = on->alpha;
+    job.beta = on->beta;
+    if (job.groups[GROUP_K].count == 0 || is_host_zero(&on->alpha)) {
+        job.groups[GROUP_K].count = job.split_length = 0;
+        job.alpha = scalar_open(sinter_real(0));
+    }
+    return submit_contract(ctx, &job);
+}
+
+static sinter_status submit_product(sinter_context *ctx, const route *taken, const operands *on) {
+    blas_product product = taken->product;
+    memcpy(product.data, on->data, sizeof product.data);
+    product.workspace = product.workspace_bytes > 0 ? on->workspace + taken->own_offset : NULL;
+    product.alpha = on->alpha;
+    product.beta = on->beta;
+    if (is_host_zero(&on->alpha))
+        product.k = 0;
+    return submit_multiply_matrices(ctx, &product);
+}
+
+static sinter_status submit_stand_in(sinter_context *ctx, const stand_in *copy, const operands *on,
+                                     int tensor, bool goes_in) {
+    sinter_tensor given = copy->given, packed = copy->packed;
+    given.data = on->data[tensor];
+    packed.data = on->workspace + copy->offset;
+    return goes_in ? copy_apart(ctx, &given, &packed) : copy_apart(ctx, &packed, &given);
+}
+
+/* An input that the passes share is copied only in the first. */
+static sinter_status submit_pass(sinter_context *ctx, const route *taken, const operands *part,
+                                 bool is_first) {
+    operands on = *part;
+    for (int t = 0; t < TENSORS; ++t) {
+        const stand_in *copy = &taken->copies[t];
+        if (copy->is_used && !is_host_zero(t == TENSOR_C ? &on.beta : &on.alpha) &&
+            (is_first || taken->pass_strides[t] != 0))
+            TRY(submit_stand_in(ctx, copy, part, t, true));
+        on.data[callers_tensor(taken->is_swapped, t)] =
+            copy->is_used ? on.workspace + copy->offset : part->data[t];
+    }
+    TRY((taken->kind >= ROUTE_BLAS ? submit_product : submit_job)(ctx, taken, &on));
+    const stand_in *result = &taken->copies[TENSOR_C];
+    return result->is_used ? submit_stand_in(ctx, result, part, TENSOR_C, false) : SINTER_OK;
+}
+
+static sinter_status submit_route(sinter_context *ctx, const route *taken, const operands *whole) {
+    operands part = *whole;
+    for (int64_t pass = 0; pass < taken->passes; ++pass) {
+        for (int t = 0; t < TENSORS; ++t)
+            part.data[t] = whole->data[t] + pass * taken->pass_strides[t];
+        TRY(submit_pass(ctx, taken, &part, pass == 0));
+    }
+    return SINTER_OK;
+}
+
+/* cuBLAS wants a complex number aligned as a whole, where Sinter asks only for its parts. */
+static bool is_refused_by_cublas(const sinter_contraction *plan, const route *taken,
+                                 const operands *on) {
+    uintptr_t addresses = 0;
+    for (int t = 0; t < TENSORS; ++t)
+        addresses |= taken->copies[t].is_used ? 0 : (uintptr_t)on->data[t];
+    return plan->setting.is_gpu && taken->kind >= ROUTE_BLAS &&
+           addresses % (unsigned)element_bytes_of(plan->problem.type) != 0;
+}
+
+static sinter_status submit_tiles_instead(sinter_context *ctx, const sinter_contraction *plan,
+                                          const route *taken, const operands *on) {
+    route tiles;
+    route_setting setting = plan->setting;
+    setting.workspace_limit = taken->workspace_bytes;
+    if (!route_make(&plan->problem, &setting, ROUTE_SQUARE_TILES, &tiles))
+        return REFUSE("a contraction of this size needs its elements aligned as wholes");
+    return submit_route(ctx, &tiles, on);
+}
+
+/* Leaves the inputs of *on at the sums, and its workspace at the routes' own part. */
+static sinter_status submit_early_sums(sinter_context *ctx, const sinter_contraction *plan,
+                                       operands *on) {
+    const bool is_single = plan->problem.type == JOB_F32 || plan->problem.type == JOB_C64;
+    char *start = on->workspace;
+    on->workspace += plan->early_bytes;
+    TRY(store_words(ctx, is_single ? (void *)(float[4]){1} : (void *)(double[2]){1}, start, 16));
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
+        if (!plan->early[t].is_used || is_host_zero(&on->alpha))
+            continue;
+        const operands sum = {{on->data[t], start, start + plan->early[t].offset},
+                              on->workspace,
+                              scalar_open(sinter_real(1)),
+                              scalar_open(sinter_real(0))};
+        TRY(submit_route(ctx, &plan->early[t].sum, &sum));
+        on->data[t] = sum.data[TENSOR_C];
+    }
+    return SINTER_OK;
+}
+
+sinter_status plan_run(sinter_context *ctx, const sinter_contraction *plan, const route *taken,
+                       const contract_call *call) {
+    if (call->views[TENSOR_C].count == 0)
+        return SINTER_OK;
+    operands on = {.alpha = call->alpha, .beta = call->beta};
+    for (int t = 0; t < TENSORS; ++t) /* an empty input's data may be NULL, and is never read */
+        on.data[t] = call->views[call->views[t].count > 0 ? t : TENSOR_C].tensor->data;
+    const int64_t bytes = plan_workspace_bytes(plan, taken);
+    if (bytes > 0)
+        TRY(workspace_take(ctx, bytes, (void **)&on.workspace));
+    if (plan->early_bytes > 0)
+        TRY(submit_early_sums(ctx, plan, &on));
+    return is_refused_by_cublas(plan, taken, &on) ? submit_tiles_instead(ctx, plan, taken, &on)
+                                                  : submit_route(ctx, taken, &on);
+}
+
+static sinter_status run(sinter_context *ctx, const sinter_contraction *plan, sinter_scalar alpha,
+                         const sinter_tensor *a, const sinter_tensor *b, sinter_scalar beta,
+                         const sinter_tensor *c) {
+    contract_call call;
+    TRY(call_check(ctx, alpha, a, b, beta, c, &call));
+    TRY(call_check_plan(ctx, plan, &call));
+    return plan_run(ctx, plan, &plan->chosen, &call);
+}
+
+sinter_status sinter_contraction_run(sinter_context *ctx, const sinter_contraction *plan,
+                                     sinter_scalar alpha, const sinter_tensor *a,
+                                     const sinter_tensor *b, sinter_scalar beta, sinter_tensor *c) {
+    RETURN_CALL(ctx, run(ctx, plan, alpha, a, b, beta, c));
+}

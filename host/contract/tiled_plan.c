@@ -1,0 +1,181 @@
+/* Plans the tiled kernels. The work is in ordering each group's axes, so that a tile's neighbours
+   are neighbours in memory in all three tensors. */
+#include "host/contract/route.h"
+#include "host/cpu/contract/limits.h"
+
+enum {
+    BUSY_BLOCKS = 400, /* three on each SM of a large GPU */
+    /* An input this much smaller than c is read so often that a copy in the tiles' order pays. */
+    SMALL_INPUT_SHARE = 16,
+    WORTH_A_LAUNCH = 16 << 20,
+};
+
+static void sort_steps(contract_problem *problem) {
+    const int larger = tensor_bytes(problem, TENSOR_B) > tensor_bytes(problem, TENSOR_A);
+    const bool other_cares = nearest_group(problem, !larger) == GROUP_K;
+    sort_group(problem, GROUP_K,
+               nearest_group(problem, larger) != GROUP_K && other_cares ? !larger : larger);
+}
+
+/* Leaves the tensor's nearest axis with `length` steps, at the front, and the rest of it behind. */
+static void split_nearest(contract_problem *problem, int tensor, int64_t length) {
+    const int at = nearest_axis(problem, tensor);
+    contract_axis *axis = &problem->axes[at], rest = *axis;
+    if (axis->extent == length)
+        return;
+    rest.extent /= length;
+    for (int t = 0; t < TENSORS; ++t)
+        rest.strides[t] *= length;
+    axis->extent = length;
+    problem->axes[problem->rank++] = rest;
+    move_axis(problem, problem->rank - 1, rest.group, true);
+}
+
+/* Puts a piece of two tensors' nearest axes at the front of their group, in that order. */
+static void interleave(contract_problem *problem, int group, const int tensors[2],
+                       const int64_t lengths[2]) {
+    for (int t = 1; t >= 0; --t)
+        split_nearest(problem, tensors[t], lengths[t]);
+    for (int t = 1; t >= 0; --t)
+        move_axis(problem, nearest_axis(problem, tensors[t]), group, true);
+}
+
+static int64_t piece_of_nearest(const contract_problem *problem, int tensor, int64_t most) {
+    return INT64_C(1) << __builtin_ctzll(
+               (uint64_t)(problem->axes[nearest_axis(problem, tensor)].extent | most));
+}
+
+/* Where a and b run along different axes of the sum, a slab takes a piece of each. */
+static void interleave_steps(contract_problem *problem) {
+    const int a_axis = nearest_axis(problem, TENSOR_A), b_axis = nearest_axis(problem, TENSOR_B);
+    if (nearest_group(problem, TENSOR_A) != GROUP_K ||
+        nearest_group(problem, TENSOR_B) != GROUP_K || a_axis == b_axis)
+        return;
+    const int first = b_axis < a_axis, depth = tile_depth_of(problem->type);
+    const int64_t own = piece_of_nearest(problem, first, depth / 4),
+                  other = piece_of_nearest(problem, !first, depth / own);
+    if (own > 1 && other > 1 &&
+        tensor_bytes(problem, !first) > tensor_bytes(problem, first) / SMALL_INPUT_SHARE)
+        interleave(problem, GROUP_K, (int[]){first, !first}, (int64_t[]){own, other});
+}
+
+/* The group is the input's own: M for a, N for b. Where the input and c run along different axes of
+   it, a tile takes a piece of each. Returns the bits of the input's piece then, and else 0. */
+static int order_free_axes(contract_problem *problem, int input, int64_t width, int *c_bits) {
+    const int group = input == TENSOR_A ? GROUP_M : GROUP_N;
+    if (nearest_group(problem, input) != group ||
+        nearest_axis(problem, input) == nearest_axis(problem, TENSOR_C))
+        return 0;
+    const bool c_is_larger = tensor_bytes(problem, TENSOR_C) > tensor_bytes(problem, input);
+    sort_group(problem, group, input);
+    if (nearest_group(problem, TENSOR_C) != group)
+        return 0;
+    const int64_t own = piece_of_nearest(problem, input, width >= 128 ? 16 : 8);
+    const int64_t other = piece_of_nearest(problem, TENSOR_C, width / own);
+    if (own == 1 || other == 1) {
+        sort_group(problem, group, c_is_larger ? TENSOR_C : input);
+        return 0;
+    }
+    interleave(problem, group, (int[]){input, TENSOR_C}, (int64_t[]){own, other});
+    *c_bits = __builtin_ctzll((uint64_t)other);
+    return __builtin_ctzll((uint64_t)own);
+}
+
+static void copy_small_inputs(route_draft *draft) {
+    const contract_problem *problem = &draft->problem;
+    const int64_t c_bytes = tensor_bytes(problem, TENSOR_C);
+    for (int t = TENSOR_A; t <= TENSOR_B && c_bytes >= WORTH_A_LAUNCH; ++t) {
+        const int group = t == TENSOR_A ? GROUP_M : GROUP_N;
+        const job_group axes = find_group(problem, group);
+        if (axes.count > 2 * TILED_THREADS &&
+            tensor_bytes(problem, t) <= c_bytes / SMALL_INPUT_SHARE &&
+            nearest_axis(problem, t) != axes.first &&
+            group_count(problem, GROUP_N - group) > 2 * TILED_THREADS)
+            (void)plan_copy(draft, t, group, GROUP_K);
+    }
+}
+
+static void plan_for_gpu(route_draft *draft, tile_kind kind) {
+    contract_problem *problem = &draft->problem;
+    contract_job *job = &draft->made->job;
+    const int widths[2] = {tile_rows_of(problem->type, kind), tile_columns_of(problem->type, kind)};
+    const int64_t m = group_count(problem, GROUP_M), n = group_count(problem, GROUP_N);
+    const bool either_fits = least_of(m, n) >= 4 * widths[0];
+    if (either_fits ? nearest_group(problem, TENSOR_C) == GROUP_N : n > m)
+        swap_inputs(problem);
+    sort_steps(problem);
+    copy_small_inputs(draft);
+    interleave_steps(problem);
+    const int c_side = nearest_group(problem, TENSOR_C) == GROUP_N;
+    int c_bits = __builtin_ctz((unsigned)widths[c_side]), skipped[2];
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        skipped[t] = order_free_axes(problem, t, widths[t], &c_bits);
+
+    job_begin(problem, job);
+    const int pack = 16 / element_bytes_of(job->type), depth = tile_depth_of(job->type);
+    job->tiled.kind = kind;
+    job->tiled.c_first_bit = skipped[c_side] + (c_side ? __builtin_ctz((unsigned)widths[0]) : 0);
+    job->tiled.c_bits = c_bits;
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
+        const int group = job->runs_along_k[t] ? GROUP_K : GROUP_M + t;
+        job->is_vector[t] = job_has_vectors(job, t, group, job->groups[group].first, pack);
+    }
+    job->is_vector[TENSOR_C] =
+        pack <= 1 << c_bits &&
+        job_has_vectors(job, TENSOR_C, c_side, job->groups[c_side].first + (skipped[c_side] > 0),
+                        pack);
+    job->row_tiles = count_of(divide_up(job->groups[GROUP_M].count, widths[0]));
+    job->column_tiles = count_of(divide_up(job->groups[GROUP_N].count, widths[1]));
+    const int64_t tiles =
+        job->row_tiles.value * job->column_tiles.value * job->groups[GROUP_BATCH].count;
+    plan_split(draft, least_of(BUSY_BLOCKS / tiles, job->groups[GROUP_K].count / (6 * depth)),
+               depth);
+    job->tasks = tiles * job->splits;
+}
+
+static int64_t count_tiles(contract_job *job) {
+    job->row_tiles = count_of(divide_up(job->groups[GROUP_M].count, job->cpu.rows));
+    job->column_tiles = count_of(divide_up(job->groups[GROUP_N].count, job->cpu.columns));
+    return job->row_tiles.value * job->column_tiles.value * job->groups[GROUP_BATCH].count *
+           job->splits;
+}
+
+/* SIMD lanes run along m, so that should be c's direction. */
+static void plan_for_cpu(route_draft *draft) {
+    contract_problem *problem = &draft->problem;
+    contract_job *job = &draft->made->job;
+    const int64_t m = group_count(problem, GROUP_M), n = group_count(problem, GROUP_N);
+    if (least_of(m, n) >= CPU_FEWEST_ROWS ? nearest_group(problem, TENSOR_C) == GROUP_N : n > m)
+        swap_inputs(problem);
+    sort_steps(problem);
+    if (tensor_bytes(problem, TENSOR_A) > 2 * tensor_bytes(problem, TENSOR_C))
+        sort_group(problem, GROUP_M, TENSOR_A);
+    job_begin(problem, job);
+
+    const int64_t size = sum_bytes_of(job->type), parts = job->type >= JOB_C64 ? 2 : 1;
+    const int64_t k = job->groups[GROUP_K].count, slabs = divide_up(k, CPU_SLAB_DEPTH_BYTES / size);
+    job->cpu.depth = k > 0 ? (int)divide_up(k, slabs) : 1;
+    const int64_t rows = least_of(CPU_SLAB_BYTES / (job->cpu.depth * size * parts),
+                                  slabs > 1 ? CPU_DEEP_TILE_BYTES / size : CPU_MOST_TILE_ROWS);
+    job->cpu.rows = (int)(rows / CPU_FEWEST_ROWS * CPU_FEWEST_ROWS);
+    job->cpu.columns = CPU_TILE_COLUMNS;
+    plan_split(draft, CPU_SPLIT_TASKS / count_tiles(job), CPU_SPLIT_STEPS);
+    const int64_t wanted = draft->setting->threads > 1 ? 3 * draft->setting->threads : 1;
+    /* With a short sum, threads that shared columns would spend their time sharing c's cache lines.
+     */
+    while (k < CPU_SHORT_DOT && count_tiles(job) < wanted &&
+           job->cpu.columns > 2 * CPU_PANEL_COLUMNS)
+        job->cpu.columns /= 2;
+    while (count_tiles(job) < wanted && job->cpu.rows > CPU_FEWEST_ROWS)
+        job->cpu.rows -= CPU_FEWEST_ROWS;
+    while (count_tiles(job) < draft->setting->threads && job->cpu.columns > 4 * CPU_PANEL_COLUMNS)
+        job->cpu.columns /= 2;
+    job->tasks = count_tiles(job);
+}
+
+void plan_tiled(route_draft *draft, tile_kind kind) {
+    if (draft->setting->is_gpu)
+        plan_for_gpu(draft, kind);
+    else
+        plan_for_cpu(draft);
+}

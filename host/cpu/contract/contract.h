@@ -1,0 +1,14 @@
+/* Contractions on the CPU. */
+#ifndef HOST_CPU_CONTRACT_CONTRACT_H
+#define HOST_CPU_CONTRACT_CONTRACT_H
+
+#include "device/contract/job.h"
+#include "reductions/cpu/team.h"
+
+void cpu_contract(const cpu_team *team, const contract_job *job);
+
+/* Loads OpenBLAS's OpenMP build, if it is there. The other builds' threads would fight Sinter's. */
+bool cpu_load_blas(void);
+void cpu_multiply_matrices(const cpu_team *team, const blas_product *product);
+
+#endif

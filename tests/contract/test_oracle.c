@@ -1,0 +1,132 @@
+/* Seeded contractions in every type, through every kernel that takes them. */
+#include "tests/contract/trial.h"
+
+#include <string.h>
+
+enum { KERNELS = SINTER_KERNEL_COPY_AND_BLAS + 1, AMPLE_WORKSPACE = 64 << 20 };
+
+static void run_every_kernel(trial t, int uses[KERNELS], bool spares_no_workspace) {
+    for (sinter_contraction_kernel kernel = SINTER_KERNEL_ANY; (int)kernel < KERNELS; ++kernel) {
+        const int64_t limit = kernel >= SINTER_KERNEL_BLAS ? AMPLE_WORKSPACE
+                              : spares_no_workspace == (kernel == SINTER_KERNEL_ANY) ? -1
+                                                                                     : 0;
+        sinter_contraction *plan = trial_plan(&t, kernel, limit);
+        uses[kernel] += plan && t.tensors[C].count > 0;
+        if (plan)
+            trial_run(&t, plan);
+        sinter_contraction_destroy(plan);
+    }
+    trial_close(&t);
+}
+
+static void insert_label(random_source *random, char *labels, int64_t *shape, char label,
+                         int64_t extent) {
+    const size_t rank = strlen(labels), at = (size_t)random_below(random, (int64_t)rank + 1);
+    memmove(labels + at + 1, labels + at, rank - at + 1);
+    memmove(shape + at + 1, shape + at, (rank - at) * sizeof *shape);
+    labels[at] = label;
+    shape[at] = extent;
+}
+
+/* A role says how often an index is in a, b and c, and 'o' gives it the extent 1 there. */
+static trial random_trial(sinter_context *ctx, random_source *random, sinter_dtype dtype) {
+    static const char *const roles[] = {"101", "011", "110", "101", "011", "110", "101",
+                                        "011", "110", "111", "111", "100", "010", "200",
+                                        "201", "120", "o11", "1o1", "o10"};
+    static const int64_t extents[] = {1, 2, 3, 4, 5, 7, 8, 8, 12, 16, 16, 24, 33, 40, 64, 72, 130};
+    char labels[3][SINTER_MAX_RANK + 1] = {""}, spec[3 * SINTER_MAX_RANK + 8];
+    int64_t shapes[3][SINTER_MAX_RANK], counts[3] = {1, 1, 1}, products = 1;
+    for (int index = 0, wanted = (int)random_below(random, 9); index < wanted; ++index) {
+        const char *role = roles[random_below(random, COUNT_OF(roles))];
+        const int64_t extent =
+            random_below(random, 80) ? extents[random_below(random, COUNT_OF(extents))] : 0;
+        const int64_t size = extent > 0 ? extent : 1;
+        bool fits = products * size <= 1000000;
+        for (int t = A; t <= C; ++t)
+            fits &= counts[t] * (role[t] == '2' ? size * size : role[t] == '1' ? size : 1) <= 20000;
+        for (int t = A; t <= C && fits; ++t)
+            for (int use = role[t] == 'o' ? 1 : role[t] - '0'; use > 0; --use) {
+                insert_label(random, labels[t], shapes[t], "aBcDeFgH"[index],
+                             role[t] == 'o' ? 1 : extent);
+                counts[t] *= role[t] == 'o' ? 1 : size;
+            }
+        products *= fits ? size : 1;
+    }
+    const int64_t stars = random_below(random, 4);
+    snprintf(spec, sizeof spec, "%s%s,%s%s->%s", labels[A], stars & 1 ? "*" : "", labels[B],
+             stars & 2 ? "*" : "", labels[C]);
+    return trial_open(ctx, random, dtype, spec, shapes, random_below(random, 2));
+}
+
+/* Shapes that reach each tile, each kind of vector, and the splits. An extent not given is 2. */
+static const char *const shaped[][2] = {
+    {"ik,kj->ij", "i=200 j=136 k=72"},
+    {"ki*,kj->ij", "i=131 j=70 k=301"},
+    {"ik,jk*->ji", "i=1032 j=24 k=40"},
+    {"ik,kj->ij", "i=40 j=24 k=3000"},
+    {"bik,bkj->bij", "b=5 i=48 j=40 k=24"},
+    {"nc*,nc->n", "n=300 c=200"},
+    {"cn,cn->n", "n=1000 c=12"},
+    {"k*,k->", "k=150000"},
+    {"ki,k->i", "i=8 k=40000"},
+    {"ik,jk->ji", "i=100 j=3 k=520"},
+    {"ki,jk*->ji", "i=256 j=4 k=200"},
+    {"ik,kj->ij", "i=150 j=260 k=3"},
+    {"bki,kjb*->bji", "b=3 i=64 j=21 k=2"},
+    {"dabfe,fc->edcba", "a=16 b=3 c=24 d=2 e=48 f=12"},
+    {"aged,cbfg->fedcba", "a=8 b=4 c=3 d=8 e=3 f=5 g=8"},
+    {"dac,bcd->ba", "a=40 b=24 c=16 d=24"},
+    {"kcb,ak->bac", "a=264 b=8 c=8 k=8"},
+    {"ijk,jl->kl", "i=40 j=30 k=20 l=50"},
+    {"ij,jkl->l", "i=40 j=30 k=20 l=50"},
+    {"abcdefghijklmnopqrstuvwxyzAB,zyxwvutsrqponmCDEFGHIJKLMNOPQR->RaQbPcOdNeMfLgKhJiIjHkGlFAEBDC",
+     "a=1 c=1 d=1 f=1 g=1 i=1 j=1 m=1 n=1 p=1 r=1 t=1 u=1 w=1 x=1 C=1 D=1 F=1 G=1 I=1 J=1 L=1 M=1 "
+     "O=1"}};
+
+static void agree_in(sinter_context *ctx, sinter_dtype dtype) {
+    random_source random = {60 + dtype};
+    int uses[KERNELS] = {0};
+    for (int round = 0; round < 110; ++round)
+        run_every_kernel(random_trial(ctx, &random, dtype), uses, round % 2);
+    for (size_t s = 0; s < 2 * COUNT_OF(shaped); ++s)
+        run_every_kernel(trial_of(ctx, &random, dtype, shaped[s / 2][0], shaped[s / 2][1], s % 2),
+                         uses, s % 2);
+    /* On the CPU, BLAS has no 16-bit types, and is there only if OpenBLAS's OpenMP build is. */
+    if (is_gpu(ctx) || uses[SINTER_KERNEL_BLAS] > 0)
+        cr_assert(uses[SINTER_KERNEL_BLAS] > 10 && uses[SINTER_KERNEL_COPY_AND_BLAS] > 10);
+}
+
+#define AGREES(name, dtype)                  \
+    BACKEND_TEST(oracle, agrees_in_##name) { \
+        agree_in(ctx, dtype);                \
+    }
+AGREES(f16, SINTER_F16)
+AGREES(bf16, SINTER_BF16)
+AGREES(f32, SINTER_F32)
+AGREES(f64, SINTER_F64)
+AGREES(c64, SINTER_C64)
+AGREES(c128, SINTER_C128)
+
+/* Only these fill a GPU, so only they take its large tiles. */
+BACKEND_TEST(oracle, agrees_on_large_tiles) {
+    static const char *const large[][2] = {{"adb,cd->cba", "a=176 b=192 c=24 d=20"},
+                                           {"ik,jk*->ij", "i=33000 j=17 k=24"},
+                                           {"kfa,bkc->cfba", "a=24 b=16 c=40 f=44 k=24"}};
+    random_source random = {68};
+    for (sinter_dtype dtype = SINTER_F16; dtype <= SINTER_C128; ++dtype)
+        for (size_t s = 0; s < COUNT_OF(large); ++s) {
+            trial t = trial_of(ctx, &random, dtype, large[s][0], large[s][1], true);
+            trial_run(&t, trial_plan(&t, SINTER_KERNEL_TILED, -1));
+            trial_close(&t);
+        }
+}
+
+/* Here the GPU lays its small inputs out anew. */
+GPU_TEST(oracle, agrees_where_c_dwarfs_the_inputs) {
+    trial t = trial_of(ctx, &(random_source){69}, SINTER_F64, "aged,cbfg->fedcba",
+                       "a=8 b=10 c=12 d=16 e=12 f=12 g=8", true);
+    const sinter_contraction *plan = trial_plan(&t, SINTER_KERNEL_TILED, -1);
+    cr_assert(strstr(info_of(plan).description, "copying a b"), "%s", info_of(plan).description);
+    trial_run(&t, plan);
+    trial_close(&t);
+}

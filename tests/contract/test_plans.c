@@ -1,0 +1,192 @@
+/* Plans, the cache, device scalars and graphs. */
+#include "tests/contract/trial.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TENSORS_OF(t) &(t).tensors[A].view, &(t).tensors[B].view, &(t).tensors[C].view
+#define RUN(t, plan, alpha, beta)                                                                  \
+    sinter_contraction_run((t).ctx, plan, alpha, &(t).tensors[A].view, &(t).tensors[B].view, beta, \
+                           &(t).tensors[C].view)
+
+static const char *const each_route[][2] = {{"ik,kj->ij", "i=70 j=60 k=900"},
+                                            {"dac,bcd->ba", "a=40 b=24 c=16 d=24"},
+                                            {"ijk,jl->kl", "i=40 j=30 k=20 l=50"}};
+
+static uint64_t hash_of_c(const trial *t) {
+    const size_t size = sinter_dtype_size(t->dtype);
+    char *elements = must_allocate(t->tensors[C].count, size);
+    fetch_raw(&t->tensors[C], elements);
+    const uint64_t hash = hash_bytes(0, elements, (size_t)t->tensors[C].count * size);
+    free(elements);
+    return hash;
+}
+
+/* The contraction is the body of a loop that makes one trip, and the plan is gone by then. */
+static void replay_with_device_scalars(trial *t, sinter_contraction *plan) {
+    sinter_context *ctx = t->ctx;
+    placed scalars = place(ctx, SINTER_C128, dense(2), NULL);
+    const double *at = scalars.view.data;
+    sinter_scalar (*const scalar_at)(const double *) =
+        is_complex_type(t->dtype) ? sinter_complex_at : sinter_real_at;
+    sinter_graph *graph;
+    OK(sinter_graph_begin(ctx, NULL));
+    OK(sinter_loop_begin(ctx, sinter_real(1), sinter_real(0), 1, NULL));
+    OK(RUN(*t, plan, sinter_neg(scalar_at(at)), t->beta == 0 ? sinter_real(0) : scalar_at(at + 2)));
+    OK(sinter_loop_end(ctx));
+    OK(sinter_graph_end(ctx, &graph));
+    sinter_contraction_destroy(plan);
+    const int64_t allocations = usage_of(ctx).allocations;
+    uint64_t hashes[3];
+    for (int launch = 0; launch < 3; ++launch) {
+        t->alpha *= launch == 1 ? -2 : 1;
+        OK(sinter_upload(ctx, (number[]){-t->alpha, t->beta}, &scalars.view));
+        trial_reset(t);
+        OK(sinter_graph_launch(ctx, graph));
+        trial_check(t, "a graph");
+        hashes[launch] = hash_of_c(t);
+    }
+    cr_assert(hashes[0] != hashes[1] && hashes[1] == hashes[2]);
+    cr_assert_eq(usage_of(ctx).allocations, allocations);
+    sinter_graph_destroy(graph);
+}
+
+BACKEND_TEST(plans, every_kernel_takes_device_scalars_in_a_graph) {
+    random_source random = {71};
+    for (size_t s = 0; s < 2 * COUNT_OF(each_route); ++s) {
+        trial t = trial_of(ctx, &random, (sinter_dtype)(SINTER_C128 - s), each_route[s % 3][0],
+                           each_route[s % 3][1], true);
+        for (int kernel = SINTER_KERNEL_SKINNY; kernel <= SINTER_KERNEL_COPY_AND_BLAS; ++kernel) {
+            sinter_contraction *plan = trial_plan(&t, (sinter_contraction_kernel)kernel, 8 << 20);
+            if (plan)
+                replay_with_device_scalars(&t, plan);
+        }
+        trial_close(&t);
+    }
+}
+
+BACKEND_TEST(plans, a_host_alpha_of_zero_reads_no_input) {
+    random_source random = {72};
+    for (size_t s = 0; s < COUNT_OF(each_route); ++s) {
+        trial t = trial_of(ctx, &random, SINTER_F32, each_route[s][0], each_route[s][1], true);
+        t.alpha = 0;
+        OK(sinter_fill(ctx, sinter_real(NAN), &t.tensors[A].view));
+        for (int kernel = SINTER_KERNEL_SKINNY; kernel <= SINTER_KERNEL_COPY_AND_BLAS; ++kernel) {
+            const sinter_contraction *plan =
+                trial_plan(&t, (sinter_contraction_kernel)kernel, 8 << 20);
+            if (plan)
+                trial_run(&t, plan);
+        }
+        trial_close(&t);
+    }
+}
+
+BACKEND_TEST(plans, an_empty_sum_gives_beta_c) {
+    placed c = place_doubles(ctx, 2, (double[]){3, -4});
+    const sinter_tensor a = sinter_matrix(NULL, SINTER_F64, 2, 0, 0, 1),
+                        b = sinter_vector(NULL, SINTER_F64, 0);
+    double got[2];
+    OK(sinter_contract(ctx, "ik,k", sinter_real(INFINITY), &a, &b, sinter_real(2), &c.view));
+    fetch_raw(&c, got);
+    cr_assert(got[0] == 6 && got[1] == -8);
+}
+
+BACKEND_TEST(plans, take_integer_labels_and_say_what_they_chose) {
+    trial t = trial_of(ctx, &(random_source){73}, SINTER_C64, "bki*,kbj->jib",
+                       "b=3 i=200 j=1 k=500", true);
+    sinter_contraction_options options = SINTER_CONTRACTION_OPTIONS_INIT;
+    sinter_contraction *plan;
+    options.conjugates_a = 1;
+    OK(sinter_contraction_create_labelled(ctx, &options, (int[]){1000, -1, 0}, (int[]){-1, 1000, 7},
+                                          (int[]){7, 0, 1000}, TENSORS_OF(t), &plan));
+    trial_run(&t, plan);
+    const sinter_contraction_info info = info_of(plan);
+    cr_assert(info.batch * info.m * info.n == 600 && info.k == 500 && info.seconds == 0);
+    cr_assert(info.kernel == SINTER_KERNEL_SKINNY && strstr(info.description, "skinny"), "%s",
+              info.description);
+    trial_close(&t);
+}
+
+BACKEND_TEST(plans, a_sum_over_one_input_is_done_once) {
+    trial t = trial_of(ctx, &(random_source){74}, SINTER_F64, "ij,jl->l", "i=300 j=40 l=200", true);
+    const sinter_contraction *plan = trial_plan(&t, SINTER_KERNEL_ANY, -1);
+    cr_assert_eq(info_of(plan).k, 40);
+    trial_run(&t, plan);
+    trial_close(&t);
+}
+
+BACKEND_TEST(plans, copies_that_do_not_fit_are_made_in_passes) {
+    static const char *const specs[] = {"aecf,fbed->dcba", "fbed,aecf->dcba", "aecfd,fbed->cbda"};
+    random_source random = {77};
+    for (size_t s = 0; s < COUNT_OF(specs); ++s) {
+        trial t =
+            trial_of(ctx, &random, SINTER_F64, specs[s],
+                     s < 2 ? "a=10 b=9 c=11 d=24 e=6 f=7" : "a=10 b=10 c=11 d=12 e=6 f=7", true);
+        const sinter_contraction *plan = trial_plan(&t, SINTER_KERNEL_COPY_AND_BLAS, 200000);
+        cr_assert(plan || !is_gpu(ctx));
+        if (plan) {
+            cr_assert(strstr(info_of(plan).description, "passes"), "%s", info_of(plan).description);
+            trial_run(&t, plan);
+        }
+        trial_close(&t);
+    }
+}
+
+BACKEND_TEST(plans, tuning_keeps_to_the_limit_and_leaves_the_product) {
+    trial t =
+        trial_of(ctx, &(random_source){75}, SINTER_F32, each_route[1][0], each_route[1][1], true);
+    for (int64_t limit = 0; limit <= 1 << 20; limit += 1 << 20) {
+        sinter_contraction *plan = trial_plan(&t, SINTER_KERNEL_ANY, limit);
+        const int64_t held = usage_of(ctx).bytes_in_use;
+        OK(sinter_contraction_tune(ctx, plan, TENSORS_OF(t)));
+        t.alpha = 1;
+        t.beta = 0;
+        trial_check(&t, "tuning");
+        cr_assert(info_of(plan).seconds > 0 && info_of(plan).workspace_bytes <= limit);
+        cr_assert(usage_of(ctx).bytes_in_use == held && usage_of(ctx).peak_bytes <= held + limit);
+        trial_run(&t, plan);
+    }
+    trial_close(&t);
+}
+
+/* More layouts than the cache holds, twice over, with the same spec and often the same extents. */
+BACKEND_TEST(plans, the_cache_tells_layouts_apart_and_a_repeat_allocates_nothing) {
+    random_source random = {76};
+    for (int round = 0; round < 150; ++round) {
+        trial t = trial_of(ctx, &random, round % 2 ? SINTER_F32 : SINTER_F64,
+                           round % 3 ? "ik,kj->ij" : "ki,kj->ij",
+                           round % 25 ? "i=5 j=5 k=5" : "i=2 j=3 k=40000", false);
+        int64_t allocations = 0;
+        for (int repeat = 0; repeat < 2; ++repeat) {
+            trial_reset(&t);
+            allocations = usage_of(ctx).allocations;
+            OK(sinter_contract(ctx, t.spec, scalar_for(t.dtype, t.alpha), &t.tensors[A].view,
+                               &t.tensors[B].view, scalar_for(t.dtype, t.beta),
+                               &t.tensors[C].view));
+            trial_check(&t, "the cache");
+        }
+        REQUIRE(usage_of(ctx).allocations == allocations, "round %d", round);
+        trial_close(&t);
+    }
+}
+
+/* 1 + 2^-13 has too many bits for TF32. */
+GPU_TEST(plans, tf32_is_only_on_request) {
+    enum { SIDE = 512 };
+    sinter_tensor a, c;
+    OK(sinter_tensor_alloc(ctx, SINTER_F32, 2, (int64_t[]){SIDE, SIDE}, &a));
+    OK(sinter_tensor_alloc(ctx, SINTER_F32, 2, (int64_t[]){SIDE, SIDE}, &c));
+    OK(sinter_fill(ctx, sinter_real(1 + 0x1p-13), &a));
+    sinter_contraction_options options = SINTER_CONTRACTION_OPTIONS_INIT;
+    options.kernel = SINTER_KERNEL_BLAS;
+    for (; options.allows_tf32 < 2; ++options.allows_tf32) {
+        sinter_contraction *plan;
+        double largest;
+        OK(sinter_contraction_create(ctx, &options, "ik,kj", &a, &a, &c, &plan));
+        OK(sinter_contraction_run(ctx, plan, sinter_real(1), &a, &a, sinter_real(0), &c));
+        OK(sinter_max_abs(ctx, &c, &largest));
+        cr_assert(fabs(largest / SIDE - (options.allows_tf32 ? 1 : 1 + 0x1p-12)) < 0x1p-16, "%a",
+                  largest);
+    }
+}
