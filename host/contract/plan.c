@@ -1,6 +1,8 @@
 /* Making a plan, and what it says of itself. */
 #include "host/contract/plan.h"
 
+#include "host/core/overlap.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -86,6 +88,8 @@ static sinter_status choose_route(sinter_context *ctx, sinter_contraction *plan)
     if (!is_available(ctx, ROUTE_BLAS))
         return REFUSE("options->kernel asks for %s, which cannot be loaded",
                       plan->setting.is_gpu ? "cuBLAS" : "OpenBLAS's OpenMP build");
+    if (!plan->setting.is_gpu && plan->problem.type < JOB_F32)
+        return REFUSE("options->kernel asks for BLAS, which takes 16-bit types only on a GPU");
     return REFUSE("options->kernel asks for BLAS %s, which does not suit these tensors or the "
                   "workspace limit",
                   plan->wanted == SINTER_KERNEL_BLAS ? "without copies" : "with copies");

@@ -158,7 +158,10 @@ static sinter_status submit_early_sums(sinter_context *ctx, const sinter_contrac
     const bool is_single = plan->problem.type == JOB_F32 || plan->problem.type == JOB_C64;
     char *start = on->workspace;
     on->workspace += plan->early_bytes;
-    TRY(store_words(ctx, is_single ? (void *)(float[4]){1} : (void *)(double[2]){1}, start, 16));
+    static const sinter_c64 single_one[2] = {{1, 0}};
+    static const sinter_c128 double_one = {1, 0};
+    TRY(store_words(ctx, is_single ? (const void *)single_one : &double_one, start,
+                    sizeof double_one));
     for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
         if (!plan->early[t].is_used || is_host_zero(&on->alpha))
             continue;
@@ -176,6 +179,8 @@ sinter_status plan_run(sinter_context *ctx, const sinter_contraction *plan, cons
                        const contract_call *call) {
     if (call->views[TENSOR_C].count == 0)
         return SINTER_OK;
+    if (!ctx->backend->runs) /* the data may be NULL */
+        return submit_contract(ctx, &(contract_job){0});
     operands on = {.alpha = call->alpha, .beta = call->beta};
     for (int t = 0; t < TENSORS; ++t) /* an empty input's data may be NULL, and is never read */
         on.data[t] = call->views[call->views[t].count > 0 ? t : TENSOR_C].tensor->data;

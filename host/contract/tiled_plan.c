@@ -148,7 +148,7 @@ static void plan_for_cpu(route_draft *draft) {
     if (least_of(m, n) >= CPU_FEWEST_ROWS ? nearest_group(problem, TENSOR_C) == GROUP_N : n > m)
         swap_inputs(problem);
     sort_steps(problem);
-    if (tensor_bytes(problem, TENSOR_A) > 2 * tensor_bytes(problem, TENSOR_C))
+    if (tensor_bytes(problem, TENSOR_A) / 2 > tensor_bytes(problem, TENSOR_C))
         sort_group(problem, GROUP_M, TENSOR_A);
     job_begin(problem, job);
 

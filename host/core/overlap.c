@@ -87,6 +87,52 @@ bool views_may_overlap(const view *a, const view *b) {
     return judge(a, b) != VIEWS_ARE_APART;
 }
 
+/* Whether a step along the axis clears all that the axes with smaller strides reach. */
+static bool clears_inner_axes(const sinter_tensor *tensor, int axis) {
+    int64_t reach = 0;
+    for (int inner = 0; inner < tensor->rank; ++inner)
+        if (inner != axis && tensor->shape[inner] > 1 &&
+            imaxabs(tensor->strides[inner]) <= imaxabs(tensor->strides[axis]))
+            reach += imaxabs(tensor->strides[inner]) * (tensor->shape[inner] - 1);
+    return reach < imaxabs(tensor->strides[axis]);
+}
+
+/* Whether the axis's first position meets its others. Only distances count, so the two parts get an
+   address of their own: the data may be NULL. */
+static bool repeats_along(const view *whole, int axis) {
+    sinter_tensor parts[2] = {*whole->tensor, *whole->tensor};
+    view measured[2];
+    parts[0].shape[axis] = 1;
+    parts[1].shape[axis] -= 1;
+    for (int p = 0; p < 2; ++p) {
+        measured[p] = (view){.tensor = &parts[p], .element_bytes = whole->element_bytes};
+        measured[p].low = (uintptr_t)(p * imaxabs(parts[p].strides[axis]) * whole->element_bytes);
+        measured[p].high = measured[p].low + (uintptr_t)whole->element_bytes;
+        for (int a = 0; a < parts[p].rank; ++a)
+            if (parts[p].shape[a] > 1)
+                measured[p].high += (uintptr_t)(imaxabs(parts[p].strides[a]) *
+                                                (parts[p].shape[a] - 1) * whole->element_bytes);
+    }
+    return measured[1].low < measured[0].high &&
+           search_for_overlap(&measured[0], &measured[1]) == VIEWS_MEET;
+}
+
+sinter_status view_check_writable(const view *written) {
+    const sinter_tensor *tensor = written->tensor;
+    for (int axis = 0; axis < tensor->rank && written->count > 1; ++axis) {
+        if (tensor->shape[axis] == 1 || clears_inner_axes(tensor, axis))
+            continue;
+        if (tensor->strides[axis] == 0)
+            return REFUSE("%s is written, but has stride 0 on axis %d of extent %" PRId64,
+                          written->name, axis, tensor->shape[axis]);
+        if (repeats_along(written, axis))
+            return REFUSE("%s is written, but overlaps itself: steps of %" PRId64
+                          " along axis %d meet those along other axes",
+                          written->name, tensor->strides[axis], axis);
+    }
+    return SINTER_OK;
+}
+
 sinter_status view_check_output(const view *input, const view *output) {
     TRY(view_check_writable(output));
     if (views_overlap(input, output))

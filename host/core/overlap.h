@@ -10,6 +10,9 @@
 bool views_overlap(const view *a, const view *b);
 bool views_may_overlap(const view *a, const view *b);
 
+/* Refuses a view in which two indices name one element. */
+sinter_status view_check_writable(const view *written);
+
 /* Refuses an output that overlaps itself or the input. */
 sinter_status view_check_output(const view *input, const view *output);
 

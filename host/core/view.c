@@ -131,32 +131,6 @@ sinter_status view_check(const sinter_context *ctx, const char *name, const sint
     return SINTER_OK;
 }
 
-sinter_status view_check_writable(const view *written) {
-    const sinter_tensor *tensor = written->tensor;
-    if (written->count < 2)
-        return SINTER_OK;
-    int64_t span = 1;
-    for (int axis = 0; axis < tensor->rank; ++axis) {
-        if (tensor->shape[axis] == 1)
-            continue;
-        if (tensor->strides[axis] == 0)
-            return REFUSE("%s is written, but has stride 0 on axis %d of extent %" PRId64,
-                          written->name, axis, tensor->shape[axis]);
-        for (int outer = 0; outer < axis; ++outer)
-            if (tensor->shape[outer] > 1 &&
-                imaxabs(tensor->strides[outer]) == imaxabs(tensor->strides[axis]))
-                return REFUSE(
-                    "%s is written, but overlaps itself: axes %d and %d have the same stride",
-                    written->name, outer, axis);
-        span += imaxabs(tensor->strides[axis]) * (tensor->shape[axis] - 1);
-    }
-    if (span < written->count)
-        return REFUSE("%s is written, but overlaps itself: its %" PRId64 " elements lie in %" PRId64
-                      " places",
-                      written->name, written->count, span);
-    return SINTER_OK;
-}
-
 sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type) {
     if (dtype < SINTER_F32 || dtype > SINTER_C128)
         return REFUSE("%s is %s, but must be F32, F64, C64 or C128", name,

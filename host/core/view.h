@@ -30,9 +30,6 @@ sinter_status view_measure(const char *name, const sinter_tensor *tensor, view *
 sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
                          view *checked);
 
-/* Refuses a view in which two indices plainly name one element. */
-sinter_status view_check_writable(const view *written);
-
 /* The index of a type that the engine computes in, or an error. */
 sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type);
 

@@ -74,7 +74,8 @@ static void copy_tiles(const void *argument, int64_t share, int64_t shares) {
 }
 
 void cpu_copy(const cpu_team *team, const copy_plan *plan) {
-    const int item_bytes = plan->kernel == COPY_CONVERTING ? width_of(plan->to_format) : plan->unit;
+    const int item_bytes =
+        plan->kernel == COPY_CONVERTING ? width_of((int)plan->to_format) : plan->unit;
     team_run(team, plan->tiles.count, 2.0 * plan->tiles.count * plan->items.count * item_bytes,
              copy_tiles, plan);
 }

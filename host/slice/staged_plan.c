@@ -100,9 +100,9 @@ static bool fits(const copy_problem *problem, int unit, const stage *s, int64_t 
     for (int a = 0; a < problem->rank; ++a)
         axes += s->tile.extents[a] > 1;
     const int last = count_along(problem, unit, &s->tile, &piece, &run_bytes) - 1;
-    const int64_t extent = s->tile.extents[last];
-    const int64_t written_runs =
-        s->units * unit / run_bytes * (divide_up(extent, piece) * piece) / extent;
+    int64_t written_runs = divide_up(s->tile.extents[last], piece);
+    for (int a = last + 1; a < problem->rank; ++a)
+        written_runs *= s->tile.extents[a];
     return s->bytes <= limit && s->units * unit <= limit && axes <= COPY_TILE_AXES &&
            s->runs <= MOST_RUNS && written_runs <= MOST_RUNS;
 }

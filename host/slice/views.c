@@ -93,7 +93,7 @@ static sinter_status reshape(const sinter_tensor *x, int rank, const int64_t *sh
     int64_t run = 0, used = 1;
     for (int axis = rank - 1; axis >= 0; --axis) {
         result.strides[axis] = 1;
-        if (result.shape[axis] == 1 || source.count == 0)
+        if (result.shape[axis] <= 1 || source.count == 0)
             continue;
         if (used == runs.shape.extents[run]) {
             ++run;

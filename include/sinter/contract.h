@@ -29,7 +29,8 @@ typedef enum sinter_contraction_kernel {
 typedef struct sinter_contraction_options {
     size_t size;             /* set by SINTER_CONTRACTION_OPTIONS_INIT */
     int64_t workspace_limit; /* in bytes; any limit works, and -1 means the size of a, b and c */
-    /* The first two serve every contraction. The others are refused where they cannot. */
+    /* The first two take any layout, up to 2^31 blocks of threads. One that cannot run is refused.
+     */
     sinter_contraction_kernel kernel;
     int allows_tf32;                /* nonzero: cuBLAS may round F32 and C64 inputs to 11 bits */
     int conjugates_a, conjugates_b; /* nonzero: as a * in the spec */

@@ -9,11 +9,10 @@
 enum { MOST_AXES = 6, SECTOR = 32, BUFFER_GRAIN = 16 << 10 };
 
 typedef struct slice_case {
-    const char *name, *text; /* the latter is the slice, which comes before `axes` */
-    sinter_dtype dtype;
-    int64_t shape[MOST_AXES]; /* ends with 0 */
-    int axes[MOST_AXES];      /* all 0 for no permutation */
-    sinter_dtype out_dtype;   /* 0 for the same */
+    const char *name, *text;       /* the latter is the slice, which comes before `axes` */
+    sinter_dtype dtype, out_dtype; /* the latter is 0 for the same */
+    int64_t shape[MOST_AXES];      /* ends with 0 */
+    int axes[MOST_AXES];           /* all 0 for no permutation */
 } slice_case;
 
 typedef struct timed_copy {
@@ -130,30 +129,27 @@ static void measure_all(sinter_context *ctx, const slice_case *cases, size_t cou
 
 void bench_slice(sinter_context *ctx) {
     static const slice_case cases[] = {
-        {.text = "..., 1:-1, 1:-1", SINTER_F32, {64, 64, 256, 256}},
-        {.text = ":, :, ::2", SINTER_F32, {64, 64, 256, 256}},
-        {.text = "..., ::2", SINTER_F32, {64, 64, 256, 256}},
-        {.text = "..., ::-1", SINTER_F32, {64, 64, 256, 256}},
-        {.text = "..., 3:227, 3:227", SINTER_F16, {64, 128, 256, 256}},
-        {.text = ":, :, 1", SINTER_F16, {32, 2048, 3, 2048}},
-        {.text = "..., ::2", SINTER_U8, {64, 256, 256, 256}},
-        {.text = ":, 7:-7, 7:-7", SINTER_U8, {256, 1024, 1024, 3}},
-        {.text = "..., 1", SINTER_U8, {256, 1024, 1024, 3}},
-        {.text = "..., ::-1", SINTER_U8, {256, 1024, 1024, 3}}};
+        {.text = "..., 1:-1, 1:-1", SINTER_F32, .shape = {64, 64, 256, 256}},
+        {.text = ":, :, ::2", SINTER_F32, .shape = {64, 64, 256, 256}},
+        {.text = "..., ::2", SINTER_F32, .shape = {64, 64, 256, 256}},
+        {.text = "..., ::-1", SINTER_F32, .shape = {64, 64, 256, 256}},
+        {.text = "..., 3:227, 3:227", SINTER_F16, .shape = {64, 128, 256, 256}},
+        {.text = ":, :, 1", SINTER_F16, .shape = {32, 2048, 3, 2048}},
+        {.text = "..., ::2", SINTER_U8, .shape = {64, 256, 256, 256}},
+        {.text = ":, 7:-7, 7:-7", SINTER_U8, .shape = {256, 1024, 1024, 3}},
+        {.text = "..., 1", SINTER_U8, .shape = {256, 1024, 1024, 3}},
+        {.text = "..., ::-1", SINTER_U8, .shape = {256, 1024, 1024, 3}}};
     measure_all(ctx, cases, COUNT_OF(cases));
 }
 
 void bench_slice_permute(sinter_context *ctx) {
     static const slice_case cases[] = {
-        {"8192x8192 transposed", "", SINTER_U8, {8192, 8192}, .axes = {1, 0}},
-        {"8192x8192 transposed", "", SINTER_F32, {8192, 8192}, .axes = {1, 0}},
-        {"8192x8192 transposed", "", SINTER_F64, {8192, 8192}, .axes = {1, 0}},
-        {"NCHW to NHWC", "", SINTER_F16, {64, 128, 128, 128}, .axes = {0, 2, 3, 1}},
-        {"HWC to CHW", "", SINTER_U8, {256, 1024, 1024, 3}, .axes = {0, 3, 1, 2}},
-        {"six axes reversed",
-         "",
-         SINTER_F32,
-         {24, 20, 20, 24, 20, 20},
+        {"8192x8192 transposed", "", SINTER_U8, .shape = {8192, 8192}, .axes = {1, 0}},
+        {"8192x8192 transposed", "", SINTER_F32, .shape = {8192, 8192}, .axes = {1, 0}},
+        {"8192x8192 transposed", "", SINTER_F64, .shape = {8192, 8192}, .axes = {1, 0}},
+        {"NCHW to NHWC", "", SINTER_F16, .shape = {64, 128, 128, 128}, .axes = {0, 2, 3, 1}},
+        {"HWC to CHW", "", SINTER_U8, .shape = {256, 1024, 1024, 3}, .axes = {0, 3, 1, 2}},
+        {"six axes reversed", "", SINTER_F32, .shape = {24, 20, 20, 24, 20, 20},
          .axes = {5, 4, 3, 2, 1, 0}}};
     measure_all(ctx, cases, COUNT_OF(cases));
 }
@@ -161,11 +157,12 @@ void bench_slice_permute(sinter_context *ctx) {
 /* Shapes that are awkward, and conversions. */
 void bench_slice_other(sinter_context *ctx) {
     static const slice_case cases[] = {
-        {"8191x8193 transposed", "", SINTER_U8, {8191, 8193}, .axes = {1, 0}},
-        {"8191x8193 transposed", "", SINTER_F32, {8191, 8193}, .axes = {1, 0}},
-        {"CHW to HWC", "", SINTER_U8, {128, 3, 1024, 1024}, .axes = {0, 2, 3, 1}},
+        {"8191x8193 transposed", "", SINTER_U8, .shape = {8191, 8193}, .axes = {1, 0}},
+        {"8191x8193 transposed", "", SINTER_F32, .shape = {8191, 8193}, .axes = {1, 0}},
+        {"CHW to HWC", "", SINTER_U8, .shape = {128, 3, 1024, 1024}, .axes = {0, 2, 3, 1}},
         {"RGBA to RGB", "..., :3", SINTER_U8, .shape = {128, 1024, 1024, 4}},
-        {"to F16", "", SINTER_F32, {16384, 16384}, .out_dtype = SINTER_F16},
-        {"to BF16, transposed", "", SINTER_F32, {8192, 8192}, {1, 0}, SINTER_BF16}};
+        {"to F16", "", SINTER_F32, .shape = {16384, 16384}, .out_dtype = SINTER_F16},
+        {"to BF16, transposed", "", SINTER_F32, .shape = {8192, 8192}, .axes = {1, 0},
+         .out_dtype = SINTER_BF16}};
     measure_all(ctx, cases, COUNT_OF(cases));
 }

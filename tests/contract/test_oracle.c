@@ -91,8 +91,8 @@ static void agree_in(sinter_context *ctx, sinter_dtype dtype) {
     for (size_t s = 0; s < 2 * COUNT_OF(shaped); ++s)
         run_every_kernel(trial_of(ctx, &random, dtype, shaped[s / 2][0], shaped[s / 2][1], s % 2),
                          uses, s % 2);
-    /* On the CPU, BLAS has no 16-bit types, and is there only if OpenBLAS's OpenMP build is. */
-    if (is_gpu(ctx) || uses[SINTER_KERNEL_BLAS] > 0)
+    /* BLAS may be missing, and on the CPU has no 16-bit types. test_plans.c insists on cuBLAS. */
+    if (uses[SINTER_KERNEL_BLAS] > 0)
         cr_assert(uses[SINTER_KERNEL_BLAS] > 10 && uses[SINTER_KERNEL_COPY_AND_BLAS] > 10);
 }
 

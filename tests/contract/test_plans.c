@@ -92,6 +92,18 @@ BACKEND_TEST(plans, an_empty_sum_gives_beta_c) {
     cr_assert(got[0] == 6 && got[1] == -8);
 }
 
+BACKEND_TEST(plans, alpha_is_rounded_to_the_type_of_the_sums) {
+    const placed a = place(ctx, SINTER_F32, dense(2), (number[]){0x1p-100, 0x1p-100});
+    for (int64_t stride = 1; stride <= 2; ++stride) {
+        placed c = place(ctx, SINTER_F32, spaced(2, stride, 0), NULL);
+        float got[2];
+        OK(sinter_contract(ctx, "i,j->i", sinter_real(0x1p200), &a.view, &a.view, sinter_real(0),
+                           &c.view));
+        fetch_raw(&c, got);
+        cr_assert(isnan(got[1])); /* infinity times a sum that has underflowed */
+    }
+}
+
 BACKEND_TEST(plans, take_integer_labels_and_say_what_they_chose) {
     trial t = trial_of(ctx, &(random_source){73}, SINTER_C64, "bki*,kbj->jib",
                        "b=3 i=200 j=1 k=500", true);

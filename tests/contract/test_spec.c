@@ -92,6 +92,16 @@ VALIDATION_TEST(spec, a_refusal_names_the_index_and_leaves_c_alone) {
     OK(sinter_contract(ctx, "ik,kj", one, &a, &b, one, &c));
 }
 
+Test(cpu_spec, the_largest_tensors_can_be_checked) {
+    sinter_context *ctx = open_backend("check");
+    const int64_t rows = INT64_C(1) << 20, length = INT64_C(1) << 38;
+    const sinter_tensor a = sinter_matrix(NULL, SINTER_F16, rows, 8, 8, 1),
+                        b = sinter_vector(NULL, SINTER_F16, length);
+    sinter_tensor c = {NULL, SINTER_F16, 3, {rows, length, 8}, {8 * length, 8, 1}};
+    OK(sinter_contract(ctx, "ik,j->ijk", sinter_real(1), &a, &b, sinter_real(0), &c));
+    sinter_context_destroy(ctx);
+}
+
 VALIDATION_TEST(spec, a_plan_refuses_other_tensors_and_bad_options) {
     sinter_tensor a = matrix_in(ctx, 2, 3), b = matrix_in(ctx, 3, 4), c = matrix_in(ctx, 2, 4),
                   other;

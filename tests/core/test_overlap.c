@@ -1,4 +1,5 @@
 /* Overlap is decided by arithmetic on strides; here it is held against marking every byte. */
+#include "tests/reference/slices.h"
 #include "tests/support/placed.h"
 
 #include <inttypes.h>
@@ -63,5 +64,27 @@ Test(cpu_overlap, sees_through_transposes_and_allows_interleaved_blocks) {
     REFUSED(sinter_scale(ctx, one, &hankel), "overlaps itself");
     hankel.strides[0] = 2;
     REFUSED(sinter_scale(ctx, one, &hankel), "overlaps itself");
+    sinter_context_destroy(ctx);
+}
+
+Test(cpu_overlap, a_view_with_itself_is_exact) {
+    sinter_context *ctx = open_backend("check");
+    random_source random = {6};
+    int refused = 0;
+    for (int round = 0; round < 20000; ++round) {
+        sinter_tensor x = {
+            round % 2 ? arena + ARENA_BYTES / 2 : NULL, SINTER_F32, 1 + round % 4, {0}, {0}};
+        for (int axis = 0; axis < x.rank; ++axis) {
+            x.shape[axis] = 1 + random_below(&random, 5);
+            x.strides[axis] = random_below(&random, 41) - 20;
+        }
+        bool repeats = false;
+        memset(arena, 0, sizeof arena);
+        for (int64_t i = 0; i < element_count(&x); ++i)
+            repeats |= arena[ARENA_BYTES / 2 + element_offset(&x, i)]++ > 0;
+        REQUIRE((sinter_scale(ctx, sinter_real(2), &x) != SINTER_OK) == repeats, "round %d", round);
+        refused += repeats;
+    }
+    cr_assert(refused > 2000 && refused < 18000);
     sinter_context_destroy(ctx);
 }

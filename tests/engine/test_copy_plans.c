@@ -70,6 +70,12 @@ static sinter_tensor view_in(char *space, sinter_dtype dtype, arrangement where)
     return where.view;
 }
 
+static bool fits_its_space(const sinter_tensor *tensor) {
+    view measured;
+    OK(view_measure("the view", tensor, &measured));
+    return measured.high - measured.low < ORIGIN / 2;
+}
+
 Test(cpu_copy_plans, move_every_byte_to_its_place) {
     random_source random = {51};
     int uses[COPY_STAGED + 1] = {0};
@@ -85,6 +91,8 @@ Test(cpu_copy_plans, move_every_byte_to_its_place) {
             view_in(source_space, dtype, random_layout(&random, rank, shape, true));
         const sinter_tensor to =
             view_in(target_space, dtype, random_layout(&random, rank, shape, false));
+        if (!fits_its_space(&from) || !fits_its_space(&to))
+            continue;
         copy_plan plan;
         copy_plan_make(&from, &to, true, &plan);
         ++uses[plan.kernel];

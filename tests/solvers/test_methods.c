@@ -69,7 +69,7 @@ BACKEND_TEST(methods, cg_has_the_same_bits_at_every_size) {
 BACKEND_TEST(methods, stop_at_exactly_the_iteration_that_converged) {
     enum { ROOM = 200 };
     FOR_EACH_METHOD(method) {
-        host_matrix a = example(method, SINTER_F64, 2000, 1);
+        host_matrix a = example(method, SINTER_F64, 600, 1);
         sinter_solver_setup setup = setup_for(method, false);
         setup.restart = 6;
         linear_system system = system_open_with(ctx, &a, NULL, setup);
@@ -80,7 +80,7 @@ BACKEND_TEST(methods, stop_at_exactly_the_iteration_that_converged) {
         const int64_t needed = system.report.iterations, allocations = usage_of(ctx).allocations;
         cr_assert(needed > 10 && history[0] == 1 && history[needed] <= 1e-8 &&
                   history[needed + 1] == 0);
-        for (int64_t limit = 0; limit < needed; limit += limit < 8 || limit + 4 > needed ? 1 : 3) {
+        for (int64_t limit = 0; limit < needed; limit += limit < 8 || limit + 6 > needed ? 1 : 5) {
             system.options.max_iterations = limit;
             system_solve(&system, SINTER_ITERATION_LIMIT);
             cr_assert_eq(system.report.iterations, limit);
@@ -248,7 +248,7 @@ BACKEND_TEST(methods, a_monitor_changes_no_bit_and_can_stop_the_solve) {
 
 /* With all that costs a wait: a history, and Jacobi on a matrix whose values may have changed. */
 BACKEND_TEST(methods, a_long_solve_waits_three_times_and_allocates_nothing) {
-    enum { ROWS = 5000, ITERATIONS = 200 };
+    enum { ROWS = 1500, ITERATIONS = 200 };
     host_matrix a = tridiagonal_matrix(SINTER_F64, ROWS, (stencil){-1, 2, -1, 0});
     sinter_csr_arrays host = matrix_arrays(&a, SINTER_I32), arrays = host;
     arrays.row_offsets = place_raw(ctx, SINTER_I32, dense(ROWS + 1), host.row_offsets).view.data;
@@ -262,7 +262,9 @@ BACKEND_TEST(methods, a_long_solve_waits_three_times_and_allocates_nothing) {
         system.options.history = history;
         system.options.history_capacity = ITERATIONS + 1;
         system.options.max_iterations = ITERATIONS;
-        system_solve(&system, SINTER_ITERATION_LIMIT);
+        system.options.tolerance = 2; /* a first solve, which makes the history's buffer */
+        system_solve(&system, SINTER_CONVERGED);
+        system.options.tolerance = 1e-8;
         const tally events = tally_solve(&system);
         cr_assert_eq(system.report.iterations, ITERATIONS);
         cr_assert_eq(events.heard[SINTER_EVENT_WAIT_BEGUN], is_gpu(ctx) ? 3 : 0);

@@ -20,6 +20,13 @@ static void join_parts(const contract_work *work) {
     }
 }
 
+/* In the type of the sums, as a GPU has it. */
+static sinter_c128 evaluate(const scalar_program *scalar, int64_t real_bytes) {
+    const sinter_c128 value = scalar_evaluate(scalar, true);
+    return real_bytes == sizeof(double) ? value
+                                        : sinter_c128_make((float)value.re, (float)value.im);
+}
+
 void cpu_contract(const cpu_team *team, const contract_job *job) {
     const int64_t parts = job->type >= JOB_C64 ? 2 : 1,
                   real_bytes = sum_bytes_of(job->type) / parts;
@@ -28,8 +35,8 @@ void cpu_contract(const cpu_team *team, const contract_job *job) {
                                 real_bytes,
                                 parts,
                                 job->type == JOB_F32 || job->type == JOB_F64,
-                                scalar_evaluate(&job->alpha, true),
-                                scalar_evaluate(&job->beta, true)};
+                                evaluate(&job->alpha, real_bytes),
+                                evaluate(&job->beta, real_bytes)};
     const job_group *groups = job->groups;
     const double m = (double)groups[GROUP_M].count, n = (double)groups[GROUP_N].count,
                  k = (double)groups[GROUP_K].count;

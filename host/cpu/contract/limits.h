@@ -15,7 +15,8 @@ enum {
     CPU_SLAB_DEPTH_BYTES = 1024,
     CPU_SLAB_BYTES = 192 << 10,
 
-    /* A long sum with few results is split by its size alone, so that threads change no bit. */
+    /* A long sum with few results is split by its size, into work for any usual number of threads.
+     */
     CPU_SPLIT_TASKS = 64,
     CPU_SPLIT_STEPS = 16384,
 };

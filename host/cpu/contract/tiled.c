@@ -40,10 +40,12 @@ static void tabulate(const contract_job *job, int group, int64_t first, int64_t 
 static element_run run_of(const tile *t, int tensor, const int64_t *offsets, int64_t count) {
     const int64_t size = element_bytes_of(t->work->job->type);
     int64_t differences = 0;
+    // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): tabulate has filled them
     for (int64_t i = 1; i < count; ++i)
         differences |= offsets[i] - offsets[i - 1] - size;
     return differences ? (element_run){t->data[tensor], offsets, 0, count}
                        : (element_run){t->data[tensor] + offsets[0], NULL, size, count};
+    // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }
 
 static void find_rows(tile *t) {
