@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct peer_call {
     eigen_peer *peer;
@@ -22,12 +21,26 @@ static void call_eigen(void *argument, int index) {
                         p->tensors[2].data);
 }
 
-/* After the other side's threads have stopped spinning. */
+/* During the warm-up the other side's threads stop spinning, and this side's find cores of their
+ * own. */
 static double time_alone(timed_call call, void *argument) {
-    enum { SETTLE_MICROSECONDS = 15000, BUDGET_MICROSECONDS = 30000 };
-    usleep(SETTLE_MICROSECONDS);
+    enum { WARM_UP_MICROSECONDS = 30000, BUDGET_MICROSECONDS = 6000 };
+    for (const double start = now_microseconds();
+         now_microseconds() - start < WARM_UP_MICROSECONDS;)
+        call(argument, 0);
     const double rough = wall_microseconds(call, argument, 1);
-    return wall_microseconds(call, argument, (int)fmin(301, fmax(5, BUDGET_MICROSECONDS / rough)));
+    return wall_microseconds(call, argument, (int)fmin(101, fmax(3, BUDGET_MICROSECONDS / rough)));
+}
+
+/* A shared host's cores change their speed from moment to moment, so the two take turns. */
+static measurement time_in_turns(peer_call *peer) {
+    enum { TURNS = 7 };
+    double own[TURNS], other[TURNS];
+    for (int turn = 0; turn < TURNS; ++turn) {
+        own[turn] = time_alone(contraction_call, peer->product);
+        other[turn] = time_alone(call_eigen, peer);
+    }
+    return (measurement){median(own, TURNS), median(other, TURNS), "Eigen", peer->product->bytes};
 }
 
 static void measure_all(int threads, const char *label) {
@@ -45,8 +58,7 @@ static void measure_all(int threads, const char *label) {
         peer_call peer = {eigen_peer_open(threads), &product};
         contraction_check(&product, contraction_call, &product);
         contraction_check(&product, call_eigen, &peer);
-        const double own = time_alone(contraction_call, &product);
-        report_case((measurement){own, time_alone(call_eigen, &peer), "Eigen", product.bytes});
+        report_case(time_in_turns(&peer));
         eigen_peer_close(peer.peer);
         sinter_context_destroy(ctx);
     }

@@ -73,7 +73,7 @@ static double cpu_estimate(const route *made, job_type type, const work *w) {
     const double copies = 16 * w->copied_bytes, parts = type >= JOB_C64 ? 2 : 1;
     if (made->kind >= ROUTE_BLAS)
         return copies + (double)made->passes * w->batch *
-                            (1e5 + 0.9 * (w->m + 16) * (w->n + 8) * (w->k + 24));
+                            (1e5 + 0.9 * (w->m + 24) * (w->n + 24) * (w->k + 24));
     const contract_job *job = &made->job;
     const double m = (double)job->groups[GROUP_M].count, n = (double)job->groups[GROUP_N].count;
     if (made->kind == ROUTE_SKINNY)

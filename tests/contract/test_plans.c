@@ -120,6 +120,27 @@ BACKEND_TEST(plans, take_integer_labels_and_say_what_they_chose) {
     trial_close(&t);
 }
 
+Test(cpu_plans, the_kernel_suits_the_shape) {
+    static const struct {
+        int64_t m, k, n;
+        sinter_contraction_kernel kernel;
+    } cases[] = {{1, 2000, 500, SINTER_KERNEL_SKINNY}, {3200, 512, 4, SINTER_KERNEL_SKINNY},
+                 {4, 512, 3200, SINTER_KERNEL_SKINNY}, {2000, 1, 500, SINTER_KERNEL_TILED},
+                 {512, 80, 800, SINTER_KERNEL_TILED},  {2000, 2000, 2000, SINTER_KERNEL_BLAS}};
+    sinter_context *ctx = open_backend("check"); /* it plans as a CPU with OpenBLAS */
+    for (size_t i = 0; i < COUNT_OF(cases); ++i) {
+        const int64_t m = cases[i].m, k = cases[i].k, n = cases[i].n;
+        const sinter_tensor a = sinter_matrix(NULL, SINTER_F32, m, k, 1, m),
+                            b = sinter_matrix(NULL, SINTER_F32, k, n, 1, k),
+                            c = sinter_matrix(NULL, SINTER_F32, m, n, 1, m);
+        sinter_contraction *plan;
+        OK(sinter_contraction_create(ctx, NULL, "ik,kj", &a, &b, &c, &plan));
+        cr_assert_eq(info_of(plan).kernel, cases[i].kernel, "case %zu takes %s", i,
+                     info_of(plan).description);
+    }
+    sinter_context_destroy(ctx);
+}
+
 BACKEND_TEST(plans, a_sum_over_one_input_is_done_once) {
     trial t = trial_of(ctx, &(random_source){74}, SINTER_F64, "ij,jl->l", "i=300 j=40 l=200", true);
     const sinter_contraction *plan = trial_plan(&t, SINTER_KERNEL_ANY, -1);

@@ -48,12 +48,17 @@ static element_run run_of(const tile *t, int tensor, const int64_t *offsets, int
     // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }
 
+/* Where writing a row twice does no harm, a last panel that would be partial moves back instead. */
 static void find_rows(tile *t) {
-    tabulate(t->work->job, GROUP_M, t->m, t->rows, t->row_offsets[0], CPU_MOST_TILE_ROWS);
+    const contract_work *work = t->work;
+    const bool may_overlap = work->job->splits == 1 && work->beta.re == 0 && work->beta.im == 0 &&
+                             t->rows >= t->panel_rows;
+    tabulate(work->job, GROUP_M, t->m, t->rows, t->row_offsets[0], CPU_MOST_TILE_ROWS);
     for (int64_t row = 0, panel = 0; row < t->rows; row += t->panel_rows, ++panel) {
-        const int64_t count = least_of(t->panel_rows, t->rows - row);
-        t->a_runs[panel] = run_of(t, TENSOR_A, t->row_offsets[TENSOR_A] + row, count);
-        t->c_runs[panel] = run_of(t, TENSOR_C, t->row_offsets[TENSOR_C] + row, count);
+        const int64_t first = may_overlap ? least_of(row, t->rows - t->panel_rows) : row;
+        const int64_t count = least_of(t->panel_rows, t->rows - first);
+        t->a_runs[panel] = run_of(t, TENSOR_A, t->row_offsets[TENSOR_A] + first, count);
+        t->c_runs[panel] = run_of(t, TENSOR_C, t->row_offsets[TENSOR_C] + first, count);
     }
 }
 
