@@ -76,7 +76,8 @@ static overlap_verdict judge(const view *a, const view *b) {
     comb left, right;
     if (as_comb(a, &left) && as_comb(b, &right))
         return combs_meet(left, right) ? VIEWS_MEET : VIEWS_ARE_APART;
-    return a->tensor->data == b->tensor->data ? VIEWS_MEET : search_for_overlap(a, b);
+    return a->tensor->data == b->tensor->data || a->low == b->low ? VIEWS_MEET
+                                                                  : search_for_overlap(a, b);
 }
 
 bool views_overlap(const view *a, const view *b) {
@@ -117,15 +118,39 @@ static bool repeats_along(const view *whole, int axis) {
            search_for_overlap(&measured[0], &measured[1]) == VIEWS_MEET;
 }
 
-sinter_status view_check_writable(const view *written) {
+/* These need no search, which might give up. */
+static sinter_status check_plain_repeats(const view *written) {
     const sinter_tensor *tensor = written->tensor;
-    for (int axis = 0; axis < tensor->rank && written->count > 1; ++axis) {
-        if (tensor->shape[axis] == 1 || clears_inner_axes(tensor, axis))
+    int64_t span = 1;
+    for (int axis = 0; axis < tensor->rank; ++axis) {
+        if (tensor->shape[axis] == 1)
             continue;
         if (tensor->strides[axis] == 0)
             return REFUSE("%s is written, but has stride 0 on axis %d of extent %" PRId64,
                           written->name, axis, tensor->shape[axis]);
-        if (repeats_along(written, axis))
+        for (int outer = 0; outer < axis; ++outer)
+            if (tensor->shape[outer] > 1 &&
+                imaxabs(tensor->strides[outer]) == imaxabs(tensor->strides[axis]))
+                return REFUSE(
+                    "%s is written, but overlaps itself: axes %d and %d have the same stride",
+                    written->name, outer, axis);
+        span += imaxabs(tensor->strides[axis]) * (tensor->shape[axis] - 1);
+    }
+    if (span < written->count)
+        return REFUSE("%s is written, but overlaps itself: its %" PRId64 " elements lie in %" PRId64
+                      " places",
+                      written->name, written->count, span);
+    return SINTER_OK;
+}
+
+sinter_status view_check_writable(const view *written) {
+    const sinter_tensor *tensor = written->tensor;
+    if (written->count < 2)
+        return SINTER_OK;
+    TRY(check_plain_repeats(written));
+    for (int axis = 0; axis < tensor->rank; ++axis) {
+        if (tensor->shape[axis] > 1 && !clears_inner_axes(tensor, axis) &&
+            repeats_along(written, axis))
             return REFUSE("%s is written, but overlaps itself: steps of %" PRId64
                           " along axis %d meet those along other axes",
                           written->name, tensor->strides[axis], axis);

@@ -88,3 +88,25 @@ Test(cpu_overlap, a_view_with_itself_is_exact) {
     cr_assert(refused > 2000 && refused < 18000);
     sinter_context_destroy(ctx);
 }
+
+/* So many axes with scattered strides that no search settles them. */
+Test(cpu_overlap, plain_cases_are_refused_however_contrived_the_rest) {
+    sinter_context *ctx = open_backend("check");
+    random_source random = {7};
+    sinter_tensor x = {arena, SINTER_F32, SINTER_MAX_RANK, {0}, {0}}, y;
+    for (int axis = 0; axis < x.rank; ++axis) {
+        x.shape[axis] = 2;
+        x.strides[axis] = (INT64_C(1) << 50) + random_below(&random, INT64_C(1) << 50);
+    }
+    y = x; /* the same elements, with one axis reversed */
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): far outside any array
+    y.data = (void *)((uintptr_t)arena + (uintptr_t)x.strides[0] * sizeof(float));
+    y.strides[0] = -x.strides[0];
+    REFUSED(sinter_axpy(ctx, sinter_real(2), &x, &y), "y is written, but overlaps x");
+    x.strides[9] = x.strides[20];
+    REFUSED(sinter_scale(ctx, sinter_real(2), &x), "axes 9 and 20 have the same stride");
+    for (int axis = 0; axis < x.rank; ++axis)
+        x.strides[axis] = (1 << 25) + random_below(&random, 1 << 25);
+    REFUSED(sinter_scale(ctx, sinter_real(2), &x), "its 4294967296 elements lie in");
+    sinter_context_destroy(ctx);
+}
