@@ -3,7 +3,6 @@
 #include "host/contract/plan.h"
 
 enum {
-    ALIGNMENT = 256,
     WORTH_A_LAUNCH = 1 << 20, /* in products */
 };
 
@@ -41,8 +40,9 @@ void plan_early_sums(sinter_contraction *plan) {
         for (int group = 0; group < GROUPS; ++group)
             products *= group_count(&rest, group);
         const int64_t bytes = take_own_axes(&rest, input, &sum);
-        const int64_t offset = plan->early_bytes > 0 ? plan->early_bytes : ALIGNMENT;
-        const int64_t taken = offset - plan->early_bytes + divide_up(bytes, ALIGNMENT) * ALIGNMENT;
+        const int64_t offset = plan->early_bytes > 0 ? plan->early_bytes : WORKSPACE_ALIGNMENT;
+        const int64_t taken = offset - plan->early_bytes +
+                              divide_up(bytes, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
         const int64_t own_products = group_count(&sum, GROUP_M) * group_count(&sum, GROUP_K);
         if (group_count(&sum, GROUP_K) < 2 || products < WORTH_A_LAUNCH ||
             products / own_products <= SKINNY_COLUMNS || taken > plan->setting.workspace_limit)
@@ -54,7 +54,7 @@ void plan_early_sums(sinter_contraction *plan) {
         route_setting own = setting;
         own.workspace_limit -=
             input == TENSOR_A
-                ? least_of(own.workspace_limit, tensor_bytes(&rest, TENSOR_B) + ALIGNMENT)
+                ? least_of(own.workspace_limit, tensor_bytes(&rest, TENSOR_B) + WORKSPACE_ALIGNMENT)
                 : 0;
         early_sum *early = &plan->early[input];
         early->is_used = route_make(&sum, &own, ROUTE_SKINNY, &early->sum);

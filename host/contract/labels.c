@@ -24,12 +24,6 @@ static bool accept(reader *in, const char *word) {
     return is_there;
 }
 
-static sinter_status refuse_here(const reader *in, const char *expected) {
-    char found[CHARACTER_NAME_BYTES];
-    return REFUSE("at position %td of \"%.200s\": expected %s, but found %s", in->at - in->text + 1,
-                  in->text, expected, character_name(*in->at, found));
-}
-
 static sinter_status read_term(reader *in, const char *name, term *out) {
     *out = (term){.before_ellipsis = -1};
     for (;;) {
@@ -69,14 +63,15 @@ static sinter_status read_spec(const char *spec, term terms[TENSORS], bool conju
     TRY(read_term(&in, "a", &terms[TENSOR_A]));
     conjugates[TENSOR_A] = accept(&in, "*");
     if (!accept(&in, ","))
-        return refuse_here(&in, conjugates[TENSOR_A] ? "','" : "a letter, '...', '*' or ','");
+        return REFUSE_TEXT(spec, in.at,
+                           conjugates[TENSOR_A] ? "','" : "a letter, '...', '*' or ','");
     TRY(read_term(&in, "b", &terms[TENSOR_B]));
     conjugates[TENSOR_B] = accept(&in, "*");
     if (!accept(&in, "->"))
-        return *in.at ? refuse_here(&in, "\"->\" or the end, after two inputs")
+        return *in.at ? REFUSE_TEXT(spec, in.at, "\"->\" or the end, after two inputs")
                       : implicit_output(terms, &terms[TENSOR_C]);
     TRY(read_term(&in, "c", &terms[TENSOR_C]));
-    return *in.at ? refuse_here(&in, "a letter, '...' or the end") : SINTER_OK;
+    return *in.at ? REFUSE_TEXT(spec, in.at, "a letter, '...' or the end") : SINTER_OK;
 }
 
 /* `spread` axes go to the ellipsis. */

@@ -1,7 +1,5 @@
 #include "host/contract/route.h"
 
-enum { WORKSPACE_ALIGNMENT = 256 };
-
 static int64_t next_offset(const route *made) {
     return divide_up(made->workspace_bytes, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
 }

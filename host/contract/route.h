@@ -7,6 +7,8 @@
 
 #include <sinter/contract.h>
 
+enum { WORKSPACE_ALIGNMENT = 256 };
+
 typedef enum route_kind {
     ROUTE_SKINNY,
     ROUTE_TALL_TILES, /* in the order of tile_kind; the CPU has only the first */

@@ -89,9 +89,12 @@ const char *sinter_version(void) {
     return SINTER_VERSION_TEXT;
 }
 
-const char *character_name(char character, char room[CHARACTER_NAME_BYTES]) {
-    const unsigned char byte = (unsigned char)character;
-    snprintf(room, CHARACTER_NAME_BYTES, byte >= ' ' && byte <= '~' ? "'%c'" : "the byte 0x%02x",
-             byte);
-    return byte ? room : "the end";
+void error_record_unexpected(const char *text, const char *at, const char *expected) {
+    const unsigned char byte = (unsigned char)*at;
+    char found[16] = "the end";
+    if (byte)
+        snprintf(found, sizeof found, byte >= ' ' && byte <= '~' ? "'%c'" : "the byte 0x%02x",
+                 byte);
+    error_record("at position %td of \"%.200s\": expected %s, but found %s", at - text + 1, text,
+                 expected, found);
 }

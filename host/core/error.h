@@ -23,9 +23,10 @@ void error_record(const char *format, ...) __attribute__((format(printf, 1, 2)))
 #define REFUSE(...) FAIL(SINTER_INVALID_ARGUMENT, __VA_ARGS__)
 #define OUT_OF_HOST_MEMORY() FAIL(SINTER_OUT_OF_MEMORY, "out of host memory")
 
-/* For a message: 'x', "the end", or "the byte 0xe2". */
-enum { CHARACTER_NAME_BYTES = 16 };
-const char *character_name(char character, char room[CHARACTER_NAME_BYTES]);
+/* Refuses a caller's text, in which `at` is not what was expected, by its position from 1. */
+#define REFUSE_TEXT(text, at, expected) \
+    (error_record_unexpected(text, at, expected), (sinter_status)SINTER_INVALID_ARGUMENT)
+void error_record_unexpected(const char *text, const char *at, const char *expected);
 
 /* How many messages this thread has recorded. */
 uint64_t error_count(void);

@@ -1,7 +1,7 @@
 #include "host/cpu/copy.h"
 
+#include "host/core/float_formats.h"
 #include "reductions/cpu/gather.h"
-#include "reductions/reducers/formats.h"
 
 static void copy_share(const void *argument, int64_t share, int64_t shares) {
     const indirect_copy *copy = argument;
@@ -19,17 +19,6 @@ void cpu_copy_indirect(const cpu_team *team, const indirect_copy *copy) {
                  copy);
 }
 
-REDUCER_INLINE int width_of(int format) {
-    return format == FORMAT_F64 ? 8 : format == FORMAT_F32 ? 4 : 2;
-}
-
-REDUCER_INLINE int fraction_bits_of(int format) {
-    return format == FORMAT_F64   ? F64_FRACTION_BITS
-           : format == FORMAT_F32 ? F32_FRACTION_BITS
-           : format == FORMAT_F16 ? F16_FRACTION_BITS
-                                  : BF16_FRACTION_BITS;
-}
-
 /* The unrolled loop makes both formats constants. */
 static void convert_row(const copy_plan *plan, char *to, const char *from, copy_axis row) {
     SINTER_UNROLL
@@ -37,12 +26,9 @@ static void convert_row(const copy_plan *plan, char *to, const char *from, copy_
         const int source = pair / FORMATS, target = pair % FORMATS;
         if (source == target || source != (int)plan->from_format || target != (int)plan->to_format)
             continue;
-        for (int64_t i = 0; i < row.count.value; ++i) {
-            const double value =
-                load_real(width_of(source), fraction_bits_of(source), from + i * row.from, 0);
-            store_bits(width_of(target), to + i * row.to,
-                       rounded_bits(value, fraction_bits_of(target)));
-        }
+        for (int64_t i = 0; i < row.count.value; ++i)
+            store_part(SINTER_F16 + target, to + i * row.to, 0,
+                       load_part(SINTER_F16 + source, from + i * row.from, 0));
     }
 }
 
@@ -74,8 +60,9 @@ static void copy_tiles(const void *argument, int64_t share, int64_t shares) {
 }
 
 void cpu_copy(const cpu_team *team, const copy_plan *plan) {
-    const int item_bytes =
-        plan->kernel == COPY_CONVERTING ? width_of((int)plan->to_format) : plan->unit;
+    const int item_bytes = plan->kernel == COPY_CONVERTING
+                               ? part_bytes_of(SINTER_F16 + (int)plan->to_format)
+                               : plan->unit;
     team_run(team, plan->tiles.count, 2.0 * plan->tiles.count * plan->items.count * item_bytes,
              copy_tiles, plan);
 }

@@ -1,5 +1,7 @@
 #include "host/ops/reducer_kinds.h"
 
+#include "host/core/float_formats.h"
+
 static const struct kind_row {
     reducer_fold fold; /* for integers */
     bool flips, seeks_zero, is_logical;
@@ -20,14 +22,6 @@ static const struct kind_row {
     [REDUCER_BITWISE_AND] = {FOLD_BITS, .flips = true, .names = {"result"}},
     [REDUCER_BITWISE_OR] = {FOLD_BITS, .names = {"result"}},
 };
-
-/* Of a number or of a complex number's part. 0 for an integer. */
-static int fraction_bits_of(sinter_dtype dtype) {
-    static const int bits[] = {[SINTER_F16] = F16_FRACTION_BITS, [SINTER_BF16] = BF16_FRACTION_BITS,
-                               [SINTER_F32] = F32_FRACTION_BITS, [SINTER_F64] = F64_FRACTION_BITS,
-                               [SINTER_C64] = F32_FRACTION_BITS, [SINTER_C128] = F64_FRACTION_BITS};
-    return bits[dtype];
-}
 
 static bool is_unsigned(sinter_dtype dtype) {
     return dtype == SINTER_U8 || dtype == SINTER_U16 || dtype == SINTER_U32 || dtype == SINTER_U64;
@@ -62,7 +56,7 @@ static sinter_dtype result_dtype(const reducer_method *method, sinter_dtype dtyp
 sinter_status reducer_describe(reducer_kind kind, sinter_dtype dtype, reducer_method *method,
                                reducer_results *results) {
     const struct kind_row *row = &kinds[kind];
-    const bool is_float = fraction_bits_of(dtype) > 0;
+    const bool is_float = fraction_bits_of((int)dtype) > 0;
     const reducer_fold fold =
         is_float ? floating_fold(row->fold, dtype_is_complex(dtype)) : row->fold;
     if (fold == FOLD_BITS && is_float)
@@ -74,7 +68,7 @@ sinter_status reducer_describe(reducer_kind kind, sinter_dtype dtype, reducer_me
     *method = (reducer_method){.variant = {fold, width, is_float && fold != FOLD_SEARCH},
                                .seeks_zero = row->seeks_zero,
                                .is_logical = row->is_logical,
-                               .fraction_bits = fraction_bits_of(dtype),
+                               .fraction_bits = fraction_bits_of((int)dtype),
                                .result_fraction_bits = F64_FRACTION_BITS,
                                .sign = is_unsigned(dtype) ? 0 : ones ^ ones >> 1,
                                .magnitude = is_float ? ones >> 1 : ones,
@@ -92,8 +86,9 @@ sinter_status reducer_accept_type(const view *result, sinter_dtype widest, reduc
     const char *wanted = sinter_dtype_name(widest);
     bool fits = dtype == widest;
     if (FOLD_IS_ORDERED(method->variant.fold)) {
-        method->result_fraction_bits = fraction_bits_of(dtype);
-        fits = fraction_bits_of(dtype) > 0 && dtype_is_complex(dtype) == dtype_is_complex(widest);
+        method->result_fraction_bits = fraction_bits_of((int)dtype);
+        fits =
+            fraction_bits_of((int)dtype) > 0 && dtype_is_complex(dtype) == dtype_is_complex(widest);
         wanted = dtype_is_complex(widest) ? "C64 or C128" : "F16, BF16, F32 or F64";
     }
     return fits

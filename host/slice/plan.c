@@ -7,7 +7,6 @@
 enum {
     GPU_TILE_ITEMS = COPY_THREADS * COPY_DEPTH,
     CPU_TILE_ITEMS = 1 << 14,
-    LINE_BYTES = 128,
     SHORTEST_ROW = 64,   /* in bytes; with less, most chunks would be partial */
     FEWEST_STAGED = 4096 /* with fewer units, a launch takes as long whatever it does */
 };

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { PROBLEM_AXES = SINTER_MAX_RANK + 1 };
+enum { PROBLEM_AXES = SINTER_MAX_RANK + 1, LINE_BYTES = 128 };
 
 typedef struct problem_axis {
     int64_t extent, from, to; /* strides count bytes, and `to` is positive */

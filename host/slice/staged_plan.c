@@ -12,7 +12,6 @@ enum {
     LARGEST_STAGE = 38 << 10, /* five blocks share an SM */
     MOST_RUNS = 256,          /* on each side, because each has a row in a table */
     TILES_TO_FILL_A_GPU = 512,
-    LINE_BYTES = 128,
 };
 
 typedef struct stage {

@@ -30,12 +30,6 @@ static sinter_status refuse_at(const reader *in, const char *place, const char *
     return REFUSE("at position %td of \"%.200s\": %s", place - in->text + 1, in->text, cause);
 }
 
-static sinter_status expected(const reader *in, const char *what) {
-    char found[CHARACTER_NAME_BYTES];
-    return REFUSE("at position %td of \"%.200s\": expected %s, but found %s", in->at - in->text + 1,
-                  in->text, what, character_name(*in->at, found));
-}
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -51,7 +45,7 @@ static sinter_status read_bound(reader *in, int64_t *value, bool *is_given) {
     }
     in->at += has_sign;
     if (!is_digit(*in->at))
-        return expected(in, "a digit");
+        return REFUSE_TEXT(in->text, in->at, "a digit");
     errno = 0;
     *value = strtoimax(start, (char **)&in->at, 10);
     if (errno == ERANGE)
@@ -95,7 +89,7 @@ static sinter_status read_entry(reader *in) {
         return read_range(in, entry);
     }
     if (in->at == start)
-        return expected(in, "an integer, ':', '...' or None");
+        return REFUSE_TEXT(in->text, in->at, "an integer, ':', '...' or None");
     *(is_given ? &spec->shrink_mask : &spec->new_axis_mask) |= bit;
     return SINTER_OK;
 }
@@ -109,9 +103,9 @@ static sinter_status parse(const char *text, sinter_slice_spec *spec) {
     for (bool goes_on = true; goes_on && *in.at && *in.at != ']'; goes_on = accept(&in, ","))
         TRY(read_entry(&in));
     if (has_brackets && !accept(&in, "]"))
-        return expected(&in, "',' or ']'");
+        return REFUSE_TEXT(text, in.at, "',' or ']'");
     if (*in.at)
-        return expected(&in, has_brackets ? "the end" : "',' or the end");
+        return REFUSE_TEXT(text, in.at, has_brackets ? "the end" : "',' or the end");
     *spec = in.spec;
     return SINTER_OK;
 }

@@ -17,17 +17,6 @@ static void split_spec(const char *spec, char labels[3][SINTER_MAX_RANK + 1], bo
     }
 }
 
-static number *values_in(const placed *tensor) {
-    const size_t size = sinter_dtype_size(tensor->view.dtype);
-    char *elements = must_allocate(tensor->count, size);
-    number *values = must_allocate(tensor->count, sizeof *values);
-    fetch_raw(tensor, elements);
-    for (int64_t i = 0; i < tensor->count; ++i)
-        values[i] = load_any(tensor->view.dtype, elements + (size_t)i * size);
-    free(elements);
-    return values;
-}
-
 /* A 16-bit number gets random bits under an exponent near 1. */
 static char *random_elements(random_source *random, sinter_dtype dtype, int64_t count) {
     char *elements = random_bytes(random, count * (int64_t)sinter_dtype_size(dtype));
@@ -55,7 +44,7 @@ trial trial_open(sinter_context *ctx, random_source *random, sinter_dtype dtype,
                                            : random_layout(random, rank, shapes[which], which != C);
         char *elements = random_elements(random, dtype, element_count(&where.view));
         t.tensors[which] = place_raw(ctx, dtype, where, elements);
-        t.values[which] = values_in(&t.tensors[which]); /* an input may repeat elements */
+        t.values[which] = fetch(&t.tensors[which]); /* an input may repeat elements */
         if (which == C)
             t.c_image = elements;
         else
@@ -105,7 +94,7 @@ void trial_check(const trial *t, const char *how) {
                                          value_at, t->values[which]};
     }
     const placed *c = &t->tensors[C];
-    number *got = values_in(c);
+    number *got = fetch(c);
     for (int64_t i = 0; i < c->count; ++i)
         REQUIRE(!isnan(creal(got[i]) + cimag(got[i])), "%s in %s by %s left a NaN at %" PRId64,
                 t->spec, sinter_dtype_name(t->dtype), how, i);

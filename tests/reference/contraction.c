@@ -1,7 +1,5 @@
 #include "tests/reference/contraction.h"
 
-#include "tests/reference/slices.h"
-
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -56,15 +54,4 @@ double contraction_tolerance(sinter_dtype dtype, number exact, double magnitude,
         return 6 * epsilon_of(dtype) * magnitude;
     return (6 + sqrt((double)terms) / 8) * FLT_EPSILON * magnitude +
            (dtype == SINTER_F16 ? 0x1p-11 : 0x1p-8) * cabs(exact) + 0x1p-24;
-}
-
-number load_any(sinter_dtype dtype, const void *element) {
-    return dtype >= SINTER_F32 ? load_number(dtype, element) : load_float(dtype, element);
-}
-
-void store_any(sinter_dtype dtype, number value, void *element) {
-    if (dtype >= SINTER_F32)
-        store_number(dtype, value, element);
-    else
-        store_float(dtype, creal(value), element);
 }

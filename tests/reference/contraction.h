@@ -20,8 +20,4 @@ number contracted_element(const labelled_input inputs[2], const sinter_tensor *c
 /* How far a result of that type may lie from `exact`, after a sum of `terms` terms. */
 double contraction_tolerance(sinter_dtype dtype, number exact, double magnitude, int64_t terms);
 
-/* For every floating type, the 16-bit ones too. */
-number load_any(sinter_dtype dtype, const void *element);
-void store_any(sinter_dtype dtype, number value, void *element);
-
 #endif

@@ -117,6 +117,10 @@ void store_float(sinter_dtype dtype, double value, void *element) {
     memcpy(element, &bits, sizeof bits);
 }
 
+number load_any(sinter_dtype dtype, const void *element) {
+    return dtype >= SINTER_F32 ? load_number(dtype, element) : load_float(dtype, element);
+}
+
 int64_t element_count(const sinter_tensor *tensor) {
     int64_t count = 1;
     for (int axis = 0; axis < tensor->rank; ++axis)

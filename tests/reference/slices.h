@@ -19,6 +19,8 @@ picked pick_slice(int rank, const int64_t *shape, const sinter_slice_spec *spec)
 /* For F16 to F64. Storing rounds to nearest even, and gives the quiet NaN without a sign. */
 double load_float(sinter_dtype dtype, const void *element);
 void store_float(sinter_dtype dtype, double value, void *element);
+/* For every floating type, real or complex. */
+number load_any(sinter_dtype dtype, const void *element);
 
 int64_t element_count(const sinter_tensor *tensor);
 /* In elements, of the one with this row-major index. */

@@ -104,7 +104,7 @@ number *fetch(const placed *data) {
     number *values = must_allocate(data->count, sizeof *values);
     fetch_raw(data, elements);
     for (int64_t i = 0; i < data->count; ++i)
-        values[i] = load_number(data->view.dtype, elements + (size_t)i * size);
+        values[i] = load_any(data->view.dtype, elements + (size_t)i * size);
     free(elements);
     return values;
 }

@@ -1,32 +1,17 @@
 #include "host/cpu/contract/work.h"
 
-#include "reductions/reducers/formats.h"
-
-REDUCER_INLINE int part_bytes_of(int type) {
-    return element_bytes_of((job_type)type) / (type >= JOB_C64 ? 2 : 1);
-}
-
-REDUCER_INLINE int fraction_bits_of(int type) {
-    return type == JOB_F16            ? F16_FRACTION_BITS
-           : type == JOB_BF16         ? BF16_FRACTION_BITS
-           : part_bytes_of(type) == 4 ? F32_FRACTION_BITS
-                                      : F64_FRACTION_BITS;
-}
+#include "host/core/float_formats.h"
 
 REDUCER_INLINE char *element_at(element_run run, int64_t i) {
     return run.base + (run.offsets ? run.offsets[i] : i * run.step);
-}
-
-REDUCER_INLINE double load_part(int type, const char *element, int64_t part) {
-    return load_real(part_bytes_of(type), fraction_bits_of(type), element, part);
 }
 
 /* The unrolled loops make the type a constant. */
 void gather_part(const contract_work *work, element_run from, int64_t part, bool negates, char *to,
                  int64_t spacing) {
     SINTER_UNROLL
-    for (int type = 0; type < JOB_TYPES; ++type) {
-        if (type != (int)work->job->type)
+    for (int type = SINTER_F16; type <= SINTER_C128; ++type) {
+        if (type != SINTER_F16 + (int)work->job->type)
             continue;
         for (int64_t i = 0; i < from.count; ++i) {
             const double value = load_part(type, element_at(from, i), part);
@@ -40,7 +25,7 @@ void gather_part(const contract_work *work, element_run from, int64_t part, bool
 
 REDUCER_INLINE void store_typed(int type, const contract_work *work, element_run c,
                                 const char *sums, int64_t spacing, int64_t part_spacing) {
-    const int sum_type = part_bytes_of(type) == 8 ? JOB_F64 : JOB_F32;
+    const int sum_type = part_bytes_of(type) == 8 ? SINTER_F64 : SINTER_F32;
     const sinter_c128 alpha = work->alpha, beta = work->beta;
     const bool reads = beta.re != 0 || beta.im != 0;
     for (int64_t i = 0; i < c.count; ++i) {
@@ -48,15 +33,14 @@ REDUCER_INLINE void store_typed(int type, const contract_work *work, element_run
         const double re = load_part(sum_type, sums, i * spacing),
                      old = reads ? load_part(type, element, 0) : 0;
         double parts[2] = {alpha.re * re + beta.re * old, 0};
-        if (type >= JOB_C64) {
+        if (type >= SINTER_C64) {
             const double im = load_part(sum_type, sums, i * spacing + part_spacing),
                          old_im = reads ? load_part(type, element, 1) : 0;
             parts[0] -= alpha.im * im + beta.im * old_im;
             parts[1] = alpha.re * im + alpha.im * re + (beta.re * old_im + beta.im * old);
         }
-        for (int part = 0; part <= (type >= JOB_C64); ++part)
-            store_bits(part_bytes_of(type), element + part * part_bytes_of(type),
-                       rounded_bits(parts[part], fraction_bits_of(type)));
+        for (int part = 0; part <= (type >= SINTER_C64); ++part)
+            store_part(type, element, part, parts[part]);
     }
 }
 
@@ -67,8 +51,8 @@ void store_sums(const contract_work *work, element_run c, const char *sums, int6
         return;
     }
     SINTER_UNROLL
-    for (int type = 0; type < JOB_TYPES; ++type)
-        if (type == (int)work->job->type)
+    for (int type = SINTER_F16; type <= SINTER_C128; ++type)
+        if (type == SINTER_F16 + (int)work->job->type)
             store_typed(type, work, c, sums, spacing, part_spacing);
 }
 
