@@ -67,8 +67,6 @@ static const char *const shaped[][2] = {
     {"bik,bkj->bij", "b=5 i=48 j=40 k=24"},
     {"nc*,nc->n", "n=300 c=200"},
     {"cn,cn->n", "n=1000 c=12"},
-    {"k*,k->", "k=150000"},
-    {"ki,k->i", "i=8 k=40000"},
     {"ik,jk->ji", "i=100 j=3 k=520"},
     {"ki,jk*->ji", "i=256 j=4 k=200"},
     {"ik,kj->ij", "i=150 j=260 k=3"},
@@ -106,6 +104,18 @@ AGREES(f32, SINTER_F32)
 AGREES(f64, SINTER_F64)
 AGREES(c64, SINTER_C64)
 AGREES(c128, SINTER_C128)
+
+/* Apart, because a tile for so few outputs is nearly all padding, which racecheck pays for. */
+BACKEND_TEST(oracle, agrees_on_long_sums) {
+    static const char *const sums[][2] = {{"k*,k->", "k=150000"}, {"ki,k->i", "i=8 k=40000"}};
+    random_source random = {59};
+    int uses[KERNELS] = {0};
+    for (sinter_dtype dtype = SINTER_F16; dtype <= SINTER_C128; ++dtype)
+        for (size_t s = 0; s < 2 * COUNT_OF(sums); ++s)
+            run_every_kernel(trial_of(ctx, &random, dtype, sums[s / 2][0], sums[s / 2][1], s % 2),
+                             uses, s % 2);
+    cr_assert(uses[SINTER_KERNEL_SKINNY] > 0 && uses[SINTER_KERNEL_TILED] > 0);
+}
 
 /* Only these fill a GPU, so only they take its large tiles. */
 BACKEND_TEST(oracle, agrees_on_large_tiles) {
