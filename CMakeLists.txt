@@ -51,7 +51,7 @@ set(CMAKE_CUDA_STANDARD 17)
 
 file(GLOB sources CONFIGURE_DEPENDS
   host/core/*.c host/graph/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
-  host/slice/*.c host/contract/*.c host/cpu/contract/*.c
+  host/slice/*.c host/contract/*.c host/cpu/contract/*.c host/quantized/*.c host/cpu/quantized/*.c
   reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c
   reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})

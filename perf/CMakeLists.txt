@@ -29,5 +29,5 @@ set_target_properties(sinter-perf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_
 if(SINTER_CUDA)
   file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c gpu/*.cu)
   target_sources(sinter-perf PRIVATE ${gpu_sources})
-  target_link_libraries(sinter-perf PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusparse)
+  target_link_libraries(sinter-perf PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cublasLt CUDA::cusparse)
 endif()

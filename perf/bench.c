@@ -57,3 +57,23 @@ double wall_microseconds(timed_call call, void *argument, int samples) {
     free(times);
     return typical;
 }
+
+double settled_microseconds(timed_call call, void *argument, double warm_up) {
+    enum { BUDGET_MICROSECONDS = 6000 };
+    for (const double start = now_microseconds(); now_microseconds() - start < warm_up;)
+        call(argument, 0);
+    const double rough = wall_microseconds(call, argument, 1);
+    return wall_microseconds(call, argument, (int)fmin(101, fmax(3, BUDGET_MICROSECONDS / rough)));
+}
+
+void time_in_turns(timer time, timed_call own, void *own_argument, timed_call peer,
+                   void *peer_argument, measurement *result) {
+    enum { TURNS = 7 };
+    double own_times[TURNS], peer_times[TURNS];
+    for (int turn = 0; turn < TURNS; ++turn) {
+        own_times[turn] = time(own, own_argument);
+        peer_times[turn] = time(peer, peer_argument);
+    }
+    result->sinter_us = median(own_times, TURNS);
+    result->baseline_us = median(peer_times, TURNS);
+}

@@ -28,6 +28,16 @@ double median(double *values, int count);
 double now_microseconds(void);
 double wall_microseconds(timed_call call, void *argument, int samples);
 
+/* After `warm_up` microseconds of calls, in which another library's threads stop spinning, and
+   these find cores of their own. */
+double settled_microseconds(timed_call call, void *argument, double warm_up);
+
+/* Sets both times. A shared host's cores and a GPU at its power limit change their speed from
+   moment to moment, so the two sides take turns. */
+typedef double (*timer)(timed_call call, void *argument);
+void time_in_turns(timer time, timed_call own, void *own_argument, timed_call peer,
+                   void *peer_argument, measurement *result);
+
 /* The groups. `ctx` is a check context when cases are only listed, and then no case begins. */
 void bench_reduce_stream(sinter_context *ctx);
 void bench_reduce_host(sinter_context *ctx);
@@ -54,5 +64,8 @@ void bench_contract_f16(sinter_context *ctx);
 void bench_contract_cache(sinter_context *ctx);
 void bench_contract_cpu(sinter_context *ctx);
 void bench_contract_threads(sinter_context *ctx);
+void bench_qgemm_fused(sinter_context *ctx);
+void bench_qgemm_offset(sinter_context *ctx);
+void bench_qgemm_cpu(sinter_context *ctx);
 
 #endif

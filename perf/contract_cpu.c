@@ -3,7 +3,6 @@
 #include "perf/eigen_peer.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,26 +20,8 @@ static void call_eigen(void *argument, int index) {
                         p->tensors[2].data);
 }
 
-/* During the warm-up the other side's threads stop spinning, and this side's find cores of their
- * own. */
 static double time_alone(timed_call call, void *argument) {
-    enum { WARM_UP_MICROSECONDS = 30000, BUDGET_MICROSECONDS = 6000 };
-    for (const double start = now_microseconds();
-         now_microseconds() - start < WARM_UP_MICROSECONDS;)
-        call(argument, 0);
-    const double rough = wall_microseconds(call, argument, 1);
-    return wall_microseconds(call, argument, (int)fmin(101, fmax(3, BUDGET_MICROSECONDS / rough)));
-}
-
-/* A shared host's cores change their speed from moment to moment, so the two take turns. */
-static measurement time_in_turns(peer_call *peer) {
-    enum { TURNS = 7 };
-    double own[TURNS], other[TURNS];
-    for (int turn = 0; turn < TURNS; ++turn) {
-        own[turn] = time_alone(contraction_call, peer->product);
-        other[turn] = time_alone(call_eigen, peer);
-    }
-    return (measurement){median(own, TURNS), median(other, TURNS), "Eigen", peer->product->bytes};
+    return settled_microseconds(call, argument, 30e3);
 }
 
 static void measure_all(int threads, const char *label) {
@@ -58,7 +39,9 @@ static void measure_all(int threads, const char *label) {
         peer_call peer = {eigen_peer_open(threads), &product};
         contraction_check(&product, contraction_call, &product);
         contraction_check(&product, call_eigen, &peer);
-        report_case(time_in_turns(&peer));
+        measurement result = {.baseline = "Eigen", .bytes = product.bytes};
+        time_in_turns(time_alone, contraction_call, &product, call_eigen, &peer, &result);
+        report_case(result);
         eigen_peer_close(peer.peer);
         sinter_context_destroy(ctx);
     }

@@ -39,10 +39,13 @@ static const struct group {
     {"contract.tccg.f64", true, bench_contract_f64},
     {"contract.f16", true, bench_contract_f16},
     {"contract.cache", true, bench_contract_cache},
+    {"qgemm.fused", true, bench_qgemm_fused},
+    {"qgemm.offset", true, bench_qgemm_offset},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
     {"contract.cpu", false, bench_contract_cpu},
     {"contract.threads", false, bench_contract_threads},
+    {"qgemm.cpu", false, bench_qgemm_cpu},
 };
 enum { GROUPS = sizeof groups / sizeof *groups };
 

@@ -34,6 +34,7 @@ typedef struct gpu_queue {
     bool overlaps_launches;
     bool is_cooperative;    /* for one launch, in a copy: all its blocks run at once */
     int shared_bytes_limit; /* for one block */
+    int processors;         /* SMs */
 } gpu_queue;
 
 LAUNCHER cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,

@@ -1,4 +1,4 @@
-// Sums across a warp, for real and complex numbers.
+// Sums across a warp, for real and complex numbers, and joins across other groups of threads.
 #ifndef SINTER_DEVICE_COMMON_WARP_CUH
 #define SINTER_DEVICE_COMMON_WARP_CUH
 
@@ -19,6 +19,25 @@ template <class T> __device__ __forceinline__ T warp_sum(T sum) {
     for (int half = WARP / 2; half > 0; half /= 2)
         sum = Arithmetic<T>::add(sum, across_warp(sum, half));
     return sum;
+}
+
+// Joins the values of each group of `lanes` threads, a power of two up to the block, and gives all
+// of them the result. The whole block calls it. `parts` is shared memory with room for each warp.
+template <class T, class Join>
+__device__ __forceinline__ T across_lanes(T value, int lanes, T *parts, Join join) {
+    for (int half = min(lanes, WARP) / 2; half > 0; half /= 2)
+        value = join(value, __shfl_xor_sync(WHOLE_WARP, value, half));
+    if (lanes <= WARP)
+        return value;
+    if (threadIdx.x % WARP == 0)
+        parts[threadIdx.x / WARP] = value;
+    __syncthreads();
+    const T *own = parts + threadIdx.x / lanes * (lanes / WARP);
+    value = own[0];
+    for (int warp = 1; warp < lanes / WARP; ++warp)
+        value = join(value, own[warp]);
+    __syncthreads();
+    return value;
 }
 
 } // namespace sinter

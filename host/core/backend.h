@@ -36,6 +36,8 @@ typedef struct backend {
     EACH_OPERATION(OPERATION_FIELD)
     /* Loads cuBLAS or OpenBLAS. Only then is multiply_matrices used. */
     bool (*has_blas)(sinter_context *ctx);
+    /* NULL where packed weights are plain lines. */
+    sinter_status (*pack_panels)(sinter_context *ctx, const panel_job *job);
     /* Waits. *first_fault is -1 if there is none. */
     sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
@@ -48,7 +50,8 @@ typedef struct backend {
     void (*graph_forget)(sinter_graph *graph);
 } backend;
 
-/* SINTER_PORTABLE=1 turns off what only some processors have: AVX and overlapping launches. */
+/* SINTER_PORTABLE=1 turns off what only some processors have: AVX, overlapping launches and
+   wgmma. */
 bool portable_path_is_forced(void);
 
 /* Whether an environment variable is 1. */

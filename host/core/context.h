@@ -9,8 +9,8 @@
 
 #include <sys/queue.h>
 
-/* A matrix, a solver or a graph, which the context frees if the caller has not. The first member of
- * each. */
+/* A matrix, a plan, weights, a solver or a graph, which the context frees if the caller has not.
+ * The first member of each. */
 typedef struct context_child {
     LIST_ENTRY(context_child) link;
     sinter_context *ctx;

@@ -4,6 +4,7 @@
 
 #include "device/common/control.h"
 #include "device/contract/job.h"
+#include "device/qgemm/job.h"
 #include "device/slice/plan.h"
 #include "device/solvers/resident_cg.h"
 #include "device/sparse/csr.h"
@@ -34,6 +35,10 @@ typedef struct transfer_plan {
     M(csr_subtract, csr_product)       \
     M(contract, contract_job)          \
     M(multiply_matrices, blas_product) \
+    M(qgemm, qgemm_job)                \
+    M(run_stage, stage_job)            \
+    M(sum_rows, sums_job)              \
+    M(quantize, quantize_job)          \
     M(store_scalar, scalar_store_plan) \
     M(store_short, short_store)        \
     M(copy_indirect, indirect_copy)    \

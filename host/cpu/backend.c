@@ -2,6 +2,7 @@
 #include "host/core/context.h"
 #include "host/cpu/contract/contract.h"
 #include "host/cpu/copy.h"
+#include "host/cpu/quantized/quantized.h"
 #include "host/cpu/sparse.h"
 #include "host/graph/graph.h"
 #include "reductions/block/cpu.h"
@@ -111,6 +112,31 @@ static sinter_status multiply_matrices(sinter_context *ctx, const blas_product *
     return SINTER_OK;
 }
 
+static sinter_status qgemm(sinter_context *ctx, const qgemm_job *job) {
+    IN_IEEE_MODE(cpu_qgemm(ctx->state, job));
+    return SINTER_OK;
+}
+
+static sinter_status pack_panels(sinter_context *ctx, const panel_job *job) {
+    IN_IEEE_MODE(cpu_pack_panels(ctx->state, job));
+    return SINTER_OK;
+}
+
+static sinter_status run_stage(sinter_context *ctx, const stage_job *job) {
+    IN_IEEE_MODE(cpu_stage(ctx->state, job));
+    return SINTER_OK;
+}
+
+static sinter_status sum_rows(sinter_context *ctx, const sums_job *job) {
+    IN_IEEE_MODE(cpu_sum_rows(ctx->state, job));
+    return SINTER_OK;
+}
+
+static sinter_status quantize(sinter_context *ctx, const quantize_job *job) {
+    IN_IEEE_MODE(cpu_quantize(ctx->state, job));
+    return SINTER_OK;
+}
+
 static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
     *first_fault = cpu_csr_scan(ctx->state, scan);
     return SINTER_OK;
@@ -149,8 +175,9 @@ static cpu_team choose_team(int threads) {
     if (!portable_path_is_forced() && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("fma"))
         team.simd = SINTER_SIMD_AVX2;
-    if (team.simd == SINTER_SIMD_AVX2 && __builtin_cpu_supports("avx512f") &&
-        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+    if (team.simd == SINTER_SIMD_AVX2 && !switch_is_on("SINTER_NO_AVX512") &&
+        __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl"))
         team.simd = SINTER_SIMD_AVX512;
 #endif
     return team;
@@ -173,6 +200,11 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .contract = contract,
                                   .has_blas = has_blas,
                                   .multiply_matrices = multiply_matrices,
+                                  .qgemm = qgemm,
+                                  .pack_panels = pack_panels,
+                                  .run_stage = run_stage,
+                                  .sum_rows = sum_rows,
+                                  .quantize = quantize,
                                   .csr_scan = scan_matrix,
                                   .store_short = store_short,
                                   .copy_indirect = copy_indirect,

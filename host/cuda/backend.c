@@ -2,6 +2,7 @@
    cudaSetDevice would start the caller's own device when it was put back. */
 #include "device/common/launchers.h"
 #include "device/contract/launchers.h"
+#include "device/qgemm/launchers.h"
 #include "device/slice/launchers.h"
 #include "device/sparse/launchers.h"
 #include "host/cuda/state.h"
@@ -72,6 +73,7 @@ static sinter_status retain_primary(cuda_state *gpu) {
     TRY(look_up("cuFuncLoad", 12040, &driver->load_function));
     TRY(look_up("cuFuncGetAttribute", 2020, &driver->get_attribute));
     TRY(look_up("cuFuncSetAttribute", 9000, &driver->set_attribute));
+    TRY(look_up("cuTensorMapEncodeTiled", 12000, &driver->encode_map));
     TRY(look_up("cuLaunchKernelEx", 11060, &gpu->kernels.launch));
     TRY(driver_check(driver->device_get(&gpu->device, gpu->ordinal), "finding the GPU"));
     return driver_check(driver->retain(&gpu->primary, gpu->device), "starting the GPU");
@@ -93,7 +95,9 @@ static sinter_status load_kernels(cuda_state *gpu) {
         gpu_block_dot_preload,      gpu_block_axpy_preload,     gpu_csr_preload,
         gpu_csr_dot_preload,        gpu_reducer_preload,        gpu_copy_direct_preload,
         gpu_copy_rows_preload,      gpu_copy_staged_preload,    gpu_contract_skinny_preload,
-        gpu_contract_outer_preload, gpu_contract_tiled_preload, gpu_contract_join_preload};
+        gpu_contract_outer_preload, gpu_contract_tiled_preload, gpu_contract_join_preload,
+        gpu_qgemm_skinny_preload,   gpu_stage_preload,          gpu_sum_rows_preload,
+        gpu_quantize_preload};
     bool can_overlap = false;
     cudaError_t error = gpu_control_preload(&can_overlap);
     gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();
@@ -101,6 +105,10 @@ static sinter_status load_kernels(cuda_state *gpu) {
         error = gpu_reduce_preload(&gpu->queue);
     if (!error)
         error = gpu_resident_cg_limits(gpu->ordinal, &gpu->resident);
+    if (!error && !portable_path_is_forced())
+        error = gpu_qgemm_hopper_preload(&gpu->queue, &gpu->has_wgmma);
+    if (!error && !gpu->has_wgmma)
+        error = gpu_qgemm_portable_preload(&gpu->queue);
     for (size_t p = 0; p < sizeof preloads / sizeof *preloads && !error; ++p)
         error = preloads[p]();
     if (error == cudaErrorNoKernelImageForDevice)
@@ -211,6 +219,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
     gpu->queue.cache = &gpu->kernels;
     gpu->total_bytes = properties.totalGlobalMem;
     gpu->queue.shared_bytes_limit = (int)properties.sharedMemPerBlockOptin;
+    gpu->queue.processors = properties.multiProcessorCount;
     ctx->state = gpu;
     const sinter_status status = start(ctx, gpu);
     if (status != SINTER_OK) {

@@ -23,11 +23,13 @@ typedef struct cuda_driver {
     PFN_cuFuncLoad_v12040 load_function;
     PFN_cuFuncGetAttribute_v2020 get_attribute;
     PFN_cuFuncSetAttribute_v9000 set_attribute;
+    PFN_cuTensorMapEncodeTiled_v12000 encode_map;
 } cuda_driver;
 
 typedef struct cuda_state {
     cuda_driver driver;
     int ordinal, capability;
+    bool has_wgmma;
     CUdevice device;
     CUcontext primary;
     gpu_queue queue;
@@ -68,7 +70,7 @@ sinter_status mailbox_await(const sinter_context *ctx, int slots);
 sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
                                   int64_t least);
 
-/* The operations: compute.c, contract.c, reducers.c and memory.c. */
+/* The operations: compute.c, contract.c, quantized.c, reducers.c and memory.c. */
 #define DECLARE_OPERATION(name, type) \
     sinter_status cuda_##name(sinter_context *ctx, const type *plan);
 EACH_OPERATION(DECLARE_OPERATION)

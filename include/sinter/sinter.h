@@ -9,6 +9,8 @@
 #include <sinter/graph.h>
 #include <sinter/listener.h>
 #include <sinter/matrix_market.h>
+#include <sinter/qgemm.h>
+#include <sinter/quantize.h>
 #include <sinter/reduce.h>
 #include <sinter/reducers.h>
 #include <sinter/scalar.h>

@@ -39,6 +39,30 @@ __global__ void quotient_and_negative(const double *top, const double *bottom, d
     quotient[1] = -value;
 }
 
+__device__ signed char requantized(int x, float scale, int zero_point) {
+    return (signed char)max(-128, min(127, __float2int_rn((float)x * scale) + zero_point));
+}
+
+// A thread takes four columns of ROWS rows, which lie far apart.
+template <int ROWS>
+__global__ void requantize(const int4 *__restrict__ sums, const int4 *__restrict__ constants,
+                           const float4 *__restrict__ scales, int zero_point, unsigned count,
+                           unsigned row_length, char4 *__restrict__ c) {
+    const unsigned i = blockIdx.x * THREADS + threadIdx.x;
+    if (i >= count)
+        return;
+    const int4 constant = constants[i % row_length];
+    const float4 scale = scales[i % row_length];
+#pragma unroll
+    for (int row = 0; row < ROWS; ++row) {
+        const int4 sum = sums[i + row * count];
+        c[i + row * count] = {requantized(sum.x + constant.x, scale.x, zero_point),
+                              requantized(sum.y + constant.y, scale.y, zero_point),
+                              requantized(sum.z + constant.z, scale.z, zero_point),
+                              requantized(sum.w + constant.w, scale.w, zero_point)};
+    }
+}
+
 } // namespace
 
 void launch_scramble(cudaStream_t stream, void *data, int64_t bytes) {
@@ -60,4 +84,14 @@ void launch_copy(cudaStream_t stream, const void *from, void *to, int64_t bytes,
 void launch_quotient(cudaStream_t stream, const double *top, const double *bottom,
                      double *quotient) {
     quotient_and_negative<<<1, 1, 0, stream>>>(top, bottom, quotient);
+}
+
+void launch_requantize(cudaStream_t stream, const int32_t *sums, const int32_t *constants,
+                       const float *scales, int zero_point, int m, int n, int8_t *c) {
+    const bool is_large = m % 4 == 0 && m * n >= 1 << 20; // enough to fill the card either way
+    const unsigned count = m / (is_large ? 4 : 1) * (n / 4);
+    const auto kernel = is_large ? requantize<4> : requantize<1>;
+    kernel<<<(count + THREADS - 1) / THREADS, THREADS, 0, stream>>>(
+        (const int4 *)sums, (const int4 *)constants, (const float4 *)scales, zero_point, count,
+        n / 4, (char4 *)c);
 }

@@ -19,6 +19,11 @@ void launch_copy(cudaStream_t stream, const void *from, void *to, int64_t bytes,
 void launch_quotient(cudaStream_t stream, const double *top, const double *bottom,
                      double *quotient);
 
+/* c = (sums + constants[j]) scales[j], rounded and saturated after zero_point is added. n is a
+   multiple of 4. */
+void launch_requantize(cudaStream_t stream, const int32_t *sums, const int32_t *constants,
+                       const float *scales, int zero_point, int m, int n, int8_t *c);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,128 @@
+/* Each step is a plain loop along the row, which the compiler vectorizes for each level. */
+#include "host/cpu/quantized/finish.h"
+
+#include "reductions/counts.h"
+
+#include <sinter/functor/loop.h>
+
+sinter_simd integer_simd_of(const cpu_team *team) {
+#ifdef __x86_64__
+    if (team->simd == SINTER_SIMD_AVX512 &&
+        !(__builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw")))
+        return SINTER_SIMD_AVX2;
+#endif
+    return team->simd;
+}
+
+bool stretch_load(stretch *terms, const stage_job *job, int64_t batch, int64_t first,
+                  int64_t count) {
+    if (terms->count == count && terms->batch == batch && terms->first == first)
+        return false;
+    terms->batch = batch;
+    terms->first = first;
+    terms->count = count;
+    const int64_t sums = row_locate(&job->layout, batch * job->rows).of[STAGE_COL_SUMS];
+    for (int64_t n = 0; n < count; ++n) {
+        const column_terms column =
+            column_fold(job, job->rule.stage, column_load(job, sums, first + n));
+        for (int term = 0; term < COLUMN_TERMS; ++term)
+            terms->of[term][n] = column.of[term];
+    }
+    return true;
+}
+
+REDUCER_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
+                                uint32_t a_scale, uint32_t *restrict words) {
+    for (int64_t n = 0, count = terms->count; n < count; ++n)
+        words[n] = stage_result(stage, &rule, words[n], terms->of[TERM_FACTOR][n],
+                                terms->of[TERM_SECOND][n], a_scale);
+}
+
+REDUCER_INLINE void store_words_as(int width, char *restrict to, int64_t step,
+                                   const uint32_t *restrict words, int64_t count) {
+    if (step == width)
+        for (int64_t n = 0; n < count; ++n)
+            store_bits(width, to + n * width, words[n]);
+    else
+        for (int64_t n = 0; n < count; ++n)
+            store_bits(width, to + n * step, words[n]);
+}
+
+REDUCER_INLINE void finish_row(const stage_job *job, const stretch *terms, const row_offsets *at,
+                               const uint32_t *sums) {
+    const row_terms row = row_fold(job, row_load(job, at));
+    const int64_t count = terms->count;
+    _Alignas(64) uint32_t words[STRETCH_COLUMNS];
+    for (int64_t n = 0; n < count; ++n)
+        words[n] = sums[n] + terms->of[TERM_CONSTANT][n];
+    for (int64_t n = 0, end = job->varies_by_row ? count : 0; n < end; ++n)
+        words[n] += row_contribution(row, terms->of[TERM_SUM][n], terms->of[TERM_B_OFFSET][n]);
+#define APPLY(STAGE)                \
+    if (job->rule.stage == (STAGE)) \
+        apply_stage(STAGE, job->rule, terms, row.a_scale, words);
+    EACH_STAGE(APPLY)
+    const operand *c = &job->of[STAGE_C];
+    SINTER_UNROLL
+    for (int power = 0; power < 3; ++power)
+        if (c->width == 1 << power)
+            store_words_as(1 << power, row.c + terms->first * c->step, c->step, words, count);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `target` is an attribute
+#define FINISHER(name, target)                                                                 \
+    target static void name(const stage_job *job, const stretch *terms, const row_offsets *at, \
+                            const uint32_t *sums) {                                            \
+        finish_row(job, terms, at, sums);                                                      \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+FINISHER(finish_baseline, )
+FINISHER(finish_avx2, SINTER_TARGET_AVX2)
+FINISHER(finish_avx512, TARGET_VNNI)
+
+row_finisher row_finisher_for(sinter_simd level) {
+    static const row_finisher table[SINTER_SIMD_LEVELS] = {finish_baseline, finish_avx2,
+                                                           finish_avx512};
+    return table[level];
+}
+
+/* The stage alone. A task is a stretch of several rows. */
+enum { TASK_ROWS = 64 };
+
+typedef struct stage_work {
+    const stage_job *job;
+    row_finisher finish;
+    int64_t row_tiles, column_tiles;
+} stage_work;
+
+static void stage_share(const void *argument, int64_t share, int64_t shares) {
+    const stage_work *work = argument;
+    const stage_job *job = work->job;
+    const operand *acc = &job->of[STAGE_ACC];
+    const int64_t tasks = job->batches * work->row_tiles * work->column_tiles;
+    stretch terms = {0};
+    uint32_t gathered[STRETCH_COLUMNS] = {0};
+    for (int64_t task = share_start(tasks, share, shares),
+                 end = share_start(tasks, share + 1, shares);
+         task < end; ++task) {
+        const int64_t tile = task / work->column_tiles, batch = tile / work->row_tiles;
+        const int64_t first = task % work->column_tiles * STRETCH_COLUMNS;
+        const int64_t top = tile % work->row_tiles * TASK_ROWS;
+        stretch_load(&terms, job, batch, first, least_of(STRETCH_COLUMNS, job->columns - first));
+        for (int64_t row = top; row < least_of(top + TASK_ROWS, job->rows); ++row) {
+            const row_offsets at = row_locate(&job->layout, batch * job->rows + row);
+            const char *sums = acc->data ? acc->data + at.of[STAGE_ACC] + first * acc->step : NULL;
+            const bool is_array = sums && acc->step == sizeof *gathered;
+            for (int64_t n = 0; n < terms.count && sums && !is_array; ++n)
+                gathered[n] = (uint32_t)load_bits(4, sums + n * acc->step, 0);
+            work->finish(job, &terms, &at, is_array ? (const uint32_t *)sums : gathered);
+        }
+    }
+}
+
+void cpu_stage(const cpu_team *team, const stage_job *job) {
+    const stage_work work = {job, row_finisher_for(integer_simd_of(team)),
+                             divide_up(job->rows, TASK_ROWS),
+                             divide_up(job->columns, STRETCH_COLUMNS)};
+    team_run(team, job->batches * work.row_tiles * work.column_tiles,
+             8.0 * (double)(job->batches * job->rows * job->columns), stage_share, &work);
+}

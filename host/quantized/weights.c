@@ -1,0 +1,112 @@
+#include "host/quantized/weights.h"
+
+#include "host/core/buffers.h"
+#include "host/graph/graph.h"
+#include "reductions/counts.h"
+
+#include <stdlib.h>
+
+static void destroy(context_child *child) {
+    sinter_qgemm_weights *weights = (sinter_qgemm_weights *)child;
+    (void)buffer_free(child->ctx, (void *)weights->matrix.data);
+    (void)buffer_free(child->ctx, weights->col_sums.data);
+    LIST_REMOVE(child, link);
+    free(weights);
+}
+
+static void release(sinter_context *ctx, void *object) {
+    (void)ctx;
+    sinter_qgemm_weights *weights = object;
+    if (--weights->references == 0)
+        destroy(&weights->child);
+}
+
+sinter_status weights_keep_if_recorded(sinter_context *ctx, const sinter_qgemm_weights *weights) {
+    if (!ctx->recording)
+        return SINTER_OK;
+    sinter_qgemm_weights *held = (sinter_qgemm_weights *)weights;
+    ++held->references;
+    return graph_hold(ctx->recording, held, release);
+}
+
+sinter_status weights_check_extents(const sinter_tensor *b) {
+    TRY(extent_check("K, the rows of b,", b->shape[b->rank - 2]));
+    return extent_check("N, the columns of b,", b->shape[b->rank - 1]);
+}
+
+static sinter_status pack_lines(sinter_context *ctx, sinter_tensor *lines, byte_matrix *matrix) {
+    void *data;
+    TRY(buffer_allocate(ctx, extents_product(lines->shape, lines->rank - 1),
+                        (size_t)lines_pitch(lines), &data));
+    matrix->data = data;
+    TRY(lines_move(ctx, lines, data));
+    lines_as_matrix(ctx, lines, false, matrix);
+    return SINTER_OK;
+}
+
+/* Batch axes that are not evenly spaced go through a dense copy. */
+static sinter_status pack_panels(sinter_context *ctx, sinter_tensor lines, byte_matrix *matrix) {
+    const int rank = lines.rank;
+    panel_job job = {.batches = extents_product(lines.shape, rank - 2),
+                     .columns = lines.shape[rank - 2],
+                     .depth = lines.shape[rank - 1]};
+    const int64_t panels = divide_up(job.columns, PANEL_COLUMNS);
+    const int64_t panel_bytes = divide_up(job.depth, PANEL_GROUP) * PANEL_GROUP * PANEL_COLUMNS;
+    TRY(buffer_allocate(ctx, job.batches * panels, (size_t)panel_bytes, (void **)&job.panels));
+    *matrix = (byte_matrix){job.panels, job.batches > 1 ? panels * panel_bytes : 0, panel_bytes, 0,
+                            lines.dtype == SINTER_I8};
+    if (lines_as_matrix(ctx, &lines, false, &job.b))
+        return ctx->backend->pack_panels(ctx, &job);
+    job.b.data = NULL;
+    sinter_status status = pack_lines(ctx, &lines, &job.b);
+    if (status == SINTER_OK)
+        status = ctx->backend->pack_panels(ctx, &job);
+    (void)buffer_free(ctx, (void *)job.b.data);
+    return status;
+}
+
+static sinter_status fill(sinter_context *ctx, const view *b, sinter_qgemm_weights *weights) {
+    sinter_tensor lines = lines_of_b(b->tensor);
+    if (b->count == 0 || !ctx->backend->runs)
+        return SINTER_OK;
+    TRY(ctx->backend->pack_panels ? pack_panels(ctx, lines, &weights->matrix)
+                                  : pack_lines(ctx, &lines, &weights->matrix));
+    void *sums;
+    TRY(buffer_allocate(ctx, extents_product(lines.shape, lines.rank - 1), sizeof(int32_t), &sums));
+    return lines_sum_into(ctx, &lines, sums, &weights->col_sums);
+}
+
+static sinter_status pack(sinter_context *ctx, const sinter_tensor *b, sinter_qgemm_weights **out) {
+    view given;
+    TRY(typed_view_check(ctx, "b", b, TYPES_BYTES, 2, &given));
+    TRY(weights_check_extents(b));
+    if (!out)
+        return REFUSE("weights is NULL");
+    TRY(context_check_not_capturing(ctx, "packing weights"));
+    sinter_qgemm_weights *weights = malloc(sizeof *weights);
+    if (!weights)
+        return OUT_OF_HOST_MEMORY();
+    *weights = (sinter_qgemm_weights){.references = 1, .shape = *b};
+    weights->shape.data = NULL;
+    context_adopt(ctx, &weights->child, destroy);
+    const sinter_status status = fill(ctx, &given, weights);
+    if (status == SINTER_OK)
+        *out = weights;
+    else
+        destroy(&weights->child);
+    return status;
+}
+
+sinter_status sinter_qgemm_pack(sinter_context *ctx, const sinter_tensor *b,
+                                sinter_qgemm_weights **weights) {
+    RETURN_CALL(ctx, pack(ctx, b, weights));
+}
+
+void sinter_qgemm_weights_destroy(sinter_qgemm_weights *weights) {
+    if (!weights)
+        return;
+    call_frame frame;
+    const sinter_status status = call_begin(&frame, weights->child.ctx, __func__);
+    release(weights->child.ctx, weights);
+    (void)call_end(&frame, status);
+}
