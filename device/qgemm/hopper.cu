@@ -98,6 +98,7 @@ template <int ROWS, int COLUMNS> struct Block {
     }
 
     __device__ __forceinline__ void release(int slot) const {
+        __syncwarp(); // one lane arrives for all
         if (threadIdx.x % WARP == 0)
             shared.emptied[slot].arrive();
     }
