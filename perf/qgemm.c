@@ -69,9 +69,9 @@ bool layer_open(layer *self, sinter_context *ctx, const int64_t m_n_k[3]) {
 }
 
 void layer_close(layer *self) {
-    sinter_tensor *tensors[] = {&self->a, &self->b_lines, &self->c, &self->bias, &self->scales};
+    sinter_tensor tensors[] = {self->a, self->b_lines, self->c, self->bias, self->scales};
     for (size_t t = 0; t < COUNT_OF(tensors); ++t)
-        must(sinter_tensor_free(self->ctx, tensors[t]));
+        must(sinter_tensor_free(self->ctx, &tensors[t]));
     sinter_qgemm_weights_destroy(self->weights);
 }
 

@@ -189,9 +189,9 @@ void bench_qgemm_offset(sinter_context *ctx) {
         const double bytes = 4.0 * (double)(2 * rows * columns + rows + 2 * columns);
         report_case((measurement){rotated_microseconds(ctx, call_offset, &call, BUFFERS),
                                   bytes / rate, "memory floor", bytes});
-        sinter_tensor *tensors[] = {call.acc, call.acc + 1, &call.col_sums, &call.row_sums,
-                                    &call.bias};
+        sinter_tensor tensors[] = {call.acc[0], call.acc[1], call.col_sums, call.row_sums,
+                                   call.bias};
         for (size_t t = 0; t < COUNT_OF(tensors); ++t)
-            must(sinter_tensor_free(ctx, tensors[t]));
+            must(sinter_tensor_free(ctx, &tensors[t]));
     }
 }
