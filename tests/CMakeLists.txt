@@ -75,8 +75,8 @@ if(SINTER_CUDA)
   target_compile_definitions(test_cuda PRIVATE NVTX_RECORDER="$<TARGET_FILE:nvtx_recorder>")
   add_run(cuda cpu cpu "cpu_*/*")
   add_run(cuda gpu gpu "gpu_!(memory)/*")
-  # It takes all of the GPU's memory for a moment.
-  add_run(cuda gpu.memory gpu "gpu_memory/*")
+  # One of these takes all of the GPU's memory for a moment, so nothing runs beside any of them.
+  add_run(cuda gpu.memory gpu "gpu_memory/*" CRITERION_JOBS=1)
   set_tests_properties(cuda.gpu.memory PROPERTIES RUN_SERIAL ON)
 endif()
 
