@@ -44,20 +44,26 @@ static sinter_status cpu_transfer(sinter_context *ctx, const transfer_plan *plan
     return SINTER_OK;
 }
 
-static sinter_status reduce(sinter_context *ctx, const reduce_plan *plan) {
-    IN_IEEE_MODE(cpu_reduce(ctx->state, plan));
-    return SINTER_OK;
-}
-
-static sinter_status block_dot(sinter_context *ctx, const block_tile *tile) {
-    IN_IEEE_MODE(cpu_block_dot(ctx->state, tile));
-    return SINTER_OK;
-}
-
-static sinter_status block_axpy(sinter_context *ctx, const block_update *update) {
-    IN_IEEE_MODE(cpu_block_axpy(ctx->state, update));
-    return SINTER_OK;
-}
+/* An operation that hands its plan to the team, and cannot fail. */
+#define TEAM_OPERATION(name, type, run)                                \
+    static sinter_status name(sinter_context *ctx, const type *plan) { \
+        IN_IEEE_MODE(run(ctx->state, plan));                           \
+        return SINTER_OK;                                              \
+    }
+TEAM_OPERATION(reduce, reduce_plan, cpu_reduce)
+TEAM_OPERATION(block_dot, block_tile, cpu_block_dot)
+TEAM_OPERATION(block_axpy, block_update, cpu_block_axpy)
+TEAM_OPERATION(copy, copy_plan, cpu_copy)
+TEAM_OPERATION(csr_multiply, csr_product, cpu_csr_multiply)
+TEAM_OPERATION(subtract_product, csr_product, cpu_csr_subtract)
+TEAM_OPERATION(run_reducer, reducer_plan, cpu_reducer)
+TEAM_OPERATION(contract, contract_job, cpu_contract)
+TEAM_OPERATION(multiply_matrices, blas_product, cpu_multiply_matrices)
+TEAM_OPERATION(qgemm, qgemm_job, cpu_qgemm)
+TEAM_OPERATION(pack_panels, panel_job, cpu_pack_panels)
+TEAM_OPERATION(run_stage, stage_job, cpu_stage)
+TEAM_OPERATION(sum_rows, sums_job, cpu_sum_rows)
+TEAM_OPERATION(quantize, quantize_job, cpu_quantize)
 
 static sinter_status store_scalar(sinter_context *ctx, const scalar_store_plan *plan) {
     (void)ctx;
@@ -72,69 +78,14 @@ static sinter_status store_short(sinter_context *ctx, const short_store *store) 
     return SINTER_OK;
 }
 
-static sinter_status copy(sinter_context *ctx, const copy_plan *plan) {
-    IN_IEEE_MODE(cpu_copy(ctx->state, plan));
-    return SINTER_OK;
-}
-
 static sinter_status copy_indirect(sinter_context *ctx, const indirect_copy *copy) {
     cpu_copy_indirect(ctx->state, copy);
-    return SINTER_OK;
-}
-
-static sinter_status csr_multiply(sinter_context *ctx, const csr_product *product) {
-    IN_IEEE_MODE(cpu_csr_multiply(ctx->state, product));
-    return SINTER_OK;
-}
-
-static sinter_status subtract_product(sinter_context *ctx, const csr_product *product) {
-    IN_IEEE_MODE(cpu_csr_subtract(ctx->state, product));
-    return SINTER_OK;
-}
-
-static sinter_status run_reducer(sinter_context *ctx, const reducer_plan *plan) {
-    IN_IEEE_MODE(cpu_reducer(ctx->state, plan));
-    return SINTER_OK;
-}
-
-static sinter_status contract(sinter_context *ctx, const contract_job *job) {
-    IN_IEEE_MODE(cpu_contract(ctx->state, job));
     return SINTER_OK;
 }
 
 static bool has_blas(sinter_context *ctx) {
     (void)ctx;
     return cpu_load_blas();
-}
-
-static sinter_status multiply_matrices(sinter_context *ctx, const blas_product *product) {
-    IN_IEEE_MODE(cpu_multiply_matrices(ctx->state, product));
-    return SINTER_OK;
-}
-
-static sinter_status qgemm(sinter_context *ctx, const qgemm_job *job) {
-    IN_IEEE_MODE(cpu_qgemm(ctx->state, job));
-    return SINTER_OK;
-}
-
-static sinter_status pack_panels(sinter_context *ctx, const panel_job *job) {
-    IN_IEEE_MODE(cpu_pack_panels(ctx->state, job));
-    return SINTER_OK;
-}
-
-static sinter_status run_stage(sinter_context *ctx, const stage_job *job) {
-    IN_IEEE_MODE(cpu_stage(ctx->state, job));
-    return SINTER_OK;
-}
-
-static sinter_status sum_rows(sinter_context *ctx, const sums_job *job) {
-    IN_IEEE_MODE(cpu_sum_rows(ctx->state, job));
-    return SINTER_OK;
-}
-
-static sinter_status quantize(sinter_context *ctx, const quantize_job *job) {
-    IN_IEEE_MODE(cpu_quantize(ctx->state, job));
-    return SINTER_OK;
 }
 
 static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
