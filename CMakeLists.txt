@@ -49,9 +49,18 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
 
+function(export_only_the_api library)
+  target_link_options(${library} PRIVATE
+    LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  set_target_properties(${library} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C
+    C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
+    LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+endfunction()
+
 file(GLOB sources CONFIGURE_DEPENDS
   host/core/*.c host/graph/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
-  host/slice/*.c host/contract/*.c host/cpu/contract/*.c host/quantized/*.c host/cpu/quantized/*.c
+  host/ranks/*.c host/slice/*.c host/contract/*.c host/cpu/contract/*.c host/quantized/*.c host/cpu/quantized/*.c
   reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c
   reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})
@@ -63,12 +72,7 @@ target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 target_link_libraries(sinter PUBLIC m PRIVATE
   $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads
   ${CMAKE_DL_LIBS})
-target_link_options(sinter PRIVATE
-  LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
-set_target_properties(sinter PROPERTIES
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C
-  C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
-  LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+export_only_the_api(sinter)
 
 if(SINTER_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
@@ -87,9 +91,13 @@ if(SINTER_CUDA)
 endif()
 
 file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
-add_executable(sinter-solve ${cli_sources})
-target_link_libraries(sinter-solve PRIVATE sinter sinter_settings)
+list(FILTER cli_sources EXCLUDE REGEX "one_rank.c$")
+add_library(sinter_cli STATIC ${cli_sources})
+target_link_libraries(sinter_cli PUBLIC sinter sinter_settings)
+add_executable(sinter-solve host/cli/one_rank.c)
+target_link_libraries(sinter-solve PRIVATE sinter_cli)
 
+include(cmake/Mpi.cmake)
 include(cmake/Install.cmake)
 
 if(SINTER_TESTS OR SINTER_PERF)

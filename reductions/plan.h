@@ -19,7 +19,14 @@ typedef struct launch_io {
     double *result;        /* in host memory if `to_host` */
     sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, from the back end */
     bool to_host;
+    /* The sums are one rank's share. `result` takes each as a pair, and no finish hook runs. */
+    bool is_share;
 } launch_io;
+
+SINTER_INLINE void store_share(volatile double *place, sinter_pair sum) {
+    place[0] = sinter_canonical(sum.hi);
+    place[1] = sinter_canonical(sum.lo);
+}
 
 /* Several blocks that hold sums need one more on the GPU, which collects their totals. */
 static inline SINTER_UNUSED unsigned grid_blocks(const reduce_order *order, bool has_sums) {

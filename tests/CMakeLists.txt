@@ -32,7 +32,8 @@ function(add_run folder name label filter)
     ENVIRONMENT "OMP_WAIT_POLICY=passive;SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
-foreach(folder contract core engine functors graph quantized reductions reducers slice sparse solvers)
+foreach(folder contract core engine functors graph quantized ranks reductions reducers slice sparse
+               solvers)
   add_suite(${folder})
   foreach(label cpu gpu)
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
@@ -78,6 +79,10 @@ if(SINTER_CUDA)
   # One of these takes all of the GPU's memory for a moment, so nothing runs beside any of them.
   add_run(cuda gpu.memory gpu "gpu_memory/*" CRITERION_JOBS=1)
   set_tests_properties(cuda.gpu.memory PROPERTIES RUN_SERIAL ON)
+endif()
+
+if(TARGET sinter_mpi)
+  add_subdirectory(mpi)
 endif()
 
 function(add_script name label script)

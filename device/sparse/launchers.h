@@ -4,6 +4,7 @@
 
 #include "device/common/launch.h"
 #include "device/sparse/csr.h"
+#include "device/sparse/indexed.h"
 
 LAUNCHER cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product);
 LAUNCHER cudaError_t gpu_csr_preload(void);
@@ -14,6 +15,8 @@ LAUNCHER cudaError_t gpu_csr_dot_preload(void);
 
 /* See residual.h. */
 LAUNCHER cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_product *product);
+
+LAUNCHER cudaError_t gpu_copy_indexed(const gpu_queue *queue, const indexed_copy *copy);
 
 /* Lowers *first_fault, in device memory, to the first item with a fault. */
 LAUNCHER cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,

@@ -4,6 +4,10 @@
 
 static const double NEAR_ROUNDING_LEVEL = 1e-9;
 
+static bool is_a_cg(sinter_method method) {
+    return method == SINTER_CG || method == SINTER_PIPELINED_CG;
+}
+
 static const char *advice_for_reason(const problem *task, const sinter_solve_report *report) {
     const bool could_use_jacobi =
         task->preconditioner == SINTER_PRECONDITIONER_NONE && task->zero_diagonal_row < 0;
@@ -16,6 +20,9 @@ static const char *advice_for_reason(const problem *task, const sinter_solve_rep
                    : "Raise --max-iterations or loosen --tol. If the residual does not fall, the "
                      "matrix may be singular.";
     case SINTER_STAGNATION:
+        if (task->method == SINTER_PIPELINED_CG)
+            return "Rounding keeps the residual above the tolerance, or the matrix is singular. "
+                   "Try --method cg, which rounding troubles less.";
         if (report->relative_residual < NEAR_ROUNDING_LEVEL || task->method == SINTER_CG)
             return "Rounding keeps the residual above the tolerance, so more iterations will not "
                    "help. Set --tol above the residual that was reached.";
@@ -44,7 +51,7 @@ static const char *advice_for_reason(const problem *task, const sinter_solve_rep
 advice advise(const problem *task, const sinter_solve_report *report) {
     advice given;
     const char *general = advice_for_reason(task, report);
-    if (*general && task->method == SINTER_CG && task->asymmetry[0])
+    if (*general && is_a_cg(task->method) && task->asymmetry[0])
         snprintf(given.text, sizeof given.text,
                  "CG assumes that A equals its conjugate transpose, yet %s. %s", task->asymmetry,
                  general);

@@ -1,16 +1,29 @@
 #include "host/cli/complain.h"
 
+#include "host/cli/ranks.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+static char held[1024];
+
 void complain(const char *format, ...) {
-    fputs("sinter-solve: ", stderr);
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    if (own_rank() > 0) {
+        vsnprintf(held, sizeof held, format, arguments);
+    } else {
+        fprintf(stderr, "%s: ", PROGRAM_NAME);
+        vfprintf(stderr, format, arguments);
+        fputc('\n', stderr);
+    }
     va_end(arguments);
-    fputc('\n', stderr);
+}
+
+void voice_held_complaint(void) {
+    if (own_rank() > 0)
+        fprintf(stderr, "%s: rank %d: %s\n", PROGRAM_NAME, own_rank(), held);
 }
 
 void complain_of_last_error(void) {

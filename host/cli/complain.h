@@ -6,8 +6,10 @@
 
 #include <stdbool.h>
 
-/* Prints "sinter-solve: message". */
+/* Prints "sinter-solve: message". A rank other than 0 holds it back, in case an earlier one has
+   failed too. */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void voice_held_complaint(void);
 
 /* Complains and yields false. A macro, so that analysers see the result. */
 #define REJECT(...) (complain(__VA_ARGS__), false)

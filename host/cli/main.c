@@ -1,5 +1,7 @@
-/* sinter-solve: solves a sparse system from a Matrix Market file. See docs/sinter-solve.md. */
+/* sinter-solve and sinter-solve-mpi: solve a sparse system from a Matrix Market file. See
+   docs/sinter-solve.md. */
 #include "host/cli/complain.h"
+#include "host/cli/ranks.h"
 #include "host/cli/report.h"
 #include "host/cli/solution_file.h"
 
@@ -8,51 +10,67 @@
 enum { EXIT_CONVERGED = 0, EXIT_NOT_CONVERGED = 1, EXIT_BAD_INPUT = 2 };
 
 static bool open_device(const char *device, sinter_context **ctx) {
-    if (!succeeded(sinter_context_create(device, ctx)))
-        return false;
-    return strcmp(sinter_context_device(*ctx), "check") != 0 ||
-           REJECT("the device \"check\" computes nothing: use --device cpu or --device cuda");
+    return succeeded(create_context(device, ctx)) &&
+           all_succeeded(
+               strcmp(sinter_context_device(*ctx), "check") != 0 ||
+               REJECT("the device \"check\" computes nothing: use --device cpu or --device cuda"));
 }
 
 static int solve_and_report(sinter_context *ctx, const options *chosen, problem *task) {
     const bool on_cpu = strncmp(sinter_context_device(ctx), "cpu", 3) == 0;
-    if (!problem_load(chosen, on_cpu, task))
+    if (!load_own_rows(chosen, on_cpu, task))
         return EXIT_BAD_INPUT;
+    const bool reports = own_rank() == 0;
     FILE *report = solution_takes_stdout(chosen) ? stderr : stdout;
-    if (!chosen->json)
+    if (reports && !chosen->json)
         report_setup(report, ctx, chosen, task);
     outcome result;
     if (!solve_problem(ctx, chosen, task, &result))
         return EXIT_BAD_INPUT;
-    if (chosen->json)
+    if (reports && chosen->json)
         report_json(report, ctx, chosen, task, &result);
-    else
+    else if (reports)
         report_outcome(report, task, &result);
     fflush(report); /* ahead of any complaint about the solution file */
-    if (chosen->output && !solution_write(ctx, chosen->output, &result))
+    if (chosen->output && !solution_write(ctx, chosen->output, task, &result))
         return EXIT_BAD_INPUT;
     return result.report.reason == SINTER_CONVERGED ? EXIT_CONVERGED : EXIT_NOT_CONVERGED;
 }
 
+/* Rank 0 goes first, so that only it prints help or finds fault. */
+static command_line read_command(int argc, char **argv, options *chosen) {
+    const bool is_first = own_rank() == 0;
+    const command_line command =
+        (command_line)largest_of_all(is_first ? options_parse(argc, argv, chosen) : COMMAND_SOLVE);
+    if (command != COMMAND_SOLVE)
+        return command;
+    return all_succeeded(is_first ? solution_check(chosen)
+                                  : options_parse(argc, argv, chosen) == COMMAND_SOLVE)
+               ? COMMAND_SOLVE
+               : COMMAND_BAD;
+}
+
 static int run(int argc, char **argv) {
-    options chosen;
-    const command_line command = options_parse(argc, argv, &chosen);
+    options chosen = {0};
+    const command_line command = read_command(argc, argv, &chosen);
     if (command != COMMAND_SOLVE)
         return command == COMMAND_ANSWERED ? 0 : EXIT_BAD_INPUT;
     sinter_context *ctx = NULL;
     problem task = {0};
-    const int status = solution_check(&chosen) && open_device(chosen.device, &ctx)
-                           ? solve_and_report(ctx, &chosen, &task)
-                           : EXIT_BAD_INPUT;
+    const int status =
+        open_device(chosen.device, &ctx) ? solve_and_report(ctx, &chosen, &task) : EXIT_BAD_INPUT;
     problem_free_arrays(&task);
     sinter_context_destroy(ctx);
     return status;
 }
 
 int main(int argc, char **argv) {
-    const int status = run(argc, argv);
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return status;
-    complain("cannot write to standard output");
-    return EXIT_BAD_INPUT;
+    ranks_start(&argc, &argv);
+    int status = run(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output");
+        status = EXIT_BAD_INPUT;
+    }
+    ranks_stop();
+    return status;
 }

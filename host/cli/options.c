@@ -1,6 +1,7 @@
 #include "host/cli/options.h"
 
 #include "host/cli/complain.h"
+#include "host/cli/ranks.h"
 
 #include <sinter/block.h>
 
@@ -13,15 +14,14 @@
 #include <string.h>
 
 static const char HELP[] =
-    "Usage: sinter-solve (MATRIX.mtx | --poisson N) [OPTION]...\n"
     "Solves A x = b, starting from x = 0. Files are Matrix Market; - is standard input.\n"
     "\n"
     "  --poisson N          A is the 7-point Laplacian on an N x N x N grid\n"
     "  --rhs B.mtx          b, an n x 1 file (default: A times a vector of ones)\n"
     "  --output X.mtx       write x as an n x 1 array that keeps every bit\n"
     "  --json               print one JSON object instead of the report\n"
-    "  --method NAME        cg, bicgstab, gmres, or auto (default): CG if A equals its\n"
-    "                       conjugate transpose, else BiCGStab\n"
+    "  --method NAME        cg, pipecg (pipelined CG), bicgstab, gmres, or auto (default):\n"
+    "                       CG if A equals its conjugate transpose, else BiCGStab\n"
     "  --precond NAME       jacobi or none (default: jacobi, unless the diagonal has a zero)\n"
     "  --restart N          steps between restarts, 1 to 1024; GMRES only (default: 30)\n"
     "  --tol T              stop when |b - A x| <= T |b| (default: 1e-8)\n"
@@ -91,15 +91,19 @@ static bool parse_path(const char *name, const char *text, const char **path) {
 }
 
 const char *method_key(sinter_method method) {
-    return method == SINTER_CG ? "cg" : method == SINTER_BICGSTAB ? "bicgstab" : "gmres";
+    static const char *const keys[] = {[SINTER_CG] = "cg",
+                                       [SINTER_BICGSTAB] = "bicgstab",
+                                       [SINTER_GMRES] = "gmres",
+                                       [SINTER_PIPELINED_CG] = "pipecg"};
+    return keys[method];
 }
 
 static bool parse_method(const char *text, options *chosen) {
     chosen->names_method = strcasecmp(text, "auto") != 0;
-    for (chosen->method = SINTER_CG; chosen->method <= SINTER_GMRES; ++chosen->method)
+    for (chosen->method = SINTER_CG; chosen->method <= SINTER_PIPELINED_CG; ++chosen->method)
         if (!chosen->names_method || strcasecmp(text, method_key(chosen->method)) == 0)
             return true;
-    return REJECT("--method needs auto, cg, bicgstab or gmres, not \"%s\"", text);
+    return REJECT("--method needs auto, cg, pipecg, bicgstab or gmres, not \"%s\"", text);
 }
 
 static bool parse_precond(const char *text, precond_choice *precond) {
@@ -139,7 +143,7 @@ static bool apply_option(int option, const char *value, options *chosen) {
         chosen->device = value;
         return true;
     default: /* getopt_long has named the fault */
-        return REJECT("see sinter-solve --help");
+        return REJECT("see %s --help", PROGRAM_NAME);
     }
 }
 
@@ -152,8 +156,8 @@ static bool take_matrix(int count, char **paths, options *chosen) {
         return REJECT("give a matrix file or --poisson, not both");
     if (count == 0)
         return chosen->poisson ||
-               REJECT(
-                   "no matrix: give a Matrix Market file or --poisson N; see sinter-solve --help");
+               REJECT("no matrix: give a Matrix Market file or --poisson N; see %s --help",
+                      PROGRAM_NAME);
     chosen->matrix = paths[0];
     if (chosen->rhs && strcmp(chosen->rhs, "-") == 0 && strcmp(chosen->matrix, "-") == 0)
         return REJECT("the matrix and --rhs cannot both come from standard input");
@@ -165,11 +169,11 @@ command_line options_parse(int argc, char **argv, options *chosen) {
         (options){.device = "auto", .restart = 30, .tolerance = 1e-8, .max_iterations = 10000};
     for (int option; (option = getopt_long(argc, argv, "h", LONG_OPTIONS, NULL)) != -1;) {
         if (option == OPTION_HELP) {
-            fputs(HELP, stdout);
+            printf("Usage: %s (MATRIX.mtx | --poisson N) [OPTION]...\n%s", PROGRAM_NAME, HELP);
             return COMMAND_ANSWERED;
         }
         if (option == OPTION_VERSION) {
-            printf("sinter-solve %s\n", sinter_version());
+            printf("%s %s\n", PROGRAM_NAME, sinter_version());
             return COMMAND_ANSWERED;
         }
         if (!apply_option(option, optarg, chosen))

@@ -25,7 +25,7 @@ typedef struct options {
 } options;
 
 typedef enum command_line {
-    COMMAND_SOLVE,
+    COMMAND_SOLVE = 0,
     COMMAND_ANSWERED, /* --help or --version was printed */
     COMMAND_BAD       /* the complaint was printed */
 } command_line;

@@ -7,7 +7,7 @@
 
 enum { STENCIL_POINTS = 7 };
 
-bool poisson_fits(int64_t n, int copies) {
+bool poisson_fits(int64_t n, double copies) {
     /* In doubles, so that no n overflows. */
     const double rows = (double)n * (double)n * (double)n;
     const double entries = STENCIL_POINTS * rows;
@@ -16,11 +16,18 @@ bool poisson_fits(int64_t n, int copies) {
     return copies * bytes <= (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 }
 
-static void fill_rows(int64_t n, bool wide, void *offsets, void *columns, double *values) {
+/* Each face lacks a neighbour. */
+int64_t poisson_entries(int64_t n) {
+    return STENCIL_POINTS * n * n * n - 6 * n * n;
+}
+
+/* Returns the count of entries. */
+static int64_t fill_rows(int64_t n, int64_t first, int64_t rows, bool wide, void *offsets,
+                         void *columns, double *values) {
     const int64_t steps[STENCIL_POINTS] = {-n * n, -n, -1, 0, 1, n, n * n};
     int64_t count = 0;
     store_index(offsets, wide, 0, 0);
-    for (int64_t row = 0; row < n * n * n; row++) {
+    for (int64_t row = first; row < first + rows; row++) {
         const int64_t x = row % n, y = row / n % n, z = row / (n * n);
         const bool inside[STENCIL_POINTS] = {z > 0,     y > 0,     x > 0,    true,
                                              x + 1 < n, y + 1 < n, z + 1 < n};
@@ -30,32 +37,36 @@ static void fill_rows(int64_t n, bool wide, void *offsets, void *columns, double
             store_index(columns, wide, count, row + steps[point]);
             values[count++] = steps[point] == 0 ? 6.0 : -1.0;
         }
-        store_index(offsets, wide, row + 1, count);
+        store_index(offsets, wide, row - first + 1, count);
     }
+    return count;
 }
 
 bool poisson_build(int64_t n, sinter_csr_arrays *arrays) {
-    if (n < 1 || !poisson_fits(n, 1))
-        return false;
-    const int64_t rows = n * n * n;
-    const int64_t entries = STENCIL_POINTS * rows - 6 * n * n; /* each face lacks a neighbour */
-    const bool wide = entries > INT32_MAX;
+    return n >= 1 && poisson_fits(n, 1) && poisson_build_part(n, 0, 1, arrays);
+}
+
+bool poisson_build_part(int64_t n, int part, int parts, sinter_csr_arrays *arrays) {
+    const int64_t cols = n * n * n, spare = cols % parts;
+    const int64_t first = cols / parts * part + (part < spare ? part : spare);
+    const int64_t rows = cols / parts + (part < spare), room = STENCIL_POINTS * rows + 1;
+    const bool wide = cols > INT32_MAX || (parts == 1 ? poisson_entries(n) : room) > INT32_MAX;
     const size_t index_bytes = wide ? sizeof(int64_t) : sizeof(int32_t);
     void *offsets = malloc((size_t)(rows + 1) * index_bytes);
-    void *columns = malloc((size_t)entries * index_bytes);
-    double *values = malloc((size_t)entries * sizeof *values);
+    void *columns = malloc((size_t)room * index_bytes);
+    double *values = malloc((size_t)room * sizeof *values);
     if (!offsets || !columns || !values) {
         free(offsets);
         free(columns);
         free(values);
         return false;
     }
-    fill_rows(n, wide, offsets, columns, values);
+    const int64_t entries = fill_rows(n, first, rows, wide, offsets, columns, values);
     *arrays = (sinter_csr_arrays){.size = sizeof *arrays,
                                   .dtype = SINTER_F64,
                                   .index_dtype = wide ? SINTER_I64 : SINTER_I32,
                                   .rows = rows,
-                                  .cols = rows,
+                                  .cols = cols,
                                   .entries = entries,
                                   .row_offsets = offsets,
                                   .columns = columns,

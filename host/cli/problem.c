@@ -9,22 +9,26 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static bool load_matrix(const options *chosen, bool on_cpu, problem *task) {
+static bool load_matrix(const options *chosen, poisson_share share, problem *task) {
     if (chosen->matrix) {
         task->matrix_file = (sinter_csr_arrays)SINTER_CSR_ARRAYS_INIT;
         if (!succeeded(
                 sinter_mtx_read_matrix(chosen->matrix, SINTER_MTX_SQUARE, &task->matrix_file)))
             return false;
         task->a = task->matrix_file;
+        task->all_rows = task->a.rows;
+        task->all_entries = task->a.entries;
         return true;
     }
-    /* CG's work vectors take less than the first copy, which is freed before they exist. */
     const int64_t n = chosen->poisson;
-    if (!poisson_fits(n, on_cpu ? 2 : 1) || !poisson_build(n, &task->generated))
+    if (!poisson_fits(n, share.copies) ||
+        !poisson_build_part(n, share.part, share.parts, &task->generated))
         return REJECT("--poisson %" PRId64 " has %.3g unknowns, which is too large for this "
                       "machine's memory",
                       n, (double)n * (double)n * (double)n);
     task->a = task->generated;
+    task->all_rows = task->a.cols;
+    task->all_entries = poisson_entries(n);
     return true;
 }
 
@@ -40,16 +44,19 @@ static bool promote(problem *task, const void **values, int64_t count) {
     return true;
 }
 
+bool problem_make_complex(problem *task) {
+    task->a.dtype = SINTER_C128;
+    return promote(task, &task->a.values, task->a.entries);
+}
+
 static bool load_rhs(const char *path, problem *task) {
-    if (!succeeded(sinter_mtx_read_vector(path, task->a.rows, &task->rhs_file)))
+    if (!succeeded(sinter_mtx_read_vector(path, task->all_rows, &task->rhs_file)))
         return false;
     task->b = task->rhs_file.data;
     if (task->rhs_file.dtype == task->a.dtype)
         return true;
-    if (task->a.dtype == SINTER_C128)
-        return promote(task, &task->b, task->a.rows);
-    task->a.dtype = SINTER_C128;
-    return promote(task, &task->a.values, task->a.entries);
+    return task->a.dtype == SINTER_C128 ? promote(task, &task->b, task->all_rows)
+                                        : problem_make_complex(task);
 }
 
 static void choose_method(const options *chosen, problem *task) {
@@ -71,8 +78,8 @@ static bool choose_preconditioner(const options *chosen, problem *task) {
     return true;
 }
 
-bool problem_load(const options *chosen, bool on_cpu, problem *task) {
-    if (!load_matrix(chosen, on_cpu, task) || (chosen->rhs && !load_rhs(chosen->rhs, task)))
+bool problem_load(const options *chosen, poisson_share share, problem *task) {
+    if (!load_matrix(chosen, share, task) || (chosen->rhs && !load_rhs(chosen->rhs, task)))
         return false;
     choose_method(chosen, task);
     return choose_preconditioner(chosen, task);
@@ -83,6 +90,7 @@ void problem_free_arrays(problem *task) {
     sinter_mtx_free_matrix(&task->matrix_file);
     sinter_mtx_free_vector(&task->rhs_file);
     free(task->promoted);
-    task->promoted = NULL;
+    free(task->received_rhs);
+    task->received_rhs = task->promoted = NULL;
     task->a.row_offsets = task->a.columns = task->a.values = task->b = NULL;
 }

@@ -1,6 +1,7 @@
 #include "host/cli/solution_file.h"
 
 #include "host/cli/complain.h"
+#include "host/cli/ranks.h"
 
 #include <sinter/matrix_market.h>
 
@@ -49,14 +50,19 @@ static bool write_host_copy(const char *path, const sinter_tensor *x, sinter_rea
     return true;
 }
 
-bool solution_write(sinter_context *ctx, const char *path, const outcome *result) {
-    const int64_t length = result->x.shape[0];
-    void *values = calloc((size_t)length + 1, sinter_dtype_size(result->x.dtype));
-    if (!values)
-        return REJECT("out of memory for a host copy of the solution");
-    const sinter_tensor x = sinter_vector(values, result->x.dtype, length);
-    const bool written = succeeded(sinter_download(ctx, &result->x, values)) &&
-                         write_host_copy(path, &x, result->report.reason);
+bool solution_write(sinter_context *ctx, const char *path, const problem *task,
+                    const outcome *result) {
+    const bool writes = own_rank() == 0;
+    const int64_t length = writes ? task->all_rows : result->x.shape[0];
+    const size_t element_bytes = sinter_dtype_size(result->x.dtype);
+    void *values = calloc((size_t)length + 1, element_bytes);
+    bool written = all_succeeded(values ? succeeded(sinter_download(ctx, &result->x, values))
+                                        : REJECT("out of memory for a host copy of the solution"));
+    if (written) {
+        const sinter_tensor x = sinter_vector(values, result->x.dtype, length);
+        collect_on_first(values, (size_t)result->x.shape[0] * element_bytes);
+        written = all_succeeded(!writes || write_host_copy(path, &x, result->report.reason));
+    }
     free(values);
     return written;
 }

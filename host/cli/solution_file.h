@@ -11,7 +11,8 @@ bool solution_takes_stdout(const options *chosen);
 bool solution_check(const options *chosen);
 
 /* Writes x, also the last iterate of a solve that did not converge. An x that overflowed is left
-   out with a note, which is no error: the outcome already says so. */
-bool solution_write(sinter_context *ctx, const char *path, const outcome *result);
+   out with a note, which is no error: the outcome already says so. All ranks call it. */
+bool solution_write(sinter_context *ctx, const char *path, const problem *task,
+                    const outcome *result);
 
 #endif

@@ -1,11 +1,14 @@
 #include "host/cli/solve.h"
 
 #include "host/cli/complain.h"
+#include "host/cli/ranks.h"
 
+#include <sinter/ranks.h>
 #include <sinter/update.h>
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -30,22 +33,28 @@ static bool allocate_vector(sinter_context *ctx, const problem *task, sinter_ten
     return succeeded(sinter_tensor_alloc(ctx, task->a.dtype, 1, &task->a.rows, vector));
 }
 
-/* Borrows x for the ones: the solve does not read it. */
-static bool multiply_by_ones(sinter_context *ctx, const sinter_csr *a, sinter_tensor *x,
-                             sinter_tensor *b) {
-    return succeeded(sinter_fill(ctx, sinter_real(1), x)) &&
-           succeeded(sinter_csr_multiply(ctx, a, x, b));
-}
-
-static bool move_to_device(sinter_context *ctx, problem *task, sinter_csr **a, sinter_tensor *b,
-                           sinter_tensor *x) {
-    if (!succeeded(sinter_csr_create(ctx, &task->a, a)) || !allocate_vector(ctx, task, b))
-        return false;
-    const bool given = task->b != NULL;
-    if (given && !succeeded(sinter_upload(ctx, task->b, b)))
+static bool fill_vectors(sinter_context *ctx, problem *task, sinter_tensor *b, sinter_tensor *x) {
+    if (!allocate_vector(ctx, task, b) || (task->b && !succeeded(sinter_upload(ctx, task->b, b))))
         return false;
     problem_free_arrays(task);
-    return allocate_vector(ctx, task, x) && (given || multiply_by_ones(ctx, *a, x, b));
+    return allocate_vector(ctx, task, x) && succeeded(sinter_fill(ctx, sinter_real(1), x));
+}
+
+/* Borrows x for the ones that b defaults to A times: the solve does not read it. */
+static bool move_to_device(sinter_context *ctx, problem *task, sinter_csr **a, sinter_tensor *b,
+                           sinter_tensor *x) {
+    const bool has_rhs = task->b != NULL;
+    return succeeded(sinter_context_rank_count(ctx) > 1
+                         ? sinter_csr_create_partitioned(ctx, &task->a, a)
+                         : sinter_csr_create(ctx, &task->a, a)) &&
+           all_succeeded(fill_vectors(ctx, task, b, x)) &&
+           (has_rhs || all_succeeded(succeeded(sinter_csr_multiply(ctx, *a, x, b))));
+}
+
+static int64_t peak_memory_bytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return largest_of_all((int64_t)usage.ru_maxrss * 1024);
 }
 
 bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, outcome *result) {
@@ -62,11 +71,11 @@ bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, ou
     sinter_solve_options limits = SINTER_SOLVE_OPTIONS_INIT;
     limits.tolerance = chosen->tolerance;
     limits.max_iterations = chosen->max_iterations;
-    if (isatty(STDERR_FILENO)) {
+    if (own_rank() == 0 && isatty(STDERR_FILENO)) {
         limits.monitor = show_progress;
         limits.monitor_user = stderr;
         limits.monitor_every =
-            task->a.entries >= LARGE_MATRIX_ENTRIES ? PROGRESS_EVERY_LARGE : PROGRESS_EVERY;
+            task->all_entries >= LARGE_MATRIX_ENTRIES ? PROGRESS_EVERY_LARGE : PROGRESS_EVERY;
     }
     result->report = (sinter_solve_report)SINTER_SOLVE_REPORT_INIT;
     const double start = seconds_now();
@@ -75,5 +84,6 @@ bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, ou
     result->seconds = seconds_now() - start;
     if (limits.monitor)
         fputs(ERASE_LINE, stderr);
+    result->peak_memory_bytes = peak_memory_bytes();
     return succeeded(status);
 }

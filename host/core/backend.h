@@ -57,6 +57,9 @@ bool portable_path_is_forced(void);
 /* Whether an environment variable is 1. */
 bool switch_is_on(const char *name);
 
+/* 0 if none is usable, and then cuda_open says why. */
+int cuda_device_count(void);
+
 /* Each fills in a blank context, or fails and leaves it blank. */
 sinter_status cuda_open(sinter_context *ctx, int device);
 sinter_status cpu_open(sinter_context *ctx, int threads); /* 0: OpenMP's default */

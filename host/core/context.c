@@ -2,6 +2,7 @@
 
 #include "host/core/buffers.h"
 #include "host/core/workspace.h"
+#include "host/ranks/group.h"
 
 #include <stdlib.h>
 
@@ -53,6 +54,8 @@ void sinter_context_destroy(sinter_context *ctx) {
         LIST_FIRST(&ctx->children)->destroy(LIST_FIRST(&ctx->children));
     buffer_free_all(ctx);
     workspace_free_all(ctx);
+    if (ctx->ranks)
+        ranks_close(ctx);
     if (frame.entered)
         ctx->backend->leave(ctx);
     ctx->backend->close(ctx);

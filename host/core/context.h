@@ -26,7 +26,8 @@ struct sinter_context {
     void *buffers; /* a tsearch tree: see buffers.c */
     struct workspace *workspace;
     struct contraction_cache *contraction_cache;
-    int threads; /* of a CPU, and else 0 */
+    int threads;              /* of a CPU, and else 0 */
+    struct rank_group *ranks; /* or NULL */
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     sinter_graph *recording;

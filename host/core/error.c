@@ -3,7 +3,9 @@
 #include "host/core/trace.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 
 /* Room for a long path and its explanation. */
 enum { MESSAGE_BYTES = 8192 };
@@ -69,6 +71,21 @@ const char *sinter_last_error(void) {
     return last_error;
 }
 
+const char *error_cause(void) {
+    const size_t length = strlen(scope_name());
+    const bool is_own = strncmp(last_error, scope_name(), length) == 0 && last_error[length] == ':';
+    return is_own ? last_error + length + strlen(": ") : last_error;
+}
+
+/* `message` may be sinter_last_error(), or a part of it. */
+sinter_status sinter_fail(sinter_status status, const char *message) {
+    const size_t length = message ? strnlen(message, sizeof last_error - 1) : 0;
+    memmove(last_error, message ? message : "", length);
+    last_error[length] = '\0';
+    ++errors;
+    return status;
+}
+
 const char *sinter_status_name(sinter_status status) {
     static const char *const names[] = {
         [SINTER_OK] = "SINTER_OK",
@@ -81,6 +98,7 @@ const char *sinter_status_name(sinter_status status) {
         [SINTER_COMPILE_ERROR] = "SINTER_COMPILE_ERROR",
         [SINTER_NO_COMPILER] = "SINTER_NO_COMPILER",
         [SINTER_CALLBACK_ERROR] = "SINTER_CALLBACK_ERROR",
+        [SINTER_RANK_ERROR] = "SINTER_RANK_ERROR",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown";
 }

@@ -28,6 +28,9 @@ void error_record(const char *format, ...) __attribute__((format(printf, 1, 2)))
     (error_record_unexpected(text, at, expected), (sinter_status)SINTER_INVALID_ARGUMENT)
 void error_record_unexpected(const char *text, const char *at, const char *expected);
 
+/* sinter_last_error(), less the name of the call in progress if it begins with that. */
+const char *error_cause(void);
+
 /* How many messages this thread has recorded. */
 uint64_t error_count(void);
 

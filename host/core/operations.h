@@ -8,6 +8,7 @@
 #include "device/slice/plan.h"
 #include "device/solvers/resident_cg.h"
 #include "device/sparse/csr.h"
+#include "device/sparse/indexed.h"
 #include "reductions/block/tile.h"
 #include "reductions/reducers/plan.h"
 
@@ -42,6 +43,7 @@ typedef struct transfer_plan {
     M(store_scalar, scalar_store_plan) \
     M(store_short, short_store)        \
     M(copy_indirect, indirect_copy)    \
+    M(copy_indexed, indexed_copy)      \
     M(run_resident_cg, resident_cg)
 
 #endif

@@ -19,6 +19,11 @@ static inline bool dtype_is_complex(sinter_dtype dtype) {
     return dtype == SINTER_C64 || dtype == SINTER_C128;
 }
 
+/* Of a one-dimensional view. Nothing has checked a stride that leads to no element. */
+static inline vector_address address_of(const sinter_tensor *vector) {
+    return (vector_address){vector->data, vector->shape[0] > 1 ? vector->strides[0] : 1};
+}
+
 /* Checks the type, rank and extents, and multiplies the latter. */
 sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const int64_t *shape,
                           int64_t *count);

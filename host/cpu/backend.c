@@ -54,6 +54,7 @@ TEAM_OPERATION(reduce, reduce_plan, cpu_reduce)
 TEAM_OPERATION(block_dot, block_tile, cpu_block_dot)
 TEAM_OPERATION(block_axpy, block_update, cpu_block_axpy)
 TEAM_OPERATION(copy, copy_plan, cpu_copy)
+TEAM_OPERATION(copy_indexed, indexed_copy, cpu_copy_indexed)
 TEAM_OPERATION(csr_multiply, csr_product, cpu_csr_multiply)
 TEAM_OPERATION(subtract_product, csr_product, cpu_csr_subtract)
 TEAM_OPERATION(run_reducer, reducer_plan, cpu_reducer)
@@ -159,6 +160,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .csr_scan = scan_matrix,
                                   .store_short = store_short,
                                   .copy_indirect = copy_indirect,
+                                  .copy_indexed = copy_indexed,
                                   .allocate_host = cpu_allocate,
                                   .release_host = release_host,
                                   .graph_run = graph_run};

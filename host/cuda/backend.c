@@ -29,6 +29,11 @@ sinter_status driver_check(CUresult result, const char *doing) {
     return cuda_check((cudaError_t)result, doing);
 }
 
+int cuda_device_count(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
 static sinter_status find_device(int ordinal, struct cudaDeviceProp *properties) {
     int count = 0, driver = 0;
     const cudaError_t error = cudaGetDeviceCount(&count);

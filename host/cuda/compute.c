@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+_Static_assert(2 * SINTER_MAX_RESULTS <= MAILBOX_SLOTS, "the mailbox holds a rank's share");
+
 /* The io to launch with. */
 static launch_io open_mailbox(const cuda_state *gpu, launch_io io, int results) {
     if (io.to_host) {
@@ -50,7 +52,8 @@ sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
                        "launching"));
     else
         TRY(cuda_functor_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
-    const int results = functor->signature.results;
+    const int results =
+        plan->job.io.is_share ? 2 * functor->signature.accumulators : functor->signature.results;
     const launch_io io = open_mailbox(gpu, plan->job.io, results);
     return deliver(ctx, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->job.io, results);
 }
@@ -93,6 +96,11 @@ sinter_status cuda_copy(sinter_context *ctx, const copy_plan *plan) {
 sinter_status cuda_copy_indirect(sinter_context *ctx, const indirect_copy *plan) {
     const cuda_state *gpu = ctx->state;
     return cuda_check(gpu_copy_indirect(&gpu->queue, plan), "launching");
+}
+
+sinter_status cuda_copy_indexed(sinter_context *ctx, const indexed_copy *plan) {
+    const cuda_state *gpu = ctx->state;
+    return cuda_check(gpu_copy_indexed(&gpu->queue, plan), "launching");
 }
 
 sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *plan) {

@@ -115,6 +115,8 @@ static sinter_status check_recording(const sinter_context *ctx) {
 static sinter_status begin(sinter_context *ctx, const char *label) {
     if (ctx->callback_depth > 0)
         return REFUSE("a callback cannot begin a graph");
+    if (ctx->ranks)
+        return REFUSE("a context with ranks cannot record a graph, because its hosts must talk");
     return graph_begin(ctx, label ? label : "graph", false);
 }
 

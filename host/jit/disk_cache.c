@@ -1,6 +1,7 @@
 /* One file a kernel, named by a hash of its key. It holds the key, the cubin, and a hash of the
    cubin: a driver may crash on a damaged one. A file takes its name only when it is complete, so
    processes share the folder without a lock. */
+#include "host/core/hash.h"
 #include "host/jit/kernel.h"
 
 #include <fcntl.h>
@@ -15,14 +16,6 @@
 
 enum { MAX_IMAGE_BYTES = 64 << 20 }; /* a kernel has some 30 KiB */
 
-/* FNV-1a */
-static uint64_t hash_of(const char *bytes, size_t size) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < size; ++i)
-        hash = (hash ^ (unsigned char)bytes[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 static bool entry_path(const char *key, char path[PATH_MAX]) {
     static const char *const places[][2] = {
         {"SINTER_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/sinter"}, {"HOME", "/.cache/sinter"}};
@@ -30,7 +23,7 @@ static bool entry_path(const char *key, char path[PATH_MAX]) {
         const char *folder = secure_getenv(places[p][0]);
         if (folder && *folder)
             return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", folder, places[p][1],
-                            hash_of(key, strlen(key))) < PATH_MAX;
+                            hash_bytes(key, strlen(key))) < PATH_MAX;
     }
     return false;
 }
@@ -51,7 +44,7 @@ static bool read_entry(int file, const char *key, kernel_image *image) {
         {stored_key, key_size}, {image->bytes, image->size}, {&hash, sizeof hash}};
     const bool is_whole = readv(file, parts, 3) == about.st_size &&
                           memcmp(stored_key, key, key_size) == 0 &&
-                          hash == hash_of(image->bytes, image->size);
+                          hash == hash_bytes(image->bytes, image->size);
     if (!is_whole)
         free(image->bytes);
     return is_whole;
@@ -84,7 +77,7 @@ void disk_cache_store(const char *key, const kernel_image *image) {
     const int file = mkostemp(temporary, O_CLOEXEC);
     if (file < 0)
         return;
-    uint64_t hash = hash_of(image->bytes, image->size);
+    uint64_t hash = hash_bytes(image->bytes, image->size);
     const struct iovec parts[] = {
         {(char *)key, strlen(key) + 1}, {image->bytes, image->size}, {&hash, sizeof hash}};
     /* Readable by all who can enter the folder, so that one account can fill it for another. */

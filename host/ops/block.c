@@ -3,6 +3,7 @@
 #include "host/core/overlap.h"
 #include "host/graph/submit.h"
 #include "host/ops/fused.h"
+#include "host/ranks/reductions.h"
 #include "reductions/builtin/builtin.h"
 
 #include <sinter/block.h>
@@ -115,30 +116,59 @@ static block_tile plan_tile(const tiling *at, launch_io io, bool has_sums) {
 
 /* Strided vectors take the plain functor, which has the same bits. */
 static sinter_status run_pair(sinter_context *ctx, const tiling *at, const sinter_functor *functor,
-                              const sinter_scalar *scalar, double *result) {
+                              const sinter_scalar *scalar, launch_io io) {
     const sinter_tensor *const pair[] = {&at->call->x[at->i], &at->call->y[at->j]};
-    return fused_run(ctx, &(fused_call){functor, 1, scalar, pair, result, .skip = at->call->skip});
+    reduce_plan plan;
+    TRY(fused_plan(ctx, &(fused_call){functor, 1, scalar, pair, io.result, .skip = at->call->skip},
+                   &plan));
+    if (io.is_share)
+        plan.job.io = io;
+    return submit_reduce(ctx, &plan);
+}
+
+static sinter_status submit_dots(sinter_context *ctx, const block_call *call, const operands *all,
+                                 launch_io io) {
+    double *first = io.result;
+    tiling at = first_tile(call, all);
+    do {
+        io.result = first ? first + first_entry(&at) * (io.is_share ? 2 : 1) : NULL;
+        if (all->contiguous) {
+            const block_tile tile = plan_tile(&at, io, true);
+            TRY(submit_block_dot(ctx, &tile));
+        } else {
+            TRY(run_pair(ctx, &at, call->parts == 2 ? &functor_cdot : &functor_dot, NULL, io));
+        }
+    } while (next_tile(&at));
+    return SINTER_OK;
 }
 
 sinter_status block_dot(sinter_context *ctx, const block_call *call, double *result) {
+    if (ctx->ranks)
+        return global_block_dot(ctx, call, result, SINTER_OK);
     operands all;
-    launch_io io = {0};
+    launch_io io = {.result = result};
     TRY(check_vectors(ctx, call, &all));
     if (call->nx == 0 || call->ny == 0)
         return SINTER_OK;
     const int doubles = call->nx * call->ny * call->parts;
     TRY(all.contiguous ? result_plan(ctx, result, doubles, all.views, all.count, &io)
                        : result_check(ctx, result, doubles, all.views, all.count, &io.to_host));
-    double *first = all.contiguous ? io.result : result;
-    tiling at = first_tile(call, &all);
-    do {
-        io.result = first ? first + first_entry(&at) : NULL;
-        const block_tile tile = plan_tile(&at, io, true);
-        TRY(all.contiguous ? submit_block_dot(ctx, &tile)
-                           : run_pair(ctx, &at, call->parts == 2 ? &functor_cdot : &functor_dot,
-                                      NULL, io.result));
-    } while (next_tile(&at));
-    return SINTER_OK;
+    return submit_dots(ctx, call, &all, io);
+}
+
+sinter_status block_dot_share(sinter_context *ctx, const block_call *call, const double *result,
+                              block_summary *summary) {
+    operands all;
+    TRY(check_vectors(ctx, call, &all));
+    if (call->nx == 0 || call->ny == 0)
+        return SINTER_OK;
+    *summary =
+        (block_summary){call->nx * call->ny * call->parts, all.type, all.views->count, false};
+    TRY(result_check(ctx, result, summary->sums, all.views, all.count, &summary->to_host));
+    TRY(reserve_shares(ctx, (size_t)summary->sums * sizeof(sinter_pair)));
+    const launch_io io = {
+        .result = ctx->ranks->shares, .partials = ctx->partials, .is_share = true};
+    return summary->length > 0 ? submit_dots(ctx, call, &all, io) : SINTER_OK;
 }
 
 static sinter_status check_written(const block_call *call, const operands *all,
@@ -210,7 +240,7 @@ sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_sca
         } else {
             const sinter_scalar factor =
                 sinter_mul(alpha, entry_scalar(entry, call->parts, on_host));
-            TRY(run_pair(ctx, &at, &functor_axpy, &factor, NULL));
+            TRY(run_pair(ctx, &at, &functor_axpy, &factor, (launch_io){0}));
         }
     } while (next_tile(&at));
     return SINTER_OK;

@@ -13,6 +13,18 @@ typedef struct block_call {
 } block_call;
 
 sinter_status block_dot(sinter_context *ctx, const block_call *call, double *result);
+
+typedef struct block_summary {
+    int sums, type; /* the former counts the doubles in the result */
+    int64_t length;
+    bool to_host;
+} block_summary;
+
+/* For a context with ranks: checks a block dot, and submits this rank's share of it to the group's
+   `shares`. An empty block leaves `summary` as it is. */
+sinter_status block_dot_share(sinter_context *ctx, const block_call *call, const double *result,
+                              block_summary *summary);
+
 sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_scalar alpha,
                          const double *a);
 

@@ -11,9 +11,17 @@ struct sinter_csr {
     csr_view arrays;
     sinter_dtype dtype;
     bool owns_arrays;
-    int references; /* the caller's, and one for each solver or recorded product */
+    int references;        /* the caller's, and one for each solver or recorded product */
+    struct csr_halo *halo; /* of a partitioned matrix, whose `arrays` are its interior */
 };
 
+static inline size_t csr_index_bytes(const csr_view *a) {
+    return a->wide ? sizeof(int64_t) : sizeof(int32_t);
+}
+
+/* sinter_csr_create if it `copies`, and else sinter_csr_wrap. */
+sinter_status csr_make(sinter_context *ctx, const sinter_csr_arrays *given, bool copies,
+                       sinter_csr **out);
 void csr_release(sinter_csr *matrix);
 
 /* Refuses NULL and another context's matrix. */
@@ -33,9 +41,12 @@ typedef struct csr_call {
 
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
 
-/* y -= A x with one rounding, for contiguous vectors that need no checks. */
-sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const void *x, void *y,
-                           const int *skip);
+/* y -= A x with one rounding, for vectors that need no checks. */
+sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const sinter_tensor *x,
+                           const sinter_tensor *y, const int *skip);
+
+/* Without a dot. */
+csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_address y);
 
 /* For a GPU. `offsets` are the matrix's, in host memory. */
 sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets);

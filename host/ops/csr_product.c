@@ -4,6 +4,8 @@
 #include "host/graph/submit.h"
 #include "host/ops/csr.h"
 #include "host/ops/fused.h"
+#include "host/ranks/halo.h"
+#include "host/ranks/reductions.h"
 #include "reductions/builtin/builtin.h"
 
 #include <inttypes.h>
@@ -19,7 +21,7 @@ sinter_status csr_check_handle(const sinter_context *ctx, const char *name,
 
 sinter_status csr_check_apart(const sinter_csr *matrix, const view *written) {
     const csr_view *a = &matrix->arrays;
-    const int64_t index_bytes = a->wide ? sizeof(int64_t) : sizeof(int32_t);
+    const int64_t index_bytes = (int64_t)csr_index_bytes(a);
     if (view_overlaps_bytes(written, a->offsets, (a->rows + 1) * index_bytes) ||
         view_overlaps_bytes(written, a->columns, a->entries * index_bytes) ||
         view_overlaps_bytes(written, a->values, a->entries * written->element_bytes))
@@ -55,38 +57,70 @@ static sinter_status keep_alive_if_recorded(sinter_context *ctx, sinter_csr *a) 
     return graph_hold(ctx->recording, a, release_matrix);
 }
 
-sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const void *x, void *y,
-                           const int *skip) {
+csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_address y) {
+    return (csr_product){
+        .order = order_choose(a->arrays.rows, (int64_t)sinter_dtype_size(a->dtype), 1, false),
+        .matrix = a->arrays,
+        .x = x.data,
+        .y = y.data,
+        .x_stride = x.stride,
+        .y_stride = y.stride};
+}
+
+sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const sinter_tensor *x,
+                           const sinter_tensor *y, const int *skip) {
     TRY(keep_alive_if_recorded(ctx, a));
-    return submit_csr_subtract(
-        ctx,
-        &(csr_product){
-            .io.skip = skip, .matrix = a->arrays, .x = x, .y = y, .x_stride = 1, .y_stride = 1});
+    csr_product product = csr_plan_product(a, address_of(x), address_of(y));
+    product.io.skip = skip;
+    return submit_csr_subtract(ctx, &product);
+}
+
+/* `dot` is planned, or NULL. */
+static sinter_status submit_product(sinter_context *ctx, const csr_call *call,
+                                    const reduce_plan *dot) {
+    sinter_csr *a = (sinter_csr *)call->a; /* only its count of references changes */
+    TRY(keep_alive_if_recorded(ctx, a));
+    csr_product product = csr_plan_product(a, address_of(call->x), address_of(call->y));
+    product.io.skip = call->skip;
+    product.with_dot = dot && a->arrays.schedule.is_even;
+    if (product.with_dot) {
+        product.io = dot->job.io;
+        product.order = dot->job.order;
+    }
+    TRY(submit_csr_multiply(ctx, &product));
+    return dot && !product.with_dot ? submit_reduce(ctx, dot) : SINTER_OK;
+}
+
+/* A rank whose matrix is no good cannot send its halo, so the ranks agree before any waits for one.
+   Only a product with an ordinary matrix is local. */
+static sinter_status multiply_on_ranks(sinter_context *ctx, const csr_call *call,
+                                       const fused_call *dot) {
+    reduce_plan unused;
+    const bool is_local = call->a && call->a->child.ctx == ctx && !call->a->halo;
+    sinter_status status = check_operands(ctx, call);
+    if (status == SINTER_OK && (dot || !is_local))
+        status = context_check_not_capturing(ctx, "a product over ranks");
+    if (status == SINTER_OK && dot)
+        status = fused_plan(ctx, dot, &unused);
+    if (!is_local)
+        TRY(ranks_agree(ctx, status));
+    if (status == SINTER_OK)
+        status = is_local ? submit_product(ctx, call, NULL)
+                          : halo_multiply(call->a, call->x, call->y, false);
+    return dot ? global_fused(ctx, dot, status) : status;
 }
 
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call) {
-    reduce_plan dot;
+    const fused_call dot = {&functor_cdot, 1,
+                            NULL,          (const sinter_tensor *[]){call->x, call->y},
+                            call->result,  .skip = call->skip};
+    if (ctx->ranks)
+        return multiply_on_ranks(ctx, call, call->with_dot ? &dot : NULL);
+    reduce_plan planned_dot;
     TRY(check_operands(ctx, call));
     if (call->with_dot)
-        TRY(fused_plan(ctx,
-                       &(fused_call){&functor_cdot, 1, NULL,
-                                     (const sinter_tensor *[]){call->x, call->y}, call->result,
-                                     .skip = call->skip},
-                       &dot));
-    sinter_csr *a = (sinter_csr *)call->a; /* only its count of references changes */
-    TRY(keep_alive_if_recorded(ctx, a));
-    const bool fuses = call->with_dot && a->arrays.schedule.is_even;
-    const csr_product product = {
-        .io = fuses ? dot.job.io : (launch_io){.skip = call->skip},
-        .order = order_choose(a->arrays.rows, (int64_t)sinter_dtype_size(a->dtype), 1, fuses),
-        .matrix = a->arrays,
-        .x = call->x->data,
-        .y = call->y->data,
-        .x_stride = call->x->strides[0],
-        .y_stride = call->y->strides[0],
-        .with_dot = fuses};
-    TRY(submit_csr_multiply(ctx, &product));
-    return call->with_dot && !fuses ? submit_reduce(ctx, &dot) : SINTER_OK;
+        TRY(fused_plan(ctx, &dot, &planned_dot));
+    return submit_product(ctx, call, call->with_dot ? &planned_dot : NULL);
 }
 
 sinter_status sinter_csr_multiply(sinter_context *ctx, const sinter_csr *a, const sinter_tensor *x,

@@ -2,6 +2,7 @@
 
 #include "host/core/overlap.h"
 #include "host/graph/submit.h"
+#include "host/ranks/reductions.h"
 
 #include <inttypes.h>
 
@@ -88,6 +89,8 @@ sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_pla
 }
 
 sinter_status fused_run(sinter_context *ctx, const fused_call *call) {
+    if (ctx->ranks && call->functor->signature.accumulators > 0)
+        return global_fused(ctx, call, SINTER_OK);
     reduce_plan plan;
     TRY(fused_plan(ctx, call, &plan));
     return submit_reduce(ctx, &plan);

@@ -21,7 +21,7 @@ sinter_status functor_type_of(const sinter_functor *functor, const char *name, s
 
 sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_plan *plan);
 
-/* Plans the call and hands it to the back end. */
+/* Plans the call and hands it to the back end. With ranks, its sums are global. */
 sinter_status fused_run(sinter_context *ctx, const fused_call *call);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "host/core/overlap.h"
 #include "host/graph/submit.h"
+#include "host/ranks/reductions.h"
 
 #include <inttypes.h>
 
@@ -53,11 +54,16 @@ static int64_t select_axes(const view *from, axis_set axes, sinter_tensor *selec
     return count;
 }
 
+static bool is_global(const sinter_context *ctx, const reducer_call *call) {
+    return ctx->ranks && !call->along_axes;
+}
+
 static sinter_status check_not_empty(const planning *self) {
-    const reducer_fold fold = self->plan->job.method.variant.fold;
+    if (!FOLD_NEEDS_AN_ELEMENT(self->plan->job.method.variant.fold) ||
+        is_global(self->ctx, self->call))
+        return SINTER_OK;
     for (int axis = 0; axis < self->x.tensor->rank; ++axis)
-        if ((fold == FOLD_EXTREME || fold == FOLD_BOTH_EXTREMES) && (self->reduced >> axis & 1) &&
-            self->x.tensor->shape[axis] == 0)
+        if ((self->reduced >> axis & 1) && self->x.tensor->shape[axis] == 0)
             return REFUSE("x has extent 0 on axis %d, and nothing has no minimum or maximum", axis);
     return SINTER_OK;
 }
@@ -149,10 +155,14 @@ static bool has_columns(const sinter_tensor *x, axis_set reduced) {
     return axis >= 0 && !(reduced >> axis & 1);
 }
 
-/* A floating extreme needs positions even without an index, to choose between -0 and +0. */
-static bool needs_positions(const reducer_job *job) {
+/* A floating extreme needs positions even without an index, to choose between -0 and +0. With
+   ranks, another may want the index. */
+static bool needs_positions(const planning *self) {
+    const reducer_job *job = &self->plan->job;
     const reducer_variant variant = job->method.variant;
-    return variant.is_float || job->targets[1].data || job->targets[3].data ||
+    return variant.is_float ||
+           (FOLD_NEEDS_AN_ELEMENT(variant.fold) && is_global(self->ctx, self->call)) ||
+           job->targets[1].data || job->targets[3].data ||
            (variant.fold == FOLD_SEARCH && !job->method.is_logical);
 }
 
@@ -179,7 +189,7 @@ static void lay_out(planning *self, int64_t outputs) {
     reducer_plan *plan = self->plan;
     sinter_tensor reduced;
     const int64_t length = select_axes(&self->x, self->reduced, &reduced);
-    if (!needs_positions(&plan->job))
+    if (!needs_positions(self))
         sort_axes(&reduced);
     layout_join(&(view){.tensor = &reduced, .count = length}, 1, &plan->reduced);
     view views[REDUCER_VIEWS];
@@ -221,6 +231,8 @@ sinter_status reducer_make_plan(const sinter_context *ctx, const reducer_call *c
 }
 
 sinter_status reducer_run(sinter_context *ctx, const reducer_call *call) {
+    if (is_global(ctx, call))
+        return global_reducer(ctx, call);
     reducer_plan plan;
     TRY(reducer_make_plan(ctx, call, &plan));
     for (reducer_target *target = plan.job.targets; target < plan.job.targets + REDUCER_WORDS;

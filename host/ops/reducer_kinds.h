@@ -5,6 +5,9 @@
 #include "host/core/view.h"
 #include "reductions/reducers/plan.h"
 
+/* Nothing has no minimum or maximum. */
+#define FOLD_NEEDS_AN_ELEMENT(fold) ((fold) == FOLD_EXTREME || (fold) == FOLD_BOTH_EXTREMES)
+
 typedef enum reducer_kind {
     REDUCER_SUM,
     REDUCER_PRODUCT,

@@ -1,6 +1,7 @@
 /* The public calls for users' functors. */
 #include "host/jit/kernel.h"
 #include "host/ops/fused.h"
+#include "host/ranks/group.h"
 
 #include <sinter/functor.h>
 
@@ -44,7 +45,7 @@ static sinter_status check_functor(const sinter_functor *functor) {
     return check_arithmetic(functor);
 }
 
-static sinter_status run(sinter_context *ctx, const fused_call *call) {
+static sinter_status check_call(const fused_call *call) {
     TRY(check_functor(call->functor));
     const sinter_signature *signature = &call->functor->signature;
     if (!call->vectors)
@@ -53,7 +54,18 @@ static sinter_status run(sinter_context *ctx, const fused_call *call) {
         return REFUSE("scalars is NULL");
     if (!signature->has_sites && call->site_length != 1)
         return REFUSE("site must be 1, because the functor has no sites clause");
-    return fused_run(ctx, call);
+    return SINTER_OK;
+}
+
+static sinter_status run(sinter_context *ctx, const fused_call *call) {
+    const sinter_status status = check_call(call);
+    if (status == SINTER_OK)
+        return fused_run(ctx, call);
+    /* Other ranks wait for this one, unless the functor is known to have no sums. */
+    const sinter_functor *functor = call->functor;
+    const bool is_local = functor && functor->version == SINTER_FUNCTOR_VERSION &&
+                          functor->signature.accumulators == 0;
+    return is_local ? status : ranks_agree(ctx, status);
 }
 
 sinter_status sinter_functor_run(sinter_context *ctx, const sinter_functor *functor, int64_t site,

@@ -5,7 +5,6 @@
      r = q;  N(r), the next rotation, and the decision whether to go on */
 #include "reductions/krylov/gmres.h"
 #include "host/core/buffers.h"
-#include "host/ops/block.h"
 #include "host/solvers/krylov.h"
 
 #include <stdlib.h>
@@ -30,10 +29,10 @@ static sinter_status take_basis(krylov *solver, gmres_state *state) {
 
 static sinter_status take_small_arrays(krylov *solver, gmres_state *state) {
     const size_t m = (size_t)state->restart, numbers = m * (m + 1) / 2 + m + 1, doubles = 2 * m;
-    TRY(buffer_allocate(solver->ctx, 1,
-                        numbers * sizeof(sinter_c128) + 3 * doubles * sizeof(double) +
-                            m * sizeof(gmres_rotation),
-                        &solver->small_memory));
+    TRY(krylov_take_state(solver, 1,
+                          numbers * sizeof(sinter_c128) + 3 * doubles * sizeof(double) +
+                              m * sizeof(gmres_rotation),
+                          &solver->small_memory));
     state->rhs = solver->small_memory;
     state->triangle = state->rhs + m + 1;
     state->y = (double *)(state->rhs + numbers);
@@ -45,7 +44,7 @@ static sinter_status take_small_arrays(krylov *solver, gmres_state *state) {
 
 static sinter_status prepare(krylov *solver) {
     gmres_state *state = &solver->first_state.gmres;
-    const int64_t rows = solver->setup.rows > 0 ? solver->setup.rows : 1; /* no basis is longer */
+    const int64_t rows = solver->all_rows > 0 ? solver->all_rows : 1; /* no basis is longer */
     state->restart = solver->setup.restart < rows ? solver->setup.restart : (int)rows;
     state->parts = krylov_is_complex(solver) ? 2 : 1;
     if (solver->setup.preconditioner != SINTER_PRECONDITIONER_NONE)
@@ -81,8 +80,8 @@ static sinter_status iterate(const krylov *solver) {
     const block_call block = basis_and(solver, &solver->q);
     for (int pass = 0; pass < 2; ++pass) {
         double *dots = solver->first_state.gmres.dots[pass];
-        TRY(block_dot(solver->ctx, &block, dots));
-        TRY(block_axpy(solver->ctx, &block, sinter_real(-1), dots));
+        TRY(krylov_block_dot(solver, &block, dots));
+        TRY(krylov_block_axpy(solver, &block, sinter_real(-1), dots));
     }
     return krylov_run(solver, &functor_gmres_norm, NULL, VECTORS(&solver->q, r));
 }
@@ -92,7 +91,7 @@ static sinter_status settle(const krylov *solver) {
     const sinter_tensor *step = &solver->q;
     const block_call block = basis_and(solver, step);
     TRY(krylov_run(solver, &functor_gmres_end_cycle, NULL, VECTORS(step)));
-    TRY(block_axpy(solver->ctx, &block, sinter_real(1), solver->first_state.gmres.y));
+    TRY(krylov_block_axpy(solver, &block, sinter_real(1), solver->first_state.gmres.y));
     TRY(krylov_precondition(solver, &step, &solver->own[Z]));
     return krylov_run(solver, &functor_axpy, SCALARS(sinter_real(1)), VECTORS(step, &solver->x));
 }

@@ -1,5 +1,6 @@
 /* The public face of the solvers: validation, and the solver object's life. */
 #include "host/core/overlap.h"
+#include "host/solvers/agreement.h"
 #include "host/solvers/krylov.h"
 
 #include <sinter/block.h>
@@ -38,7 +39,7 @@ static sinter_status check_operator(const sinter_context *ctx, sinter_solver_set
         int type;
         int64_t count;
         TRY(element_type_of("setup->dtype", setup->dtype, &type));
-        if (setup->rows < 1)
+        if (setup->rows < (ctx->ranks ? 0 : 1))
             return REFUSE("setup->rows is %" PRId64 ", but must be the length of apply's vectors",
                           setup->rows);
         return shape_check("setup->rows", setup->dtype, 1, &setup->rows, &count);
@@ -66,30 +67,43 @@ static sinter_status check_preconditioner(const sinter_solver_setup *setup) {
     return SINTER_OK;
 }
 
+static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_setup *given,
+                                 sinter_solver *const *out, sinter_solver_setup *setup) {
+    TRY(check_sized_struct("setup", given, sizeof *given, "SINTER_SOLVER_SETUP_INIT"));
+    *setup = *given;
+    TRY(check_operator(ctx, setup));
+    if ((unsigned)setup->method > SINTER_PIPELINED_CG)
+        return REFUSE("setup->method is %d, which is no method", (int)setup->method);
+    if (setup->method == SINTER_GMRES && (setup->restart < 1 || setup->restart > SINTER_MAX_BLOCK))
+        return REFUSE("setup->restart is %d, but must be 1 to %d", setup->restart,
+                      SINTER_MAX_BLOCK);
+    TRY(check_preconditioner(setup));
+    if (!out)
+        return REFUSE("solver is NULL");
+    return context_check_not_capturing(ctx, "making a solver");
+}
+
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_solver **out) {
     static const krylov_method *const methods[] = {[SINTER_CG] = &cg_method,
                                                    [SINTER_BICGSTAB] = &bicgstab_method,
-                                                   [SINTER_GMRES] = &gmres_method};
-    TRY(check_sized_struct("setup", given, sizeof *given, "SINTER_SOLVER_SETUP_INIT"));
-    sinter_solver_setup setup = *given;
-    TRY(check_operator(ctx, &setup));
-    if ((unsigned)setup.method > SINTER_GMRES)
-        return REFUSE("setup->method is %d, which is no method", (int)setup.method);
-    if (setup.method == SINTER_GMRES && (setup.restart < 1 || setup.restart > SINTER_MAX_BLOCK))
-        return REFUSE("setup->restart is %d, but must be 1 to %d", setup.restart, SINTER_MAX_BLOCK);
-    TRY(check_preconditioner(&setup));
-    if (!out)
-        return REFUSE("solver is NULL");
-    TRY(context_check_not_capturing(ctx, "making a solver"));
+                                                   [SINTER_GMRES] = &gmres_method,
+                                                   [SINTER_PIPELINED_CG] = &pipelined_cg_method};
+    sinter_solver_setup setup;
+    int64_t all_rows;
+    sinter_status status = check_setup(ctx, given, out, &setup);
+    if (status != SINTER_OK)
+        return ranks_agree(ctx, status);
+    TRY(agree_on_setup(ctx, &setup, &all_rows));
     sinter_solver *solver = calloc(1, sizeof *solver);
     if (!solver)
-        return OUT_OF_HOST_MEMORY();
+        return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &solver->child, destroy);
     solver->krylov.ctx = ctx;
     solver->krylov.method = methods[setup.method];
     solver->krylov.setup = setup;
-    const sinter_status status = krylov_prepare(&solver->krylov); /* its graph holds the matrix */
+    solver->krylov.all_rows = all_rows;
+    status = ranks_agree(ctx, krylov_prepare(&solver->krylov)); /* it holds the matrix */
     if (status == SINTER_OK)
         *out = solver;
     else
@@ -144,9 +158,10 @@ static sinter_status check_history(const sinter_context *ctx, const sinter_solve
     return SINTER_OK;
 }
 
-static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
-                           const sinter_solve_options *options, const sinter_tensor *b,
-                           const sinter_tensor *x, sinter_solve_report *report) {
+static sinter_status check_solve(const sinter_context *ctx, const sinter_solver *solver,
+                                 const sinter_solve_options *options, const sinter_tensor *b,
+                                 const sinter_tensor *x, const sinter_solve_report *report,
+                                 bool *history_on_host) {
     if (!solver)
         return REFUSE("solver is NULL");
     if (solver->child.ctx != ctx)
@@ -157,7 +172,6 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     const sinter_solver_setup *setup = &solver->krylov.setup;
     const char *owner = setup->matrix ? "the matrix" : "the operator";
     view input, output;
-    bool history_on_host = false;
     TRY(vector_check(ctx, "b", b, (vector_space){setup->dtype, setup->rows, owner, "rows"},
                      &input));
     TRY(vector_check(ctx, "x", x, (vector_space){setup->dtype, setup->rows, owner, "columns"},
@@ -166,14 +180,24 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     if (setup->matrix)
         TRY(csr_check_apart(setup->matrix, &output));
     if (options->history)
-        TRY(check_history(ctx, options, &input, &output, &history_on_host));
+        TRY(check_history(ctx, options, &input, &output, history_on_host));
     TRY(check_sized_struct("report", report, sizeof *report, "SINTER_SOLVE_REPORT_INIT"));
-    TRY(context_check_not_capturing(ctx, "a solve"));
+    return context_check_not_capturing(ctx, "a solve");
+}
+
+static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
+                           const sinter_solve_options *given, const sinter_tensor *b,
+                           const sinter_tensor *x, sinter_solve_report *report) {
+    bool history_on_host = false;
+    sinter_status status = check_solve(ctx, solver, given, b, x, report, &history_on_host);
+    if (status != SINTER_OK)
+        return ranks_agree(ctx, status);
+    sinter_solve_options options = *given;
+    TRY(agree_on_options(ctx, &solver->krylov.setup, &options));
     if (!ctx->backend->runs)
         return SINTER_OK;
     solver->is_solving = true;
-    const sinter_status status =
-        krylov_solve(&solver->krylov, options, history_on_host, b, x, report);
+    status = krylov_solve(&solver->krylov, &options, history_on_host, b, x, report);
     solver->is_solving = false;
     /* What was enqueued before a callback failed may still read b. */
     if (status == SINTER_CALLBACK_ERROR && ctx->backend->synchronize)

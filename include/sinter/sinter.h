@@ -1,4 +1,4 @@
-/* All of Sinter's API. */
+/* All of libsinter's API. */
 #ifndef SINTER_SINTER_H
 #define SINTER_SINTER_H
 
@@ -11,6 +11,7 @@
 #include <sinter/matrix_market.h>
 #include <sinter/qgemm.h>
 #include <sinter/quantize.h>
+#include <sinter/ranks.h>
 #include <sinter/reduce.h>
 #include <sinter/reducers.h>
 #include <sinter/scalar.h>

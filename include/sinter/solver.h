@@ -1,5 +1,6 @@
 /* Krylov solvers for A x = b. They iterate on the device, and give the same iteration count and the
-   same bits of x on every device. */
+   same bits of x on every device. On ranks (sinter/ranks.h) they iterate from the host, and making
+   a solver and solving are collective. */
 #ifndef SINTER_SOLVER_H
 #define SINTER_SOLVER_H
 
@@ -10,7 +11,10 @@ typedef struct sinter_solver sinter_solver;
 typedef enum sinter_method {
     SINTER_CG = 0,       /* conjugate gradients: A and M are Hermitian and definite */
     SINTER_BICGSTAB = 1, /* any A; an iteration takes two products */
-    SINTER_GMRES = 2     /* any A; restarted, and an iteration is one inner step */
+    SINTER_GMRES = 2,    /* any A; restarted, and an iteration is one inner step */
+    /* As CG, with one reduction an iteration, which ranks overlap with the product. It moves more
+       memory, and rounding troubles it more. */
+    SINTER_PIPELINED_CG = 3
 } sinter_method;
 
 typedef enum sinter_preconditioner {
@@ -31,7 +35,8 @@ typedef struct sinter_solver_setup {
     sinter_method method;
     sinter_preconditioner preconditioner;
     int restart; /* GMRES's steps in a cycle: 1 to 1024 */
-    /* A matrix-free operator, and the type and length of its vectors. */
+    /* A matrix-free operator, and the type and length of its vectors: on ranks, of this rank's
+     * parts. */
     sinter_dtype dtype;
     int64_t rows;
     sinter_apply apply;

@@ -89,9 +89,9 @@ void cpu_block_dot(const cpu_team *team, const block_tile *whole) {
     team_run(team, job.chains, bytes_of(tile), dot_share, &job);
     for (int r = 0; r < tile->nx * tile->ny * tile->parts; ++r) {
         const int pair = r / tile->parts;
-        tile->io.result[tile_entry(tile, pair / tile->ny, pair % tile->ny) + r % tile->parts] =
-            sinter_canonical(lanes_combine_blocks(team->simd, SINTER_SUM, ORDER_LANES, job.chains,
-                                                  tile->io.partials + r * ORDER_LANES));
+        tile_store_sum(tile, tile_entry(tile, pair / tile->ny, pair % tile->ny) + r % tile->parts,
+                       lanes_combine_blocks(team->simd, SINTER_SUM, ORDER_LANES, job.chains,
+                                            tile->io.partials + r * ORDER_LANES));
     }
 }
 

@@ -169,11 +169,10 @@ __global__ void __launch_bounds__(ORDER_LANES, BLOCKS_PER_SM<T, ROWS, COLUMNS>)
         return;
     }
     const int row = r / Sums::PARTS / COLUMNS, column = r / Sums::PARTS % COLUMNS;
-    volatile double *entry = tile.io.result + tile_entry(&tile, sides.turned ? column : row,
-                                                         sides.turned ? row : column);
-    entry[r % Sums::PARTS] = sinter_canonical(sinter_rounded(totals[r]));
+    const int entry = tile_entry(&tile, sides.turned ? column : row, sides.turned ? row : column);
+    tile_store_sum(&tile, entry + r % Sums::PARTS, totals[r]);
     if (tile.parts > Sums::PARTS)
-        entry[1] = 0;
+        tile_store_sum(&tile, entry + 1, sinter_identity(SINTER_SUM));
 }
 
 // Few rows take several tiles at a time, so that enough bytes are in flight.

@@ -32,6 +32,14 @@ SINTER_INLINE int tile_entry(const block_tile *tile, int i, int j) {
     return i * tile->pitch + j * tile->parts;
 }
 
+/* `at` counts the matrix's numbers. */
+SINTER_INLINE void tile_store_sum(const block_tile *tile, int at, sinter_pair sum) {
+    if (tile->io.is_share)
+        store_share(tile->io.result + 2 * at, sum);
+    else
+        ((volatile double *)tile->io.result)[at] = sinter_canonical(sinter_rounded(sum));
+}
+
 typedef struct tile_coefficients {
     scalar_program alpha;        /* complex if the matrix is */
     const double *address;       /* of entry (0, 0) in the back end's memory, or NULL */

@@ -3,6 +3,7 @@
 #include "reductions/krylov/bicgstab.h"
 #include "reductions/krylov/cg.h"
 #include "reductions/krylov/gmres.h"
+#include "reductions/krylov/pipelined_cg.h"
 #include <sinter/functor/loop.h>
 
 #include <stddef.h>

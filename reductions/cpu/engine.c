@@ -149,11 +149,23 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     team_run(team, order->blocks, elements * plan->element_bytes * signature.vectors, run_share,
              &shared);
 
-    double totals[SINTER_MAX_RESULTS] = {0};
+    sinter_pair sums[SINTER_MAX_RESULTS] = {{0}};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)
-        totals[r] = lanes_combine_blocks(team->simd, sinter_kind_of(signature, r), order->lanes,
-                                         order->blocks, job->io.partials + r * ORDER_MAX_BLOCKS);
-    plan->functor->finish(totals, (double)order->sites, job->control);
-    for (int r = 0; r < signature.results; ++r)
-        job->io.result[r] = sinter_canonical(totals[r]);
+        sums[r] = lanes_combine_blocks(team->simd, sinter_kind_of(signature, r), order->lanes,
+                                       order->blocks, job->io.partials + r * ORDER_MAX_BLOCKS);
+    if (job->io.is_share)
+        for (int r = 0; r < signature.accumulators; ++r)
+            store_share(job->io.result + 2 * r, sums[r]);
+    else
+        finish_sums(plan->functor, sums, order->sites, job->control, job->io.result);
+}
+
+void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,
+                 void *control, double *result) {
+    double totals[SINTER_MAX_RESULTS] = {0};
+    for (int r = 0; r < functor->signature.accumulators && sites > 0; ++r)
+        totals[r] = sinter_rounded(sums[r]);
+    functor->finish(totals, (double)sites, control);
+    for (int r = 0; r < functor->signature.results; ++r)
+        result[r] = sinter_canonical(totals[r]);
 }

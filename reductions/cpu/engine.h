@@ -17,4 +17,8 @@ void store_element(int type, sinter_c128 value, void *element);
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan);
 
+/* Rounds the sums over all `sites`, runs the finish hook and writes the results. */
+void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,
+                 void *control, double *result);
+
 #endif

@@ -96,8 +96,8 @@ sinter_pair lanes_total(sinter_simd simd, lane_sums *lanes, sinter_combine kind,
     return (sinter_pair){lanes->hi[0], lanes->lo[0]};
 }
 
-double lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, int blocks,
-                            const sinter_pair *totals) {
+sinter_pair lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, int blocks,
+                                 const sinter_pair *totals) {
     const int count = blocks < lanes ? blocks : lanes;
     lane_sums sums;
     for (int lane = 0; lane < count; ++lane) {
@@ -107,5 +107,5 @@ double lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, in
         sums.hi[lane] = sum.hi;
         sums.lo[lane] = sum.lo;
     }
-    return sinter_rounded(lanes_total(simd, &sums, kind, count));
+    return lanes_total(simd, &sums, kind, count);
 }

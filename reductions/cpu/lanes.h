@@ -31,8 +31,8 @@ void lanes_merge_chunk(sinter_simd simd, lane_sums *sums, const sinter_signature
 /* The tree over the first `count` lanes, which it overwrites. Later lanes count as identities. */
 sinter_pair lanes_total(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count);
 
-/* Step 3 of order.h, and the rounding. */
-double lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, int blocks,
-                            const sinter_pair *totals);
+/* Step 3 of order.h. */
+sinter_pair lanes_combine_blocks(sinter_simd simd, sinter_combine kind, int lanes, int blocks,
+                                 const sinter_pair *totals);
 
 #endif

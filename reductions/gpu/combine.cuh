@@ -135,13 +135,17 @@ __device__ __forceinline__ void combine(Totals<F> totals, int lanes, const launc
         for (int r = threadIdx.x / WARP; r < COUNT; r += lanes / WARP) {
             const sinter_pair total =
                 warp_tree<MAX_LANES>(sinter_kind_of(signature, r), rows[r], lanes);
-            if (threadIdx.x % WARP == 0 && is_final)
-                rounded[r] = sites > 0 ? sinter_rounded(total) : 0;
-            else if (threadIdx.x % WARP == 0)
+            if (threadIdx.x % WARP != 0)
+                continue;
+            if (!is_final)
                 publish(io.partials + r * ORDER_MAX_BLOCKS + blockIdx.x, sinter_canonical(total.hi),
                         sinter_canonical(total.lo));
+            else if (io.is_share)
+                store_share(io.result + 2 * r, total);
+            else
+                rounded[r] = sites > 0 ? sinter_rounded(total) : 0;
         }
-        if (!is_final)
+        if (!is_final || io.is_share)
             return;
         if constexpr (COUNT > 1) // a single total is thread 0's own
             __syncthreads();

@@ -13,7 +13,7 @@ typedef enum krylov_stop {
     KRYLOV_UNSTARTED,
     KRYLOV_PAUSED,         /* for the monitor; it can go on where it was */
     KRYLOV_SMALL_RESIDUAL, /* by the recurrence */
-    KRYLOV_CYCLE_END,      /* in GMRES */
+    KRYLOV_CYCLE_END,      /* in GMRES and pipelined CG */
     KRYLOV_RESTART,        /* BiCGStab needs one, whether or not it has gained */
     /* These are final unless the true residual is small. */
     KRYLOV_ITERATION_LIMIT,

@@ -21,6 +21,8 @@ typedef struct reducer_job {
     reducer_method method;
     reducer_order order;
     reducer_target targets[REDUCER_WORDS];
+    /* If given, the single output is one rank's share, and goes here instead, unfinished. */
+    reducer_partial *share;
 } reducer_job;
 
 enum { REDUCER_VIEWS = 1 + REDUCER_WORDS };

@@ -62,6 +62,10 @@ static const void *window(worker *self, const char *origin, const joint_layout *
 }
 
 static void deliver(const reducer_plan *plan, int64_t output, reducer_partial total) {
+    if (plan->job.share) {
+        *plan->job.share = total;
+        return;
+    }
     const reducer_answer answer = reducer_finish(&plan->job.method, total);
     for (int w = 0; w < REDUCER_WORDS; ++w) {
         const reducer_target *target = &plan->job.targets[w];

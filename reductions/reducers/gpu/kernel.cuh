@@ -23,6 +23,12 @@ constexpr int BLOCKS_PER_SM = 4;
 template <class V, class Offset>
 __device__ __forceinline__ void deliver(const reducer_job &job, const reducer_partial &total,
                                         Offset offset) {
+    if (job.share) {
+#pragma unroll
+        for (int w = 0; w < FOLD_WORDS(V::fold); ++w)
+            job.share->word[w] = total.word[w];
+        return;
+    }
     const reducer_method method = V::specialize(job.method);
     const reducer_answer answer = reducer_finish(&method, total);
 #pragma unroll

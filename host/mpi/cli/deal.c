@@ -1,0 +1,141 @@
+/* Gives each rank its rows. Rank 0 reads the files and deals them out; a Poisson matrix is built
+   where it is used. Rank 0's rows come first, so it keeps the start of its arrays. */
+#include "host/cli/complain.h"
+#include "host/cli/ranks.h"
+#include "host/io/indices.h"
+#include "host/mpi/cli/transport.h"
+
+#include <mpi.h>
+#include <stdlib.h>
+
+/* What rank 0 has found out. */
+typedef struct findings {
+    sinter_dtype dtype, index_dtype;
+    int64_t rows;
+    sinter_method method;
+    sinter_preconditioner preconditioner;
+    bool has_rhs;
+} findings;
+
+typedef struct part {
+    int64_t first_row, rows, first_entry, entries;
+} part;
+
+/* Making a partitioned matrix takes a second copy of the rows, and the CPU keeps a third. */
+static poisson_share own_share(bool on_cpu) {
+    MPI_Comm machine;
+    int here;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+    MPI_Comm_size(machine, &here);
+    MPI_Comm_free(&machine);
+    const int copies = 1 + (rank_count() > 1) + on_cpu;
+    return (poisson_share){own_rank(), rank_count(), (double)copies * here / rank_count()};
+}
+
+/* Ranks get equal numbers of rows plus entries. `row` is where the search may start. */
+static int64_t first_row_of(const sinter_csr_arrays *a, int rank, int64_t row) {
+    const double wanted = (double)(a->rows + a->entries) * rank / rank_count();
+    while (row < a->rows && (double)(row + index_at(a, a->row_offsets, row)) < wanted)
+        ++row;
+    return rank < rank_count() ? row : a->rows;
+}
+
+static part part_after(const sinter_csr_arrays *a, int rank, part before) {
+    const int64_t first = before.first_row + before.rows, past = first_row_of(a, rank + 1, first);
+    const int64_t first_entry = index_at(a, a->row_offsets, first);
+    return (part){first, past - first, first_entry,
+                  index_at(a, a->row_offsets, past) - first_entry};
+}
+
+static const void *element(const void *array, int64_t index, sinter_dtype dtype) {
+    return (const char *)array + (size_t)index * sinter_dtype_size(dtype);
+}
+
+static size_t bytes_of(int64_t count, sinter_dtype dtype) {
+    return (size_t)count * sinter_dtype_size(dtype);
+}
+
+static bool send_rows(sinter_csr_arrays *a) {
+    const part own = part_after(a, 0, (part){0});
+    part next = own;
+    for (int rank = 1; rank < rank_count(); ++rank) {
+        next = part_after(a, rank, next);
+        send_bytes(rank, &next, sizeof next);
+    }
+    if (!all_succeeded(true))
+        return false;
+    next = own;
+    for (int rank = 1; rank < rank_count(); ++rank) {
+        next = part_after(a, rank, next);
+        send_bytes(rank, element(a->row_offsets, next.first_row, a->index_dtype),
+                   bytes_of(next.rows + 1, a->index_dtype));
+        send_bytes(rank, element(a->columns, next.first_entry, a->index_dtype),
+                   bytes_of(next.entries, a->index_dtype));
+        send_bytes(rank, element(a->values, next.first_entry, a->dtype),
+                   bytes_of(next.entries, a->dtype));
+    }
+    a->rows = own.rows;
+    a->entries = own.entries;
+    return true;
+}
+
+static bool receive_rows(const findings *found, problem *task) {
+    part own;
+    receive_bytes(0, &own, sizeof own);
+    void *offsets = malloc(bytes_of(own.rows + 1, found->index_dtype));
+    void *columns = malloc(bytes_of(own.entries + 1, found->index_dtype));
+    void *values = malloc(bytes_of(own.entries + 1, found->dtype));
+    task->a = task->generated =
+        (sinter_csr_arrays){sizeof task->a, found->dtype, found->index_dtype,
+                            own.rows,       found->rows,  own.entries,
+                            offsets,        columns,      values};
+    if (!all_succeeded((offsets && columns && values) || REJECT("out of memory for its rows")))
+        return false;
+    receive_bytes(0, offsets, bytes_of(own.rows + 1, found->index_dtype));
+    receive_bytes(0, columns, bytes_of(own.entries, found->index_dtype));
+    receive_bytes(0, values, bytes_of(own.entries, found->dtype));
+    for (int64_t row = 0; row <= own.rows; ++row)
+        store_index(offsets, found->index_dtype == SINTER_I64, row,
+                    index_at(&task->a, offsets, row) - own.first_entry);
+    return true;
+}
+
+static bool deal_rhs(problem *task) {
+    size_t bytes = bytes_of(task->a.rows, task->a.dtype);
+    const bool is_first = own_rank() == 0;
+    if (!is_first)
+        task->b = task->received_rhs = malloc(bytes + 1);
+    if (!all_succeeded(is_first || task->b || REJECT("out of memory for its part of b")))
+        return false;
+    if (!is_first) {
+        send_bytes(0, &bytes, sizeof bytes);
+        receive_bytes(0, task->received_rhs, bytes);
+        return true;
+    }
+    const char *next = task->b;
+    for (int rank = 1; rank < rank_count(); ++rank) {
+        next += bytes;
+        receive_bytes(rank, &bytes, sizeof bytes);
+        send_bytes(rank, next, bytes);
+    }
+    return true;
+}
+
+bool load_own_rows(const options *chosen, bool on_cpu, problem *task) {
+    const bool is_first = own_rank() == 0;
+    const poisson_share share = own_share(on_cpu);
+    options own = *chosen;
+    own.rhs = is_first ? chosen->rhs : NULL;
+    if (!all_succeeded((chosen->matrix && !is_first) || problem_load(&own, share, task)))
+        return false;
+    findings found = {task->a.dtype, task->a.index_dtype,  task->all_rows,
+                      task->method,  task->preconditioner, chosen->rhs != NULL};
+    MPI_Bcast(&found, sizeof found, MPI_BYTE, 0, MPI_COMM_WORLD);
+    task->method = found.method;
+    task->preconditioner = found.preconditioner;
+    const bool has_rows =
+        !chosen->matrix ? all_succeeded(task->a.dtype == found.dtype || problem_make_complex(task))
+        : is_first      ? send_rows(&task->a)
+                        : receive_rows(&found, task);
+    return has_rows && (!found.has_rhs || deal_rhs(task));
+}

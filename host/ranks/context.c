@@ -1,0 +1,84 @@
+/* Making and closing a context that has ranks. */
+#include "host/core/device_choice.h"
+#include "host/ranks/group.h"
+
+#include <stdlib.h>
+
+static sinter_status check_hooks(const sinter_ranks *hooks) {
+    TRY(check_sized_struct("ranks", hooks, sizeof *hooks, "SINTER_RANKS_INIT"));
+    if (hooks->rank < 0 || hooks->rank >= hooks->count)
+        return REFUSE("ranks->rank is %d, but must be from 0 to below ranks->count, which is %d",
+                      hooks->rank, hooks->count);
+    if (!hooks->start_gather || !hooks->finish_gather)
+        return REFUSE("ranks->%s_gather is NULL", hooks->start_gather ? "finish" : "start");
+    if (!hooks->start_exchange != !hooks->finish_exchange)
+        return REFUSE("ranks has only one of start_exchange and finish_exchange");
+    return SINTER_OK;
+}
+
+static sinter_status open_own_device(const char *device, rank_group *group, sinter_context **ctx) {
+    const sinter_ranks *hooks = &group->hooks;
+    if (hooks->local_rank < 0)
+        return REFUSE("ranks->local_rank is %d, but must not be negative", hooks->local_rank);
+    if (hooks->threads < 0 || hooks->threads > MAX_THREADS)
+        return REFUSE("ranks->threads is %d, but must be 0 to %d", hooks->threads, MAX_THREADS);
+    TRY(context_open(device, (device_defaults){hooks->local_rank, hooks->threads}, ctx));
+    (*ctx)->ranks = group;
+    RETURN_NAMED_CALL(*ctx, scope_name(), reserve_shares(*ctx, sizeof(block_record)));
+}
+
+static void free_group(rank_group *group) {
+    gathering_close(&group->own);
+    free(group->long_block);
+    free(group);
+}
+
+static sinter_status create(const char *device, const sinter_ranks *hooks, sinter_context **out) {
+    TRY(check_hooks(hooks));
+    rank_group *group = calloc(1, sizeof *group);
+    if (!group)
+        return OUT_OF_HOST_MEMORY();
+    group->hooks = *hooks;
+    group->hooks.release = NULL; /* until it has succeeded */
+    sinter_context *ctx = NULL;
+    sinter_status status = gathering_open(group, &group->own);
+    if (status == SINTER_OK) {
+        status = open_own_device(device, group, out ? &ctx : NULL);
+        status = gather_record(group, status, scope_name(), 0, 0);
+    }
+    if (status == SINTER_OK && out) {
+        group->hooks.release = hooks->release;
+        *out = ctx;
+    } else if (ctx) {
+        sinter_context_destroy(ctx);
+    } else {
+        free_group(group);
+    }
+    return status;
+}
+
+sinter_status sinter_context_create_rank(const char *device, const sinter_ranks *ranks,
+                                         sinter_context **ctx) {
+    RETURN_SCOPED(create(device, ranks, ctx));
+}
+
+void ranks_close(sinter_context *ctx) {
+    rank_group *group = ctx->ranks;
+    if (group->shares)
+        ctx->backend->release_host(ctx, group->shares);
+    if (group->hooks.release)
+        group->hooks.release(group->hooks.user);
+    free_group(group);
+}
+
+int sinter_context_rank(const sinter_context *ctx) {
+    return ctx && ctx->ranks ? ctx->ranks->hooks.rank : 0;
+}
+
+int sinter_context_rank_count(const sinter_context *ctx) {
+    return ctx && ctx->ranks ? ctx->ranks->hooks.count : 1;
+}
+
+sinter_status sinter_agree(sinter_context *ctx, sinter_status status) {
+    RETURN_CALL(ctx, ranks_agree(ctx, status));
+}

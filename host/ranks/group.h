@@ -1,0 +1,97 @@
+/* A context's ranks, and the one way in which they learn of each other: a gather of records.
+
+   A rank that has failed still sends its record, so that the others fail with it instead of
+   waiting. It may not know what the call was to send, so records have a fixed size. */
+#ifndef HOST_RANKS_GROUP_H
+#define HOST_RANKS_GROUP_H
+
+#include "host/core/context.h"
+
+#include <sinter/ranks.h>
+
+enum { RECORD_SUMS = SINTER_MAX_RESULTS, BLOCK_RECORD_SUMS = 64 };
+
+typedef struct record_head {
+    int32_t status;
+    uint32_t call; /* the same on all ranks, unless their calls differ */
+    int64_t count; /* of the rank's sites, elements or rows */
+} record_head;
+
+/* What every collective call sends, but for a block dot. */
+typedef struct rank_record {
+    record_head head;
+    union {
+        sinter_pair sums[RECORD_SUMS];
+        reducer_partial partial;
+        int64_t words[2 * RECORD_SUMS];
+    };
+} rank_record;
+
+typedef struct block_record {
+    record_head head;
+    sinter_pair sums[BLOCK_RECORD_SUMS];
+} block_record;
+
+/* Room for a gather of any record. A message travels in it too. */
+typedef struct gathering {
+    union {
+        record_head head;
+        rank_record record;
+        block_record block;
+    } mine;
+    char cause[sizeof(block_record)]; /* of this rank's failure */
+    size_t bytes;                     /* of a record in `all` */
+    void *all;
+    int hook_code;
+} gathering;
+
+typedef struct rank_group {
+    sinter_ranks hooks;
+    gathering own;        /* for the calls that finish their gather at once */
+    gathering *under_way; /* or NULL */
+    /* Host memory that kernels can write shares to, and the shares of a long block dot. */
+    void *shares, *long_block;
+    size_t shares_bytes, long_block_bytes;
+} rank_group;
+
+sinter_status gathering_open(const rank_group *group, gathering *room);
+void gathering_close(gathering *room);
+
+/* Sets the head of this rank's record. `status` is its outcome so far, and `name` and `variant`
+   are what all ranks must have alike. */
+void gathering_sign(gathering *room, sinter_status status, const char *name, uint64_t variant,
+                    int64_t count);
+
+/* Sends the first `bytes` of room->mine. Other gathers may come before the finish. */
+void gather_start(rank_group *group, gathering *room, size_t bytes, bool overlaps);
+
+/* Gives all ranks the same status. If that is SINTER_OK, the records may be read. */
+sinter_status gather_finish(rank_group *group, gathering *room);
+
+/* Signs, starts and finishes group->own.mine.record. */
+sinter_status gather_record(rank_group *group, sinter_status status, const char *name,
+                            uint64_t variant, int64_t count);
+
+/* A gather with no head, once the ranks have agreed on its size. */
+sinter_status gather_bytes(rank_group *group, const void *mine, void *all, size_t bytes);
+
+static inline const void *record_of(const gathering *room, int rank) {
+    return (const char *)room->all + (size_t)rank * room->bytes;
+}
+
+/* The counts of the ranks before `rank`, added up. */
+int64_t count_before(const gathering *room, int rank);
+
+/* sinter_agree. */
+sinter_status ranks_agree(sinter_context *ctx, sinter_status status);
+
+/* Turns what one of the group's callbacks returned into a status. */
+sinter_status hook_status(int code, const char *name);
+
+/* Grows group->shares. */
+sinter_status reserve_shares(sinter_context *ctx, size_t bytes);
+
+/* context.c. Before the back end closes. */
+void ranks_close(sinter_context *ctx);
+
+#endif
