@@ -31,6 +31,15 @@ need_toolchain() {
     need cmake has_command cmake
 }
 
+need_mpi() {
+    need openmpi-bin has_command mpirun
+    need libopenmpi-dev has_mpi_header
+}
+
+has_mpi_header() {
+    mpicc -E - <<<"#include <mpi.h>" &>/dev/null
+}
+
 has_toolchain() {
     has_command make && has_command c++ && has_header stdio.h
 }

@@ -81,10 +81,6 @@ if(SINTER_CUDA)
   set_tests_properties(cuda.gpu.memory PROPERTIES RUN_SERIAL ON)
 endif()
 
-if(TARGET sinter_mpi)
-  add_subdirectory(mpi)
-endif()
-
 function(add_script name label script)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${script}
            ${CMAKE_COMMAND} ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${ARGN})
@@ -96,3 +92,10 @@ add_script(package.functors.cpu cpu check_functors.sh cpu)
 add_script(package.functors.gpu gpu check_functors.sh cuda)
 add_script(package.examples.cpu cpu check_examples.sh cpu ${CMAKE_CUDA_COMPILER})
 add_script(package.examples.gpu gpu check_examples.sh cuda ${CMAKE_CUDA_COMPILER})
+
+if(TARGET sinter_mpi)
+  add_subdirectory(mpi)
+  add_script(package.mpi.cpu cpu check_mpi.sh cpu)
+  add_script(package.mpi.gpu gpu check_mpi.sh cuda)
+  set_tests_properties(package.mpi.cpu package.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun)
+endif()

@@ -90,6 +90,9 @@ Test(cli_solving, every_method_can_be_named) {
         run_expecting(0, "spd.mtx --method bicgstab --rhs b.mtx --output x.mtx --json").out,
         "\"method\": \"bicgstab\"");
     expect_solution("x.mtx", 2, 2, (double[]){1, 2});
+    expect_contains(run_expecting(0, "spd.mtx --method pipecg --rhs b.mtx --output y.mtx").out,
+                    "method:  pipelined CG with the Jacobi");
+    expect_solution("y.mtx", 2, 2, (double[]){1, 2});
 
     write_text("turn.mtx", BANNER("array real general") "2 2\n0\n1\n-1\n0\n");
     expect_contains(run_expecting(1, "turn.mtx").out, "Try --method gmres");

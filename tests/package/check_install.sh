@@ -19,6 +19,7 @@ expect "converged" prefix/bin/sinter-solve --poisson 8
 
 echo "each header alone, as C99 and as C++"
 for header in prefix/include/sinter/*.h; do
+    [[ $header != */mpi.h ]] || continue # see check_mpi.sh
     for language in "c -std=c99" "c++ -std=c++11"; do
         # shellcheck disable=SC2086 # the language and its standard are two words
         cc -x $language -pedantic -Wall -Wextra -Werror "${cflags[@]}" -fsyntax-only - \
@@ -26,11 +27,11 @@ for header in prefix/include/sinter/*.h; do
     done
 done
 
-echo "only sinter_* is exported, and no CUDA library is linked"
+echo "only sinter_* is exported, and no CUDA or MPI library is linked"
 library=$(pkg-config --variable=libdir sinter)/libsinter.so
 nm -D --defined-only "$library" >symbols
 readelf -d "$library" >dynamic
 grep -q ' T sinter_dot' symbols
-if grep -v -e ' T sinter_' -e ' A SINTER_' symbols || grep 'NEEDED.*libcu' dynamic; then
+if grep -v -e ' T sinter_' -e ' A SINTER_' symbols || grep -E 'NEEDED.*lib(cu|mpi)' dynamic; then
     exit 1
 fi

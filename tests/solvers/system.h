@@ -6,7 +6,11 @@
 #include "tests/support/tally.h"
 
 #define FOR_EACH_METHOD(method) \
-    for (sinter_method method = SINTER_CG; (method) <= SINTER_GMRES; ++(method))
+    for (sinter_method method = SINTER_CG; (method) <= SINTER_PIPELINED_CG; ++(method))
+
+static inline bool is_a_cg(sinter_method method) {
+    return method == SINTER_CG || method == SINTER_PIPELINED_CG;
+}
 
 typedef struct linear_system {
     sinter_context *ctx;

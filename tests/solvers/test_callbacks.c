@@ -10,7 +10,7 @@ typedef struct callbacks {
 } callbacks;
 
 static callbacks callbacks_for(sinter_method method, double centre) {
-    const double drift = method == SINTER_CG ? 0 : 0.25;
+    const double drift = is_a_cg(method) ? 0 : 0.25;
     return (callbacks){{-1 - drift, centre, -1 + drift, 0}, {0, 1 / centre, 0, 0}};
 }
 

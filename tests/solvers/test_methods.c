@@ -1,4 +1,4 @@
-/* What all three methods must do. system_solve holds each residual against the oracle's. */
+/* What all methods must do. system_solve holds each residual against the oracle's. */
 #include "tests/solvers/system.h"
 #include "tests/support/tally.h"
 
@@ -8,7 +8,7 @@
 static host_matrix example(sinter_method method, sinter_dtype dtype, int64_t rows, double scale) {
     host_matrix a = definite_matrix(&(random_source){31}, dtype, rows, scale);
     const number turn = is_complex_type(dtype) ? make_number(0.3, 0.8) : -0.6;
-    for (int64_t row = 0; row < rows && method != SINTER_CG; ++row)
+    for (int64_t row = 0; row < rows && !is_a_cg(method); ++row)
         for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k)
             a.values[k] = round_to(dtype, a.values[k] * (a.columns[k] > row ? turn : 1));
     return a;
@@ -157,7 +157,7 @@ static int64_t iterations_to(sinter_context *ctx, sinter_method method, host_mat
 
 BACKEND_TEST(methods, end_promptly_with_the_right_reason) {
     static const sinter_reason on_a_null_vector[] = {SINTER_INDEFINITE, SINTER_BREAKDOWN,
-                                                     SINTER_BREAKDOWN};
+                                                     SINTER_BREAKDOWN, SINTER_INDEFINITE};
     number *b = random_numbers(&(random_source){33}, SINTER_F64, 0, 100);
     FOR_EACH_METHOD(method) {
         const sinter_reason singular = method == SINTER_CG ? SINTER_INDEFINITE : SINTER_STAGNATION;
@@ -169,7 +169,7 @@ BACKEND_TEST(methods, end_promptly_with_the_right_reason) {
                                     SINTER_NOT_FINITE),
                       3);
         cr_assert_leq(iterations_to(ctx, method, DIAGONAL(3, 1, -2), (number[]){1, 1, 1},
-                                    method == SINTER_CG ? SINTER_INDEFINITE : SINTER_CONVERGED),
+                                    is_a_cg(method) ? SINTER_INDEFINITE : SINTER_CONVERGED),
                       3);
         cr_assert_eq(iterations_to(ctx, method, DIAGONAL(1, 2, 0), (number[]){0, 0, 1},
                                    on_a_null_vector[method]),

@@ -45,10 +45,13 @@ BACKEND_TEST(data, cg_needs_the_reference_iterations) {
     for (size_t i = 0; i < COUNT_OF(rows); ++i) {
         host_matrix a = read_matrix(rows[i].name);
         const int64_t plain = iterations_on_both(ctx, &a, SINTER_CG, false, SINTER_CONVERGED);
-        const int64_t jacobi = iterations_on_both(ctx, &a, SINTER_CG, true, SINTER_CONVERGED);
+        const int64_t jacobi[] = {
+            iterations_on_both(ctx, &a, SINTER_CG, true, SINTER_CONVERGED),
+            iterations_on_both(ctx, &a, SINTER_PIPELINED_CG, true, SINTER_CONVERGED)};
         cr_assert((double)plain <= 1.25 * rows[i].plain, "%s took %" PRId64, rows[i].name, plain);
-        cr_assert(fabs((double)jacobi - rows[i].jacobi) <= fmax(2, 0.02 * rows[i].jacobi),
-                  "%s took %" PRId64, rows[i].name, jacobi);
+        for (int k = 0; k < 2; ++k)
+            cr_assert(fabs((double)jacobi[k] - rows[i].jacobi) <= fmax(2, 0.02 * rows[i].jacobi),
+                      "%s took %" PRId64, rows[i].name, jacobi[k]);
         matrix_free(&a);
     }
 }
@@ -57,6 +60,7 @@ BACKEND_TEST(data, cg_reports_an_indefinite_matrix) {
     host_matrix a = read_matrix("bcspwr01");
     cr_assert_lt(iterations_on_both(ctx, &a, SINTER_CG, true, SINTER_INDEFINITE), a.rows);
     cr_assert_lt(iterations_on_both(ctx, &a, SINTER_CG, false, SINTER_INDEFINITE), a.rows);
+    cr_assert_lt(iterations_on_both(ctx, &a, SINTER_PIPELINED_CG, true, SINTER_INDEFINITE), a.rows);
     matrix_free(&a);
 }
 
