@@ -31,3 +31,12 @@ if(SINTER_CUDA)
   target_sources(sinter-perf PRIVATE ${gpu_sources})
   target_link_libraries(sinter-perf PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cublasLt CUDA::cusparse)
 endif()
+
+if(TARGET sinter_mpi)
+  add_executable(sinter-perf-mpi mpi/main.c mpi/peer.c bench.c)
+  target_include_directories(sinter-perf-mpi SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
+  target_link_libraries(sinter-perf-mpi PRIVATE sinter_mpi sinter_reference ${OPENBLAS_LIBRARY})
+  set_target_properties(sinter-perf-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set_source_files_properties(mpi/peer.c PROPERTIES COMPILE_OPTIONS
+    "-O3;-march=${SINTER_PEER_ARCH};-ffp-contract=fast")
+endif()
