@@ -72,7 +72,7 @@ sinter_status krylov_block_axpy(const krylov *solver, const block_call *call, si
                                 const double *a);
 sinter_status krylov_copy(const krylov *solver, const vector_address *from,
                           const vector_address *to);
-/* y = A x, and with `dot` also <x,y>. */
+/* y = A x. With `dot`, which has room for two, dot[0] also takes the real part of <x,y>. */
 sinter_status krylov_multiply(const krylov *solver, const sinter_tensor *x, const sinter_tensor *y,
                               double *dot);
 /* r -= A x. With a matrix it is exact but for one rounding; a callback's product is as it gives it.

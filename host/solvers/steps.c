@@ -100,7 +100,7 @@ sinter_status krylov_multiply(const krylov *solver, const sinter_tensor *x, cons
     TRY(setup->matrix ? steer_product(solver, x, y, false)
                       : call_back(solver, &(callback_plan){"the operator", setup->apply_user, NULL,
                                                            setup->apply, x, y}));
-    return dot ? krylov_reduce(solver, &functor_cdot, VECTORS(x, y), dot) : SINTER_OK;
+    return dot ? krylov_reduce(solver, &functor_dot, VECTORS(x, y), dot) : SINTER_OK;
 }
 
 sinter_status krylov_subtract_product(const krylov *solver) {

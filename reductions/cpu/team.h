@@ -13,13 +13,13 @@ typedef struct cpu_team {
 
 /* Runs `statement` with IEEE 754's defaults, as a GPU would. A program that is linked with
    -ffast-math flushes subnormals to zero in all its threads. */
-#define IN_IEEE_MODE(statement)   \
-    do {                          \
-        fenv_t callers_mode_;     \
-        fegetenv(&callers_mode_); \
-        fesetenv(FE_DFL_ENV);     \
-        statement;                \
-        fesetenv(&callers_mode_); \
+#define IN_IEEE_MODE(statement)    \
+    do {                           \
+        femode_t callers_mode_;    \
+        fegetmode(&callers_mode_); \
+        fesetmode(FE_DFL_MODE);    \
+        statement;                 \
+        fesetmode(&callers_mode_); \
     } while (0)
 
 typedef void (*team_work)(const void *job, int64_t share, int64_t shares);
