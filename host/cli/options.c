@@ -143,7 +143,7 @@ static bool apply_option(int option, const char *value, options *chosen) {
         chosen->device = value;
         return true;
     default: /* getopt_long has named the fault */
-        return REJECT("see %s --help", PROGRAM_NAME);
+        return false;
     }
 }
 
@@ -167,6 +167,7 @@ static bool take_matrix(int count, char **paths, options *chosen) {
 command_line options_parse(int argc, char **argv, options *chosen) {
     *chosen =
         (options){.device = "auto", .restart = 30, .tolerance = 1e-8, .max_iterations = 10000};
+    argv[0] = (char *)PROGRAM_NAME; /* which getopt_long begins its complaints with */
     for (int option; (option = getopt_long(argc, argv, "h", LONG_OPTIONS, NULL)) != -1;) {
         if (option == OPTION_HELP) {
             printf("Usage: %s (MATRIX.mtx | --poisson N) [OPTION]...\n%s", PROGRAM_NAME, HELP);

@@ -143,6 +143,8 @@ static sinter_status submit_dots(sinter_context *ctx, const block_call *call, co
 }
 
 sinter_status block_dot(sinter_context *ctx, const block_call *call, double *result) {
+    if (ctx->ranks && ctx->callback_depth > 0) /* a rank that has left it sends a short record */
+        TRY(ranks_agree(ctx, SINTER_OK));
     if (ctx->ranks)
         return global_block_dot(ctx, call, result, SINTER_OK);
     operands all;

@@ -44,6 +44,9 @@ sinter_status gather_bytes(rank_group *group, const void *mine, void *all, size_
 
 void gather_start(rank_group *group, gathering *room, size_t bytes, bool overlaps) {
     await_gather(group);
+    ++group->gathers;
+    if (group->abandoned_depth > 0)
+        return;
     room->bytes = bytes;
     room->hook_code =
         group->hooks.start_gather(group->hooks.user, &room->mine, room->all, bytes, overlaps);
@@ -51,15 +54,29 @@ void gather_start(rank_group *group, gathering *room, size_t bytes, bool overlap
         group->under_way = room;
 }
 
+static sinter_status fail_again(const rank_group *group) {
+    return FAIL(group->failure, "%s", group->failure_cause);
+}
+
 static sinter_status fail_as(rank_group *group, gathering *room, int rank, sinter_status status) {
+    for (int other = rank; other < group->hooks.count; ++other) {
+        const record_head *head = record_of(room, other);
+        if (head->status != SINTER_OK && head->count < 0)
+            group->abandoned_depth = (int)-head->count;
+    }
+    group->failure = status;
     room->bytes = sizeof room->cause;
     TRY(gather_bytes(group, room->cause, room->all, room->bytes));
-    return FAIL(status, "rank %d: %s", rank, (const char *)record_of(room, rank));
+    snprintf(group->failure_cause, sizeof group->failure_cause, "rank %d: %.1000s", rank,
+             (const char *)record_of(room, rank));
+    return fail_again(group);
 }
 
 sinter_status gather_finish(rank_group *group, gathering *room) {
     if (group->under_way == room)
         await_gather(group);
+    if (group->abandoned_depth > 0)
+        return fail_again(group);
     TRY(hook_status(room->hook_code, "gather"));
     const record_head *first = room->all;
     int stray = 0;
@@ -92,6 +109,15 @@ int64_t count_before(const gathering *room, int rank) {
 
 sinter_status ranks_agree(sinter_context *ctx, sinter_status status) {
     return ctx->ranks ? gather_record(ctx->ranks, status, scope_name(), 0, 0) : status;
+}
+
+sinter_status ranks_agree_after_callback(sinter_context *ctx, sinter_status status) {
+    rank_group *group = ctx->ranks;
+    const int depth = ctx->callback_depth + 1;
+    status = gather_record(group, status, "a callback", 0, -depth);
+    if (group->abandoned_depth >= depth)
+        group->abandoned_depth = 0;
+    return status;
 }
 
 sinter_status reserve_shares(sinter_context *ctx, size_t bytes) {

@@ -14,7 +14,7 @@ enum { RECORD_SUMS = SINTER_MAX_RESULTS, BLOCK_RECORD_SUMS = 64 };
 typedef struct record_head {
     int32_t status;
     uint32_t call; /* the same on all ranks, unless their calls differ */
-    int64_t count; /* of the rank's sites, elements or rows */
+    int64_t count; /* of the rank's sites, elements or rows; after a callback, minus its depth */
 } record_head;
 
 /* What every collective call sends, but for a block dot. */
@@ -47,8 +47,14 @@ typedef struct gathering {
 
 typedef struct rank_group {
     sinter_ranks hooks;
-    gathering own;        /* for the calls that finish their gather at once */
-    gathering *under_way; /* or NULL */
+    gathering own;         /* for the calls that finish their gather at once */
+    gathering *under_way;  /* or NULL */
+    int64_t gathers;       /* so far */
+    sinter_status failure; /* the latest that a gather brought */
+    char failure_cause[sizeof(block_record)];
+    /* If not 0, another rank has left the callback at this depth with a failure. Until this one
+       leaves it too, its gathers fail at once, in the same words. */
+    int abandoned_depth;
     /* Host memory that kernels can write shares to, and the shares of a long block dot. */
     void *shares, *long_block;
     size_t shares_bytes, long_block_bytes;
@@ -84,6 +90,10 @@ int64_t count_before(const gathering *room, int rank);
 
 /* sinter_agree. */
 sinter_status ranks_agree(sinter_context *ctx, sinter_status status);
+
+/* ranks_agree after a callback that may make collective calls. A rank whose callback has failed may
+   have left some out, so its record may meet one of those on the other ranks. */
+sinter_status ranks_agree_after_callback(sinter_context *ctx, sinter_status status);
 
 /* Turns what one of the group's callbacks returned into a status. */
 sinter_status hook_status(int code, const char *name);

@@ -230,9 +230,9 @@ static void fill_report(const krylov_control *state, sinter_solve_report *report
 sinter_status krylov_solve(krylov *solver, const sinter_solve_options *options,
                            bool history_on_host, const sinter_tensor *b, const sinter_tensor *x,
                            sinter_solve_report *report) {
-    solver->skip = NULL; /* a solve that failed may have left these two set */
+    solver->skip = NULL; /* a solve that failed may have left it set */
     if (solver->steering)
-        solver->steering->failure = SINTER_OK;
+        steering_begin_solve(solver->steering);
     if (solver->inverse_diagonal.data &&
         !solver->setup.matrix->owns_arrays) /* its values may change */
         TRY(steering_defer(

@@ -22,6 +22,12 @@ void steering_close(krylov *solver) {
     free(solver->steering);
 }
 
+void steering_begin_solve(steering *host) {
+    host->failure = SINTER_OK;
+    host->sums.functor = NULL;
+    host->operator_habit = host->preconditioner_habit = NOT_CALLED_YET;
+}
+
 sinter_status steering_defer(const krylov *solver, sinter_status status) {
     steering *host = solver->steering;
     if (!host)
@@ -39,6 +45,10 @@ sinter_status steering_failure(const krylov *solver) {
                                               : SINTER_OK;
 }
 
+static bool skips(const krylov *solver) {
+    return solver->skip && *solver->skip;
+}
+
 /* A kernel cannot read the control. */
 static sinter_scalar evaluated(sinter_scalar scalar) {
     const scalar_program program = scalar_open(scalar);
@@ -51,7 +61,7 @@ static sinter_scalar evaluated(sinter_scalar scalar) {
 
 sinter_status steer_fused(const krylov *solver, const fused_call *call, bool overlaps) {
     const sinter_signature *signature = &call->functor->signature;
-    if (steering_skips(solver))
+    if (skips(solver))
         return SINTER_OK;
     sinter_scalar scalars[SINTER_MAX_SCALARS];
     for (int s = 0; s < signature->scalars; ++s)
@@ -81,23 +91,40 @@ static block_call live_part(const block_call *call) {
 
 sinter_status steer_block_dot(const krylov *solver, const block_call *call, double *result) {
     const block_call live = live_part(call);
-    return steering_skips(solver)
-               ? SINTER_OK
-               : global_block_dot(solver->ctx, &live, result, steering_failure(solver));
+    return skips(solver) ? SINTER_OK
+                         : global_block_dot(solver->ctx, &live, result, steering_failure(solver));
 }
 
 sinter_status steer_block_axpy(const krylov *solver, const block_call *call, sinter_scalar alpha,
                                const double *a) {
     const block_call live = live_part(call);
-    return steering_skips(solver)
-               ? SINTER_OK
-               : steering_defer(solver, block_axpy(solver->ctx, &live, alpha, a));
+    return skips(solver) ? SINTER_OK
+                         : steering_defer(solver, block_axpy(solver->ctx, &live, alpha, a));
+}
+
+/* A callback that fails may leave out its collective calls, and then the others cannot go on. So
+   the ranks agree after each call of one that makes any, and after a first call, to find out. */
+sinter_status steer_callback(const krylov *solver, const callback_plan *plan, bool is_operator) {
+    steering *host = solver->steering;
+    const rank_group *ranks = solver->ctx->ranks;
+    callback_habit *habit = is_operator ? &host->operator_habit : &host->preconditioner_habit;
+    const int64_t gathers_before = ranks->gathers;
+    if (skips(solver))
+        return SINTER_OK;
+    TRY(steering_defer(solver, submit_callback(solver->ctx, plan)));
+    if (ranks->gathers > gathers_before)
+        *habit = TALKS;
+    if (*habit == KEEPS_TO_ITSELF)
+        return SINTER_OK;
+    if (*habit == NOT_CALLED_YET)
+        *habit = KEEPS_TO_ITSELF;
+    return ranks_agree_after_callback(solver->ctx, steering_failure(solver));
 }
 
 sinter_status steer_product(const krylov *solver, const sinter_tensor *x, const sinter_tensor *y,
                             bool subtracts) {
     sinter_csr *a = solver->setup.matrix;
-    if (steering_skips(solver))
+    if (skips(solver))
         return SINTER_OK;
     return steering_defer(
         solver, a->halo     ? halo_multiply(a, x, y, subtracts)

@@ -86,9 +86,16 @@ sinter_status krylov_copy(const krylov *solver, const vector_address *from,
     return submit_copy_indirect(solver->ctx, &copy);
 }
 
-static sinter_status call_back(const krylov *solver, const callback_plan *plan) {
-    return steering_skips(solver) ? SINTER_OK
-                                  : steering_defer(solver, submit_callback(solver->ctx, plan));
+static sinter_status call_back(const krylov *solver, bool is_operator, const sinter_tensor *x,
+                               const sinter_tensor *y) {
+    const sinter_solver_setup *setup = &solver->setup;
+    const callback_plan plan =
+        is_operator
+            ? (callback_plan){"the operator", setup->apply_user, NULL, setup->apply, x, y}
+            : (callback_plan){
+                  "the preconditioner", setup->precondition_user, NULL, setup->precondition, x, y};
+    return solver->steering ? steer_callback(solver, &plan, is_operator)
+                            : submit_callback(solver->ctx, &plan);
 }
 
 sinter_status krylov_multiply(const krylov *solver, const sinter_tensor *x, const sinter_tensor *y,
@@ -97,9 +104,7 @@ sinter_status krylov_multiply(const krylov *solver, const sinter_tensor *x, cons
     if (setup->matrix && !solver->steering)
         return csr_multiply(solver->ctx,
                             &(csr_call){setup->matrix, x, y, dot != NULL, dot, solver->skip});
-    TRY(setup->matrix ? steer_product(solver, x, y, false)
-                      : call_back(solver, &(callback_plan){"the operator", setup->apply_user, NULL,
-                                                           setup->apply, x, y}));
+    TRY(setup->matrix ? steer_product(solver, x, y, false) : call_back(solver, true, x, y));
     return dot ? krylov_reduce(solver, &functor_dot, VECTORS(x, y), dot) : SINTER_OK;
 }
 
@@ -124,6 +129,5 @@ sinter_status krylov_precondition(const krylov *solver, const sinter_tensor **x,
     if (setup->preconditioner == SINTER_PRECONDITIONER_JACOBI)
         return krylov_run(solver, &functor_multiply, NULL,
                           VECTORS(&solver->inverse_diagonal, input, room));
-    return call_back(solver, &(callback_plan){"the preconditioner", setup->precondition_user, NULL,
-                                              setup->precondition, input, room});
+    return call_back(solver, false, input, room);
 }
