@@ -44,8 +44,10 @@ static sinter_status create(const char *device, const sinter_ranks *hooks, sinte
     sinter_status status = gathering_open(group, &group->own);
     if (status == SINTER_OK) {
         status = open_own_device(device, group, out ? &ctx : NULL);
-        status = gather_record(group, status, scope_name(), 0, 0);
+        status = gather_record(group, status, scope_name(), 0, ctx && ctx->backend->runs);
     }
+    if (status == SINTER_OK && count_before(&group->own, hooks->count) % hooks->count != 0)
+        status = FAIL(SINTER_RANK_ERROR, "some ranks have the device \"check\", but not all");
     if (status == SINTER_OK && out) {
         group->hooks.release = hooks->release;
         *out = ctx;

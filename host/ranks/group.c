@@ -88,7 +88,8 @@ sinter_status gather_finish(rank_group *group, gathering *room) {
             stray = rank;
     }
     return stray ? FAIL(SINTER_RANK_ERROR,
-                        "ranks 0 and %d made different calls, or gave different types or settings",
+                        "ranks 0 and %d made different calls, or gave different types, shapes or "
+                        "matrices",
                         stray)
                  : SINTER_OK;
 }

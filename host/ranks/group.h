@@ -47,9 +47,10 @@ typedef struct gathering {
 
 typedef struct rank_group {
     sinter_ranks hooks;
-    gathering own;         /* for the calls that finish their gather at once */
-    gathering *under_way;  /* or NULL */
-    int64_t gathers;       /* so far */
+    gathering own;        /* for the calls that finish their gather at once */
+    gathering *under_way; /* or NULL */
+    int64_t gathers;      /* so far */
+    int64_t objects; /* the matrices and solvers made so far, which numbers them alike on all */
     sinter_status failure; /* the latest that a gather brought */
     char failure_cause[sizeof(block_record)];
     /* If not 0, another rank has left the callback at this depth with a failure. Until this one

@@ -10,6 +10,7 @@ typedef struct index_list {
 } index_list;
 
 typedef struct csr_halo {
+    int64_t serial;
     sinter_csr *border;
     void *x, *y;      /* the border's own vectors */
     int64_t received; /* x begins with this many elements of other ranks */

@@ -180,6 +180,7 @@ static sinter_status build(partition *self, sinter_csr **out) {
     TRY(ranks_agree(ctx, split_own_rows(self)));
     TRY(ranks_agree(ctx, learn_what_to_send(self)));
     TRY(ranks_agree(ctx, make_matrix(self)));
+    self->halo->serial = ++ctx->ranks->objects;
     self->matrix->halo = self->halo;
     *out = self->matrix;
     return SINTER_OK;

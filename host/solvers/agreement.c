@@ -1,6 +1,6 @@
 #include "host/solvers/agreement.h"
 
-#include "host/ops/csr.h"
+#include "host/ranks/halo.h"
 
 typedef struct setting {
     const char *name;
@@ -21,6 +21,10 @@ static sinter_status compare(rank_group *ranks, const setting *settings, size_t 
     return SINTER_OK;
 }
 
+static int64_t operator_number(const sinter_csr *matrix) {
+    return matrix && matrix->halo ? matrix->halo->serial : -(matrix != NULL);
+}
+
 sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
                              int64_t *all_rows) {
     const setting settings[] = {
@@ -28,9 +32,7 @@ sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *set
         {"setup->preconditioner", setup->preconditioner},
         {"setup->restart", setup->method == SINTER_GMRES ? setup->restart : 0},
         {"the operator's type", setup->dtype},
-        {"the kind of operator", !setup->matrix        ? 0
-                                 : setup->matrix->halo ? 1
-                                                       : 2}};
+        {"the operator", operator_number(setup->matrix)}};
     *all_rows = setup->rows;
     if (!ctx->ranks)
         return SINTER_OK;
@@ -44,10 +46,9 @@ static int64_t bits_of(double tolerance) {
     return (int64_t)bits_of_double(tolerance + 0);
 }
 
-sinter_status agree_on_options(sinter_context *ctx, const sinter_solver_setup *setup,
-                               sinter_solve_options *options) {
+sinter_status agree_on_options(sinter_context *ctx, int64_t serial, sinter_solve_options *options) {
     const setting settings[] = {
-        {"the solver's method", setup->method},
+        {"the solver", serial},
         {"options->tolerance", bits_of(options->tolerance)},
         {"options->absolute_tolerance", bits_of(options->absolute_tolerance)},
         {"options->max_iterations", options->max_iterations},

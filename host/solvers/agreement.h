@@ -10,8 +10,8 @@
 sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
                              int64_t *all_rows);
 
-/* Also sets monitor_every to that of the ranks with a monitor, or to 0 if none has one. */
-sinter_status agree_on_options(sinter_context *ctx, const sinter_solver_setup *setup,
-                               sinter_solve_options *options);
+/* `serial` is the solver's. Also sets monitor_every to that of the ranks with a monitor, or to 0 if
+ * none has one. */
+sinter_status agree_on_options(sinter_context *ctx, int64_t serial, sinter_solve_options *options);
 
 #endif

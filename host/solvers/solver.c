@@ -11,6 +11,7 @@
 struct sinter_solver {
     context_child child;
     krylov krylov;
+    int64_t serial; /* on ranks */
     bool is_solving;
 };
 
@@ -95,10 +96,12 @@ static sinter_status create(sinter_context *ctx, const sinter_solver_setup *give
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
     TRY(agree_on_setup(ctx, &setup, &all_rows));
+    const int64_t serial = ctx->ranks ? ++ctx->ranks->objects : 0;
     sinter_solver *solver = calloc(1, sizeof *solver);
     if (!solver)
         return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &solver->child, destroy);
+    solver->serial = serial;
     solver->krylov.ctx = ctx;
     solver->krylov.method = methods[setup.method];
     solver->krylov.setup = setup;
@@ -193,7 +196,7 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
     sinter_solve_options options = *given;
-    TRY(agree_on_options(ctx, &solver->krylov.setup, &options));
+    TRY(agree_on_options(ctx, solver->serial, &options));
     if (!ctx->backend->runs)
         return SINTER_OK;
     solver->is_solving = true;

@@ -44,3 +44,32 @@ RANK_CASE(different_calls_fail_on_all) {
     system_solve(&s, SINTER_CONVERGED);
     system_close(&s);
 }
+
+/* Their shapes and methods are alike, but one has a halo and the other none. */
+RANK_CASE(different_matrices_or_solvers_fail_on_all) {
+    if (launch.ranks == 1)
+        return;
+    spread_system s = system_open(ctx, example_for(SINTER_CG, SINTER_F64, ROWS), EVEN, SINTER_CG),
+                  odd = system_open(ctx, graded_diagonal(ROWS), EVEN, SINTER_CG);
+    system_solve(&s, SINTER_CONVERGED);
+    system_solve(&odd, SINTER_CONVERGED);
+    sinter_solver *solver = NULL;
+    MISMATCHED(sinter_csr_multiply(ctx, odd.matrix, &s.b.view, &s.x.view),
+               sinter_csr_multiply(ctx, s.matrix, &s.b.view, &s.x.view));
+    MISMATCHED(sinter_solver_create(ctx, &odd.setup, &solver),
+               sinter_solver_create(ctx, &s.setup, &solver));
+    MISMATCHED(try_solve(&odd), try_solve(&s));
+    system_solve(&s, SINTER_CONVERGED);
+    system_close(&s);
+    system_close(&odd);
+}
+
+RANK_CASE(only_all_ranks_may_have_the_check_device) {
+    sinter_context *made = NULL;
+    if (launch.ranks == 1)
+        return;
+    MISMATCHED(sinter_mpi_context_create("check", MPI_COMM_WORLD, &made),
+               sinter_mpi_context_create("cpu:1", MPI_COMM_WORLD, &made));
+    OK(sinter_mpi_context_create("check", MPI_COMM_WORLD, &made));
+    sinter_context_destroy(made);
+}
