@@ -89,7 +89,8 @@ static bool receive_rows(const findings *found, problem *task) {
         (sinter_csr_arrays){sizeof task->a, found->dtype, found->index_dtype,
                             own.rows,       found->rows,  own.entries,
                             offsets,        columns,      values};
-    if (!all_succeeded((offsets && columns && values) || REJECT("out of memory for its rows")))
+    const bool has_room = (offsets && columns && values) || REJECT("out of memory for its rows");
+    if (!all_succeeded(has_room) || !has_room)
         return false;
     receive_bytes(0, offsets, bytes_of(own.rows + 1, found->index_dtype));
     receive_bytes(0, columns, bytes_of(own.entries, found->index_dtype));
