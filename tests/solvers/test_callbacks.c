@@ -62,12 +62,16 @@ static void assert_equals_matrix(sinter_context *ctx, sinter_method method, sint
                  sinter_dtype_name(dtype));
     const int64_t iterations = own.report.iterations, each = method == SINTER_BICGSTAB ? 2 : 1;
     const int64_t starts = method == SINTER_GMRES ? iterations / setup.restart + 1 : 1;
+    /* Beside the residual, pipelined CG multiplies once at each start and once at each end. */
+    const int64_t to_start = method == SINTER_PIPELINED_CG, between = 1 + 2 * to_start;
     cr_assert_eq(iterations, other.report.iterations);
     if (recordable && replays_callbacks(ctx))
         cr_assert_eq(user.a.calls, 0);
     else
         cr_assert(user.a.calls > each * iterations &&
-                  user.a.calls <= each * iterations + (starts + 1) * (each + 1));
+                      user.a.calls <=
+                          to_start + each * iterations + (starts + 1) * (each + between),
+                  "method %d made %d calls", method, (int)user.a.calls);
 
     own.options.monitor = carry_on;
     own.options.monitor_every = 2;
