@@ -94,9 +94,23 @@ static void agree_in(sinter_context *ctx, sinter_dtype dtype) {
         cr_assert(uses[SINTER_KERNEL_BLAS] > 10 && uses[SINTER_KERNEL_COPY_AND_BLAS] > 10);
 }
 
-#define AGREES(name, dtype)                  \
-    BACKEND_TEST(oracle, agrees_in_##name) { \
-        agree_in(ctx, dtype);                \
+/* Apart, because a tile for so few outputs is nearly all padding, which racecheck pays for. */
+static void agree_on_long_sums(sinter_context *ctx, sinter_dtype dtype) {
+    static const char *const sums[][2] = {{"k*,k->", "k=150000"}, {"ki,k->i", "i=8 k=40000"}};
+    random_source random = {50 + dtype};
+    int uses[KERNELS] = {0};
+    for (size_t s = 0; s < 2 * COUNT_OF(sums); ++s)
+        run_every_kernel(trial_of(ctx, &random, dtype, sums[s / 2][0], sums[s / 2][1], s % 2), uses,
+                         s % 2);
+    cr_assert(uses[SINTER_KERNEL_SKINNY] > 0 && uses[SINTER_KERNEL_TILED] > 0);
+}
+
+#define AGREES(name, dtype)                     \
+    BACKEND_TEST(oracle, agrees_in_##name) {    \
+        agree_in(ctx, dtype);                   \
+    }                                           \
+    BACKEND_TEST(oracle, long_sums_in_##name) { \
+        agree_on_long_sums(ctx, dtype);         \
     }
 AGREES(f16, SINTER_F16)
 AGREES(bf16, SINTER_BF16)
@@ -104,18 +118,6 @@ AGREES(f32, SINTER_F32)
 AGREES(f64, SINTER_F64)
 AGREES(c64, SINTER_C64)
 AGREES(c128, SINTER_C128)
-
-/* Apart, because a tile for so few outputs is nearly all padding, which racecheck pays for. */
-BACKEND_TEST(oracle, agrees_on_long_sums) {
-    static const char *const sums[][2] = {{"k*,k->", "k=150000"}, {"ki,k->i", "i=8 k=40000"}};
-    random_source random = {59};
-    int uses[KERNELS] = {0};
-    for (sinter_dtype dtype = SINTER_F16; dtype <= SINTER_C128; ++dtype)
-        for (size_t s = 0; s < 2 * COUNT_OF(sums); ++s)
-            run_every_kernel(trial_of(ctx, &random, dtype, sums[s / 2][0], sums[s / 2][1], s % 2),
-                             uses, s % 2);
-    cr_assert(uses[SINTER_KERNEL_SKINNY] > 0 && uses[SINTER_KERNEL_TILED] > 0);
-}
 
 /* Only these fill a GPU, so only they take its large tiles. */
 BACKEND_TEST(oracle, agrees_on_large_tiles) {

@@ -66,7 +66,7 @@ static void assert_equals_matrix(sinter_context *ctx, sinter_method method, sint
     const int64_t to_start = method == SINTER_PIPELINED_CG, between = 1 + 2 * to_start;
     cr_assert_eq(iterations, other.report.iterations);
     if (recordable && replays_callbacks(ctx))
-        cr_assert_eq(user.a.calls, 0);
+        cr_assert_eq(user.a.calls, to_start); /* the first start is outside the graph */
     else
         cr_assert(user.a.calls > each * iterations &&
                       user.a.calls <=
