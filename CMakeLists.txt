@@ -1,22 +1,18 @@
 cmake_minimum_required(VERSION 3.25...4.1)
 
-# The public header is the one place that states the version.
+project(Sinter LANGUAGES C DESCRIPTION "Fused, reproducible linear algebra for CUDA, with a C API")
+
+# The public header is the one place that states the version. project() would also give it to a
+# parent project that has none.
 file(STRINGS include/sinter/status.h version_lines REGEX "^#define SINTER_VERSION_")
 list(TRANSFORM version_lines REPLACE ".* " "")
-list(JOIN version_lines . version)
-project(Sinter VERSION ${version} LANGUAGES C
-        DESCRIPTION "Fused, reproducible linear algebra for CUDA, with a C API")
+list(JOIN version_lines . PROJECT_VERSION)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-endif()
-
-option(SINTER_TESTS "Build the tests, which need Criterion" OFF)
-option(SINTER_PERF "Build sinter-perf, which needs OpenBLAS and Eigen" OFF)
+option(SINTER_INSTALL "Add Sinter's files to what cmake --install installs" ${PROJECT_IS_TOP_LEVEL})
 option(SINTER_WERROR "Treat warnings as errors" OFF)
 
-include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
+include(cmake/BuildType.cmake)
 find_package(OpenMP COMPONENTS C)
 find_package(Threads REQUIRED)
 if(NOT OpenMP_C_FOUND)
@@ -48,12 +44,14 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_UNITY_BUILD OFF) # whatever a parent project says: static names repeat across files
 
-function(export_only_the_api library)
+# The soname does not follow the version, because programs keep working with every later release.
+function(sinter_export_only_the_api library)
   target_link_options(${library} PRIVATE
     LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   set_target_properties(${library} PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C
+    VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C
     C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
     LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endfunction()
@@ -65,14 +63,13 @@ file(GLOB sources CONFIGURE_DEPENDS
   reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
-target_include_directories(sinter PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(sinter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 # Users' functors call fma and sqrt.
 target_link_libraries(sinter PUBLIC m PRIVATE
   $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads
   ${CMAKE_DL_LIBS})
-export_only_the_api(sinter)
+sinter_export_only_the_api(sinter)
 
 if(SINTER_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS
@@ -98,8 +95,21 @@ add_executable(sinter-solve host/cli/one_rank.c)
 target_link_libraries(sinter-solve PRIVATE sinter_cli)
 
 include(cmake/Mpi.cmake)
-include(cmake/Install.cmake)
+if(SINTER_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
+# A parent project gets none of the rest.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+if(SINTER_INSTALL)
+  include(cmake/Archive.cmake)
+endif()
+
+option(SINTER_TESTS "Build the tests, which need Criterion" OFF)
+option(SINTER_PERF "Build sinter-perf, which needs OpenBLAS and Eigen" OFF)
 if(SINTER_TESTS OR SINTER_PERF)
   add_subdirectory(tests/reference)
 endif()

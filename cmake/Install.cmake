@@ -1,5 +1,6 @@
 # Every installed path is relative to another, so the prefix can be chosen or moved afterwards.
 include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
@@ -8,7 +9,7 @@ file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LI
 string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
 set_target_properties(sinter-solve PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
-install(TARGETS sinter EXPORT Sinter)
+install(TARGETS sinter EXPORT Sinter INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS sinter-solve)
 install(DIRECTORY include/sinter TYPE INCLUDE PATTERN mpi.h EXCLUDE)
 

@@ -16,9 +16,13 @@ endif()
 
 add_library(sinter_mpi SHARED host/mpi/context.c)
 add_library(Sinter::mpi ALIAS sinter_mpi)
-target_link_libraries(sinter_mpi PUBLIC sinter MPI::MPI_C PRIVATE $<BUILD_INTERFACE:sinter_settings>)
+# Once it is installed, SinterConfig.cmake adds the MPI of the user's language.
+target_link_libraries(sinter_mpi PUBLIC sinter $<BUILD_INTERFACE:MPI::MPI_C>
+                      PRIVATE $<BUILD_INTERFACE:sinter_settings>)
+# In C++, mpi.h would bring in the bindings that MPI 3 removed, whose library MPI::MPI_C lacks.
+target_compile_definitions(sinter_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 set_target_properties(sinter_mpi PROPERTIES EXPORT_NAME mpi)
-export_only_the_api(sinter_mpi)
+sinter_export_only_the_api(sinter_mpi)
 
 file(GLOB sources CONFIGURE_DEPENDS host/mpi/cli/*.c)
 add_executable(sinter-solve-mpi ${sources})
