@@ -1,5 +1,7 @@
 /* Attention scores for every head at once, and then each head's total: two einsums on the tensors
-   as they lie, with no transposes. */
+   as they lie, with no transposes.
+
+   cc contract.c $(pkg-config --cflags --libs sinter) -o contract */
 #include <sinter/sinter.h>
 
 #include <stdio.h>

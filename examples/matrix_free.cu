@@ -1,7 +1,7 @@
 // A matrix-free solve on your own device pointers, stream and kernel: convection and diffusion on a
 // square grid, by BiCGStab.
 //
-// nvcc matrix_free.cu $(pkg-config --cflags --libs-only-L sinter) -lsinter -o matrix_free
+// nvcc -forward-unknown-to-host-compiler matrix_free.cu $(pkg-config --cflags --libs sinter)
 #include <sinter/sinter.h>
 
 #include <cstdio>

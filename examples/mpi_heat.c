@@ -1,6 +1,7 @@
 /* Steady heat in a rod that is held at 0 at both ends, with its cells shared out among MPI ranks.
-     mpicc mpi_heat.c $(pkg-config --cflags --libs sinter-mpi) -o mpi_heat && mpirun -n 4 mpi_heat
- */
+
+   mpicc mpi_heat.c $(pkg-config --cflags --libs sinter-mpi) -o mpi_heat
+   mpirun --oversubscribe -n 4 ./mpi_heat */
 #include <sinter/mpi.h>
 
 #include <stdio.h>

@@ -1,5 +1,7 @@
 /* Prepares an image for a network: crops it, flips it, and splits it into colour planes, all in one
-   pass over memory. Views cost nothing, so only the copy does any work. */
+   pass over memory. Views cost nothing, so only the copy does any work.
+
+   cc slice.c $(pkg-config --cflags --libs sinter) -o slice */
 #include <sinter/sinter.h>
 
 #include <inttypes.h>
