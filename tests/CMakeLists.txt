@@ -87,7 +87,10 @@ function(add_script name label script)
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300
     SKIP_REGULAR_EXPRESSION "SKIPPED: ")
 endfunction()
-add_script(package cpu check_install.sh)
+add_script(package.install cpu check_install.sh)
+add_script(package.archive cpu check_archive.sh ${CMAKE_CPACK_COMMAND})
+add_script(package.fetch_content cpu check_fetch_content.sh ${SINTER_WERROR})
+set_tests_properties(package.fetch_content PROPERTIES TIMEOUT 1200) # it builds the library again
 add_script(package.functors.cpu cpu check_functors.sh cpu)
 add_script(package.functors.gpu gpu check_functors.sh cuda)
 add_script(package.examples.cpu cpu check_examples.sh cpu ${CMAKE_CUDA_COMPILER})

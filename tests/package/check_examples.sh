@@ -10,6 +10,7 @@ example() {
     cc -O2 -Wall -Wextra -Werror "$1.c" "${cflags[@]}" "${libs[@]}" -o "$1"
     expect "$2" "./$1"
 }
+example solve "$solved"
 example functor "converged after 9 steps"
 example functor_sites "energy 37.5, top speed 7, 1 over the limit"
 example slice "3 x 2 x 4 planes; red starts 27 30 33 36, and sums to 156"
@@ -19,7 +20,7 @@ example graph_cg "load 2: peak 2550 after 50 iterations"
 expect "subgraph cluster_5" ./graph_cg --dot
 
 if (($# > 4)); then
-    libdir=$(pkg-config --variable=libdir sinter)
-    "$5" -Werror=all-warnings matrix_free.cu "${cflags[@]}" "-L$libdir" -lsinter -o matrix_free
-    [[ $SINTER_DEVICE != cuda ]] || LD_LIBRARY_PATH=$libdir:${LD_LIBRARY_PATH:-} expect "converged after" ./matrix_free
+    "$5" -Werror=all-warnings -forward-unknown-to-host-compiler matrix_free.cu "${cflags[@]}" \
+        "${libs[@]}" -o matrix_free
+    [[ $SINTER_DEVICE != cuda ]] || expect "converged after" ./matrix_free
 fi

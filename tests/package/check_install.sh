@@ -5,17 +5,11 @@ set -euo pipefail
 # shellcheck source=tests/package/installed.sh
 source "$(dirname "$0")/installed.sh"
 
-echo "the example, with cc and pkg-config"
+echo "the first example, with cc and pkg-config"
 cc first.c "${cflags[@]}" "${libs[@]}" -o first
 expect "|r|^2 = 7.5" ./first
 
-echo "the example, with find_package"
-"$cmake" -S . -B out -DCMAKE_PREFIX_PATH="$work/prefix" >/dev/null
-"$cmake" --build out >/dev/null
-expect "|r|^2 = 7.5" out/first
-
-echo "sinter-solve"
-expect "converged" prefix/bin/sinter-solve --poisson 8
+solve_with_prefix "$work/prefix"
 
 echo "each header alone, as C99 and as C++"
 for header in prefix/include/sinter/*.h; do

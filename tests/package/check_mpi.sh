@@ -15,10 +15,13 @@ mpicc -O2 -Wall -Wextra -Werror mpi_heat.c "${flags[@]}" -o mpi_heat
 expect "$answer" "${launch[@]}" ./mpi_heat
 [[ $SINTER_DEVICE == cpu ]] || exit 0
 
-echo "the example, with find_package"
-"$cmake" -S . -B out -DCMAKE_PREFIX_PATH="$work/prefix" -DUSES_MPI=ON >/dev/null
-"$cmake" --build out >/dev/null
-expect "$answer" "${launch[@]}" out/mpi_heat
+for language in C CXX; do
+    echo "the example, with find_package in a project of $language alone"
+    "$cmake" -S . -B "$language" -DLANGUAGE="$language" -DCMAKE_PREFIX_PATH="$work/prefix" \
+        -DUSES_MPI=ON >/dev/null
+    "$cmake" --build "$language" --target mpi_heat >/dev/null
+    expect "$answer" "${launch[@]}" "$language/mpi_heat"
+done
 
 echo "sinter-solve-mpi"
 expect "converged" "${launch[@]}" prefix/bin/sinter-solve-mpi --poisson 8

@@ -1,29 +1,16 @@
-# shellcheck shell=bash disable=SC2034 # the scripts that source this use its variables
-# Installs a build into a scratch folder, moves the prefix, and goes there with the users' programs.
+# shellcheck shell=bash
+# Installs a build into the scratch folder of user.sh, and moves the prefix.
 # Takes the arguments CMAKE SOURCE_DIR BUILD_DIR.
-cmake=$1 source=$2 build=$3
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work" || exit
+# shellcheck source=tests/package/user.sh
+source "$(dirname "${BASH_SOURCE[0]}")/user.sh"
 
 "$cmake" --install "$build" --prefix "$work/first" >/dev/null
 mv first prefix
-cp "$source"/examples/* "$source"/tests/package/{CMakeLists.txt,*.c} .
-PKG_CONFIG_PATH=$(dirname "$(find "$work/prefix" -name sinter.pc)")
-export PKG_CONFIG_PATH
-read -ra cflags <<<"$(pkg-config --cflags sinter)"
-read -ra libs <<<"$(pkg-config --libs sinter)"
-
-expect() {
-    local wanted=$1 output
-    shift
-    output=$("$@")
-    [[ $output == *"$wanted"* ]] || { echo "$* printed, without \"$wanted\": $output" && exit 1; }
-}
+use_pkg_config "$work/prefix"
 
 # use_device cpu|cuda: ends the script as skipped if there is no GPU for it.
 use_device() {
-    export SINTER_DEVICE=$1 SINTER_CACHE_DIR=$work/cache
+    export SINTER_DEVICE=$1
     if [[ $1 == cuda ]] && ! prefix/bin/sinter-solve --poisson 2 >/dev/null; then
         [[ ${SINTER_REQUIRE_GPU:-} != 1 ]] && echo "SKIPPED: no GPU"
         exit
