@@ -63,8 +63,9 @@ SINTER_API sinter_status sinter_functor_prepare(sinter_context *ctx, const sinte
                                                 sinter_dtype dtype);
 
 /* Checks that the functor compiles, in all its types, for GPUs of a compute capability (80 for an
-   A100, 90 for an H100), and leaves the kernels in the cache. It needs NVRTC, but no GPU or driver.
-   SINTER_COMPILE_ERROR, with the compiler's log as the message, or SINTER_NO_COMPILER. */
+   A100, 90 for an H100), and leaves the kernels in the cache. It needs NVRTC and a Sinter built
+   with CUDA, but no GPU or driver. SINTER_COMPILE_ERROR, with the compiler's log as the message, or
+   SINTER_NO_COMPILER. */
 SINTER_API sinter_status sinter_functor_compile(const sinter_functor *functor, int capability);
 
 // clang-format off

@@ -46,8 +46,7 @@ typedef struct sinter_ranks {
     { sizeof(sinter_ranks), 0, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL }
 
 /* sinter_context_create for one of several ranks. Collective, unless the size, rank, count or
-   callbacks of `ranks` are wrong. If it
-   fails, `release` is not called. */
+   callbacks of `ranks` are wrong. If it fails, `release` is not called. */
 SINTER_API sinter_status sinter_context_create_rank(const char *device, const sinter_ranks *ranks,
                                                     sinter_context **ctx);
 
