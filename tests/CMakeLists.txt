@@ -102,3 +102,5 @@ if(TARGET sinter_mpi)
   add_script(package.mpi.gpu gpu check_mpi.sh cuda)
   set_tests_properties(package.mpi.cpu package.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun)
 endif()
+
+add_subdirectory(abi)

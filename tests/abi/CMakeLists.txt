@@ -1,0 +1,11 @@
+function(add_abi_test name script)
+  add_test(NAME abi.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(abi.${name} PROPERTIES LABELS cpu TIMEOUT 60)
+endfunction()
+
+add_abi_test(headers check_record.sh headers)
+add_abi_test(growth check_growth.sh)
+add_abi_test(libsinter check_record.sh libsinter $<TARGET_FILE:sinter>)
+if(TARGET sinter_mpi)
+  add_abi_test(libsinter_mpi check_record.sh libsinter_mpi $<TARGET_FILE:sinter_mpi>)
+endif()
