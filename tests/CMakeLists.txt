@@ -104,3 +104,4 @@ if(TARGET sinter_mpi)
 endif()
 
 add_subdirectory(abi)
+add_subdirectory(docs)

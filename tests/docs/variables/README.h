@@ -1,0 +1,3 @@
+extern sinter_context *ctx;
+extern sinter_tensor q, r;
+extern double alpha;

@@ -1,0 +1,1 @@
+extern sinter_context *ctx;
