@@ -5,7 +5,7 @@
 function(list_settings result)
   get_cmake_property(names VARIABLES)
   list(FILTER names INCLUDE REGEX "^(CMAKE|CPACK|BUILD)_")
-  list(FILTER names EXCLUDE REGEX "^CMAKE_(CURRENT|MATCH|HAVE|PARENT)_")
+  list(FILTER names EXCLUDE REGEX "^CMAKE_(CURRENT|MATCH|HAVE|PARENT)_|_DEPRECATED$")
   if(NOT CMAKE_C_COMPILER_LOADED)
     list(FILTER names EXCLUDE REGEX "^CMAKE_C_")
   endif()
