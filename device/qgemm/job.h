@@ -100,7 +100,7 @@ typedef struct qgemm_job {
 
 typedef struct panel_job {
     byte_matrix b;
-    int64_t batches, columns, depth;
+    int64_t batches, columns, depth, panel_bytes;
     char *panels;
 } panel_job;
 

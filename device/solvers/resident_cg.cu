@@ -223,19 +223,14 @@ struct Shape {
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_resident_cg_limits(int device, resident_limits *limits) {
-    int processors = 0, shared_bytes = 0, uses_mps = 0;
-    cudaError_t error = cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device);
+cudaError_t gpu_resident_cg_limits(const gpu_queue *queue, int device, resident_limits *limits) {
+    int uses_mps = 0;
+    cudaError_t error = cudaDeviceGetAttribute(&uses_mps, cudaDevAttrMpsEnabled, device);
     if (!error)
-        error =
-            cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
-    if (!error)
-        error = cudaDeviceGetAttribute(&uses_mps, cudaDevAttrMpsEnabled, device);
-    if (!error)
-        error = sinter::preload_table(sinter::kernels, shared_bytes);
+        error = sinter::preload_table(sinter::kernels, queue->shared_bytes_limit);
     constexpr int FIXED_BYTES = sizeof(sinter::Exchange::Shared) + 2048; // and room for the rest
     // Under MPS, a loop's body may not hold a cooperative launch.
-    *limits = {uses_mps ? 0 : processors, shared_bytes - FIXED_BYTES};
+    *limits = {uses_mps ? 0 : queue->processors, queue->shared_bytes_limit - FIXED_BYTES};
     return error;
 }
 

@@ -53,9 +53,7 @@ static sinter_status agree_on_extent(const index_use *use, const labels *given, 
 
 static sinter_status check_types(const view views[TENSORS]) {
     const sinter_dtype dtype = views[TENSOR_A].tensor->dtype;
-    if (dtype < SINTER_F16)
-        return REFUSE("a is %s, but must be F16, BF16, F32, F64, C64 or C128",
-                      sinter_dtype_name(dtype));
+    TRY(type_check("a", dtype, TYPES_FROM(SINTER_F16)));
     for (int t = TENSOR_B; t < TENSORS; ++t)
         if (views[t].tensor->dtype != dtype)
             return REFUSE("a is %s but %s is %s", sinter_dtype_name(dtype), views[t].name,

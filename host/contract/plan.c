@@ -15,19 +15,15 @@ static sinter_contraction_kernel kernel_of(route_kind kind) {
                                          : SINTER_KERNEL_TILED;
 }
 
-static bool is_allowed(const sinter_contraction *plan, route_kind kind) {
-    return plan->wanted == SINTER_KERNEL_ANY || plan->wanted == kernel_of(kind);
+bool plan_try_route(const sinter_contraction *plan, route_kind kind, route *made) {
+    return (plan->wanted == SINTER_KERNEL_ANY || plan->wanted == kernel_of(kind)) &&
+           route_make(&plan->problem, &plan->setting, kind, made);
 }
 
-/* Asking loads the library, so it comes last. */
-static bool is_available(sinter_context *ctx, route_kind kind) {
-    return kind < ROUTE_BLAS || !ctx->backend->runs || ctx->backend->has_blas(ctx);
-}
-
-bool plan_try_route(sinter_context *ctx, const sinter_contraction *plan, route_kind kind,
-                    route *made) {
-    return is_allowed(plan, kind) && route_make(&plan->problem, &plan->setting, kind, made) &&
-           is_available(ctx, kind);
+sinter_status route_load(sinter_context *ctx, route_kind kind, bool *can_run) {
+    *can_run = true;
+    return kind >= ROUTE_BLAS && ctx->backend->runs ? ctx->backend->load_blas(ctx, can_run)
+                                                    : SINTER_OK;
 }
 
 void plan_adopt_route(sinter_contraction *plan, const route *made) {
@@ -71,12 +67,16 @@ int64_t plan_workspace_bytes(const sinter_contraction *plan, const route *taken)
 
 static sinter_status choose_route(sinter_context *ctx, sinter_contraction *plan) {
     double least = INFINITY;
+    bool can_run;
     for (route_kind kind = 0; kind < ROUTE_KINDS; ++kind) {
         route made;
-        if (!is_allowed(plan, kind) || !route_make(&plan->problem, &plan->setting, kind, &made))
+        if (!plan_try_route(plan, kind, &made))
             continue;
         const double estimate = route_estimate(&made, &plan->problem, &plan->setting);
-        if (estimate < least && is_available(ctx, kind)) {
+        if (estimate >= least)
+            continue;
+        TRY(route_load(ctx, kind, &can_run));
+        if (can_run) {
             least = estimate;
             plan_adopt_route(plan, &made);
         }
@@ -85,7 +85,8 @@ static sinter_status choose_route(sinter_context *ctx, sinter_contraction *plan)
         return SINTER_OK;
     if (plan->wanted < SINTER_KERNEL_BLAS)
         return REFUSE("the contraction is too large: it needs more than 2^31 blocks of threads");
-    if (!is_available(ctx, ROUTE_BLAS))
+    TRY(route_load(ctx, ROUTE_BLAS, &can_run));
+    if (!can_run)
         return REFUSE("options->kernel asks for %s, which cannot be loaded",
                       plan->setting.is_gpu ? "cuBLAS" : "OpenBLAS's OpenMP build");
     if (!plan->setting.is_gpu && plan->problem.type < JOB_F32)

@@ -30,15 +30,16 @@ struct sinter_contraction {
 sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *options,
                         labels *given, const view views[TENSORS], sinter_contraction *plan);
 /* False if the plan's options rule it out, or it cannot run the problem. */
-bool plan_try_route(sinter_context *ctx, const sinter_contraction *plan, route_kind kind,
-                    route *made);
+bool plan_try_route(const sinter_contraction *plan, route_kind kind, route *made);
+/* Loads BLAS if the kind needs it. That is slow, so ask this last. */
+sinter_status route_load(sinter_context *ctx, route_kind kind, bool *can_run);
 void plan_adopt_route(sinter_contraction *plan, const route *made);
 int64_t plan_workspace_bytes(const sinter_contraction *plan, const route *taken);
 
 /* early_sum.c */
 void plan_early_sums(sinter_contraction *plan);
 
-/* run.c */
+/* call.c */
 typedef struct contract_call {
     view views[TENSORS];
     scalar_program alpha, beta;
@@ -51,6 +52,8 @@ sinter_status call_check(const sinter_context *ctx, sinter_scalar alpha, const s
 bool same_layout(const sinter_tensor *first, const sinter_tensor *second);
 sinter_status call_check_plan(const sinter_context *ctx, const sinter_contraction *plan,
                               const contract_call *call);
+
+/* run.c */
 sinter_status plan_run(sinter_context *ctx, const sinter_contraction *plan, const route *taken,
                        const contract_call *call);
 

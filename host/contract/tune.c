@@ -58,8 +58,12 @@ static sinter_status tune(sinter_context *ctx, sinter_contraction *plan, const s
     route best = plan->chosen, made;
     double least = INFINITY, seconds;
     for (route_kind kind = 0; kind < ROUTE_KINDS; ++kind) {
-        if (!plan_try_route(ctx, plan, kind, &made) ||
+        if (!plan_try_route(plan, kind, &made) ||
             route_estimate(&made, &plan->problem, &plan->setting) > bound)
+            continue;
+        bool can_run;
+        TRY(route_load(ctx, kind, &can_run));
+        if (!can_run)
             continue;
         TRY(time_repeats(ctx, plan, &made, &call, 1, &seconds));
         if (seconds < long_enough)

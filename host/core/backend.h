@@ -21,10 +21,10 @@ typedef struct backend {
     /* NULL where there is no GPU, so no stream and only host memory. */
     sinter_status (*enter)(sinter_context *ctx); /* around every public call */
     void (*leave)(sinter_context *ctx);
-    memory_kind (*locate)(const sinter_context *ctx, const void *pointer);
+    sinter_status (*locate)(const sinter_context *ctx, const void *pointer, memory_kind *kind);
     sinter_status (*set_stream)(sinter_context *ctx, void *stream);
     sinter_status (*synchronize)(sinter_context *ctx);
-    bool (*is_capturing)(const sinter_context *ctx);
+    sinter_status (*ask_if_capturing)(const sinter_context *ctx, bool *is_capturing);
     /* While the stream is being captured. The memory is ready at once, and is no part of the
      * capture. */
     sinter_status (*allocate_beside_capture)(sinter_context *ctx, size_t bytes, void **data);
@@ -34,8 +34,8 @@ typedef struct backend {
 
 #define OPERATION_FIELD(name, type) sinter_status (*(name))(sinter_context * ctx, const type *plan);
     EACH_OPERATION(OPERATION_FIELD)
-    /* Loads cuBLAS or OpenBLAS. Only then is multiply_matrices used. */
-    bool (*has_blas)(sinter_context *ctx);
+    /* cuBLAS or OpenBLAS. Only if it is there is multiply_matrices used. */
+    sinter_status (*load_blas)(sinter_context *ctx, bool *is_there);
     /* NULL where packed weights are plain lines. */
     sinter_status (*pack_panels)(sinter_context *ctx, const panel_job *job);
     /* Waits. *first_fault is -1 if there is none. */

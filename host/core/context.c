@@ -2,25 +2,29 @@
 
 #include "host/core/buffers.h"
 #include "host/core/workspace.h"
+#include "host/graph/graph.h"
 #include "host/ranks/group.h"
 
 #include <stdlib.h>
 
 sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *name) {
-    frame->outer = scope_begin(name);
-    frame->entered = NULL;
+    *frame = (call_frame){scope_begin(name), ctx, false};
     if (!ctx)
         return REFUSE("ctx is NULL");
-    if (ctx->backend->enter) {
-        TRY(ctx->backend->enter(ctx));
-        frame->entered = ctx;
-    }
-    return SINTER_OK;
+    if (!ctx->backend->enter)
+        return SINTER_OK;
+    const sinter_status status = ctx->backend->enter(ctx);
+    frame->has_entered = status == SINTER_OK;
+    /* Only a lost device cannot be entered. A rank goes on, and fails where it can tell the others.
+     */
+    return ctx->ranks ? SINTER_OK : status;
 }
 
 sinter_status call_end(const call_frame *frame, sinter_status status) {
-    if (frame->entered)
-        frame->entered->backend->leave(frame->entered);
+    if (status != SINTER_OK && frame->ctx && frame->ctx->recording)
+        graph_note_failure(frame->ctx->recording, status);
+    if (frame->has_entered)
+        frame->ctx->backend->leave(frame->ctx);
     scope_end(frame->outer);
     return status;
 }
@@ -31,10 +35,17 @@ void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(co
     LIST_INSERT_HEAD(&ctx->children, child, link);
 }
 
+sinter_status context_ask_if_capturing(const sinter_context *ctx, bool *is_capturing) {
+    *is_capturing = false;
+    return context_is_gpu(ctx) ? ctx->backend->ask_if_capturing(ctx, is_capturing) : SINTER_OK;
+}
+
 sinter_status context_check_not_capturing(const sinter_context *ctx, const char *what) {
     if (ctx->recording)
         return REFUSE("%s cannot be recorded in a graph", what);
-    if (ctx->backend->is_capturing && ctx->backend->is_capturing(ctx))
+    bool is_capturing;
+    TRY(context_ask_if_capturing(ctx, &is_capturing));
+    if (is_capturing)
         return REFUSE("%s is not possible while the stream is being captured", what);
     return SINTER_OK;
 }
@@ -56,7 +67,7 @@ void sinter_context_destroy(sinter_context *ctx) {
     workspace_free_all(ctx);
     if (ctx->ranks)
         ranks_close(ctx);
-    if (frame.entered)
+    if (frame.has_entered)
         ctx->backend->leave(ctx);
     ctx->backend->close(ctx);
     free(ctx->label);

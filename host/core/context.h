@@ -46,7 +46,8 @@ static inline bool context_is_gpu(const sinter_context *ctx) {
 
 typedef struct call_frame {
     const char *outer;
-    sinter_context *entered;
+    sinter_context *ctx;
+    bool has_entered;
 } call_frame;
 
 sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *name);
@@ -60,6 +61,8 @@ sinter_status call_end(const call_frame *frame, sinter_status status);
     return call_end(&frame_, begun_ == SINTER_OK ? (work) : begun_)
 
 void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *));
+
+sinter_status context_ask_if_capturing(const sinter_context *ctx, bool *is_capturing);
 
 /* Refuses `what`, which waits or allocates, while a graph is recorded or the stream is captured. */
 sinter_status context_check_not_capturing(const sinter_context *ctx, const char *what);

@@ -4,6 +4,7 @@
 
 #include <sinter/status.h>
 
+#include <errno.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +23,11 @@ void error_record(const char *format, ...) __attribute__((format(printf, 1, 2)))
 #define FAIL(status, ...) (error_record(__VA_ARGS__), (status))
 #define REFUSE(...) FAIL(SINTER_INVALID_ARGUMENT, __VA_ARGS__)
 #define OUT_OF_HOST_MEMORY() FAIL(SINTER_OUT_OF_MEMORY, "out of host memory")
+
+/* For a file's failure. */
+static inline sinter_status status_of_errno(int error) {
+    return error == ENOMEM ? SINTER_OUT_OF_MEMORY : SINTER_IO_ERROR;
+}
 
 /* Refuses a caller's text, in which `at` is not what was expected, by its position from 1. */
 #define REFUSE_TEXT(text, at, expected) \

@@ -158,11 +158,13 @@ sinter_status view_check_writable(const view *written) {
     return SINTER_OK;
 }
 
+sinter_status view_check_apart(const view *other, const view *written) {
+    return views_overlap(other, written) ? REFUSE_OVERLAP(written, "%s", other->name) : SINTER_OK;
+}
+
 sinter_status view_check_output(const view *input, const view *output) {
     TRY(view_check_writable(output));
-    if (views_overlap(input, output))
-        return REFUSE("%s is written, but overlaps %s", output->name, input->name);
-    return SINTER_OK;
+    return view_check_apart(input, output);
 }
 
 bool view_overlaps_bytes(const view *a, const void *start, int64_t bytes) {

@@ -13,7 +13,12 @@ bool views_may_overlap(const view *a, const view *b);
 /* Refuses a view in which two indices name one element. */
 sinter_status view_check_writable(const view *written);
 
-/* Refuses an output that overlaps itself or the input. */
+/* The rest is a format and its arguments, which say what it overlaps. */
+#define REFUSE_OVERLAP(written, format, ...) \
+    REFUSE("%s is written, but overlaps " format, (written)->name, __VA_ARGS__)
+sinter_status view_check_apart(const view *other, const view *written);
+
+/* Both checks. */
 sinter_status view_check_output(const view *input, const view *output);
 
 /* `start` may be NULL, which overlaps nothing. */

@@ -42,9 +42,9 @@ static sinter_status locate_address(const sinter_context *ctx, const char *name,
                                     bool *on_host) {
     if ((uintptr_t)pointer & (alignment - 1))
         return REFUSE("%s is at %p, which is not aligned to %zu bytes", name, pointer, alignment);
-    const memory_kind kind = !context_is_gpu(ctx) ? MEMORY_HOST
-                             : own                ? MEMORY_OWN_GPU
-                                                  : ctx->backend->locate(ctx, pointer);
+    memory_kind kind = context_is_gpu(ctx) ? MEMORY_OWN_GPU : MEMORY_HOST;
+    if (context_is_gpu(ctx) && !own)
+        TRY(ctx->backend->locate(ctx, pointer, &kind));
     if (kind == MEMORY_OTHER_GPU)
         return REFUSE("%s is on another GPU (%p) than the context's %s", name, pointer,
                       ctx->device);
@@ -80,7 +80,10 @@ sinter_status either_side_check(const sinter_context *ctx, const char *name, con
 sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer) {
     if (!pointer)
         return ctx->backend->runs ? REFUSE("%s is NULL", name) : SINTER_OK;
-    if (ctx->backend->locate && ctx->backend->locate(ctx, pointer) != MEMORY_HOST)
+    memory_kind kind = MEMORY_HOST;
+    if (context_is_gpu(ctx))
+        TRY(ctx->backend->locate(ctx, pointer, &kind));
+    if (kind != MEMORY_HOST)
         return REFUSE("%s is in device or managed memory (%p), but must be in host memory", name,
                       pointer);
     return SINTER_OK;
@@ -131,10 +134,23 @@ sinter_status view_check(const sinter_context *ctx, const char *name, const sint
     return SINTER_OK;
 }
 
+sinter_status type_check(const char *name, sinter_dtype dtype, unsigned types) {
+    if ((unsigned)dtype <= SINTER_C128 && (types >> dtype & 1))
+        return SINTER_OK;
+    char list[96] = "";
+    for (size_t used = 0; types; types &= types - 1) {
+        const bool is_last = (types & (types - 1)) == 0;
+        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s",
+                                 !used     ? ""
+                                 : is_last ? " or "
+                                           : ", ",
+                                 sinter_dtype_name((sinter_dtype)__builtin_ctz(types)));
+    }
+    return REFUSE("%s is %s, but must be %s", name, sinter_dtype_name(dtype), list);
+}
+
 sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type) {
-    if (dtype < SINTER_F32 || dtype > SINTER_C128)
-        return REFUSE("%s is %s, but must be F32, F64, C64 or C128", name,
-                      sinter_dtype_name(dtype));
+    TRY(type_check(name, dtype, TYPES_FROM(SINTER_F32)));
     *type = (int)dtype - SINTER_F32;
     return SINTER_OK;
 }

@@ -35,6 +35,10 @@ sinter_status view_measure(const char *name, const sinter_tensor *tensor, view *
 sinter_status view_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
                          view *checked);
 
+/* Refuses a type whose bit is not in the set, and lists those that are. */
+#define TYPES_FROM(first) ((2U << SINTER_C128) - (1U << (first)))
+sinter_status type_check(const char *name, sinter_dtype dtype, unsigned types);
+
 /* The index of a type that the engine computes in, or an error. */
 sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type);
 

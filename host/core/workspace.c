@@ -41,7 +41,8 @@ static sinter_status grow(sinter_context *ctx, int64_t bytes, bool is_capturing)
 sinter_status workspace_take(sinter_context *ctx, int64_t bytes, void **data) {
     if (ctx->recording)
         return graph_take_workspace(ctx->recording, bytes, data);
-    const bool is_capturing = ctx->backend->is_capturing && ctx->backend->is_capturing(ctx);
+    bool is_capturing;
+    TRY(context_ask_if_capturing(ctx, &is_capturing));
     if (!ctx->workspace || ctx->workspace->memory.bytes < bytes)
         TRY(grow(ctx, bytes, is_capturing));
     ctx->workspace->is_captured |= is_capturing;

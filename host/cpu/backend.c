@@ -84,9 +84,10 @@ static sinter_status copy_indirect(sinter_context *ctx, const indirect_copy *cop
     return SINTER_OK;
 }
 
-static bool has_blas(sinter_context *ctx) {
+static sinter_status load_blas(sinter_context *ctx, bool *is_there) {
     (void)ctx;
-    return cpu_load_blas();
+    *is_there = cpu_load_blas();
+    return SINTER_OK;
 }
 
 static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
@@ -150,7 +151,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .csr_subtract = subtract_product,
                                   .run_reducer = run_reducer,
                                   .contract = contract,
-                                  .has_blas = has_blas,
+                                  .load_blas = load_blas,
                                   .multiply_matrices = multiply_matrices,
                                   .qgemm = qgemm,
                                   .pack_panels = pack_panels,

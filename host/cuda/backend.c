@@ -16,19 +16,6 @@
 
 enum { OLDEST_MAJOR = OLDEST_CAPABILITY / 10 };
 
-sinter_status cuda_check(cudaError_t error, const char *doing) {
-    if (error == cudaSuccess)
-        return SINTER_OK;
-    (void)cudaGetLastError();
-    return FAIL(error == cudaErrorMemoryAllocation ? SINTER_OUT_OF_MEMORY : SINTER_DEVICE_ERROR,
-                "%s failed: %s (%s)", doing, cudaGetErrorString(error), cudaGetErrorName(error));
-}
-
-/* The driver's and the runtime's codes have the same numbers. */
-sinter_status driver_check(CUresult result, const char *doing) {
-    return cuda_check((cudaError_t)result, doing);
-}
-
 int cuda_device_count(void) {
     int count = 0;
     return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
@@ -85,14 +72,20 @@ static sinter_status retain_primary(cuda_state *gpu) {
 }
 
 static sinter_status cuda_enter(sinter_context *ctx) {
-    const cuda_state *gpu = ctx->state;
-    return driver_check(gpu->driver.push(gpu->primary), "selecting the GPU");
+    cuda_state *gpu = ctx->state;
+    TRY(driver_check(gpu->driver.push(gpu->primary), "selecting the GPU"));
+    ++gpu->pushes;
+    return SINTER_OK;
 }
 
+/* A call may have left for a monitor and failed to come back. The caller's own context stays. */
 static void cuda_leave(sinter_context *ctx) {
-    const cuda_state *gpu = ctx->state;
+    cuda_state *gpu = ctx->state;
     CUcontext popped;
-    gpu->driver.pop(&popped);
+    if (gpu->pushes > 0) {
+        --gpu->pushes;
+        gpu->driver.pop(&popped);
+    }
 }
 
 static sinter_status load_kernels(cuda_state *gpu) {
@@ -109,7 +102,7 @@ static sinter_status load_kernels(cuda_state *gpu) {
     if (!error)
         error = gpu_reduce_preload(&gpu->queue);
     if (!error)
-        error = gpu_resident_cg_limits(gpu->ordinal, &gpu->resident);
+        error = gpu_resident_cg_limits(&gpu->queue, gpu->ordinal, &gpu->resident);
     if (!error && !portable_path_is_forced())
         error = gpu_qgemm_hopper_preload(&gpu->queue, &gpu->has_wgmma);
     if (!error && !gpu->has_wgmma)
@@ -127,9 +120,9 @@ static sinter_status load_kernels(cuda_state *gpu) {
 static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
     /* A blocking stream, so that the caller's plain cudaMemcpy is ordered with Sinter's work. */
     TRY(cuda_check(cudaStreamCreate(&gpu->own_stream), "making a stream"));
+    gpu->queue.stream = gpu->own_stream;
     TRY(cuda_check(cudaEventCreateWithFlags(&gpu->handover, cudaEventDisableTiming),
                    "making an event"));
-    gpu->queue.stream = gpu->own_stream;
 
     const struct cudaMemPoolProps pool = {.allocType = cudaMemAllocationTypePinned,
                                           .location = {cudaMemLocationTypeDevice, gpu->ordinal}};
@@ -155,14 +148,14 @@ static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
     return SINTER_OK;
 }
 
-/* Takes a half-made state too. Errors are of no use to anyone here. */
+/* Takes a half-made state too, and frees all that it can of a lost device's. Errors are of no use
+   to anyone here. */
 static void cuda_close(sinter_context *ctx) {
     cuda_state *gpu = ctx->state;
-    if (gpu->primary && gpu->driver.push(gpu->primary) == CUDA_SUCCESS) {
-        if (gpu->own_stream) {
-            cudaStreamSynchronize(gpu->queue.stream);
-            cudaStreamDestroy(gpu->own_stream);
-        }
+    if (gpu->own_stream) { /* the first thing that is made */
+        gpu->pushes += gpu->driver.push(gpu->primary) == CUDA_SUCCESS;
+        cudaStreamSynchronize(gpu->queue.stream);
+        cudaStreamDestroy(gpu->own_stream);
         cuda_unload_functors(gpu);
         cuda_unload_blas(gpu);
         if (gpu->handover)
@@ -202,11 +195,11 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .locate = cuda_locate,
                                   .set_stream = cuda_set_stream,
                                   .synchronize = cuda_synchronize,
-                                  .is_capturing = cuda_is_capturing,
+                                  .ask_if_capturing = cuda_ask_if_capturing,
                                   .allocate_beside_capture = cuda_allocate_beside_capture,
                                   .prepare_functor = cuda_prepare_functor,
                                   .can_keep_cg_resident = cuda_can_keep_cg_resident,
-                                  .has_blas = cuda_has_blas,
+                                  .load_blas = cuda_load_blas,
                                   .csr_scan = cuda_csr_scan,
                                   .allocate_host = cuda_allocate_host,
                                   .release_host = cuda_release_host,

@@ -146,9 +146,5 @@ sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_product *pr
     if (is_plain && call.workspace_bytes < CUBLAS_ADVISED_WORKSPACE &&
         multiply_with_the_best_kernel(&call))
         return SINTER_OK;
-    const cublasStatus_t status = multiply(&call);
-    if (status == CUBLAS_STATUS_SUCCESS)
-        return SINTER_OK;
-    return FAIL(status == CUBLAS_STATUS_ALLOC_FAILED ? SINTER_OUT_OF_MEMORY : SINTER_DEVICE_ERROR,
-                "cuBLAS failed: %s", call.blas->GetStatusString(status));
+    return cublas_check(call.blas, multiply(&call));
 }

@@ -19,10 +19,12 @@
 // clang-format on
 
 typedef struct cublas {
-    cublasHandle_t handle; /* both are there if cuda_has_blas says so */
+    cublasHandle_t handle; /* both are there if cuda_load_blas says so */
     cublasLtHandle_t lt_handle;
 #define CUBLAS_FIELD(name) __typeof__(cublas##name) *(name);
     EACH_CUBLAS_CALL(CUBLAS_FIELD)
 } cublas;
+
+sinter_status cublas_check(const cublas *blas, cublasStatus_t status);
 
 #endif

@@ -10,7 +10,13 @@ static sinter_status recorded(cudaError_t error) {
     return cuda_check(error, "making a CUDA graph");
 }
 
-static sinter_status uncapturable(cudaError_t error) {
+/* Blames a callback for the errors that one can cause. */
+static sinter_status captured_with_callbacks(cudaError_t error) {
+    const bool breaks_capture =
+        error >= cudaErrorStreamCaptureUnsupported && error <= cudaErrorStreamCaptureWrongThread;
+    if (!breaks_capture && error != cudaErrorInvalidValue && error != cudaErrorNotSupported &&
+        error != cudaErrorIllegalState)
+        return recorded(error);
     (void)cudaGetLastError();
     return FAIL(
         SINTER_CALLBACK_ERROR,
@@ -71,7 +77,7 @@ static sinter_status capture_callback(sinter_context *ctx, const graph_node *cal
         error = append(outer, &node); /* a copy */
     if (work)
         cudaGraphDestroy(work);
-    return error ? uncapturable(error) : status;
+    return error ? captured_with_callbacks(error) : status;
 }
 
 static sinter_status capture_nodes(sinter_context *ctx, const graph_node *first);
@@ -121,11 +127,8 @@ sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph) {
     cudaGraphExec_t executable = NULL;
     TRY(recorded(cudaGraphCreate(&captured, 0)));
     sinter_status status = capture(ctx, captured, graph->first, NULL, 0);
-    if (status == SINTER_OK) {
-        const cudaError_t error = cudaGraphInstantiate(&executable, captured, 0);
-        const bool is_bad_node = error == cudaErrorInvalidValue || error == cudaErrorNotSupported;
-        status = is_bad_node ? uncapturable(error) : recorded(error);
-    }
+    if (status == SINTER_OK)
+        status = captured_with_callbacks(cudaGraphInstantiate(&executable, captured, 0));
     cudaGraphDestroy(captured);
     graph->executable = executable;
     /* Now, so that the first launch allocates nothing either. */
@@ -157,7 +160,9 @@ static sinter_status pace_trips(sinter_context *ctx, const graph_node *loop,
 static sinter_status pace_loop(sinter_context *ctx, const graph_node *loop) {
     cuda_state *gpu = ctx->state;
     if (gpu->paced_loops == LOOP_REPORT_SLOTS)
-        return REFUSE("solves within solves nest too deep");
+        return REFUSE(
+            "solves within solves nest too deep: the host steers at most %d loops at once",
+            LOOP_REPORT_SLOTS);
     const sinter_status status =
         pace_trips(ctx, loop, gpu->mailbox + MAILBOX_SLOTS + gpu->paced_loops++);
     --gpu->paced_loops;

@@ -29,8 +29,12 @@ static cudaError_t pause_polling(const cuda_state *gpu, unsigned polls) {
     return polls % POLLS_BETWEEN_QUERIES ? cudaErrorNotReady : cudaStreamQuery(gpu->queue.stream);
 }
 
-static sinter_status end_polling(cudaError_t state) {
-    return state == cudaErrorNotReady ? SINTER_OK : cuda_check(state, "work on the stream");
+static sinter_status end_polling(const cuda_state *gpu, cudaError_t state) {
+    if (state == cudaErrorNotReady || state == cudaSuccess)
+        return SINTER_OK;
+    /* If the kernel still runs, its result must not pass for the next call's. */
+    (void)cudaStreamSynchronize(gpu->queue.stream);
+    return cuda_check(state, "work on the stream");
 }
 
 sinter_status mailbox_await(const sinter_context *ctx, int slots) {
@@ -40,7 +44,7 @@ sinter_status mailbox_await(const sinter_context *ctx, int slots) {
     for (unsigned polls = 1; state == cudaErrorNotReady && !mailbox_is_full(ctx->state, slots);
          ++polls)
         state = pause_polling(ctx->state, polls);
-    return end_polling(state);
+    return end_polling(ctx->state, state);
 }
 
 sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
@@ -48,5 +52,5 @@ sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t 
     cudaError_t state = cudaErrorNotReady;
     for (unsigned polls = 1; state == cudaErrorNotReady && *slot < least; ++polls)
         state = pause_polling(gpu, polls);
-    return end_polling(state);
+    return end_polling(gpu, state);
 }

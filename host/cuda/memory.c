@@ -1,12 +1,7 @@
-/* GPU memory: the pool, where a pointer points, and transfers. */
-#include "device/common/launchers.h"
-#include "host/core/events.h"
+/* GPU memory: the pool, and where a pointer points. */
 #include "host/cuda/state.h"
 
 #include <pthread.h>
-
-/* Enough for a copy to reach the bus's speed. */
-enum { STAGING_BYTES = 4 << 20 };
 
 static sinter_status allocate_on(cudaStream_t stream, const sinter_context *ctx, size_t bytes,
                                  void **data) {
@@ -38,8 +33,11 @@ sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, vo
     TRY(cuda_check(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), "making a stream"));
     (void)cudaThreadExchangeStreamCaptureMode(&mode);
     sinter_status status = allocate_on(side, ctx, bytes, data);
-    if (status == SINTER_OK)
+    if (status == SINTER_OK) {
         status = cuda_check(cudaStreamSynchronize(side), "allocating");
+        if (status != SINTER_OK)
+            (void)cudaFreeAsync(*data, side);
+    }
     (void)cudaStreamDestroy(side);
     (void)cudaThreadExchangeStreamCaptureMode(&mode);
     return status;
@@ -79,60 +77,17 @@ static bool is_in_a_callers_frame(const void *pointer) {
     return low <= frame && frame <= (uintptr_t)pointer && (uintptr_t)pointer - low < stack.bytes;
 }
 
-memory_kind cuda_locate(const sinter_context *ctx, const void *pointer) {
+sinter_status cuda_locate(const sinter_context *ctx, const void *pointer, memory_kind *kind) {
     const cuda_state *gpu = ctx->state;
-    if (is_in_a_callers_frame(pointer))
-        return MEMORY_HOST;
     struct cudaPointerAttributes attributes;
-    /* Only a lost device fails here, and the launch that follows will say so. */
-    if (cudaPointerGetAttributes(&attributes, pointer) != cudaSuccess)
-        return MEMORY_OWN_GPU;
+    *kind = MEMORY_HOST;
+    if (is_in_a_callers_frame(pointer))
+        return SINTER_OK;
+    TRY(cuda_check(cudaPointerGetAttributes(&attributes, pointer),
+                   "asking where a pointer points"));
     if (attributes.type == cudaMemoryTypeDevice)
-        return attributes.device == gpu->ordinal ? MEMORY_OWN_GPU : MEMORY_OTHER_GPU;
-    return attributes.type == cudaMemoryTypeManaged ? MEMORY_OWN_GPU : MEMORY_HOST;
-}
-
-static sinter_status copy_bytes(const cuda_state *gpu, copy_direction direction, void *device,
-                                void *host, int64_t bytes) {
-    const bool up = direction == DENSE_TO_VIEW;
-    return cuda_check(cudaMemcpyAsync(up ? device : host, up ? host : device, (size_t)bytes,
-                                      cudaMemcpyDefault, gpu->queue.stream),
-                      up ? "copying to the GPU" : "copying from the GPU");
-}
-
-static sinter_status transfer_strided(sinter_context *ctx, const transfer_plan *plan) {
-    cuda_state *gpu = ctx->state;
-    if (!gpu->staging) {
-        TRY(cuda_check(cudaMalloc(&gpu->staging, STAGING_BYTES), "allocating a staging buffer"));
-        context_count_scratch(ctx, STAGING_BYTES);
-    }
-    const int64_t capacity = STAGING_BYTES / plan->element_bytes;
-    for (int64_t first = 0; first < plan->count; first += capacity) {
-        const int64_t count = plan->count - first < capacity ? plan->count - first : capacity;
-        void *host = (char *)plan->host + first * plan->element_bytes;
-        if (plan->direction == DENSE_TO_VIEW)
-            TRY(copy_bytes(gpu, plan->direction, gpu->staging, host, count * plan->element_bytes));
-        TRY(cuda_check(gpu_copy_view(&gpu->queue, plan->direction, &plan->layout, plan->data,
-                                     plan->element_bytes, first, count, gpu->staging),
-                       "launching"));
-        if (plan->direction == VIEW_TO_DENSE)
-            TRY(copy_bytes(gpu, plan->direction, gpu->staging, host, count * plan->element_bytes));
-    }
+        *kind = attributes.device == gpu->ordinal ? MEMORY_OWN_GPU : MEMORY_OTHER_GPU;
+    else if (attributes.type == cudaMemoryTypeManaged)
+        *kind = MEMORY_OWN_GPU;
     return SINTER_OK;
-}
-
-sinter_status cuda_transfer(sinter_context *ctx, const transfer_plan *plan) {
-    const cuda_state *gpu = ctx->state;
-    if (!plan->is_recorded)
-        announce(ctx, SINTER_EVENT_WAIT_BEGUN);
-    if (plan->contiguous)
-        TRY(copy_bytes(gpu, plan->direction, plan->data, plan->host,
-                       plan->count * plan->element_bytes));
-    else if (plan->is_recorded)
-        TRY(cuda_check(gpu_copy_view(&gpu->queue, plan->direction, &plan->layout, plan->data,
-                                     plan->element_bytes, 0, plan->count, plan->host),
-                       "launching"));
-    else
-        TRY(transfer_strided(ctx, plan));
-    return plan->is_recorded ? SINTER_OK : cuda_synchronize(ctx);
 }

@@ -32,6 +32,7 @@ typedef struct cuda_state {
     bool has_wgmma;
     CUdevice device;
     CUcontext primary;
+    int pushes; /* of it, by the calls under way */
     gpu_queue queue;
     kernel_cache kernels;
     void *functor_kernels; /* a tsearch tree: see functors.c */
@@ -48,20 +49,20 @@ typedef struct cuda_state {
     resident_limits resident;
 } cuda_state;
 
-/* Turns a CUDA error into a status and a message that says what was being done. */
+/* errors.c. The message says what was being done, and whether the device is lost. */
 sinter_status cuda_check(cudaError_t error, const char *doing);
 sinter_status driver_check(CUresult result, const char *doing);
 
-/* Stream, memory and transfers: memory.c and stream.c. */
+/* memory.c and stream.c */
 sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data);
 sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, void **data);
 sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes);
 sinter_status cuda_allocate_host(sinter_context *ctx, size_t bytes, void **data);
 void cuda_release_host(sinter_context *ctx, void *data);
-memory_kind cuda_locate(const sinter_context *ctx, const void *pointer);
+sinter_status cuda_locate(const sinter_context *ctx, const void *pointer, memory_kind *kind);
 sinter_status cuda_set_stream(sinter_context *ctx, void *stream);
 sinter_status cuda_synchronize(sinter_context *ctx);
-bool cuda_is_capturing(const sinter_context *ctx);
+sinter_status cuda_ask_if_capturing(const sinter_context *ctx, bool *is_capturing);
 
 /* mailbox.c. The wait also ends when the stream faults or runs empty. */
 void mailbox_clear(const cuda_state *gpu, int slots);
@@ -70,7 +71,7 @@ sinter_status mailbox_await(const sinter_context *ctx, int slots);
 sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
                                   int64_t least);
 
-/* The operations: compute.c, contract.c, quantized.c, reducers.c and memory.c. */
+/* The operations: compute.c, contract.c, quantized.c, reducers.c and transfer.c. */
 #define DECLARE_OPERATION(name, type) \
     sinter_status cuda_##name(sinter_context *ctx, const type *plan);
 EACH_OPERATION(DECLARE_OPERATION)
@@ -78,7 +79,7 @@ bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *pla
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
 /* cublas.c */
-bool cuda_has_blas(sinter_context *ctx);
+sinter_status cuda_load_blas(sinter_context *ctx, bool *is_there);
 void cuda_unload_blas(cuda_state *gpu);
 
 /* Users' functors: functors.c. A kernel is compiled or read from disk on first use. */

@@ -1,22 +1,27 @@
 /* The context's stream: changing it and waiting for it. */
 #include "host/cuda/state.h"
 
-static bool is_being_captured(cudaStream_t stream) {
+static sinter_status ask_stream(cudaStream_t stream, bool *is_capturing) {
     enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    return cudaStreamIsCapturing(stream, &status) == cudaErrorStreamCaptureImplicit ||
-           status != cudaStreamCaptureStatusNone;
+    const cudaError_t error = cudaStreamIsCapturing(stream, &status);
+    *is_capturing =
+        error == cudaErrorStreamCaptureImplicit || status != cudaStreamCaptureStatusNone;
+    return *is_capturing ? SINTER_OK : cuda_check(error, "asking for the stream's state");
 }
 
-bool cuda_is_capturing(const sinter_context *ctx) {
-    return is_being_captured(ctx->stream);
+sinter_status cuda_ask_if_capturing(const sinter_context *ctx, bool *is_capturing) {
+    return ask_stream(ctx->stream, is_capturing);
 }
 
 sinter_status cuda_set_stream(sinter_context *ctx, void *stream) {
     cuda_state *gpu = ctx->state;
     if (stream == ctx->stream)
         return SINTER_OK;
+    bool old_is_captured, new_is_captured;
+    TRY(ask_stream(ctx->stream, &old_is_captured));
+    TRY(ask_stream(stream, &new_is_captured));
     /* An event cannot cross the edge of a capture, so the two streams could not be ordered. */
-    if (is_being_captured(ctx->stream) || is_being_captured(stream))
+    if (old_is_captured || new_is_captured)
         return REFUSE(
             "the stream cannot change during stream capture: set it before the capture begins");
     int device;

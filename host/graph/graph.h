@@ -34,6 +34,7 @@ struct sinter_graph {
        the start of a body. */
     graph_node *latest, *previous, *open_loop;
     int open_loops;
+    sinter_status failure; /* of a call that may have left only some of its nodes */
 
     /* holdings.c */
     struct holding *holdings;
@@ -51,6 +52,7 @@ sinter_status graph_begin(sinter_context *ctx, const char *label, bool is_privat
 sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *plan, size_t bytes);
 sinter_status graph_open_loop(sinter_graph *graph, const loop_test *test);
 void graph_close_loop(sinter_graph *graph);
+void graph_note_failure(sinter_graph *graph, sinter_status status);
 sinter_status graph_end(sinter_context *ctx);
 void graph_free(sinter_graph *graph);
 

@@ -97,9 +97,18 @@ void graph_close_loop(sinter_graph *graph) {
     --graph->open_loops;
 }
 
+/* Any other failure comes before the call's first node. */
+void graph_note_failure(sinter_graph *graph, sinter_status status) {
+    if (status == SINTER_OUT_OF_MEMORY || status == SINTER_DEVICE_ERROR)
+        graph->failure = status;
+}
+
 sinter_status graph_end(sinter_context *ctx) {
     sinter_graph *graph = ctx->recording;
     ctx->recording = NULL;
+    if (graph->failure != SINTER_OK)
+        return FAIL(graph->failure, "the recording is incomplete, because a call in it gave %s",
+                    sinter_status_name(graph->failure));
     if (graph->open_loop)
         return REFUSE("the loop at node %" PRId64 " has no sinter_loop_end",
                       graph->open_loop->number);

@@ -62,8 +62,7 @@ const char *mtx_non_ascii_hint(const char *word) {
 }
 
 static sinter_status read_failure(const mtx_source *source) {
-    return FAIL(errno == ENOMEM ? SINTER_OUT_OF_MEMORY : SINTER_IO_ERROR, "cannot read %s: %s",
-                source->name, strerror(errno));
+    return FAIL(status_of_errno(errno), "cannot read %s: %s", source->name, strerror(errno));
 }
 
 /* `length` is 0 at the end of the file. */
@@ -131,7 +130,7 @@ sinter_status mtx_open(const char *path, mtx_source *source) {
     *source = (mtx_source){.name = is_stdin ? "standard input" : path};
     source->file = is_stdin ? stdin : fopen(path, "re");
     if (!source->file)
-        return FAIL(SINTER_IO_ERROR, "cannot open %s: %s", path, strerror(errno));
+        return FAIL(status_of_errno(errno), "cannot open %s: %s", path, strerror(errno));
     source->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!source->c_locale)
         return read_failure(source);

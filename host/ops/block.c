@@ -179,11 +179,10 @@ static sinter_status check_written(const block_call *call, const operands *all,
     for (const view *y = all->views + call->nx; y < all->views + all->count; ++y) {
         TRY(view_check_writable(y));
         for (const view *other = all->views; other < y; ++other)
-            if (views_overlap(y, other))
-                return REFUSE("%s is written, but overlaps %s", y->name, other->name);
-        if (scalar_overlaps(alpha, y) || view_overlaps_bytes(y, a, a_bytes))
-            return REFUSE("%s is written, but overlaps %s", y->name,
-                          scalar_overlaps(alpha, y) ? "the scalar alpha" : "a");
+            TRY(view_check_apart(other, y));
+        TRY(scalar_check_apart("alpha", alpha, y));
+        if (view_overlaps_bytes(y, a, a_bytes))
+            return REFUSE_OVERLAP(y, "%s", "a");
     }
     return SINTER_OK;
 }
@@ -191,13 +190,12 @@ static sinter_status check_written(const block_call *call, const operands *all,
 static sinter_status check_coefficients(const sinter_context *ctx, const block_call *call,
                                         const operands *all, const scalar_program *alpha,
                                         const double *a, bool *on_host) {
-    TRY(scalar_check(ctx, "alpha", alpha));
+    TRY(scalar_check_for(ctx, "alpha", alpha, all->views));
     if (alpha->step_count + 2 > SCALAR_MAX_OPERANDS)
         return REFUSE("alpha combines more than %d scalars: save a part with sinter_scalar_store",
                       SCALAR_MAX_OPERANDS - 1);
-    if ((alpha->is_complex || call->parts == 2) && all->type < SINTER_TYPE_C64)
-        return REFUSE("%s is complex but x[0] is %s", alpha->is_complex ? "alpha" : "a",
-                      sinter_dtype_name(call->x->dtype));
+    if (call->parts == 2 && all->type < SINTER_TYPE_C64)
+        return REFUSE("a is complex but x[0] is %s", sinter_dtype_name(call->x->dtype));
     TRY(either_side_check(ctx, "a", a, sizeof *a, on_host));
     return check_written(call, all, alpha, a);
 }

@@ -73,9 +73,7 @@ sinter_status csr_describe(const sinter_csr_arrays *given, csr_view *a) {
                     .entries = given->entries,
                     .wide = given->index_dtype == SINTER_I64};
     TRY(element_type_of("dtype", given->dtype, &a->type));
-    if (!a->wide && given->index_dtype != SINTER_I32)
-        return REFUSE("index_dtype is %s, but must be I32 or I64",
-                      sinter_dtype_name(given->index_dtype));
+    TRY(type_check("index_dtype", given->index_dtype, 1U << SINTER_I32 | 1U << SINTER_I64));
     const int64_t limit = a->wide ? INT64_C(1) << 56 : INT32_MAX;
     if (a->rows < 0 || a->cols < 0 || a->entries < 0 || a->rows > limit || a->cols > limit ||
         a->entries > limit)

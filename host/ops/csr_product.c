@@ -25,7 +25,7 @@ sinter_status csr_check_apart(const sinter_csr *matrix, const view *written) {
     if (view_overlaps_bytes(written, a->offsets, (a->rows + 1) * index_bytes) ||
         view_overlaps_bytes(written, a->columns, a->entries * index_bytes) ||
         view_overlaps_bytes(written, a->values, a->entries * written->element_bytes))
-        return REFUSE("%s is written, but overlaps the matrix's arrays", written->name);
+        return REFUSE_OVERLAP(written, "%s", "the matrix's arrays");
     return SINTER_OK;
 }
 

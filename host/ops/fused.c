@@ -19,11 +19,10 @@ static sinter_status check_vectors(const sinter_context *ctx, const fused_call *
             continue;
         TRY(view_check_writable(&views[w]));
         for (int v = 0; v < signature->vectors; ++v) {
-            if (v == w || !views_overlap(&views[w], &views[v]))
-                continue;
-            const bool is_input = !(signature->write_mask >> v & 1);
-            if (!is_plain_update || !is_input || !views_coincide(&views[w], &views[v]))
-                return REFUSE("%s is written, but overlaps %s", views[w].name, views[v].name);
+            const bool is_in_place = is_plain_update && !(signature->write_mask >> v & 1) &&
+                                     views_coincide(&views[w], &views[v]);
+            if (v != w && !is_in_place)
+                TRY(view_check_apart(&views[v], &views[w]));
         }
     }
     return SINTER_OK;
@@ -36,13 +35,10 @@ static sinter_status check_scalars(const sinter_context *ctx, const fused_call *
         const char *name = call->functor->scalar_names[s];
         scalar_program *scalar = &plan->scalars[s];
         *scalar = scalar_open(call->scalars[s]);
-        TRY(scalar_check(ctx, name, scalar));
-        if (scalar->is_complex && plan->type < SINTER_TYPE_C64)
-            return REFUSE("%s is complex but %s is %s", name, views->name,
-                          sinter_dtype_name(views->tensor->dtype));
+        TRY(scalar_check_for(ctx, name, scalar, views));
         for (int v = 0; v < signature->vectors; ++v)
-            if ((signature->write_mask >> v & 1) && scalar_overlaps(scalar, &views[v]))
-                return REFUSE("%s is written, but overlaps the scalar %s", views[v].name, name);
+            if (signature->write_mask >> v & 1)
+                TRY(scalar_check_apart(name, scalar, &views[v]));
     }
     return SINTER_OK;
 }

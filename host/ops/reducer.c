@@ -131,8 +131,8 @@ static sinter_status check_tensors(planning *self) {
         TRY(check_result_shape(self, result));
         TRY(view_check_output(&self->x, result));
         for (int earlier = 0; earlier < r; ++earlier)
-            if (self->call->tensors[earlier] && views_overlap(result, &views[earlier]))
-                return REFUSE("%s is written, but overlaps %s", result->name, views[earlier].name);
+            if (self->call->tensors[earlier])
+                TRY(view_check_apart(&views[earlier], result));
 
         const sinter_dtype dtype = result->tensor->dtype;
         const bool keeps_axes = result->tensor->rank == self->x.tensor->rank;

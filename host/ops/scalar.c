@@ -101,15 +101,25 @@ sinter_status scalar_check(const sinter_context *ctx, const char *name,
     return SINTER_OK;
 }
 
-bool scalar_overlaps(const scalar_program *scalar, const view *written) {
+sinter_status scalar_check_for(const sinter_context *ctx, const char *name,
+                               const scalar_program *scalar, const view *scaled) {
+    TRY(scalar_check(ctx, name, scalar));
+    if (scalar->is_complex && !dtype_is_complex(scaled->tensor->dtype))
+        return REFUSE("%s is complex but %s is %s", name, scaled->name,
+                      sinter_dtype_name(scaled->tensor->dtype));
+    return SINTER_OK;
+}
+
+sinter_status scalar_check_apart(const char *name, const scalar_program *scalar,
+                                 const view *written) {
     for (int i = 0; i <= scalar->step_count; ++i) {
         const int64_t bytes =
             (scalar->flags[i] & OPERAND_COMPLEX) ? sizeof(sinter_c128) : sizeof(double);
         if ((scalar->flags[i] & OPERAND_IN_MEMORY) &&
             view_overlaps_bytes(written, scalar->operands[i].address, bytes))
-            return true;
+            return REFUSE_OVERLAP(written, "the scalar %s", name);
     }
-    return false;
+    return SINTER_OK;
 }
 
 sinter_status result_check(const sinter_context *ctx, const double *result, int64_t doubles,

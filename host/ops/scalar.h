@@ -12,8 +12,13 @@ scalar_program scalar_open(sinter_scalar scalar);
 sinter_status scalar_check(const sinter_context *ctx, const char *name,
                            const scalar_program *scalar);
 
-/* Whether an operand lies in the view. */
-bool scalar_overlaps(const scalar_program *scalar, const view *written);
+/* The same, and that it is real if the view is. */
+sinter_status scalar_check_for(const sinter_context *ctx, const char *name,
+                               const scalar_program *scalar, const view *scaled);
+
+/* Refuses an operand that lies in the view. */
+sinter_status scalar_check_apart(const char *name, const scalar_program *scalar,
+                                 const view *written);
 
 /* Checks a `result` of `doubles` numbers, which none of the views may overlap. */
 sinter_status result_check(const sinter_context *ctx, const double *result, int64_t doubles,

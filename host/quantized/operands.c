@@ -3,21 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-sinter_status type_check(const char *name, sinter_dtype dtype, unsigned types) {
-    if (types >> dtype & 1)
-        return SINTER_OK;
-    char list[96] = "";
-    for (size_t used = 0; types; types &= types - 1) {
-        const bool is_last = (types & (types - 1)) == 0;
-        used += (size_t)snprintf(list + used, sizeof list - used, "%s%s",
-                                 !used     ? ""
-                                 : is_last ? " or "
-                                           : ", ",
-                                 sinter_dtype_name((sinter_dtype)__builtin_ctz(types)));
-    }
-    return REFUSE("%s is %s, but must be %s", name, sinter_dtype_name(dtype), list);
-}
-
 sinter_status typed_view_check(const sinter_context *ctx, const char *name,
                                const sinter_tensor *tensor, unsigned types, int least_rank,
                                view *checked) {

@@ -17,7 +17,6 @@ enum {
 sinter_status typed_view_check(const sinter_context *ctx, const char *name,
                                const sinter_tensor *tensor, unsigned types, int least_rank,
                                view *checked);
-sinter_status type_check(const char *name, sinter_dtype dtype, unsigned types);
 
 /* Refuses `given` for a shape that does not suit `other`, and says what it must be. */
 #define REFUSE_SHAPE(given, other, wanted) \

@@ -37,8 +37,8 @@ static sinter_status check(const sinter_context *ctx, const sinter_qgemm_options
     TRY(typed_view_check(ctx, "a", a, TYPES_BYTES, 2, &call->a));
     TRY(stage_begin(stage, ctx, options, "c", c, false, &call->job.stage));
     TRY(check_shapes(call));
-    TRY(view_check_output(&call->a, &stage->c));
-    TRY(call->weights ? SINTER_OK : view_check_output(&call->b, &stage->c));
+    TRY(view_check_apart(&call->a, &stage->c));
+    TRY(call->weights ? SINTER_OK : view_check_apart(&call->b, &stage->c));
     options = stage->options;
     if (!options->a_zero_points)
         TRY(zero_point_check("a_zero_point", options->a_zero_point, &call->a));

@@ -11,7 +11,7 @@ static sinter_status run_on(sinter_context *ctx, stage_call *call, const sinter_
     TRY(typed_view_check(ctx, "acc", acc, TYPES_I32, 0, &sums));
     TRY(view_check_same_extents(&sums, &call->c));
     if (sums.element_bytes != call->c.element_bytes || !views_coincide(&sums, &call->c))
-        TRY(view_check_output(&sums, &call->c));
+        TRY(view_check_apart(&sums, &call->c));
     if (sums.count == 0)
         return SINTER_OK;
     grid_follow(&call->grid, STAGE_ACC, &sums, call->grid.rank);

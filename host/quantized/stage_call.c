@@ -12,9 +12,7 @@ static const char *const stage_names[STAGES] = {
 static sinter_status check_input(const stage_call *call, const char *name,
                                  const sinter_tensor *tensor, unsigned types, view *checked) {
     TRY(typed_view_check(call->ctx, name, tensor, types, 0, checked));
-    return views_overlap(checked, &call->c)
-               ? REFUSE("%s is written, but overlaps %s", call->c.name, name)
-               : SINTER_OK;
+    return view_check_apart(checked, &call->c);
 }
 
 static sinter_status take_columns(stage_call *call, int index, const char *name,

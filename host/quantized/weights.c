@@ -51,10 +51,10 @@ static sinter_status pack_panels(sinter_context *ctx, sinter_tensor lines, byte_
                      .columns = lines.shape[rank - 2],
                      .depth = lines.shape[rank - 1]};
     const int64_t panels = divide_up(job.columns, PANEL_COLUMNS);
-    const int64_t panel_bytes = divide_up(job.depth, PANEL_GROUP) * PANEL_GROUP * PANEL_COLUMNS;
-    TRY(buffer_allocate(ctx, job.batches * panels, (size_t)panel_bytes, (void **)&job.panels));
-    *matrix = (byte_matrix){job.panels, job.batches > 1 ? panels * panel_bytes : 0, panel_bytes, 0,
-                            lines.dtype == SINTER_I8};
+    job.panel_bytes = divide_up(job.depth, PANEL_GROUP) * PANEL_GROUP * PANEL_COLUMNS;
+    TRY(buffer_allocate(ctx, job.batches * panels, (size_t)job.panel_bytes, (void **)&job.panels));
+    *matrix = (byte_matrix){job.panels, job.batches > 1 ? panels * job.panel_bytes : 0,
+                            job.panel_bytes, 0, lines.dtype == SINTER_I8};
     if (lines_as_matrix(ctx, &lines, false, &job.b))
         return ctx->backend->pack_panels(ctx, &job);
     job.b.data = NULL;

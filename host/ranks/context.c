@@ -4,11 +4,15 @@
 
 #include <stdlib.h>
 
+enum { MOST_RANKS = 1 << 18 }; /* each takes a byte of the stack */
+
 static sinter_status check_hooks(const sinter_ranks *hooks) {
     TRY(check_sized_struct("ranks", hooks, sizeof *hooks, "SINTER_RANKS_INIT"));
     if (hooks->rank < 0 || hooks->rank >= hooks->count)
         return REFUSE("ranks->rank is %d, but must be from 0 to below ranks->count, which is %d",
                       hooks->rank, hooks->count);
+    if (hooks->count > MOST_RANKS)
+        return REFUSE("ranks->count is %d, but must be at most %d", hooks->count, MOST_RANKS);
     if (!hooks->start_gather || !hooks->finish_gather)
         return REFUSE("ranks->%s_gather is NULL", hooks->start_gather ? "finish" : "start");
     if (!hooks->start_exchange != !hooks->finish_exchange)
@@ -33,19 +37,40 @@ static void free_group(rank_group *group) {
     free(group);
 }
 
-static sinter_status create(const char *device, const sinter_ranks *hooks, sinter_context **out) {
-    TRY(check_hooks(hooks));
+/* An ordinary gather needs the heap, so this one tells whether every rank has got that far. */
+static sinter_status agree_on_memory(const sinter_ranks *hooks, bool has_enough) {
+    bool answers[hooks->count];
+    TRY(gather_by_hooks(hooks, &has_enough, answers, sizeof has_enough));
+    for (int rank = 0; rank < hooks->count; ++rank)
+        if (!answers[rank])
+            return FAIL(SINTER_OUT_OF_MEMORY, "rank %d: out of host memory", rank);
+    return SINTER_OK;
+}
+
+static sinter_status open_group(const sinter_ranks *hooks, rank_group **out) {
     rank_group *group = calloc(1, sizeof *group);
-    if (!group)
+    if (!group) {
+        TRY(agree_on_memory(hooks, false));
         return OUT_OF_HOST_MEMORY();
-    group->hooks = *hooks;
-    group->hooks.release = NULL; /* until it has succeeded */
-    sinter_context *ctx = NULL;
-    sinter_status status = gathering_open(group, &group->own);
-    if (status == SINTER_OK) {
-        status = open_own_device(device, group, out ? &ctx : NULL);
-        status = gather_record(group, status, scope_name(), 0, ctx && ctx->backend->runs);
     }
+    group->hooks = *hooks;
+    group->hooks.release = NULL; /* until the context is made */
+    const sinter_status status =
+        agree_on_memory(hooks, gathering_open(group, &group->own) == SINTER_OK);
+    if (status == SINTER_OK)
+        *out = group;
+    else
+        free_group(group);
+    return status;
+}
+
+static sinter_status create(const char *device, const sinter_ranks *hooks, sinter_context **out) {
+    rank_group *group;
+    sinter_context *ctx = NULL;
+    TRY(check_hooks(hooks));
+    TRY(open_group(hooks, &group));
+    sinter_status status = open_own_device(device, group, out ? &ctx : NULL);
+    status = gather_record(group, status, scope_name(), 0, ctx && ctx->backend->runs);
     if (status == SINTER_OK && count_before(&group->own, hooks->count) % hooks->count != 0)
         status = FAIL(SINTER_RANK_ERROR, "some ranks have the device \"check\", but not all");
     if (status == SINTER_OK && out) {

@@ -35,11 +35,15 @@ static void await_gather(rank_group *group) {
     group->under_way = NULL;
 }
 
-sinter_status gather_bytes(rank_group *group, const void *mine, void *all, size_t bytes) {
-    const sinter_ranks *hooks = &group->hooks;
-    await_gather(group);
+sinter_status gather_by_hooks(const sinter_ranks *hooks, const void *mine, void *all,
+                              size_t bytes) {
     TRY(hook_status(hooks->start_gather(hooks->user, mine, all, bytes, false), "gather"));
     return hook_status(hooks->finish_gather(hooks->user), "gather");
+}
+
+sinter_status gather_bytes(rank_group *group, const void *mine, void *all, size_t bytes) {
+    await_gather(group);
+    return gather_by_hooks(&group->hooks, mine, all, bytes);
 }
 
 void gather_start(rank_group *group, gathering *room, size_t bytes, bool overlaps) {

@@ -81,6 +81,7 @@ sinter_status gather_record(rank_group *group, sinter_status status, const char 
 
 /* A gather with no head, once the ranks have agreed on its size. */
 sinter_status gather_bytes(rank_group *group, const void *mine, void *all, size_t bytes);
+sinter_status gather_by_hooks(const sinter_ranks *hooks, const void *mine, void *all, size_t bytes);
 
 static inline const void *record_of(const gathering *room, int rank) {
     return (const char *)room->all + (size_t)rank * room->bytes;

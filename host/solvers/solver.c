@@ -146,7 +146,8 @@ static sinter_status check_options(const sinter_solve_options *options) {
                       options->monitor_every);
     if (options->history &&
         (options->history_capacity < 1 || options->history_capacity > INT64_MAX / 16))
-        return REFUSE("options->history_capacity is %" PRId64 ", but must be the length of history",
+        return REFUSE("options->history_capacity is %" PRId64
+                      ", but must be the length of history, from 1 to 2^59 - 1",
                       options->history_capacity);
     return SINTER_OK;
 }
@@ -202,8 +203,8 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     solver->is_solving = true;
     status = krylov_solve(&solver->krylov, &options, history_on_host, b, x, report);
     solver->is_solving = false;
-    /* What was enqueued before a callback failed may still read b. */
-    if (status == SINTER_CALLBACK_ERROR && ctx->backend->synchronize)
+    /* What was enqueued before a failure may still read b. */
+    if (status != SINTER_OK && ctx->backend->synchronize)
         TRY(ctx->backend->synchronize(ctx));
     return status;
 }

@@ -35,6 +35,9 @@ typedef struct sinter_solver_setup {
     sinter_method method;
     sinter_preconditioner preconditioner;
     int restart; /* GMRES's steps in a cycle: 1 to 1024 */
+    /* Zero: the callbacks are called at every iteration. Nonzero: they only enqueue, and always the
+       same work, so a GPU may capture that when the solver is made, and replay it. */
+    int callbacks_are_recordable;
     /* A matrix-free operator, and the type and length of its vectors: on ranks, of this rank's
      * parts. */
     sinter_dtype dtype;
@@ -43,15 +46,12 @@ typedef struct sinter_solver_setup {
     void *apply_user;
     sinter_apply precondition;
     void *precondition_user;
-    /* Zero: the callbacks are called at every iteration. Nonzero: they only enqueue, and always the
-       same work, so a GPU may capture that when the solver is made, and replay it. */
-    int callbacks_are_recordable;
 } sinter_solver_setup;
 
-#define SINTER_SOLVER_SETUP_INIT                                                                  \
-    {                                                                                             \
-        sizeof(sinter_solver_setup), NULL, SINTER_CG, SINTER_PRECONDITIONER_NONE, 30, SINTER_F64, \
-            0, NULL, NULL, NULL, NULL, 0                                                          \
+#define SINTER_SOLVER_SETUP_INIT                                                         \
+    {                                                                                    \
+        sizeof(sinter_solver_setup), NULL, SINTER_CG, SINTER_PRECONDITIONER_NONE, 30, 0, \
+            SINTER_F64, 0, NULL, NULL, NULL, NULL                                        \
     }
 
 /* Hears the iteration count and the method's estimate of |b - A x| / |b|. A nonzero return stops

@@ -79,9 +79,9 @@ VALIDATION_TEST(spec, a_refusal_names_the_index_and_leaves_c_alone) {
     REFUSED(sinter_contract(ctx, "ik,kj", one, &a, &b, one, WITH(c, data = b.data)),
             "c is written, but overlaps b");
     REFUSED(sinter_contract(ctx, "ik,kj", sinter_complex(0, 1), &a, &b, one, &c),
-            "alpha is complex, but c is F32");
+            "alpha is complex but c is F32");
     REFUSED(sinter_contract(ctx, "ik,kj", one, &a, &b, sinter_real_at(c.data), &c),
-            "beta lies in c");
+            "c is written, but overlaps the scalar beta");
     other = sinter_matrix(a.data, SINTER_F32, INT64_C(1) << 29, INT64_C(1) << 29, 0, 0);
     sinter_tensor scalar = {c.data, SINTER_F32, 0, {0}, {0}};
     REFUSED(sinter_contract(ctx, "ij,kl->", one, &other, &other, one, &scalar),

@@ -38,7 +38,6 @@ static void pack_share(const void *argument, int64_t share, int64_t shares) {
     const panel_job *job = argument;
     const byte_matrix *b = &job->b;
     const int64_t panels = divide_up(job->columns, PANEL_COLUMNS), tasks = job->batches * panels;
-    const int64_t panel_bytes = divide_up(job->depth, PANEL_GROUP) * GROUP_BYTES;
     for (int64_t task = share_start(tasks, share, shares),
                  end = share_start(tasks, share + 1, shares);
          task < end; ++task) {
@@ -48,7 +47,7 @@ static void pack_share(const void *argument, int64_t share, int64_t shares) {
             panel_pack(b, from + k * b->depth_stride,
                        least_of(PANEL_COLUMNS, job->columns - column),
                        least_of(SLAB_DEPTH, job->depth - k),
-                       job->panels + task * panel_bytes + k * PANEL_COLUMNS);
+                       job->panels + task * job->panel_bytes + k * PANEL_COLUMNS);
     }
 }
 

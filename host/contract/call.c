@@ -1,0 +1,50 @@
+/* Checks a call's operands, alone and against a plan. */
+#include "host/contract/plan.h"
+#include "host/core/overlap.h"
+#include "host/ops/scalar.h"
+
+static sinter_status check_scalar(const sinter_context *ctx, const char *name,
+                                  const scalar_program *scalar, const view *c) {
+    TRY(scalar_check_for(ctx, name, scalar, c));
+    return scalar_check_apart(name, scalar, c);
+}
+
+sinter_status call_check(const sinter_context *ctx, sinter_scalar alpha, const sinter_tensor *a,
+                         const sinter_tensor *b, sinter_scalar beta, const sinter_tensor *c,
+                         contract_call *call) {
+    view *views = call->views;
+    TRY(view_check(ctx, "a", a, &views[TENSOR_A]));
+    TRY(view_check(ctx, "b", b, &views[TENSOR_B]));
+    TRY(view_check(ctx, "c", c, &views[TENSOR_C]));
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        TRY(view_check_apart(&views[t], &views[TENSOR_C]));
+    call->alpha = scalar_open(alpha);
+    call->beta = scalar_open(beta);
+    TRY(check_scalar(ctx, "alpha", &call->alpha, &views[TENSOR_C]));
+    return check_scalar(ctx, "beta", &call->beta, &views[TENSOR_C]);
+}
+
+bool same_layout(const sinter_tensor *first, const sinter_tensor *second) {
+    const size_t bytes = (size_t)first->rank * sizeof *first->shape;
+    return first->dtype == second->dtype && first->rank == second->rank &&
+           !memcmp(first->shape, second->shape, bytes) &&
+           !memcmp(first->strides, second->strides, bytes);
+}
+
+sinter_status call_check_plan(const sinter_context *ctx, const sinter_contraction *plan,
+                              const contract_call *call) {
+    if (!plan)
+        return REFUSE("plan is NULL");
+    if (plan->child.ctx != ctx)
+        return REFUSE("plan belongs to another context");
+    for (int t = 0; t < TENSORS; ++t) {
+        const view *given = &call->views[t];
+        if (same_layout(given->tensor, &plan->layouts[t]))
+            continue;
+        const view planned = {.tensor = &plan->layouts[t], .name = "the plan's"};
+        TRY(view_check_same_extents(given, &planned));
+        return REFUSE("%s has another %s than the plan's", given->name,
+                      given->tensor->dtype != planned.tensor->dtype ? "type" : "stride");
+    }
+    return SINTER_OK;
+}
