@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum { FIRST_LINE_BYTES = 512 }; /* a tar header, which must be seen whole despite its NULs */
+
 static const char BLANKS[] = " \t\r\n\f\v";
 static const char UTF8_MARK[] = "\xEF\xBB\xBF";
 static const char NUL_CAUSE[] =
@@ -65,13 +67,43 @@ static sinter_status read_failure(const mtx_source *source) {
     return FAIL(status_of_errno(errno), "cannot read %s: %s", source->name, strerror(errno));
 }
 
+static bool grow_buffer(mtx_source *source) {
+    const size_t capacity = source->capacity ? 2 * source->capacity : FIRST_LINE_BYTES;
+    char *grown = realloc(source->buffer, capacity);
+    if (!grown)
+        return false;
+    source->buffer = grown;
+    source->capacity = capacity;
+    return true;
+}
+
+/* As getline, but a line with a NUL byte ends with the buffer. An unfinished download can hold
+   gigabytes of zeros, with no line end among them. False if memory runs out. */
+static bool load_line(mtx_source *source, size_t *length) {
+    size_t used = 0;
+    for (int byte = 0; byte != '\n' && (byte = getc_unlocked(source->file)) != EOF;) {
+        if (used + 1 >= source->capacity) {
+            if (used > 0 && memchr(source->buffer, '\0', used))
+                break;
+            if (!grow_buffer(source))
+                return false;
+        }
+        source->buffer[used++] = (char)byte;
+    }
+    if (used > 0)
+        source->buffer[used] = '\0';
+    *length = used;
+    return true;
+}
+
 /* `length` is 0 at the end of the file. */
 static sinter_status read_line(mtx_source *source, size_t *length) {
-    const ssize_t got = getline(&source->buffer, &source->capacity, source->file);
-    if (ferror(source->file) || (got < 0 && !feof(source->file)))
+    flockfile(source->file);
+    const bool has_room = load_line(source, length);
+    funlockfile(source->file);
+    if (!has_room || ferror(source->file))
         return read_failure(source);
-    *length = got < 0 ? 0 : (size_t)got;
-    source->line += got > 0;
+    source->line += *length > 0;
     source->word_count = 0;
     return SINTER_OK;
 }
@@ -105,14 +137,6 @@ static void split_words(mtx_source *source, char *text) {
 }
 
 static sinter_status read_first_words(mtx_source *source) {
-    /* A run of zeros has no line end, so getline would load all of it. */
-    const int first = getc(source->file);
-    if (first == '\0')
-        return BAD_FILE_AT(source, 1, "%s", NUL_CAUSE);
-    if (ferror(source->file))
-        return read_failure(source);
-    ungetc(first, source->file);
-
     while (source->word_count == 0) {
         size_t length = 0;
         TRY(read_line(source, &length));

@@ -1,8 +1,10 @@
 /* Each fault gets a message with the file, the line and the cause. */
 #include "tests/io/checks.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct bad_file {
     const char *text;
@@ -150,6 +152,20 @@ Test(mtx_bad_files, wide_text_and_nul_bytes) {
     expect_bad_file(write_bytes("a.mtx", big + 2, sizeof big - 2), 1, "UTF-16");
     static const char damaged[] = GENERAL "1 1 1\n1 1 2\0.5\n";
     expect_bad_file(write_bytes("a.mtx", damaged, sizeof damaged - 1), 3, "NUL byte");
+}
+
+Test(mtx_bad_files, a_run_of_zeros_is_refused_where_it_begins) {
+    enum { FILE_BYTES = 64 << 20, FEW_BYTES = 4096 };
+    static const bad_file files[] = {{"", 1, "input:1: a NUL byte"},
+                                     {"%%Matrix", 1, "input:1: a NUL byte"},
+                                     {GENERAL "% cut sh", 2, "input:2: a NUL byte"},
+                                     {GENERAL "2 2 2\n1 1 1\n", 4, "input:4: a NUL byte"}};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        cr_assert_eq(truncate(write_text("a.mtx", files[i].text), FILE_BYTES), 0);
+        cr_assert_not_null(freopen("a.mtx", "r", stdin));
+        expect_error(try_reading("-", SINTER_MTX_ANY_SHAPE), SINTER_BAD_FILE, files[i].cause);
+        cr_expect_lt(ftell(stdin), FEW_BYTES, "line %d was read to its end", files[i].line);
+    }
 }
 
 Test(mtx_bad_files, paths_that_cannot_be_read) {

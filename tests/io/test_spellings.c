@@ -48,6 +48,15 @@ Test(mtx_spellings, lines_have_any_length) {
     free(text);
 }
 
+Test(mtx_spellings, a_last_line_may_end_anywhere_in_the_buffer) {
+    for (int digits = 1; digits <= 1100; digits++) {
+        char text[1200];
+        snprintf(text, sizeof text, "%s1 1\n%0*d%s", ARRAY("real general"), digits, 7,
+                 digits % 3 ? "" : "\n");
+        expect_matrix(matrix_from(text), SINTER_F64, 1, 1, (double[]){7});
+    }
+}
+
 Test(mtx_spellings, values_round_correctly) {
     expect_matrix(matrix_from(ARRAY("real general") "4 1\n4.9406564584124654e-324\n1e-999\n"
                                                     "1.7976931348623157D308\n9007199254740993\n"),
