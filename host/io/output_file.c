@@ -17,7 +17,7 @@ typedef struct destination {
 } destination;
 
 static sinter_status cannot_write(const char *path, int error) {
-    return FAIL(status_of_errno(error), "cannot write %s: %s",
+    return FAIL(status_of_errno(error), "cannot write %.*s: %s", PATH_MAX,
                 strcmp(path, "-") == 0 ? "standard output" : path, strerror(error));
 }
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -154,7 +155,8 @@ sinter_status mtx_open(const char *path, mtx_source *source) {
     *source = (mtx_source){.name = is_stdin ? "standard input" : path};
     source->file = is_stdin ? stdin : fopen(path, "re");
     if (!source->file)
-        return FAIL(status_of_errno(errno), "cannot open %s: %s", path, strerror(errno));
+        return FAIL(status_of_errno(errno), "cannot open %.*s: %s", PATH_MAX, path,
+                    strerror(errno));
     source->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!source->c_locale)
         return read_failure(source);
