@@ -65,6 +65,7 @@ add_run(io cpu.public_matrices cpu "mtx_public/*")
 add_suite(cli)
 add_run(cli cpu cpu "*/*")
 add_dependencies(test_cli sinter-solve)
+add_subdirectory(fuzz)
 
 if(SINTER_CUDA)
   add_library(nvtx_recorder MODULE cuda/nvtx_recorder.c)

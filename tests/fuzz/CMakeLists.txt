@@ -1,0 +1,45 @@
+option(SINTER_FUZZ "Link the fuzz targets with libFuzzer, and instrument the library; needs clang" OFF)
+
+add_library(fuzz_support STATIC choices.c invariants.c)
+target_link_libraries(fuzz_support PUBLIC sinter_reference)
+
+if(SINTER_FUZZ)
+  if(NOT CMAKE_C_COMPILER_ID STREQUAL Clang)
+    message(FATAL_ERROR "SINTER_FUZZ needs clang: use scripts/fuzz")
+  endif()
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(fuzz_support PUBLIC ${sanitizers})
+  target_link_options(fuzz_support PUBLIC ${sanitizers} -fsanitize=fuzzer)
+
+  # Only the library's branches guide the search. What no target reaches is left plain, because the
+  # reductions' loops take minutes to compile with sanitizers.
+  get_target_property(library_sources sinter SOURCES)
+  foreach(source ${library_sources})
+    file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${source})
+    if(name MATCHES "^host/(io|slice|contract|core)/")
+      set(flags ${sanitizers} -fsanitize=fuzzer-no-link)
+    elseif(name MATCHES "^host/cpu/(contract/|copy)")
+      set(flags ${sanitizers})
+    else()
+      set(flags -O0)
+    endif()
+    set_source_files_properties(${source} TARGET_DIRECTORY sinter PROPERTIES COMPILE_OPTIONS "${flags}")
+  endforeach()
+else()
+  target_sources(fuzz_support PRIVATE replay.c)
+endif()
+
+add_custom_target(fuzzers)
+
+function(add_fuzzer name)
+  add_executable(fuzz_${name} fuzz_${name}.c ${ARGN})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_support)
+  add_dependencies(fuzzers fuzz_${name})
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  add_test(NAME fuzz.${name} COMMAND fuzz_${name} ${seeds})
+  set_tests_properties(fuzz.${name} PROPERTIES LABELS cpu TIMEOUT 60)
+endfunction()
+
+add_fuzzer(matrix_market plain_mtx.c)
+add_fuzzer(einsum plain_einsum.c)
+add_fuzzer(slice)

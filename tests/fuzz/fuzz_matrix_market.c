@@ -1,0 +1,153 @@
+/* Matrix Market files: a refusal names a line, a matrix is well-formed and holds the file's
+   numbers, and the two readers agree. The input is the file. */
+#include "host/io/indices.h"
+#include "tests/fuzz/invariants.h"
+#include "tests/fuzz/plain_mtx.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A few bytes may claim this many empty rows, which are valid but would slow the search. Past the
+   second figure, a short file is refused. */
+enum { SLOW_ROWS = 1 << 12, REFUSED_ROWS = 1 << 25 };
+
+typedef struct memory_file {
+    int descriptor;
+    char path[32];
+    int64_t lines;
+} memory_file;
+
+static memory_file open_memory_file(const uint8_t *data, size_t size) {
+    memory_file file = {.descriptor = memfd_create("input.mtx", MFD_CLOEXEC), .lines = 1};
+    INVARIANT(file.descriptor >= 0 && write(file.descriptor, data, size) == (ssize_t)size);
+    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.descriptor);
+    for (size_t i = 0; i + 1 < size; ++i)
+        file.lines += data[i] == '\n';
+    return file;
+}
+
+/* "path:line: cause", with no byte of the file that could upset a terminal. */
+static void check_refusal(sinter_status status, const memory_file *file) {
+    INVARIANT(status == SINTER_BAD_FILE || status == SINTER_OUT_OF_MEMORY);
+    const char *path = strstr(sinter_last_error(), file->path);
+    INVARIANT(path && path[strlen(file->path)] == ':');
+    char *cause = NULL;
+    const int64_t line = strtoll(path + strlen(file->path) + 1, &cause, 10);
+    INVARIANT(line >= 1 && line <= file->lines && strncmp(cause, ": ", 2) == 0 && cause[2]);
+    for (; *cause; ++cause)
+        INVARIANT(*cause >= ' ' && *cause <= '~');
+}
+
+static int64_t row_start(const sinter_csr_arrays *a, int64_t row) {
+    return index_at(a, a->row_offsets, row);
+}
+
+static number value_at(sinter_dtype dtype, const void *values, int64_t index) {
+    return load_number(dtype, (const char *)values + (size_t)index * sinter_dtype_size(dtype));
+}
+
+static void check_is_well_formed(const sinter_csr_arrays *a) {
+    INVARIANT(a->index_dtype == (a->cols > INT32_MAX ? SINTER_I64 : SINTER_I32));
+    INVARIANT(a->rows >= 0 && a->cols >= 0);
+    INVARIANT(row_start(a, 0) == 0 && row_start(a, a->rows) == a->entries);
+    for (int64_t row = 0; row < a->rows; ++row) {
+        INVARIANT(row_start(a, row) <= row_start(a, row + 1));
+        for (int64_t k = row_start(a, row), previous = -1; k < row_start(a, row + 1); ++k) {
+            const int64_t col = index_at(a, a->columns, k);
+            const number value = value_at(a->dtype, a->values, k);
+            INVARIANT(col > previous && col < a->cols);
+            INVARIANT(isfinite(creal(value)) && isfinite(cimag(value)));
+            previous = col;
+        }
+    }
+}
+
+static int64_t place_of(const sinter_csr_arrays *a, const plain_entry *entry) {
+    INVARIANT(entry->row >= 0 && entry->row < a->rows);
+    int64_t k = row_start(a, entry->row);
+    while (k < row_start(a, entry->row + 1) && index_at(a, a->columns, k) != entry->col)
+        ++k;
+    INVARIANT(k < row_start(a, entry->row + 1));
+    return k;
+}
+
+static void check_holds_the_numbers(const sinter_csr_arrays *a, const plain_mtx *plain) {
+    INVARIANT(a->dtype == (plain->is_complex ? SINTER_C128 : SINTER_F64));
+    INVARIANT(a->rows == plain->rows && a->cols == plain->cols);
+    struct {
+        number sum;
+        int terms;
+    } *expected = must_allocate(a->entries, sizeof *expected);
+    for (const plain_entry *entry = plain->entries; entry < plain->entries + plain->count;
+         ++entry) {
+        const int64_t k = place_of(a, entry);
+        expected[k].sum += entry->value;
+        ++expected[k].terms;
+    }
+    for (int64_t k = 0; k < a->entries; ++k)
+        INVARIANT(expected[k].terms > 0 && expected[k].sum == value_at(a->dtype, a->values, k));
+    free(expected);
+}
+
+/* In these two, `a` is NULL if the file was refused as a matrix of any shape. */
+static void check_as_square(const memory_file *file, const sinter_csr_arrays *a) {
+    sinter_csr_arrays square = SINTER_CSR_ARRAYS_INIT;
+    const sinter_status status =
+        ATTEMPT(sinter_mtx_read_matrix, file->path, SINTER_MTX_SQUARE, &square);
+    INVARIANT((status == SINTER_OK) == (a && a->rows == a->cols));
+    if (status != SINTER_OK)
+        check_refusal(status, file);
+    sinter_mtx_free_matrix(&square);
+}
+
+static void check_as_vector(const memory_file *file, int64_t length, const sinter_csr_arrays *a) {
+    sinter_tensor vector = {0};
+    const sinter_status status = ATTEMPT(sinter_mtx_read_vector, file->path, length, &vector);
+    if (!a || a->cols != 1 || (length != SINTER_MTX_ANY_LENGTH && length != a->rows)) {
+        check_refusal(status, file);
+        INVARIANT(!vector.data);
+        return;
+    }
+    INVARIANT(status == SINTER_OK && vector.dtype == a->dtype && vector.rank == 1);
+    INVARIANT(vector.shape[0] == a->rows && vector.strides[0] == 1);
+    for (int64_t row = 0; row < a->rows; ++row) {
+        const int64_t k = row_start(a, row);
+        INVARIANT(value_at(a->dtype, vector.data, row) ==
+                  (k < row_start(a, row + 1) ? value_at(a->dtype, a->values, k) : 0));
+    }
+    sinter_mtx_free_vector(&vector);
+}
+
+static void check_file(const memory_file *file, const plain_mtx *plain) {
+    enum { DEMANDED_LENGTH = 3 };
+    sinter_csr_arrays a = SINTER_CSR_ARRAYS_INIT;
+    const sinter_status status =
+        ATTEMPT(sinter_mtx_read_matrix, file->path, SINTER_MTX_ANY_SHAPE, &a);
+    if (status == SINTER_OK) {
+        check_is_well_formed(&a);
+        check_holds_the_numbers(&a, plain);
+    } else {
+        check_refusal(status, file);
+        INVARIANT(!a.row_offsets && !a.columns && !a.values && a.rows == 0);
+    }
+    const sinter_csr_arrays *accepted = status == SINTER_OK ? &a : NULL;
+    check_as_square(file, accepted);
+    check_as_vector(file, SINTER_MTX_ANY_LENGTH, accepted);
+    check_as_vector(file, DEMANDED_LENGTH, accepted);
+    sinter_mtx_free_matrix(&a);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const plain_mtx plain = plain_mtx_read(data, size);
+    if (plain.rows < SLOW_ROWS || plain.rows > REFUSED_ROWS) {
+        const memory_file file = open_memory_file(data, size);
+        check_file(&file, &plain);
+        close(file.descriptor);
+    }
+    free(plain.entries);
+    return 0;
+}
