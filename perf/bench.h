@@ -67,5 +67,6 @@ void bench_contract_threads(sinter_context *ctx);
 void bench_qgemm_fused(sinter_context *ctx);
 void bench_qgemm_offset(sinter_context *ctx);
 void bench_qgemm_cpu(sinter_context *ctx);
+void bench_read_scaling(sinter_context *ctx);
 
 #endif

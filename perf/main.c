@@ -46,6 +46,7 @@ static const struct group {
     {"contract.cpu", false, bench_contract_cpu},
     {"contract.threads", false, bench_contract_threads},
     {"qgemm.cpu", false, bench_qgemm_cpu},
+    {"read.scaling", false, bench_read_scaling},
 };
 enum { GROUPS = sizeof groups / sizeof *groups };
 
