@@ -65,6 +65,12 @@ add_run(io cpu.public_matrices cpu "mtx_public/*")
 add_suite(cli)
 add_run(cli cpu cpu "*/*")
 add_dependencies(test_cli sinter-solve)
+add_suite(limits)
+add_run(limits cpu cpu "*/*")
+add_dependencies(test_limits sinter-solve)
+target_sources(test_limits PRIVATE cli/command.c)
+target_compile_definitions(test_limits PRIVATE
+  C_COMPILER="${CMAKE_C_COMPILER}" INCLUDE_DIRECTORY="${PROJECT_SOURCE_DIR}/include")
 add_subdirectory(fuzz)
 
 if(SINTER_CUDA)
