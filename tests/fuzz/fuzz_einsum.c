@@ -1,6 +1,6 @@
 /* Einsum specs: the library accepts those that a plain reader does, plans tensors of any size, and
    gets the right values from small ones. The choices are the type, the kernel, the axes of a's and
-   b's ellipses, an extent for each index, which axes repeat, and the strides. */
+   b's ellipses, an extent for each index, which axes repeat, the strides, and an axis to spoil. */
 #include "tests/fuzz/choices.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/fuzz/plain_einsum.h"
@@ -105,6 +105,31 @@ static void check_plan(sinter_context *ctx, const trial *self) {
     sinter_contraction_destroy(plan);
 }
 
+/* Whether another axis fixes this one's extent. An extent of 1 in the other input does not. */
+static bool is_tied(const trial *self, int operand, int axis) {
+    for (int t = A; t < OPERANDS; ++t)
+        for (int other = 0; other < self->tensors[t].rank; ++other)
+            if (self->plain.labels[t][other] == self->plain.labels[operand][axis] &&
+                (t == operand ? other != axis
+                              : t == C || operand == C || self->tensors[t].shape[other] != 1))
+                return true;
+    return false;
+}
+
+static void check_wrong_extent_is_named(sinter_context *ctx, trial spoiled, choices *from) {
+    enum { NEVER_CHOSEN_EXTENT = 11 };
+    const int operand = choose_below(from, OPERANDS), axis = choose_below(from, SINTER_MAX_RANK);
+    sinter_tensor *t = spoiled.tensors;
+    if (axis >= t[operand].rank || !is_tied(&spoiled, operand, axis))
+        return;
+    t[operand].shape[axis] = NEVER_CHOSEN_EXTENT;
+    if (!choose_strides(from, &t[operand]))
+        return;
+    INVARIANT(ATTEMPT(sinter_contract, ctx, spoiled.spec, sinter_real(1), &t[A], &t[B],
+                      sinter_real(0), &t[C]) == SINTER_INVALID_ARGUMENT);
+    INVARIANT(last_error_says(": index ") || last_error_says(" of '...' is "));
+}
+
 static number element_at(const void *tensor, int64_t offset) {
     const sinter_tensor *t = tensor;
     return load_any(t->dtype, (char *)t->data + offset * (int64_t)sinter_dtype_size(t->dtype));
@@ -185,6 +210,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_accepts_only_if_sound(ctx, &self, &rest);
     } else if (choose_layouts(&self, &rest)) {
         check_plan(ctx, &self);
+        check_wrong_extent_is_named(ctx, self, &rest);
         run_if_small(&self);
     }
     free(spec);

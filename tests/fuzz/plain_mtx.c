@@ -61,7 +61,7 @@ static void read_entries(char *rest, banner kind, plain_mtx *out) {
             row = next_index(&rest);
             col = next_index(&rest);
         }
-        const double re = kind.is_pattern ? 1 : next_real(&rest);
+        const double re = kind.is_pattern && !kind.is_array ? 1 : next_real(&rest);
         const number value = make_number(re, kind.is_complex ? next_real(&rest) : 0);
         const number mirrored = kind.is_skew ? -value : kind.is_hermitian ? conj(value) : value;
         out->entries[out->count++] = (plain_entry){row, col, value};
