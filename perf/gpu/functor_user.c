@@ -2,9 +2,9 @@
    wall time of a first call, against its limit. */
 #include "perf/gpu/timing.h"
 #include "perf/workload.h"
+#include "tests/reference/folders.h"
 #include "tests/reference/twins.h"
 
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -61,11 +61,6 @@ static void time_first_call(const char *device, const char *name, bool is_cached
     sinter_context_destroy(ctx);
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
-    (void)about, (void)kind, (void)walk;
-    return remove(path);
-}
-
 /* With an empty cache of its own. It runs before functor.user, so its first case loads NVRTC. */
 void bench_functor_start(sinter_context *ctx) {
     char cache[] = P_tmpdir "/sinter-perf-XXXXXX";
@@ -80,5 +75,5 @@ void bench_functor_start(sinter_context *ctx) {
     }
     setenv("SINTER_CACHE_DIR", previous ? previous : "", 1);
     free(previous);
-    nftw(cache, remove_entry, 2, FTW_DEPTH | FTW_PHYS);
+    remove_folder(cache);
 }

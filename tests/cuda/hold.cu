@@ -3,7 +3,7 @@
 
 namespace {
 
-constexpr long long PATIENCE_CYCLES = 20'000'000'000;
+constexpr long long PATIENCE_CYCLES = 20'000'000'000, TRAP_DELAY_CYCLES = 40'000'000;
 
 __global__ void hold(const volatile int *released) {
     const long long start = clock64();
@@ -12,6 +12,8 @@ __global__ void hold(const volatile int *released) {
 }
 
 __global__ void trap() {
+    for (const long long start = clock64(); clock64() - start < TRAP_DELAY_CYCLES;)
+        __nanosleep(1000);
     __trap();
 }
 
@@ -22,7 +24,7 @@ cudaError_t launch_hold(cudaStream_t stream, const volatile int *released) {
     return cudaGetLastError();
 }
 
-cudaError_t launch_trap(cudaStream_t stream) {
+cudaError_t launch_late_trap(cudaStream_t stream) {
     trap<<<1, 1, 0, stream>>>();
     return cudaGetLastError();
 }

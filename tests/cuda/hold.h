@@ -11,8 +11,8 @@ extern "C" {
 /* `released` is mapped host memory. The kernel gives up after some seconds, so nothing hangs. */
 cudaError_t launch_hold(cudaStream_t stream, const volatile int *released);
 
-/* A kernel that faults. */
-cudaError_t launch_trap(cudaStream_t stream);
+/* A kernel that faults, once the host has had time to begin a wait. */
+cudaError_t launch_late_trap(cudaStream_t stream);
 
 #ifdef __cplusplus
 }

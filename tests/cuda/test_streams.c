@@ -101,7 +101,7 @@ GPU_TEST(held, a_new_stream_follows_the_old_one) {
 GPU_TEST(held, a_fault_ends_the_wait_for_a_host_result) {
     placed x = place_doubles(ctx, 2, (double[]){3, 4});
     double result = -1;
-    CUDA_OK(launch_trap(sinter_get_stream(ctx)));
+    CUDA_OK(launch_late_trap(sinter_get_stream(ctx)));
     assert_refusal(sinter_norm2(ctx, &x.view, &result), SINTER_DEVICE_ERROR,
                    "cudaErrorLaunchFailure", "norm2");
     cr_assert_eq(result, -1);

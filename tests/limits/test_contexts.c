@@ -40,6 +40,16 @@ Test(cpu_threads, a_rank_may_have_1024_and_no_more) {
     REFUSED(sinter_context_create_rank("cpu", &ranks, &ctx), "is 1025, but must be 0 to 1024");
 }
 
+Test(cpu_ranks, number_at_most_2_to_the_18) {
+    sinter_ranks ranks = SINTER_RANKS_INIT;
+    ranks.start_gather = gather_alone;
+    ranks.finish_gather = finish_alone;
+    ranks.count = (1 << 18) + 1;
+    sinter_context *ctx = NULL;
+    REFUSED(sinter_context_create_rank("cpu", &ranks, &ctx),
+            "is 262145, but must be at most 262144");
+}
+
 CPU_TEST(loops, may_be_allowed_2_to_the_63_trips) {
     double value = 8;
     int64_t trips = 0;

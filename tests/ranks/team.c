@@ -19,7 +19,7 @@ sinter_status create_context(member *self, void *unused) {
 
 void team_open(team *crew, const char *device) {
     team_prepare(crew, device);
-    team_run(crew, create_context, NULL, SINTER_OK);
+    team_work(crew, create_context, NULL, SINTER_OK);
 }
 
 void team_close(team *crew) {
@@ -46,7 +46,7 @@ static void *run_job(void *argument) {
     return NULL;
 }
 
-void team_run(team *crew, rank_work work, void *user, sinter_status expected) {
+void team_work(team *crew, rank_work work, void *user, sinter_status expected) {
     job jobs[TEAM_SIZE];
     for (int rank = 0; rank < TEAM_SIZE; ++rank) {
         jobs[rank] = (job){&crew->members[rank], work, .user = user};

@@ -17,7 +17,7 @@ typedef struct member {
     int rank;
     sinter_ranks hooks;
     sinter_context *ctx;
-    sinter_status status; /* of the latest team_run */
+    sinter_status status; /* of the latest team_work */
     char error[512];
 
     hook failing; /* it returns nonzero, on this rank */
@@ -56,6 +56,6 @@ void team_open(team *crew, const char *device);
 void team_close(team *crew);
 
 /* Runs `work` on all ranks at once, and asserts that each gets `expected`. */
-void team_run(team *crew, rank_work work, void *user, sinter_status expected);
+void team_work(team *crew, rank_work work, void *user, sinter_status expected);
 
 #endif

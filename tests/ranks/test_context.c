@@ -28,7 +28,7 @@ GPU_TEST(context, takes_the_gpu_of_its_local_rank_modulo_their_count) {
     team crew;
     team_prepare(&crew, "cuda");
     crew.members[1].hooks.local_rank = MULTIPLE_OF_ANY_GPU_COUNT;
-    team_run(&crew, create_context, NULL, SINTER_OK);
+    team_work(&crew, create_context, NULL, SINTER_OK);
     cr_assert_str_eq(sinter_context_device(crew.members[1].ctx), sinter_context_device(ctx));
     team_close(&crew);
 }
@@ -41,7 +41,7 @@ static sinter_status create_on_a_bad_device(member *self, void *unused) {
 Test(cpu_context, one_ranks_bad_device_fails_all) {
     team crew;
     team_prepare(&crew, "cpu");
-    team_run(&crew, create_on_a_bad_device, NULL, SINTER_INVALID_ARGUMENT);
+    team_work(&crew, create_on_a_bad_device, NULL, SINTER_INVALID_ARGUMENT);
     FOR_EACH_MEMBER(self, &crew) {
         cr_assert_null(self->ctx);
         cr_assert(strstr(self->error, "rank 1: ") && strstr(self->error, "abacus"), "%s",
@@ -54,10 +54,10 @@ Test(cpu_context, one_ranks_bad_local_rank_or_thread_count_fails_all) {
     team crew;
     team_prepare(&crew, "cpu");
     crew.members[2].hooks.local_rank = -1;
-    team_run(&crew, create_context, NULL, SINTER_INVALID_ARGUMENT);
+    team_work(&crew, create_context, NULL, SINTER_INVALID_ARGUMENT);
     cr_assert_not_null(strstr(crew.members[0].error, "local_rank"), "%s", crew.members[0].error);
     crew.members[1].hooks.threads = -1;
-    team_run(&crew, create_context, NULL, SINTER_INVALID_ARGUMENT);
+    team_work(&crew, create_context, NULL, SINTER_INVALID_ARGUMENT);
     cr_assert_not_null(strstr(crew.members[0].error, "threads"), "%s", crew.members[0].error);
     team_close(&crew);
 }
@@ -68,7 +68,7 @@ Test(cpu_context, a_failing_hook_makes_none) {
     FOR_EACH_MEMBER(self, &crew) {
         self->failing = FINISH_GATHER;
     }
-    team_run(&crew, create_context, NULL, SINTER_RANK_ERROR);
+    team_work(&crew, create_context, NULL, SINTER_RANK_ERROR);
     cr_assert_null(crew.members[0].ctx);
     team_close(&crew);
 }

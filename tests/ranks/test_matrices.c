@@ -52,7 +52,7 @@ static void problem_open(problem *task) {
     random_source random = {3};
     task->a = definite_matrix(&random, SINTER_C128, ROWS, 1);
     task->given = random_numbers(&random, SINTER_C128, 0, ROWS);
-    team_run(&task->crew, create_context, NULL, SINTER_OK);
+    team_work(&task->crew, create_context, NULL, SINTER_OK);
     FOR_EACH_MEMBER(self, &task->crew) {
         const part rows = part_for(UNEVEN, ROWS, self->rank, TEAM_SIZE);
         task->shares[self->rank] = (struct share){
@@ -90,12 +90,12 @@ static void assert_product_and_solves(const char *device, bool exchanges_device_
         self->hooks.exchanges_device_memory = exchanges_device_memory;
     }
     problem_open(&task);
-    team_run(&task.crew, create_matrix, &task, SINTER_OK);
+    team_work(&task.crew, create_matrix, &task, SINTER_OK);
 
     member *last = &task.crew.members[TEAM_SIZE - 1];
     number found[ROWS];
     last->messages = last->device_messages = 0;
-    team_run(&task.crew, multiply_given, &task, SINTER_OK);
+    team_work(&task.crew, multiply_given, &task, SINTER_OK);
     fetch_found(&task, found);
     cr_assert_lt(relative_miss(&task.a, task.given, found), 1e-15);
     cr_assert_eq(last->messages, 2, "the band reaches across the thin middle rank");
@@ -104,7 +104,7 @@ static void assert_product_and_solves(const char *device, bool exchanges_device_
     FOR_EVERY_METHOD(method) {
         task.method = method;
         last->overlapped_gathers = 0;
-        team_run(&task.crew, solve_for_given, &task, SINTER_OK);
+        team_work(&task.crew, solve_for_given, &task, SINTER_OK);
         fetch_found(&task, found);
         cr_assert_leq(relative_miss(&task.a, found, task.given), 1e-8, "method %d", method);
         const int64_t iterations = task.shares[0].report.iterations;
@@ -128,19 +128,19 @@ BACKEND_TEST(matrices, report_an_exchange_that_fails) {
     problem task = {.method = SINTER_PIPELINED_CG};
     team_prepare(&task.crew, is_gpu(ctx) ? "cuda" : "cpu");
     problem_open(&task);
-    team_run(&task.crew, create_matrix, &task, SINTER_OK);
+    team_work(&task.crew, create_matrix, &task, SINTER_OK);
     for (hook failing = START_EXCHANGE; failing <= FINISH_EXCHANGE; ++failing) {
         FOR_EACH_MEMBER(self, &task.crew) {
             self->failing = failing;
         }
-        team_run(&task.crew, multiply_given, &task, SINTER_RANK_ERROR);
-        team_run(&task.crew, solve_for_given, &task, SINTER_RANK_ERROR);
+        team_work(&task.crew, multiply_given, &task, SINTER_RANK_ERROR);
+        team_work(&task.crew, solve_for_given, &task, SINTER_RANK_ERROR);
     }
     /* The gathers still work, so they can spread one rank's failure. */
     task.crew.members[0].failing = task.crew.members[2].failing = NO_HOOK;
-    team_run(&task.crew, solve_for_given, &task, SINTER_RANK_ERROR);
+    team_work(&task.crew, solve_for_given, &task, SINTER_RANK_ERROR);
     task.crew.members[1].failing = NO_HOOK;
-    team_run(&task.crew, solve_for_given, &task, SINTER_OK);
+    team_work(&task.crew, solve_for_given, &task, SINTER_OK);
     cr_assert_eq(task.shares[1].report.reason, SINTER_CONVERGED);
     problem_close(&task);
 }
@@ -153,7 +153,7 @@ Test(cpu_matrices, need_the_exchange_hooks) {
         self->hooks.finish_exchange = NULL;
     }
     problem_open(&task);
-    team_run(&task.crew, create_matrix, &task, SINTER_INVALID_ARGUMENT);
+    team_work(&task.crew, create_matrix, &task, SINTER_INVALID_ARGUMENT);
     problem_close(&task);
 }
 
@@ -161,11 +161,11 @@ Test(cpu_matrices, the_check_device_accepts_a_product_and_a_solve) {
     problem task = {.method = SINTER_CG};
     team_prepare(&task.crew, "check");
     problem_open(&task);
-    team_run(&task.crew, create_matrix, &task, SINTER_OK);
-    team_run(&task.crew, multiply_given, &task, SINTER_OK);
-    team_run(&task.crew, solve_for_given, &task, SINTER_OK);
+    team_work(&task.crew, create_matrix, &task, SINTER_OK);
+    team_work(&task.crew, multiply_given, &task, SINTER_OK);
+    team_work(&task.crew, solve_for_given, &task, SINTER_OK);
     --task.shares[1].found.view.shape[0];
-    team_run(&task.crew, multiply_given, &task, SINTER_INVALID_ARGUMENT);
-    team_run(&task.crew, solve_for_given, &task, SINTER_INVALID_ARGUMENT);
+    team_work(&task.crew, multiply_given, &task, SINTER_INVALID_ARGUMENT);
+    team_work(&task.crew, solve_for_given, &task, SINTER_INVALID_ARGUMENT);
     problem_close(&task);
 }

@@ -44,12 +44,12 @@ BACKEND_TEST(reductions, are_global_with_one_gather_each) {
         self->hooks.start_exchange = NULL;
         self->hooks.finish_exchange = NULL;
     }
-    team_run(&crew, create_context, NULL, SINTER_OK);
+    team_work(&crew, create_context, NULL, SINTER_OK);
     FOR_EACH_SPLIT(kind) {
         reduction task = spread_vectors(&crew, kind);
         const int before = crew.members[0].gathers;
-        team_run(&crew, take_dot, &task, SINTER_OK);
-        team_run(&crew, take_max_loc, &task, SINTER_OK);
+        team_work(&crew, take_dot, &task, SINTER_OK);
+        team_work(&crew, take_max_loc, &task, SINTER_OK);
         for (int rank = 0; rank < TEAM_SIZE; ++rank) {
             cr_assert_eq(task.dot[rank], 2, "split %d, rank %d: %g", kind, rank, task.dot[rank]);
             cr_assert(task.most[rank] == 1e16 && task.index[rank] == 1, "split %d", kind);
@@ -67,15 +67,15 @@ BACKEND_TEST(reductions, report_a_hook_that_fails) {
         FOR_EACH_MEMBER(self, &crew) {
             self->failing = failing;
         }
-        team_run(&crew, take_dot, &task, SINTER_RANK_ERROR);
+        team_work(&crew, take_dot, &task, SINTER_RANK_ERROR);
         cr_assert_not_null(strstr(crew.members[1].error, "sinter_dot"), "%s",
                            crew.members[1].error);
-        team_run(&crew, take_max_loc, &task, SINTER_RANK_ERROR);
+        team_work(&crew, take_max_loc, &task, SINTER_RANK_ERROR);
     }
     FOR_EACH_MEMBER(self, &crew) {
         self->failing = NO_HOOK;
     }
-    team_run(&crew, take_dot, &task, SINTER_OK);
+    team_work(&crew, take_dot, &task, SINTER_OK);
     cr_assert_eq(task.dot[2], 2);
     team_close(&crew);
 }
@@ -86,10 +86,10 @@ Test(cpu_reductions, the_check_device_shares_its_refusals) {
     reduction task = {0};
     for (int rank = 0; rank < TEAM_SIZE; ++rank)
         task.x[rank] = task.y[rank] = sinter_vector(NULL, SINTER_F64, 5 * rank);
-    team_run(&crew, take_dot, &task, SINTER_OK);
-    team_run(&crew, take_max_loc, &task, SINTER_OK);
+    team_work(&crew, take_dot, &task, SINTER_OK);
+    team_work(&crew, take_max_loc, &task, SINTER_OK);
     ++task.y[2].shape[0];
-    team_run(&crew, take_dot, &task, SINTER_INVALID_ARGUMENT);
+    team_work(&crew, take_dot, &task, SINTER_INVALID_ARGUMENT);
     FOR_EACH_MEMBER(self, &crew) {
         cr_assert_not_null(strstr(self->error, "sinter_dot: rank 2: "), "%s", self->error);
     }

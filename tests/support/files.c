@@ -1,9 +1,10 @@
 #include "tests/support/files.h"
 
+#include "tests/reference/folders.h"
+
 #include <criterion/criterion.h>
 
 #include <dirent.h>
-#include <ftw.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,15 +19,8 @@ void enter_scratch_directory(void) {
     cr_assert(mkdtemp(scratch) && chdir(scratch) == 0, "cannot make %s", scratch);
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place) {
-    (void)info, (void)kind, (void)place;
-    return remove(path);
-}
-
 void remove_scratch_directory(void) {
-    enum { OPEN_DIRECTORIES = 8 };
-    cr_assert_eq(nftw(scratch, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS), 0,
-                 "cannot remove %s", scratch);
+    cr_assert(remove_folder(scratch), "cannot remove %s", scratch);
 }
 
 const char *write_bytes(const char *path, const void *bytes, size_t size) {

@@ -1,0 +1,115 @@
+/* The calls of the C library through which Sinter takes memory. */
+#include "tests/faults/faults.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* CMakeLists.txt finds the names by this macro. */
+#define WRAP(result, name, ...)                                  \
+    result wrapped_##name(__VA_ARGS__) __asm__("__wrap_" #name); \
+    result wrapped_##name(__VA_ARGS__)
+
+static bool runs_out(const char *name) {
+    const bool strikes = fault_strikes(name, false);
+    if (strikes)
+        errno = ENOMEM;
+    return strikes;
+}
+
+static void *noted(const char *name, void *handle) {
+    if (handle)
+        ledger_add(name, (uintptr_t)handle);
+    return handle;
+}
+
+#define TAKE(name, ...) (runs_out(#name) ? NULL : noted(#name, name(__VA_ARGS__)))
+
+WRAP(void *, malloc, size_t bytes) {
+    return TAKE(malloc, bytes);
+}
+
+WRAP(void *, calloc, size_t count, size_t bytes) {
+    return TAKE(calloc, count, bytes);
+}
+
+WRAP(char *, strdup, const char *text) {
+    return TAKE(strdup, text);
+}
+
+WRAP(void *, reallocarray, void *old, size_t count, size_t bytes) {
+    if (runs_out("reallocarray"))
+        return NULL;
+    ledger_remove((uintptr_t)old);
+    return noted("reallocarray", reallocarray(old, count, bytes));
+}
+
+WRAP(int, posix_memalign, void **memory, size_t alignment, size_t bytes) {
+    const int error =
+        runs_out("posix_memalign") ? ENOMEM : posix_memalign(memory, alignment, bytes);
+    noted("posix_memalign", error ? NULL : *memory);
+    return error;
+}
+
+WRAP(void, free, void *memory) {
+    ledger_remove((uintptr_t)memory);
+    free(memory);
+}
+
+/* An optimized getline becomes this. */
+WRAP(ssize_t, __getdelim, char **line, size_t *capacity, int end, FILE *file) {
+    if (runs_out("getline"))
+        return -1;
+    ledger_remove((uintptr_t)*line);
+    const ssize_t length = getdelim(line, capacity, end, file);
+    noted("getline", *line);
+    return length;
+}
+
+WRAP(ssize_t, getline, char **line, size_t *capacity, FILE *file) {
+    return wrapped___getdelim(line, capacity, '\n', file);
+}
+
+WRAP(void *, tsearch, const void *key, void **root, int (*order)(const void *, const void *)) {
+    return runs_out("tsearch") ? NULL : tsearch(key, root, order);
+}
+
+WRAP(void *, mmap, void *at, size_t bytes, int access, int flags, int file, off_t offset) {
+    return runs_out("mmap") ? MAP_FAILED
+                            : noted("mmap", mmap(at, bytes, access, flags, file, offset));
+}
+
+WRAP(int, munmap, void *at, size_t bytes) {
+    ledger_remove((uintptr_t)at);
+    return munmap(at, bytes);
+}
+
+WRAP(locale_t, newlocale, int parts, const char *name, locale_t base) {
+    return TAKE(newlocale, parts, name, base);
+}
+
+WRAP(void, freelocale, locale_t locale) {
+    ledger_remove((uintptr_t)locale);
+    freelocale(locale);
+}
+
+WRAP(FILE *, fopen, const char *path, const char *mode) {
+    return TAKE(fopen, path, mode);
+}
+
+WRAP(FILE *, fdopen, int file, const char *mode) {
+    return TAKE(fdopen, file, mode);
+}
+
+WRAP(FILE *, open_memstream, char **text, size_t *size) {
+    return TAKE(open_memstream, text, size);
+}
+
+WRAP(int, fclose, FILE *file) {
+    ledger_remove((uintptr_t)file);
+    return fclose(file);
+}
