@@ -20,10 +20,14 @@ target_include_directories(eigen_peer PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(eigen_peer PRIVATE -O3 -march=${SINTER_PEER_ARCH})
 target_link_libraries(eigen_peer PRIVATE Eigen3::Eigen Threads::Threads)
 
+add_library(sinter_bench STATIC bench.c)
+target_link_libraries(sinter_bench PUBLIC sinter_reference)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/bench.c)
 add_executable(sinter-perf ${sources})
 target_include_directories(sinter-perf SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
-target_link_libraries(sinter-perf PRIVATE eigen_peer sinter_reference ${OPENBLAS_LIBRARY})
+target_link_libraries(sinter-perf PRIVATE eigen_peer sinter_bench ${OPENBLAS_LIBRARY})
 set_target_properties(sinter-perf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(SINTER_CUDA)
@@ -33,9 +37,9 @@ if(SINTER_CUDA)
 endif()
 
 if(TARGET sinter_mpi)
-  add_executable(sinter-perf-mpi mpi/main.c mpi/peer.c bench.c)
+  add_executable(sinter-perf-mpi mpi/main.c mpi/peer.c)
   target_include_directories(sinter-perf-mpi SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
-  target_link_libraries(sinter-perf-mpi PRIVATE sinter_mpi sinter_reference ${OPENBLAS_LIBRARY})
+  target_link_libraries(sinter-perf-mpi PRIVATE sinter_mpi sinter_bench ${OPENBLAS_LIBRARY})
   set_target_properties(sinter-perf-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   set_source_files_properties(mpi/peer.c PROPERTIES COMPILE_OPTIONS
     "-O3;-march=${SINTER_PEER_ARCH};-ffp-contract=fast")

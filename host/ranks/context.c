@@ -22,6 +22,8 @@ static sinter_status check_hooks(const sinter_ranks *hooks) {
 
 static sinter_status open_own_device(const char *device, rank_group *group, sinter_context **ctx) {
     const sinter_ranks *hooks = &group->hooks;
+    if (!ctx)
+        return REFUSE("ctx is NULL");
     if (hooks->local_rank < 0)
         return REFUSE("ranks->local_rank is %d, but must not be negative", hooks->local_rank);
     if (hooks->threads < 0 || hooks->threads > MAX_THREADS)

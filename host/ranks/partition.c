@@ -167,19 +167,25 @@ static sinter_status make_matrix(partition *self) {
     return csr_make(self->ctx, &self->split.interior, true, &self->matrix);
 }
 
+/* Succeeds only if the step did, here and on every other rank. */
+static sinter_status agree_on(const partition *self, sinter_status step) {
+    TRY(ranks_agree(self->ctx, step));
+    return step;
+}
+
 static sinter_status build(partition *self, sinter_csr **out) {
     sinter_context *ctx = self->ctx;
     const sinter_status status = check_arguments(self, out);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    if (!ctx->ranks) {
+    if (!self->hooks) {
         TRY(check_square(self, self->given->rows));
         return csr_make(ctx, self->given, true, out);
     }
     TRY(gather_record(ctx->ranks, status, scope_name(), self->given->dtype, self->given->rows));
-    TRY(ranks_agree(ctx, split_own_rows(self)));
-    TRY(ranks_agree(ctx, learn_what_to_send(self)));
-    TRY(ranks_agree(ctx, make_matrix(self)));
+    TRY(agree_on(self, split_own_rows(self)));
+    TRY(agree_on(self, learn_what_to_send(self)));
+    TRY(agree_on(self, make_matrix(self)));
     self->halo->serial = ++ctx->ranks->objects;
     self->matrix->halo = self->halo;
     *out = self->matrix;

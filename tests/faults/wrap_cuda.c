@@ -59,7 +59,7 @@ static struct call {
 } calls[CALLS] = {
 #define LINKED(name, effect, argument) \
     {#name, effect, argument, wrapped_##name, (void (*)(void))(name)},
-#define LOOKED_UP(name, effect, argument) {#name, effect, argument, wrapped_##name, NULL},
+#define LOOKED_UP(name, effect, argument) {#name, effect, argument, .wrapper = wrapped_##name},
 #include "tests/faults/cuda_calls.def"
 };
 
