@@ -173,6 +173,14 @@ static void run_group(const struct group *group, const char *device) {
     sinter_context_destroy(ctx);
 }
 
+static void begin_json(const char *device) {
+    sinter_context *cpu;
+    must(sinter_context_create("cpu", &cpu));
+    printf("{\"device\": \"%s\", \"cpu\": \"%s\", \"commit\": \"%s\", \"results\": [", device,
+           sinter_context_name(cpu), SINTER_COMMIT);
+    sinter_context_destroy(cpu);
+}
+
 int main(int argc, char **argv) {
     parse_options(argc, argv);
     options.prints_json &= !options.lists;
@@ -184,8 +192,7 @@ int main(int argc, char **argv) {
     must(sinter_context_create(options.lists ? "check" : "auto", &host));
     const bool has_gpu = begins_with(sinter_context_device(host), "cuda");
     if (options.prints_json)
-        printf("{\"device\": \"%s\", \"commit\": \"%s\", \"results\": [", sinter_context_name(host),
-               SINTER_COMMIT);
+        begin_json(sinter_context_name(host));
     if (!options.lists)
         fprintf(run.table, "%-17s %-34s %10s %7s %11s %6s  %s\n", "group", "case", "Sinter us",
                 "GB/s", "baseline us", "ratio", "baseline");

@@ -81,7 +81,7 @@ void bench_contract_eigen(sinter_context *ctx) {
  * a=384,b=24. */
 static void bench_tccg(sinter_context *ctx, sinter_dtype dtype) {
     const char *folder = getenv("SINTER_TEST_DATA");
-    char path[PATH_MAX], line[512], spec[64], lists[2][128];
+    char path[PATH_MAX], line[512], family[16], spec[64], lists[2][128];
     snprintf(path, sizeof path, "%s/tccg.tsv", folder ? folder : "");
     FILE *table = folder ? fopen(path, "r") : NULL;
     if (!table) {
@@ -91,8 +91,8 @@ static void bench_tccg(sinter_context *ctx, sinter_dtype dtype) {
     }
     peer_call peer = {0};
     while (fgets(line, sizeof line, table)) {
-        if (sscanf(line, "%*s %63s %127s %127s", spec, lists[0], lists[1]) != 3 ||
-            !strstr(spec, "->") || !begin_case("%s", spec))
+        if (sscanf(line, "%15[a-z0-9_] %63s %127s %127s", family, spec, lists[0], lists[1]) != 4 ||
+            !strstr(spec, "->") || !begin_case("%s %s", family, spec))
             continue;
         int64_t extents[128] = {0};
         for (const char *sign = lists[dtype == SINTER_F64]; (sign = strchr(sign + 1, '='));)
