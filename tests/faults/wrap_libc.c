@@ -48,6 +48,10 @@ WRAP(void *, reallocarray, void *old, size_t count, size_t bytes) {
     return noted("reallocarray", reallocarray(old, count, bytes));
 }
 
+WRAP(void *, realloc, void *old, size_t bytes) {
+    return wrapped_reallocarray(old, 1, bytes);
+}
+
 WRAP(int, posix_memalign, void **memory, size_t alignment, size_t bytes) {
     const int error =
         runs_out("posix_memalign") ? ENOMEM : posix_memalign(memory, alignment, bytes);
@@ -58,20 +62,6 @@ WRAP(int, posix_memalign, void **memory, size_t alignment, size_t bytes) {
 WRAP(void, free, void *memory) {
     ledger_remove((uintptr_t)memory);
     free(memory);
-}
-
-/* An optimized getline becomes this. */
-WRAP(ssize_t, __getdelim, char **line, size_t *capacity, int end, FILE *file) {
-    if (runs_out("getline"))
-        return -1;
-    ledger_remove((uintptr_t)*line);
-    const ssize_t length = getdelim(line, capacity, end, file);
-    noted("getline", *line);
-    return length;
-}
-
-WRAP(ssize_t, getline, char **line, size_t *capacity, FILE *file) {
-    return wrapped___getdelim(line, capacity, '\n', file);
 }
 
 WRAP(void *, tsearch, const void *key, void **root, int (*order)(const void *, const void *)) {
