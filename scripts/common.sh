@@ -37,7 +37,7 @@ need_mpi() {
 }
 
 has_mpi_header() {
-    mpicc -E - <<<"#include <mpi.h>" &>/dev/null
+    mpicc -x c -E /dev/stdin <<<"#include <mpi.h>" &>/dev/null
 }
 
 has_toolchain() {

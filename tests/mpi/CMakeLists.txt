@@ -2,8 +2,10 @@
 set(mpi_flags --oversubscribe --bind-to none)
 set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive ${kernel_cache})
+# Open MPI never frees some of its own memory.
+list(APPEND mpi_environment LSAN_OPTIONS=detect_leaks=0)
 
-# One at a time: two mpiruns that start together race for their session directory.
+# One at a time: two mpiruns that start together race for their temporary directory.
 function(add_mpi_test name label)
   add_test(NAME mpi.${name} COMMAND ${ARGN})
   set_tests_properties(mpi.${name} PROPERTIES LABELS ${label} TIMEOUT 180 RESOURCE_LOCK mpirun

@@ -14,8 +14,9 @@ fi
 options=(--tool "$tool" --error-exitcode 9)
 case $tool in
 memcheck) options+=(--leak-check full) ;;
-racecheck | synccheck) options+=(--kernel-name kns=sinter) ;; # cuBLAS's are not Sinter's to mend
+racecheck | synccheck)
+    options+=(--kernel-name kns=sinter) # cuBLAS's are not Sinter's to mend
+    export SINTER_HOST_LOOPS=1          # neither tool can follow a loop in a graph
+    ;;
 esac
-# racecheck crashes on a loop in a graph.
-[[ $tool != racecheck ]] || export SINTER_HOST_LOOPS=1
 compute-sanitizer "${options[@]}" "$soak" cuda 1 0
