@@ -33,7 +33,7 @@ struct sinter_context {
     sinter_graph *recording;
     TAILQ_HEAD(, sinter_graph)
     pending_graphs;       /* launched, with results that the host still lacks */
-    bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck crashes on any WHILE node */
+    bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck and synccheck fail on WHILE nodes */
     int callback_depth;
     sinter_listener listener;
     void *listener_user;

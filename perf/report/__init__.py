@@ -1,0 +1,1 @@
+"""Turns the JSON of sinter-perf into the docs' tables and charts."""
