@@ -2,6 +2,7 @@
 #include "perf/contraction.h"
 #include "perf/gpu/cublas_peer.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -81,7 +82,7 @@ void bench_contract_eigen(sinter_context *ctx) {
  * a=384,b=24. */
 static void bench_tccg(sinter_context *ctx, sinter_dtype dtype) {
     const char *folder = getenv("SINTER_TEST_DATA");
-    char path[PATH_MAX], line[512], family[16], spec[64], lists[2][128];
+    char path[PATH_MAX], line[512], family[sizeof line], spec[64], lists[2][128];
     snprintf(path, sizeof path, "%s/tccg.tsv", folder ? folder : "");
     FILE *table = folder ? fopen(path, "r") : NULL;
     if (!table) {
@@ -91,8 +92,13 @@ static void bench_tccg(sinter_context *ctx, sinter_dtype dtype) {
     }
     peer_call peer = {0};
     while (fgets(line, sizeof line, table)) {
-        if (sscanf(line, "%15[a-z0-9_] %63s %127s %127s", family, spec, lists[0], lists[1]) != 4 ||
-            !strstr(spec, "->") || !begin_case("%s %s", family, spec))
+        if (sscanf(line, "%511s %63s %127s %127s", family, spec, lists[0], lists[1]) != 4 ||
+            !strstr(spec, "->"))
+            continue;
+        for (char *c = family; *c; ++c) /* a case's name goes into JSON as it is */
+            if (!isalnum((unsigned char)*c))
+                *c = '_';
+        if (!begin_case("%.15s %s", family, spec))
             continue;
         int64_t extents[128] = {0};
         for (const char *sign = lists[dtype == SINTER_F64]; (sign = strchr(sign + 1, '='));)
