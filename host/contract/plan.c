@@ -2,6 +2,7 @@
 #include "host/contract/plan.h"
 
 #include "host/core/overlap.h"
+#include "host/core/sized.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -96,8 +97,15 @@ static sinter_status choose_route(sinter_context *ctx, sinter_contraction *plan)
                   plan->wanted == SINTER_KERNEL_BLAS ? "without copies" : "with copies");
 }
 
-static sinter_status check_options(const sinter_contraction_options *options) {
-    TRY(check_sized_struct("options", options, sizeof *options, "SINTER_CONTRACTION_OPTIONS_INIT"));
+/* `given` may be NULL. */
+static sinter_status read_options(const sinter_contraction_options *given,
+                                  sinter_contraction_options *options) {
+    *options = (sinter_contraction_options)SINTER_CONTRACTION_OPTIONS_INIT;
+    if (given)
+        TRY(sized_read(
+            "options", given,
+            SIZED_LAYOUT(sinter_contraction_options, conjugates_b, SINTER_CONTRACTION_OPTIONS_INIT),
+            options));
     if (options->workspace_limit < -1)
         return REFUSE("options->workspace_limit is %" PRId64 ", but must be a size or -1",
                       options->workspace_limit);
@@ -106,14 +114,13 @@ static sinter_status check_options(const sinter_contraction_options *options) {
     return SINTER_OK;
 }
 
-sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *options,
+sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *wishes,
                         labels *given, const view views[TENSORS], sinter_contraction *plan) {
-    static const sinter_contraction_options defaults = SINTER_CONTRACTION_OPTIONS_INIT;
     const int64_t boundless = INT64_C(1) << 60; /* three such sizes can be added */
-    options = options ? options : &defaults;
-    TRY(check_options(options));
-    given->conjugates[TENSOR_A] |= options->conjugates_a != 0;
-    given->conjugates[TENSOR_B] |= options->conjugates_b != 0;
+    sinter_contraction_options options;
+    TRY(read_options(wishes, &options));
+    given->conjugates[TENSOR_A] |= options.conjugates_a != 0;
+    given->conjugates[TENSOR_B] |= options.conjugates_b != 0;
     TRY(view_check_writable(&views[TENSOR_C]));
     TRY(problem_bind(given, views, &plan->problem));
     int64_t own_size = 0;
@@ -121,10 +128,10 @@ sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *o
         plan->layouts[t] = *views[t].tensor;
         own_size += views[t].count > 0 ? least_of(tensor_bytes(&plan->problem, t), boundless) : 0;
     }
-    plan->wanted = options->kernel;
+    plan->wanted = options.kernel;
     plan->setting = (route_setting){
-        context_is_gpu(ctx), options->allows_tf32 != 0, ctx->threads,
-        least_of(options->workspace_limit < 0 ? own_size : options->workspace_limit, boundless)};
+        context_is_gpu(ctx), options.allows_tf32 != 0, ctx->threads,
+        least_of(options.workspace_limit < 0 ? own_size : options.workspace_limit, boundless)};
     if (views[TENSOR_C].count == 0) {
         snprintf(plan->description, sizeof plan->description, "nothing, as c is empty");
         return SINTER_OK;
@@ -217,17 +224,19 @@ void sinter_contraction_destroy(sinter_contraction *plan) {
 static sinter_status get_info(const sinter_contraction *plan, sinter_contraction_info *info) {
     if (!plan)
         return REFUSE("plan is NULL");
-    TRY(check_sized_struct("info", info, sizeof *info, "SINTER_CONTRACTION_INFO_INIT"));
+    TRY(sized_check("info", info,
+                    SIZED_LAYOUT(sinter_contraction_info, seconds, SINTER_CONTRACTION_INFO_INIT)));
     const contract_problem *problem = &plan->problem;
-    *info = (sinter_contraction_info){info->size,
-                                      kernel_of(plan->chosen.kind),
-                                      plan->description,
-                                      plan_workspace_bytes(plan, &plan->chosen),
-                                      group_count(problem, GROUP_BATCH),
-                                      group_count(problem, GROUP_M),
-                                      group_count(problem, GROUP_N),
-                                      group_count(problem, GROUP_K),
-                                      plan->seconds};
+    const sinter_contraction_info whole = {sizeof whole,
+                                           kernel_of(plan->chosen.kind),
+                                           plan->description,
+                                           plan_workspace_bytes(plan, &plan->chosen),
+                                           group_count(problem, GROUP_BATCH),
+                                           group_count(problem, GROUP_M),
+                                           group_count(problem, GROUP_N),
+                                           group_count(problem, GROUP_K),
+                                           plan->seconds};
+    sized_write(&whole, info);
     return SINTER_OK;
 }
 

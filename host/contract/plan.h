@@ -27,7 +27,7 @@ struct sinter_contraction {
 };
 
 /* plan.c. Fills in a zeroed plan for checked views. */
-sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *options,
+sinter_status plan_make(sinter_context *ctx, const sinter_contraction_options *wishes,
                         labels *given, const view views[TENSORS], sinter_contraction *plan);
 /* False if the plan's options rule it out, or it cannot run the problem. */
 bool plan_try_route(const sinter_contraction *plan, route_kind kind, route *made);

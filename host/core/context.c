@@ -1,6 +1,7 @@
 #include "host/core/context.h"
 
 #include "host/core/buffers.h"
+#include "host/core/sized.h"
 #include "host/core/workspace.h"
 #include "host/graph/graph.h"
 #include "host/ranks/group.h"
@@ -107,9 +108,9 @@ void *sinter_get_stream(const sinter_context *ctx) {
 static sinter_status get_usage(const sinter_context *ctx, sinter_memory_usage *usage) {
     if (!ctx)
         return REFUSE("ctx is NULL");
-    TRY(check_sized_struct("usage", usage, sizeof *usage, "SINTER_MEMORY_USAGE_INIT"));
-    *usage = ctx->usage;
-    usage->size = sizeof *usage;
+    TRY(sized_check("usage", usage,
+                    SIZED_LAYOUT(sinter_memory_usage, allocations, SINTER_MEMORY_USAGE_INIT)));
+    sized_write(&ctx->usage, usage);
     return SINTER_OK;
 }
 

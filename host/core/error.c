@@ -56,17 +56,6 @@ void scope_end(const char *outer) {
     current_call = outer;
 }
 
-sinter_status check_sized_struct(const char *name, const void *given, size_t size,
-                                 const char *init) {
-    if (!given)
-        return REFUSE("%s is NULL", name);
-    const size_t claimed = *(const size_t *)given;
-    if (claimed != size)
-        return REFUSE("%s->size is %zu, but Sinter %s expects %zu: initialize it with %s", name,
-                      claimed, sinter_version(), size, init);
-    return SINTER_OK;
-}
-
 const char *sinter_last_error(void) {
     return last_error;
 }

@@ -56,8 +56,4 @@ const char *scope_name(void);
     scope_end(outer_);                          \
     return status_
 
-/* Checks a struct that begins with its own size. `init` is its _INIT macro, for the message. */
-sinter_status check_sized_struct(const char *name, const void *given, size_t size,
-                                 const char *init);
-
 #endif

@@ -1,4 +1,5 @@
 /* The public readers, and the checks that a header must pass before any entry is read. */
+#include "host/core/sized.h"
 #include "host/io/assemble.h"
 #include "host/io/indices.h"
 
@@ -104,7 +105,7 @@ static sinter_status read_matrix(const char *path, sinter_mtx_shape shape,
                                  sinter_csr_arrays *arrays) {
     if (shape != SINTER_MTX_ANY_SHAPE && shape != SINTER_MTX_SQUARE)
         return REFUSE("shape is %d, not SINTER_MTX_ANY_SHAPE or SINTER_MTX_SQUARE", (int)shape);
-    TRY(check_sized_struct("arrays", arrays, sizeof *arrays, "SINTER_CSR_ARRAYS_INIT"));
+    TRY(sized_check("arrays", arrays, CSR_ARRAYS_LAYOUT));
     const demand wanted = {.square = shape == SINTER_MTX_SQUARE, .rows = SINTER_MTX_ANY_LENGTH};
     return read_file(path, wanted, arrays);
 }

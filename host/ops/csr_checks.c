@@ -1,5 +1,6 @@
 #include "host/ops/csr_checks.h"
 
+#include "host/core/sized.h"
 #include "host/cpu/sparse.h"
 #include "host/ops/transfer.h"
 
@@ -60,8 +61,10 @@ sinter_status csr_check_indices(sinter_context *ctx, const csr_view *a) {
 }
 
 sinter_status csr_check_arguments(const sinter_context *ctx, const char *name,
-                                  const sinter_csr_arrays *given, sinter_csr *const *out) {
-    TRY(check_sized_struct(name, given, sizeof *given, "SINTER_CSR_ARRAYS_INIT"));
+                                  const sinter_csr_arrays *given, sinter_csr *const *out,
+                                  sinter_csr_arrays *arrays) {
+    *arrays = (sinter_csr_arrays)SINTER_CSR_ARRAYS_INIT;
+    TRY(sized_read(name, given, CSR_ARRAYS_LAYOUT, arrays));
     if (!out)
         return REFUSE("matrix is NULL");
     return context_check_not_capturing(ctx, "making a matrix");

@@ -4,9 +4,11 @@
 
 #include "host/ops/csr.h"
 
-/* What every call that makes a matrix checks first. `name` is that of `given`. */
+/* What every call that makes a matrix checks first. `name` is that of `given`, which it reads into
+ * `arrays`. */
 sinter_status csr_check_arguments(const sinter_context *ctx, const char *name,
-                                  const sinter_csr_arrays *given, sinter_csr *const *out);
+                                  const sinter_csr_arrays *given, sinter_csr *const *out,
+                                  sinter_csr_arrays *arrays);
 
 /* Checks the types and sizes, and fills in all of `a` but its arrays. */
 sinter_status csr_describe(const sinter_csr_arrays *given, csr_view *a);

@@ -86,13 +86,14 @@ void csr_release(sinter_csr *matrix) {
 
 sinter_status csr_make(sinter_context *ctx, const sinter_csr_arrays *given, bool copies,
                        sinter_csr **out) {
-    TRY(csr_check_arguments(ctx, copies ? "host" : "arrays", given, out));
+    sinter_csr_arrays arrays;
+    TRY(csr_check_arguments(ctx, copies ? "host" : "arrays", given, out, &arrays));
     sinter_csr *matrix = malloc(sizeof *matrix);
     if (!matrix)
         return OUT_OF_HOST_MEMORY();
-    *matrix = (sinter_csr){.dtype = given->dtype, .owns_arrays = copies, .references = 1};
+    *matrix = (sinter_csr){.dtype = arrays.dtype, .owns_arrays = copies, .references = 1};
     context_adopt(ctx, &matrix->child, destroy);
-    const sinter_status status = fill(matrix, given);
+    const sinter_status status = fill(matrix, &arrays);
     if (status == SINTER_OK)
         *out = matrix;
     else

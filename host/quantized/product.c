@@ -39,7 +39,7 @@ static sinter_status check(const sinter_context *ctx, const sinter_qgemm_options
     TRY(check_shapes(call));
     TRY(view_check_apart(&call->a, &stage->c));
     TRY(call->weights ? SINTER_OK : view_check_apart(&call->b, &stage->c));
-    options = stage->options;
+    options = &stage->options;
     if (!options->a_zero_points)
         TRY(zero_point_check("a_zero_point", options->a_zero_point, &call->a));
     if (!options->b_zero_points)

@@ -47,6 +47,7 @@ static sinter_status offset_stage(sinter_context *ctx, const sinter_qgemm_option
     stage_call call;
     stage_job job;
     TRY(stage_begin(&call, ctx, options, c_name, c, true, &job));
+    options = &call.options;
     TRY(stage_take_zero_points(&call, k));
     if (!col_sums && stage_needs_col_sums(&call))
         return refuse_missing("col_sums", "a", options->a_zero_point, options->a_zero_points);

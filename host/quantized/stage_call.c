@@ -2,6 +2,7 @@
 
 #include "device/qgemm/stages.h"
 #include "host/core/overlap.h"
+#include "host/core/sized.h"
 
 #include <inttypes.h>
 
@@ -86,7 +87,7 @@ sinter_status stage_take_col_sums(stage_call *call, const sinter_tensor *col_sum
 }
 
 sinter_status stage_take_zero_points(stage_call *call, int64_t k) {
-    const sinter_qgemm_options *options = call->options;
+    const sinter_qgemm_options *options = &call->options;
     if (k < 0)
         return REFUSE("k is %" PRId64 ", but cannot be negative", k);
     call->job->depth = (uint32_t)k;
@@ -100,7 +101,7 @@ sinter_status stage_take_zero_points(stage_call *call, int64_t k) {
 }
 
 static sinter_status take_multipliers(stage_call *call) {
-    const sinter_qgemm_options *options = call->options;
+    const sinter_qgemm_options *options = &call->options;
     const int least = options->stage <= SINTER_STAGE_INTEGER_ROUNDED ? 0 : LEAST_SHIFT;
     if (!options->shifts && (options->shift < least || options->shift > MOST_SHIFT))
         return REFUSE("shift is %" PRId32 ", but the stage %s takes %d to %d", options->shift,
@@ -112,7 +113,7 @@ static sinter_status take_multipliers(stage_call *call) {
 }
 
 static sinter_status take_scales(stage_call *call) {
-    const sinter_qgemm_options *options = call->options;
+    const sinter_qgemm_options *options = &call->options;
     TRY(options->scales ? SINTER_OK : scale_check("scale", options->scale));
     TRY(options->a_scales ? SINTER_OK : scale_check("a_scale", options->a_scale));
     call->job->factor = word_of_float(options->scale);
@@ -123,8 +124,8 @@ static sinter_status take_scales(stage_call *call) {
 }
 
 static sinter_status take_bias(stage_call *call) {
-    const sinter_tensor *bias = call->options->bias;
-    const bool may_be_real = call->options->stage == SINTER_STAGE_DEQUANTIZE;
+    const sinter_tensor *bias = call->options.bias;
+    const bool may_be_real = call->options.stage == SINTER_STAGE_DEQUANTIZE;
     return take_columns(call, bias && bias->dtype != SINTER_I32 ? STAGE_SECONDS : STAGE_BIAS,
                         "bias", bias, TYPES_I32 | (may_be_real ? TYPES_REAL : 0));
 }
@@ -154,7 +155,7 @@ static sinter_status make_rule(const sinter_qgemm_options *options, const view *
 }
 
 static sinter_status check_output(stage_call *call, const char *name, const sinter_tensor *c) {
-    const sinter_stage stage = call->options->stage;
+    const sinter_stage stage = call->options.stage;
     if ((unsigned)stage >= STAGES)
         return REFUSE("stage is %d, which is no sinter_stage", (int)stage);
     TRY(typed_view_check(call->ctx, name, c, ~0U, 1, &call->c));
@@ -171,10 +172,13 @@ static sinter_status check_output(stage_call *call, const char *name, const sint
 sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
                           const sinter_qgemm_options *options, const char *c_name,
                           const sinter_tensor *c, bool has_planes, stage_job *job) {
-    static const sinter_qgemm_options defaults = SINTER_QGEMM_OPTIONS_INIT;
-    options = options ? options : &defaults;
-    TRY(check_sized_struct("options", options, sizeof *options, "SINTER_QGEMM_OPTIONS_INIT"));
-    *call = (stage_call){.ctx = ctx, .options = options, .has_planes = has_planes, .job = job};
+    *call = (stage_call){
+        .ctx = ctx, .options = SINTER_QGEMM_OPTIONS_INIT, .has_planes = has_planes, .job = job};
+    if (options)
+        TRY(sized_read("options", options,
+                       SIZED_LAYOUT(sinter_qgemm_options, scales, SINTER_QGEMM_OPTIONS_INIT),
+                       &call->options));
+    options = &call->options;
     TRY(check_output(call, c_name, c));
     const int row_axes = c->rank - 1;
     call->grid = grid_of(c->shape, row_axes);

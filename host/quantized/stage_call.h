@@ -6,7 +6,7 @@
 
 typedef struct stage_call {
     const sinter_context *ctx;
-    const sinter_qgemm_options *options;
+    sinter_qgemm_options options;
     view c;
     bool has_planes; /* c may be a convolution's, whose last two row axes count as one */
     row_grid grid;
@@ -21,11 +21,11 @@ sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
 sinter_status stage_take_zero_points(stage_call *call, int64_t k);
 
 static inline bool stage_needs_col_sums(const stage_call *call) {
-    return call->job->a_offset != 0 || call->options->a_zero_points;
+    return call->job->a_offset != 0 || call->options.a_zero_points;
 }
 
 static inline bool stage_needs_row_sums(const stage_call *call) {
-    return call->job->b_offset != 0 || call->options->b_zero_points;
+    return call->job->b_offset != 0 || call->options.b_zero_points;
 }
 
 /* Each accepts NULL. The latter also splits the rows into batches. */

@@ -1,13 +1,15 @@
 /* Making and closing a context that has ranks. */
 #include "host/core/device_choice.h"
+#include "host/core/sized.h"
 #include "host/ranks/group.h"
 
 #include <stdlib.h>
 
 enum { MOST_RANKS = 1 << 18 }; /* each takes a byte of the stack */
 
-static sinter_status check_hooks(const sinter_ranks *hooks) {
-    TRY(check_sized_struct("ranks", hooks, sizeof *hooks, "SINTER_RANKS_INIT"));
+static sinter_status read_hooks(const sinter_ranks *given, sinter_ranks *hooks) {
+    *hooks = (sinter_ranks)SINTER_RANKS_INIT;
+    TRY(sized_read("ranks", given, SIZED_LAYOUT(sinter_ranks, release, SINTER_RANKS_INIT), hooks));
     if (hooks->rank < 0 || hooks->rank >= hooks->count)
         return REFUSE("ranks->rank is %d, but must be from 0 to below ranks->count, which is %d",
                       hooks->rank, hooks->count);
@@ -66,17 +68,18 @@ static sinter_status open_group(const sinter_ranks *hooks, rank_group **out) {
     return status;
 }
 
-static sinter_status create(const char *device, const sinter_ranks *hooks, sinter_context **out) {
+static sinter_status create(const char *device, const sinter_ranks *given, sinter_context **out) {
     rank_group *group;
     sinter_context *ctx = NULL;
-    TRY(check_hooks(hooks));
-    TRY(open_group(hooks, &group));
+    sinter_ranks hooks;
+    TRY(read_hooks(given, &hooks));
+    TRY(open_group(&hooks, &group));
     sinter_status status = open_own_device(device, group, out ? &ctx : NULL);
     status = gather_record(group, status, scope_name(), 0, ctx && ctx->backend->runs);
-    if (status == SINTER_OK && count_before(&group->own, hooks->count) % hooks->count != 0)
+    if (status == SINTER_OK && count_before(&group->own, hooks.count) % hooks.count != 0)
         status = FAIL(SINTER_RANK_ERROR, "some ranks have the device \"check\", but not all");
     if (status == SINTER_OK && out) {
-        group->hooks.release = hooks->release;
+        group->hooks.release = hooks.release;
         *out = ctx;
     } else if (ctx) {
         sinter_context_destroy(ctx);

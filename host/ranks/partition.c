@@ -16,7 +16,7 @@ enum { MAX_MESSAGE_ELEMENTS = INT32_MAX / sizeof(sinter_c128) };
 typedef struct partition {
     sinter_context *ctx;
     const sinter_ranks *hooks;
-    const sinter_csr_arrays *given;
+    sinter_csr_arrays given;
     int64_t first; /* this rank's first row */
     row_split split;
     int64_t *incoming, *outgoing; /* for each rank, the elements in a product's message */
@@ -25,19 +25,20 @@ typedef struct partition {
     sinter_csr *matrix;
 } partition;
 
-static sinter_status check_arguments(const partition *self, sinter_csr *const *out) {
-    TRY(csr_check_arguments(self->ctx, "host", self->given, out));
+static sinter_status check_arguments(partition *self, const sinter_csr_arrays *given,
+                                     sinter_csr *const *out) {
+    TRY(csr_check_arguments(self->ctx, "host", given, out, &self->given));
     if (self->hooks && self->hooks->count > 1 && !self->hooks->start_exchange)
         return REFUSE("the context's ranks have no start_exchange, which such a matrix needs");
-    return csr_check_on_host(self->ctx, self->given);
+    return csr_check_on_host(self->ctx, &self->given);
 }
 
 static sinter_status check_square(const partition *self, int64_t rows) {
-    if (rows == self->given->cols)
+    if (rows == self->given.cols)
         return SINTER_OK;
     return REFUSE("the ranks have %" PRId64 " rows in all and cols is %" PRId64
                   ", but the matrix must be square",
-                  rows, self->given->cols);
+                  rows, self->given.cols);
 }
 
 /* The gather at hand has each rank's count of rows. */
@@ -68,7 +69,7 @@ static sinter_status split_own_rows(partition *self) {
     self->outgoing = self->incoming + ranks;
     if (!self->ctx->backend->runs)
         return SINTER_OK;
-    TRY(split_rows(self->given, self->first, &self->split));
+    TRY(split_rows(&self->given, self->first, &self->split));
     return count_incoming(self, sizes);
 }
 
@@ -142,7 +143,7 @@ static sinter_status fill_halo(partition *self) {
     sinter_context *ctx = self->ctx;
     csr_halo *halo = self->halo;
     const row_split *split = &self->split;
-    const size_t element_bytes = sinter_dtype_size(self->given->dtype);
+    const size_t element_bytes = sinter_dtype_size(self->given.dtype);
     TRY(exchange_numbers(self, self->outgoing, self->sent, self->incoming, split->columns));
     for (int64_t i = 0; i < self->sent_count; ++i)
         self->sent[i] -= self->first;
@@ -159,7 +160,7 @@ static sinter_status fill_halo(partition *self) {
 
 /* The interior comes last, so that a context that is destroyed frees it before its border. */
 static sinter_status make_matrix(partition *self) {
-    sinter_csr_arrays unread = *self->given;
+    sinter_csr_arrays unread = self->given;
     unread.cols = unread.rows;
     if (!self->ctx->backend->runs)
         return csr_make(self->ctx, &unread, true, &self->matrix);
@@ -173,16 +174,16 @@ static sinter_status agree_on(const partition *self, sinter_status step) {
     return step;
 }
 
-static sinter_status build(partition *self, sinter_csr **out) {
+static sinter_status build(partition *self, const sinter_csr_arrays *given, sinter_csr **out) {
     sinter_context *ctx = self->ctx;
-    const sinter_status status = check_arguments(self, out);
+    const sinter_status status = check_arguments(self, given, out);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
     if (!self->hooks) {
-        TRY(check_square(self, self->given->rows));
-        return csr_make(ctx, self->given, true, out);
+        TRY(check_square(self, self->given.rows));
+        return csr_make(ctx, &self->given, true, out);
     }
-    TRY(gather_record(ctx->ranks, status, scope_name(), self->given->dtype, self->given->rows));
+    TRY(gather_record(ctx->ranks, status, scope_name(), self->given.dtype, self->given.rows));
     TRY(agree_on(self, split_own_rows(self)));
     TRY(agree_on(self, learn_what_to_send(self)));
     TRY(agree_on(self, make_matrix(self)));
@@ -193,8 +194,8 @@ static sinter_status build(partition *self, sinter_csr **out) {
 }
 
 static sinter_status create(sinter_context *ctx, const sinter_csr_arrays *given, sinter_csr **out) {
-    partition self = {ctx, ctx->ranks ? &ctx->ranks->hooks : NULL, .given = given};
-    const sinter_status status = build(&self, out);
+    partition self = {.ctx = ctx, .hooks = ctx->ranks ? &ctx->ranks->hooks : NULL};
+    const sinter_status status = build(&self, given, out);
     if (status != SINTER_OK) {
         if (self.matrix)
             csr_release(self.matrix);

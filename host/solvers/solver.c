@@ -1,5 +1,6 @@
 /* The public face of the solvers: validation, and the solver object's life. */
 #include "host/core/overlap.h"
+#include "host/core/sized.h"
 #include "host/solvers/agreement.h"
 #include "host/solvers/krylov.h"
 
@@ -70,8 +71,10 @@ static sinter_status check_preconditioner(const sinter_solver_setup *setup) {
 
 static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_setup *given,
                                  sinter_solver *const *out, sinter_solver_setup *setup) {
-    TRY(check_sized_struct("setup", given, sizeof *given, "SINTER_SOLVER_SETUP_INIT"));
-    *setup = *given;
+    *setup = (sinter_solver_setup)SINTER_SOLVER_SETUP_INIT;
+    TRY(sized_read("setup", given,
+                   SIZED_LAYOUT(sinter_solver_setup, precondition_user, SINTER_SOLVER_SETUP_INIT),
+                   setup));
     TRY(check_operator(ctx, setup));
     if ((unsigned)setup->method > SINTER_PIPELINED_CG)
         return REFUSE("setup->method is %d, which is no method", (int)setup->method);
@@ -135,7 +138,9 @@ static sinter_status check_tolerance(const char *name, double value) {
 }
 
 static sinter_status check_options(const sinter_solve_options *options) {
-    TRY(check_sized_struct("options", options, sizeof *options, "SINTER_SOLVE_OPTIONS_INIT"));
+    TRY(sized_check(
+        "options", options,
+        SIZED_LAYOUT(sinter_solve_options, history_capacity, SINTER_SOLVE_OPTIONS_INIT)));
     TRY(check_tolerance("tolerance", options->tolerance));
     TRY(check_tolerance("absolute_tolerance", options->absolute_tolerance));
     if (options->max_iterations < 0)
@@ -185,7 +190,9 @@ static sinter_status check_solve(const sinter_context *ctx, const sinter_solver 
         TRY(csr_check_apart(setup->matrix, &output));
     if (options->history)
         TRY(check_history(ctx, options, &input, &output, history_on_host));
-    TRY(check_sized_struct("report", report, sizeof *report, "SINTER_SOLVE_REPORT_INIT"));
+    TRY(sized_check(
+        "report", report,
+        SIZED_LAYOUT(sinter_solve_report, relative_residual, SINTER_SOLVE_REPORT_INIT)));
     return context_check_not_capturing(ctx, "a solve");
 }
 
