@@ -18,12 +18,17 @@ find_package(Threads REQUIRED)
 if(NOT OpenMP_C_FOUND)
   message(STATUS "Sinter: no OpenMP, so the CPU back end has one thread")
 endif()
+find_package(ZLIB)
+if(NOT ZLIB_FOUND)
+  message(STATUS "Sinter: no zlib (zlib1g-dev on Debian), so gzip files are refused")
+endif()
 
 # What all of the project's own targets compile with.
 add_library(sinter_settings INTERFACE)
 target_include_directories(sinter_settings INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(sinter_settings INTERFACE _GNU_SOURCE
   SINTER_HAS_CUDA=$<BOOL:${SINTER_CUDA}> SINTER_VERSION_TEXT="${PROJECT_VERSION}"
+  $<$<COMPILE_LANGUAGE:C>:SINTER_HAS_ZLIB=$<BOOL:${ZLIB_FOUND}>>
   $<$<COMPILE_LANGUAGE:CUDA>:SINTER_DEVICE_CODE>)
 # The same bits everywhere: no compiler may fuse or reorder arithmetic. gcc 12's SLP pass drops
 # roundings and fuses complex products whatever it is told.
@@ -68,7 +73,7 @@ target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 # Users' functors call fma and sqrt.
 target_link_libraries(sinter PUBLIC m PRIVATE
   $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads
-  ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
 sinter_export_only_the_api(sinter)
 
 if(SINTER_CUDA)

@@ -29,6 +29,7 @@ need() {
 need_toolchain() {
     need build-essential has_toolchain
     need cmake has_command cmake
+    need zlib1g-dev has_header zlib.h
 }
 
 need_mpi() {

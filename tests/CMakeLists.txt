@@ -42,7 +42,7 @@ endforeach()
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter>)
 target_link_libraries(test_engine PRIVATE
   $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
-  ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
 set_target_properties(test_engine PROPERTIES LINKER_LANGUAGE C)
 foreach(label cpu gpu)
   add_run(solvers ${label}.public_matrices ${label} "${label}_data/*")

@@ -112,17 +112,25 @@ static sinter_status append_line(const mtx_source *source, const mtx_header *hea
     return SINTER_OK;
 }
 
+static sinter_status take_line(const mtx_source *source, const mtx_header *header,
+                               mtx_entries *entries) {
+    if (entries->count < header->entries)
+        return append_line(source, header, entries);
+    return BAD_FILE(source,
+                    "too many entries: line %" PRId64 " calls for %" PRId64
+                    ", but the file goes on with %s",
+                    header->line, header->entries, mtx_quote(source->words[0]).text);
+}
+
 sinter_status mtx_read_entries(mtx_source *source, const mtx_header *header, mtx_entries *entries) {
     TRY(mtx_next_line(source));
-    while (source->word_count > 0 && entries->count < header->entries) {
-        TRY(append_line(source, header, entries));
+    while (source->word_count > 0) {
+        const sinter_status status = take_line(source, header, entries);
+        if (status == SINTER_BAD_FILE)
+            TRY(mtx_check_intact(source));
+        TRY(status);
         TRY(mtx_next_line(source));
     }
-    if (source->word_count > 0)
-        return BAD_FILE(source,
-                        "too many entries: line %" PRId64 " calls for %" PRId64
-                        ", but the file goes on with %s",
-                        header->line, header->entries, mtx_quote(source->words[0]).text);
     if (entries->count < header->entries)
         return BAD_FILE(source,
                         "too few entries: line %" PRId64 " calls for %" PRId64

@@ -41,7 +41,7 @@ static sinter_status check_shape(const mtx_source *source, const mtx_header *hea
 static sinter_status check_fits_file(const mtx_source *source, const mtx_header *header) {
     /* Small claims are left to the entries' own checks, which can name a more exact cause. */
     enum { SMALL_CLAIM = 1 << 16 };
-    const int64_t bytes = mtx_bytes_left(source);
+    const int64_t bytes = input_file_bytes_left(&source->input);
     /* A word takes a character and a separator, except at the very end. */
     const int64_t most = (bytes + 1) / (2 * mtx_entry_words(header));
     if (bytes < 0 || header->entries <= most || header->entries <= SMALL_CLAIM)

@@ -3,17 +3,17 @@
 #define HOST_IO_SOURCE_H
 
 #include "host/core/error.h"
+#include "host/io/input_file.h"
 
 #include <locale.h>
 #include <stdint.h>
-#include <stdio.h>
 
 /* The banner's five words, and whatever follows them. */
 enum { MTX_MAX_WORDS = 6 };
 
 typedef struct mtx_source {
     const char *name; /* for messages */
-    FILE *file;
+    input_file input;
     locale_t c_locale;
     char *buffer;
     size_t capacity;
@@ -30,8 +30,9 @@ void mtx_close(mtx_source *source);
 /* Moves to the next line that holds more than blanks and a comment. */
 sinter_status mtx_next_line(mtx_source *source);
 
-/* Bytes after the current line, or -1 if that is unknown, as for a pipe. */
-int64_t mtx_bytes_left(const mtx_source *source);
+/* Reads gzip data to its end, where its checksum is. Call it before blaming the text of a line,
+   since corrupt data unpacks to wrong text long before zlib can tell. */
+sinter_status mtx_check_intact(mtx_source *source);
 
 /* Records "name:line: message". */
 void mtx_record_error(const mtx_source *source, int64_t line, const char *format, ...)

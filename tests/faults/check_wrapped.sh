@@ -5,5 +5,5 @@ set -euo pipefail
 cannot_fail='cudaGetErrorName|cudaGetErrorString|cudaGetLastError'
 needed=$(nm -u "$1" | awk '{print $2}')
 grep -qx __wrap_malloc <<<"$needed"
-! grep -E '^(cuda.*|[a-z_]*(alloc[a-z]*|memalign|dup|asprintf|realpath|getline|getdelim))$' <<<"$needed" |
+! grep -E '^(cuda.*|gzd?open|gzread|[a-z_]*(alloc[a-z]*|memalign|dup|asprintf|realpath|getline|getdelim))$' <<<"$needed" |
     grep -Evx "__wrap_.*|$cannot_fail"

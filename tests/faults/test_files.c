@@ -30,6 +30,10 @@ Test(cpu_files, a_matrix_is_read) {
     sweep("check", try_reading_a_matrix,
           (void *)write_text("dense.mtx",
                              "%%MatrixMarket matrix array real general\n2 2\n190\n4\n3\n2"));
+#if SINTER_HAS_ZLIB
+    run_shell("gzip sparse.mtx");
+    sweep("check", try_reading_a_matrix, "sparse.mtx.gz");
+#endif
 }
 
 static void try_writing_and_reading(const char *device, attempt *tried, void *user) {

@@ -1,4 +1,4 @@
-/* The calls of the C library through which Sinter takes memory. */
+/* The calls of the C library and of zlib through which Sinter takes memory. */
 #include "tests/faults/faults.h"
 
 #include <errno.h>
@@ -103,3 +103,20 @@ WRAP(int, fclose, FILE *file) {
     ledger_remove((uintptr_t)file);
     return fclose(file);
 }
+
+#if SINTER_HAS_ZLIB
+#include <zlib.h>
+
+WRAP(gzFile, gzdopen, int file, const char *mode) {
+    return TAKE(gzdopen, file, mode);
+}
+
+WRAP(int, gzread, gzFile file, void *bytes, unsigned count) {
+    return runs_out("gzread") ? -1 : gzread(file, bytes, count);
+}
+
+WRAP(int, gzclose, gzFile file) {
+    ledger_remove((uintptr_t)file);
+    return gzclose(file);
+}
+#endif

@@ -5,6 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
+sinter_csr_arrays matrix_in(const char *path) {
+    sinter_csr_arrays a = SINTER_CSR_ARRAYS_INIT;
+    cr_assert_eq(sinter_mtx_read_matrix(path, SINTER_MTX_ANY_SHAPE, &a), SINTER_OK, "%s",
+                 sinter_last_error());
+    return a;
+}
+
 sinter_csr_arrays matrix_from(const char *text) {
     sinter_csr_arrays a = SINTER_CSR_ARRAYS_INIT;
     cr_assert_eq(sinter_mtx_read_matrix(write_text("a.mtx", text), SINTER_MTX_ANY_SHAPE, &a),

@@ -13,6 +13,9 @@
 #define GENERAL COORDINATE("real general")
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
+/* The file must be accepted. */
+sinter_csr_arrays matrix_in(const char *path);
+
 /* Reads `text` as the file a.mtx, which must be accepted. */
 sinter_csr_arrays matrix_from(const char *text);
 

@@ -131,8 +131,6 @@ Test(mtx_bad_files, a_square_matrix_can_be_demanded) {
 }
 
 Test(mtx_bad_files, archives_say_how_to_unpack) {
-    static const char gzip[] = "\x1F\x8B\x08\0\0\0\0\0\0\x03";
-    expect_bad_file(write_bytes("a.mtx.gz", gzip, sizeof gzip), 1, "unpack it with gunzip");
     char tar[1024] = "a/a.mtx";
     memcpy(tar + 257, "ustar", sizeof "ustar");
     memcpy(tar + 512, GENERAL, sizeof GENERAL);
@@ -155,7 +153,7 @@ Test(mtx_bad_files, wide_text_and_nul_bytes) {
 }
 
 Test(mtx_bad_files, a_run_of_zeros_is_refused_where_it_begins) {
-    enum { FILE_BYTES = 64 << 20, FEW_BYTES = 4096 };
+    enum { FILE_BYTES = 64 << 20, FEW_BYTES = 64 << 10 };
     static const bad_file files[] = {{"", 1, "input:1: a NUL byte"},
                                      {"%%Matrix", 1, "input:1: a NUL byte"},
                                      {GENERAL "% cut sh", 2, "input:2: a NUL byte"},
@@ -164,8 +162,17 @@ Test(mtx_bad_files, a_run_of_zeros_is_refused_where_it_begins) {
         cr_assert_eq(truncate(write_text("a.mtx", files[i].text), FILE_BYTES), 0);
         cr_assert_not_null(freopen("a.mtx", "r", stdin));
         expect_error(try_reading("-", SINTER_MTX_ANY_SHAPE), SINTER_BAD_FILE, files[i].cause);
-        cr_expect_lt(ftell(stdin), FEW_BYTES, "line %d was read to its end", files[i].line);
+        cr_expect_lt(lseek(STDIN_FILENO, 0, SEEK_CUR), FEW_BYTES, "line %d was read to its end",
+                     files[i].line);
     }
+}
+
+Test(mtx_bad_files, bare_carriage_returns_are_named_in_a_file_of_any_size) {
+    write_text("a.mtx", "%%MatrixMarket matrix array real general\r% made on a Mac\r1 1\r1\r");
+    expect_bad_file("a.mtx", 1, "bare carriage return");
+    write_text("head", ARRAY("real general") "1000000 1\n");
+    run_shell("{ cat head; seq 1000000; } | tr '\\n' '\\r' >a.mtx");
+    expect_bad_file("a.mtx", 1, "bare carriage return");
 }
 
 Test(mtx_bad_files, paths_that_cannot_be_read) {

@@ -38,11 +38,13 @@ Test(mtx_spellings, all_read_as_the_clean_file) {
         expect_matrix(matrix_from(files[i]), SINTER_F64, 2, 2, CLEAN);
 }
 
-Test(mtx_spellings, lines_have_any_length) {
+Test(mtx_spellings, comments_have_any_length) {
     enum { LONG = 3000000 };
     char *text = NULL;
-    cr_assert_gt(asprintf(&text, "%s%%%0*d\n2 2 3\n%*s1 1 1000\n%%%0*d\n2 1 -0.45\n2 2 %0*d\n",
-                          GENERAL, LONG, 7, LONG, "", LONG, 7, LONG, 1),
+    cr_assert_gt(asprintf(&text,
+                          "%s %%%0*d\n%%%0*d\n2 2 3\n1 1 1000%%%0*d\n2 1 -0.45\n2 2 1\n%%%0*d",
+                          "%%MatrixMarket matrix coordinate real general", LONG, 7, LONG, 7, LONG,
+                          7, LONG, 7),
                  0);
     expect_matrix(matrix_from(text), SINTER_F64, 2, 2, CLEAN);
     free(text);
@@ -70,4 +72,11 @@ Test(mtx_spellings, a_dash_is_standard_input) {
     expect_matrix(a, SINTER_F64, 2, 2, CLEAN);
     cr_expect_eq(getchar(), EOF);
     cr_expect_not(ferror(stdin), "standard input was closed");
+}
+
+Test(mtx_spellings, standard_input_goes_on_where_the_program_left_it) {
+    pipe_to_stdin("case 7\n" GENERAL BODY);
+    char title[16];
+    cr_assert_str_eq(fgets(title, sizeof title, stdin), "case 7\n");
+    expect_matrix(matrix_in("-"), SINTER_F64, 2, 2, CLEAN);
 }

@@ -4,6 +4,7 @@
 #include "tests/support/files.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define BANNER "%%MatrixMarket matrix coordinate real general\n"
@@ -39,6 +40,27 @@ Test(cpu_files, the_shortest_file_that_holds_its_claim_is_read) {
     OK(sinter_mtx_read_vector("a.mtx", 1, &sum));
     cr_assert_eq(*(const double *)sum.data, ENTRIES);
     sinter_mtx_free_vector(&sum);
+}
+
+/* The entry's line has `bytes` before `ending`. */
+static sinter_status read_padded_entry(int bytes, const char *ending, sinter_tensor *vector) {
+    char *text = NULL;
+    cr_assert_gt(asprintf(&text, "%s1 1 1\n1 1 %0*d%s", BANNER, bytes - 4, 7, ending), 0);
+    write_text("a.mtx", text);
+    free(text);
+    return sinter_mtx_read_vector("a.mtx", 1, vector);
+}
+
+Test(cpu_files, a_line_may_have_2_to_the_20_bytes_before_its_comment) {
+    static const char *const endings[] = {"", "\n", "% a comment\n"};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; ++i) {
+        sinter_tensor vector;
+        OK(read_padded_entry(1 << 20, endings[i], &vector));
+        cr_assert_eq(*(const double *)vector.data, 7);
+        sinter_mtx_free_vector(&vector);
+        assert_refusal(read_padded_entry((1 << 20) + 1, endings[i], &vector), SINTER_BAD_FILE,
+                       "a.mtx:3: the line is too long: the limit is 1048576 bytes", "a byte more");
+    }
 }
 
 Test(cpu_files, columns_may_fill_64_bits) {

@@ -43,6 +43,10 @@ const char *read_text(const char *path, char *text, size_t size) {
     return text;
 }
 
+void run_shell(const char *line) {
+    cr_assert_eq(system(line), 0, "%s failed", line);
+}
+
 int count_files(void) {
     DIR *directory = opendir(".");
     cr_assert_not_null(directory);

@@ -15,6 +15,9 @@ const char *write_text(const char *path, const char *text);
 /* The whole file, which must be shorter than `size`, as a string. Returns `text`. */
 const char *read_text(const char *path, char *text, size_t size);
 
+/* Runs a line of shell, such as gzip's. */
+void run_shell(const char *line);
+
 /* Names in the current directory, hidden ones included. */
 int count_files(void);
 
