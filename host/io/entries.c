@@ -32,12 +32,15 @@ static sinter_status make_room(const mtx_source *source, const mtx_header *heade
 }
 
 static const char *line_meaning(const mtx_header *header) {
+    const bool is_complex = header->field == MTX_COMPLEX, is_vector = header->object == MTX_VECTOR;
     if (header->field == MTX_PATTERN)
-        return "row, column; the banner says pattern";
+        return is_vector ? "index; the banner says pattern"
+                         : "row, column; the banner says pattern";
     if (header->format == MTX_ARRAY)
-        return header->field == MTX_COMPLEX ? "real part, imaginary part" : "one value a line";
-    return header->field == MTX_COMPLEX ? "row, column, real part, imaginary part"
-                                        : "row, column, value";
+        return is_complex ? "real part, imaginary part" : "one value a line";
+    if (is_vector)
+        return is_complex ? "index, real part, imaginary part" : "index, value";
+    return is_complex ? "row, column, real part, imaginary part" : "row, column, value";
 }
 
 static sinter_status parse_index(const mtx_source *source, int word, const char *what,
@@ -60,8 +63,12 @@ static sinter_status parse_value(const mtx_source *source, const mtx_header *hea
     }
     const int word = mtx_index_words(header);
     TRY(mtx_parse_real(source, word, &value[0]));
-    if (header->field == MTX_INTEGER && value[0] != trunc(value[0]))
-        return BAD_FILE(source, "the value %s is not whole, but the banner says integer, not real",
+    const bool is_unsigned = header->field == MTX_UNSIGNED;
+    if ((header->field == MTX_INTEGER || is_unsigned) && value[0] != trunc(value[0]))
+        return BAD_FILE(source, "the value %s is not whole, but the banner says %s, not real",
+                        mtx_quote(source->words[word]).text, mtx_field_name(header->field));
+    if (is_unsigned && value[0] < 0)
+        return BAD_FILE(source, "the value %s is negative, but the banner says unsigned-integer",
                         mtx_quote(source->words[word]).text);
     return header->field == MTX_COMPLEX ? mtx_parse_real(source, word + 1, &value[1]) : SINTER_OK;
 }
@@ -99,6 +106,8 @@ static sinter_status append_line(const mtx_source *source, const mtx_header *hea
     mtx_position position = {0};
     if (header->format == MTX_ARRAY) {
         position = next_array_position(header, entries);
+    } else if (header->object == MTX_VECTOR) {
+        TRY(parse_index(source, 0, "index", header->rows, &position.row));
     } else {
         TRY(parse_index(source, 0, "row index", header->rows, &position.row));
         TRY(parse_index(source, 1, "column index", header->cols, &position.col));

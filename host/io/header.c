@@ -12,17 +12,23 @@
 /* One word of the banner. The choices are in their enum's order, and end with NULL. */
 typedef struct banner_word {
     const char *what;
-    const char *choices[5];
+    const char *choices[7];
     const char *listed;
 } banner_word;
 
-static const banner_word OBJECT = {"object", {"matrix"}, "matrix"};
+static const banner_word OBJECT = {"object", {"matrix", "vector"}, "matrix or vector"};
 static const banner_word FORMAT = {"format", {"coordinate", "array"}, "coordinate or array"};
 static const banner_word FIELD = {
-    "field", {"real", "integer", "complex", "pattern"}, "real, integer, complex or pattern"};
+    "field",
+    {"real", "integer", "complex", "pattern", "double", "unsigned-integer"},
+    "real, double, integer, unsigned-integer, complex or pattern"};
 static const banner_word SYMMETRY = {"symmetry",
                                      {"general", "symmetric", "hermitian", "skew-symmetric"},
                                      "general, symmetric, hermitian or skew-symmetric"};
+
+const char *mtx_field_name(mtx_field field) {
+    return FIELD.choices[field];
+}
 
 const char *mtx_symmetry_name(mtx_symmetry symmetry) {
     return SYMMETRY.choices[symmetry];
@@ -61,6 +67,10 @@ static sinter_status parse_banner(const mtx_source *source, mtx_header *header) 
                         mtx_quote(source->words[5]).text);
     if (format == MTX_ARRAY && field == MTX_PATTERN)
         return BAD_FILE(source, "a pattern file must have the coordinate format, not array");
+    if (field == MTX_UNSIGNED && symmetry == MTX_SKEW)
+        return BAD_FILE(source, "a skew-symmetric matrix has negative entries, so its field cannot "
+                                "be unsigned-integer");
+    header->object = (mtx_object)object;
     header->format = (mtx_format)format;
     header->field = (mtx_field)field;
     header->symmetry = (mtx_symmetry)symmetry;
@@ -87,21 +97,37 @@ static sinter_status count_array_entries(const mtx_source *source, mtx_header *h
     return SINTER_OK;
 }
 
-static sinter_status parse_sizes(const mtx_source *source, mtx_header *header) {
-    if (source->word_count == 0)
-        return BAD_FILE(source, "the file ends before its size line");
+static sinter_status parse_matrix_sizes(const mtx_source *source, mtx_header *header) {
     const bool array = header->format == MTX_ARRAY;
     TRY(array ? mtx_expect_words(source, 2, "an array's size line: rows, columns")
               : mtx_expect_words(source, 3, "the size line: rows, columns, entries"));
-    header->line = source->line;
     TRY(parse_count(source, 0, "row count", &header->rows));
     TRY(parse_count(source, 1, "column count", &header->cols));
+    return array ? SINTER_OK : parse_count(source, 2, "entry count", &header->entries);
+}
+
+/* Lis lists every element of a coordinate vector, and writes no entry count. */
+static sinter_status parse_vector_sizes(const mtx_source *source, mtx_header *header) {
+    const bool counts_entries = header->format == MTX_COORDINATE && source->word_count > 1;
+    TRY(counts_entries ? mtx_expect_words(source, 2, "a vector's size line: length, entries")
+                       : mtx_expect_words(source, 1, "a vector's size line: length"));
+    TRY(parse_count(source, 0, "length", &header->rows));
+    header->cols = 1;
+    header->entries = header->rows;
+    return counts_entries ? parse_count(source, 1, "entry count", &header->entries) : SINTER_OK;
+}
+
+static sinter_status parse_sizes(const mtx_source *source, mtx_header *header) {
+    if (source->word_count == 0)
+        return BAD_FILE(source, "the file ends before its size line");
+    header->line = source->line;
+    TRY(header->object == MTX_VECTOR ? parse_vector_sizes(source, header)
+                                     : parse_matrix_sizes(source, header));
     if (header->symmetry != MTX_GENERAL && header->rows != header->cols)
         return BAD_FILE(source,
                         "the banner says %s, but a %" PRId64 " x %" PRId64 " matrix is not square",
                         mtx_symmetry_name(header->symmetry), header->rows, header->cols);
-    return array ? count_array_entries(source, header)
-                 : parse_count(source, 2, "entry count", &header->entries);
+    return header->format == MTX_ARRAY ? count_array_entries(source, header) : SINTER_OK;
 }
 
 sinter_status mtx_read_header(mtx_source *source, mtx_header *header) {

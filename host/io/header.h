@@ -4,11 +4,20 @@
 
 #include "host/io/source.h"
 
+typedef enum mtx_object { MTX_MATRIX, MTX_VECTOR } mtx_object;
 typedef enum mtx_format { MTX_COORDINATE, MTX_ARRAY } mtx_format;
-typedef enum mtx_field { MTX_REAL, MTX_INTEGER, MTX_COMPLEX, MTX_PATTERN } mtx_field;
+typedef enum mtx_field {
+    MTX_REAL,
+    MTX_INTEGER,
+    MTX_COMPLEX,
+    MTX_PATTERN,
+    MTX_DOUBLE,
+    MTX_UNSIGNED
+} mtx_field;
 typedef enum mtx_symmetry { MTX_GENERAL, MTX_SYMMETRIC, MTX_HERMITIAN, MTX_SKEW } mtx_symmetry;
 
 typedef struct mtx_header {
+    mtx_object object; /* a vector is one column, whose index is not written */
     mtx_format format;
     mtx_field field;
     mtx_symmetry symmetry;
@@ -20,7 +29,8 @@ typedef struct mtx_header {
 /* Reads from a source that was just opened, and stops on the size line. */
 sinter_status mtx_read_header(mtx_source *source, mtx_header *header);
 
-/* As the banner spells it. */
+/* As the banner spells them. */
+const char *mtx_field_name(mtx_field field);
 const char *mtx_symmetry_name(mtx_symmetry symmetry);
 
 /* Doubles in one value. */
@@ -30,7 +40,9 @@ static inline int mtx_parts(const mtx_header *header) {
 
 /* Words on a line of data that come before the value. */
 static inline int mtx_index_words(const mtx_header *header) {
-    return header->format == MTX_COORDINATE ? 2 : 0;
+    if (header->format == MTX_ARRAY)
+        return 0;
+    return header->object == MTX_VECTOR ? 1 : 2;
 }
 
 static inline int mtx_entry_words(const mtx_header *header) {

@@ -7,7 +7,7 @@
 /* Checks that the line has `count` words. `meaning` lists them: "row, column, value". */
 sinter_status mtx_expect_words(const mtx_source *source, int count, const char *meaning);
 
-/* Word `word` as a whole number. `what` names it: "row index". */
+/* Word `word` as a whole number, which may be written as a real. `what` names it: "row index". */
 sinter_status mtx_parse_integer(const mtx_source *source, int word, const char *what,
                                 int64_t *value);
 

@@ -10,6 +10,7 @@
 
 #define COORDINATE(kind) "%%MatrixMarket matrix coordinate " kind "\n"
 #define ARRAY(kind) "%%MatrixMarket matrix array " kind "\n"
+#define VECTOR(kind) "%%MatrixMarket vector " kind " general\n"
 #define GENERAL COORDINATE("real general")
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 

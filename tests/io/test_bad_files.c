@@ -32,9 +32,10 @@ Test(mtx_bad_files, banners) {
         {"\xEF\xBB\xBF\n\n", 1, "the file is empty"},
         {"2 2 1\n1 1 1\n", 1, "not a Matrix Market file: it begins with \"2\""},
         {"\033[2J\n", 1, "\"\\x1B[2J\""},
-        {"%%MatrixMarket vector coordinate real general\n", 1, "object is \"vector\""},
+        {"%%MatrixMarket tensor coordinate real general\n", 1, "object is \"tensor\""},
         {"%%MatrixMarket matrix sparse real general\n", 1, "expected coordinate or array"},
-        {COORDINATE("double general"), 1, "field is \"double\""},
+        {COORDINATE("quaternion general"), 1, "field is \"quaternion\""},
+        {COORDINATE("unsigned-integer skew-symmetric"), 1, "cannot be unsigned-integer"},
         {COORDINATE("real unsymmetric"), 1, "symmetry is \"unsymmetric\""},
         {"%%MatrixMarket\xC2\xA0matrix\n", 1, "no-break space"},
         {COORDINATE("real\xC2\xA0general"), 1, "no-break space"},
@@ -79,6 +80,13 @@ Test(mtx_bad_files, indices) {
         {GENERAL "2 2 1\n0 1 1\n", 3, "zero-based"},
         {GENERAL "2 2 2\n1 1 1\n1 0 1\n", 4, "zero-based"},
         {GENERAL "2 2 1\n1.5 1 1\n", 3, "row index \"1.5\" is not a whole number"},
+        {GENERAL "2 2 1\n1 1.0e-01 1\n", 3, "column index \"1.0e-01\" is not a whole number"},
+        {GENERAL "2 2 1\n1 1e-999 1\n", 3, "not a whole number"},
+        {GENERAL "2 2 1\n1 inf 1\n", 3, "not a whole number"},
+        {GENERAL "2 2 1\n1 0x1 1\n", 3, "not a whole number"},
+        {GENERAL "2 2 1\n1 0.0 1\n", 3, "zero-based"},
+        {GENERAL "1 2000000 1\n1 1.23457e+06 1\n", 3, "\"1.23457e+06\" may have been rounded"},
+        {GENERAL "1 2 1\n1 9007199254740993.0 1\n", 3, "may have been rounded"},
     };
     expect_all_bad(files, COUNT(files));
     expect_bad_file(write_text("a.mtx", files[0].text), 3, "out of range");
@@ -95,6 +103,13 @@ Test(mtx_bad_files, values) {
         {COORDINATE("complex general") "1 1 1\n1 1 1 Infinity\n", 3, "not finite"},
         {GENERAL "1 1 1\n1 1 1e999\n", 3, "too large for a double"},
         {GENERAL "1 1 1\n1 1 1.0D\n", 3, "\"1.0D\" is not a decimal number"},
+        {GENERAL "1 1 1\n1 1 2.5-1\n", 3, "not a decimal number"},
+        {GENERAL "1 1 1\n1 1 250-100\n", 3, "not a decimal number"},
+        {GENERAL "1 1 1\n1 1 1.0e+00-100\n", 3, "not a decimal number"},
+        {GENERAL "1 1 1\n1 1 1.0-100.0\n", 3, "not a decimal number"},
+        {GENERAL "1 1 1\n1 1 0.1000+310\n", 3, "too large for a double"},
+        {COORDINATE("unsigned-integer general") "1 1 1\n1 1 -2\n", 3, "\"-2\" is negative"},
+        {COORDINATE("unsigned-integer general") "1 1 1\n1 1 .5\n", 3, "says unsigned-integer"},
         {GENERAL "1 1 1\n1 1 0x10\n", 3, "not a decimal number"},
         {GENERAL "1 1 1\n1 1 1+2i\n", 3, "not a decimal number"},
         {GENERAL "1 1 1\n1 1 \xE2\x88\x92"
@@ -107,6 +122,19 @@ Test(mtx_bad_files, values) {
         {COORDINATE("integer general") "1 1 1\n1 1 2.5\n", 3, "the banner says integer"},
         {ARRAY("real general") "2 1\n1 2\n", 3, "one value a line"},
         {GENERAL "2 2 3\n1 2 1e308\n1 1 1\n1 2 1e308\n", 5, "entries at (1,2) is too large"},
+    };
+    expect_all_bad(files, COUNT(files));
+}
+
+Test(mtx_bad_files, vectors) {
+    static const bad_file files[] = {
+        {VECTOR("array real") "2 2\n1\n2\n", 2, "expected 1 number (a vector's size line: length)"},
+        {VECTOR("coordinate real") "2 1 2\n", 2, "size line: length, entries"},
+        {VECTOR("coordinate real") "2\n1 5\n", 3, "too few entries: line 2 calls for 2"},
+        {VECTOR("coordinate real") "2 1\n1 1 5\n", 3, "expected 2 numbers (index, value)"},
+        {VECTOR("coordinate real") "2 1\n3 5\n", 3, "the index 3 is out of range 1 to 2"},
+        {VECTOR("coordinate real") "2\n0 5\n1 6\n", 3, "zero-based"},
+        {"%%MatrixMarket vector array real symmetric\n2\n1\n2\n", 2, "2 x 1 matrix is not square"},
     };
     expect_all_bad(files, COUNT(files));
 }

@@ -32,6 +32,17 @@ Test(mtx_read_vector, coordinates_leave_zeros_and_sum_repeats) {
                   (double[]){0, 0, 3, 4});
 }
 
+Test(mtx_read_vector, vector_banners) {
+    expect_vector(VECTOR("array real") "3\n1.5\n0\n2\n", SINTER_F64, 3, (double[]){1.5, 0, 2});
+    expect_vector(VECTOR("array complex") "1\n3 4\n", SINTER_C128, 1, (double[]){3, 4});
+    expect_vector(VECTOR("coordinate real") "3\n1 7\n3 9\n2 8\n", SINTER_F64, 3,
+                  (double[]){7, 8, 9});
+    expect_vector(VECTOR("coordinate integer") "3 1\n2 8\n", SINTER_F64, 3, (double[]){0, 8, 0});
+    expect_vector(VECTOR("coordinate complex") "2 1\n2 3 4\n", SINTER_C128, 2,
+                  (double[]){0, 0, 3, 4});
+    expect_vector(VECTOR("coordinate pattern") "3 2\n3\n1\n", SINTER_F64, 3, (double[]){1, 0, 1});
+}
+
 Test(mtx_read_vector, a_demanded_length_lifts_the_limit_on_empty_rows) {
     enum { LENGTH = 16777219 };
     sinter_tensor b;

@@ -30,6 +30,9 @@ Test(mtx_spellings, all_read_as_the_clean_file) {
         GENERAL "   2   2   3\n\t1\t1\t1000\t\n  2 1  -0.45  \n 2 2 1\n",
         GENERAL "2 2 3\n+1 01 1e+03\n2 1 -.45\n2 2 +1\n",
         GENERAL "2 2 3\n1 1 1.0D+03\n2 1 -4.5d-1\n2 2 1.E0\n",
+        GENERAL "2 2 3\n1 1 0.1000+004\n2 1 -45.-002\n2 2 1\n",
+        GENERAL "2.0 2. 3.0e+00\n1.0 1.000000000000000000e+00 1000\n0.2D+01 1e0 -0.45\n20e-1 2 1\n",
+        COORDINATE("double general") BODY,
         GENERAL "2 2 3\n2 2 1\n1 1 1000\n2 1 -0.45\n",
         GENERAL "2 2 4\n1 1 400\n2 1 -0.45\n2 2 1\n1 1 600\n",
         GENERAL "2 2 4\n1 1 1000\n1 2 0\n2 1 -0.45\n2 2 1\n",
@@ -63,6 +66,26 @@ Test(mtx_spellings, values_round_correctly) {
     expect_matrix(matrix_from(ARRAY("real general") "4 1\n4.9406564584124654e-324\n1e-999\n"
                                                     "1.7976931348623157D308\n9007199254740993\n"),
                   SINTER_F64, 4, 1, (double[]){0x1p-1074, 0, 0x1.fffffffffffffp1023, 0x1p53});
+}
+
+Test(mtx_spellings, fortran_leaves_out_the_letter_of_a_long_exponent) {
+    expect_matrix(matrix_from(ARRAY("complex general") "2 1\n0.1000-100 -0.1000+100\n"
+                                                       ".17976931348623157+309 0.49-323\n"),
+                  SINTER_C128, 2, 1, (double[]){1e-101, -1e99, 0x1.fffffffffffffp1023, 0x1p-1074});
+}
+
+Test(mtx_spellings, large_indices_may_be_reals_that_lost_no_digit) {
+    sinter_csr_arrays a =
+        matrix_from(GENERAL "1 2e+07 3\n1 1e+05 1\n1 1.234567e+06 1\n1 1.2e+07 1\n");
+    cr_assert(a.cols == 20000000 && a.entries == 3);
+    cr_expect_arr_eq(a.columns, ((int32_t[]){99999, 1234566, 11999999}), 3 * sizeof(int32_t));
+    sinter_mtx_free_matrix(&a);
+}
+
+Test(mtx_spellings, unsigned_integers_may_fill_64_bits) {
+    expect_matrix(
+        matrix_from(ARRAY("unsigned-integer symmetric") "2 2\n0\n18446744073709551615\n3\n"),
+        SINTER_F64, 2, 2, (double[]){0, 0x1p64, 0x1p64, 3});
 }
 
 Test(mtx_spellings, a_dash_is_standard_input) {

@@ -72,6 +72,15 @@ Test(cpu_files, columns_may_fill_64_bits) {
     expect_bad_matrix(BANNER "1 9223372036854775808 0\n", "does not fit 64 bits");
 }
 
+Test(cpu_files, a_count_written_as_a_real_is_below_2_to_the_53) {
+    sinter_csr_arrays a = SINTER_CSR_ARRAYS_INIT;
+    write_text("a.mtx", BANNER "1 9007199254740991.0 0\n");
+    OK(sinter_mtx_read_matrix("a.mtx", SINTER_MTX_ANY_SHAPE, &a));
+    cr_assert_eq(a.cols, TWO_TO(53) - 1);
+    sinter_mtx_free_matrix(&a);
+    expect_bad_matrix(BANNER "1 9007199254740992.0 0\n", "may have been rounded");
+}
+
 Test(cpu_files, a_demanded_length_must_still_fit_the_machine) {
     sinter_tensor vector;
     write_text("b.mtx", BANNER "4611686018427387904 1 0\n");
