@@ -52,13 +52,14 @@ set(CMAKE_CUDA_STANDARD 17)
 set(CMAKE_UNITY_BUILD OFF) # whatever a parent project says: static names repeat across files
 
 # The soname does not follow the version, because programs keep working with every later release.
-function(sinter_export_only_the_api library)
+# Each library has its own map, since some linkers refuse one that names a missing function.
+function(sinter_export_only_the_api library map)
   target_link_options(${library} PRIVATE
-    LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    LINKER:--as-needed LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/${map})
   set_target_properties(${library} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE C
     C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden
-    LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+    LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/${map})
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS
@@ -74,7 +75,7 @@ target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 target_link_libraries(sinter PUBLIC m PRIVATE
   $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads
   $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
-sinter_export_only_the_api(sinter)
+sinter_export_only_the_api(sinter exports.map)
 
 if(SINTER_CUDA)
   file(GLOB cuda_sources CONFIGURE_DEPENDS

@@ -22,7 +22,7 @@ target_link_libraries(sinter_mpi PUBLIC sinter $<BUILD_INTERFACE:MPI::MPI_C>
 # In C++, mpi.h would bring in the bindings that MPI 3 removed, whose library MPI::MPI_C lacks.
 target_compile_definitions(sinter_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 set_target_properties(sinter_mpi PROPERTIES EXPORT_NAME mpi)
-sinter_export_only_the_api(sinter_mpi)
+sinter_export_only_the_api(sinter_mpi exports_mpi.map)
 
 file(GLOB sources CONFIGURE_DEPENDS host/mpi/cli/*.c)
 add_executable(sinter-solve-mpi ${sources})

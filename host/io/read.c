@@ -1,94 +1,26 @@
-/* The public readers, and the checks that a header must pass before any entry is read. */
+/* The public readers. */
 #include "host/core/sized.h"
 #include "host/io/assemble.h"
+#include "host/io/demand.h"
 #include "host/io/indices.h"
 
 #include <sinter/matrix_market.h>
 
 #include <inttypes.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-/* Empty rows cost memory but no text. This bound keeps a tiny file from taking gigabytes. */
-enum { MAX_UNBACKED_ROWS = 1 << 24 };
-
-static const double GIB = 1024.0 * 1024.0 * 1024.0;
-
-/* What the caller needs the file to be. */
-typedef struct demand {
-    bool square;
-    bool one_column;
-    int64_t rows; /* or SINTER_MTX_ANY_LENGTH */
-} demand;
-
-static sinter_status check_shape(const mtx_source *source, const mtx_header *header,
-                                 demand wanted) {
-    if (wanted.square && header->rows != header->cols)
-        return BAD_FILE(source, "the matrix is %" PRId64 " x %" PRId64 ", which is not square",
-                        header->rows, header->cols);
-    if (wanted.one_column && header->cols != 1)
-        return BAD_FILE(source, "a vector must be n x 1, but this is %" PRId64 " x %" PRId64,
-                        header->rows, header->cols);
-    if (wanted.rows != SINTER_MTX_ANY_LENGTH && header->rows != wanted.rows)
-        return BAD_FILE(source,
-                        "the vector has length %" PRId64 ", but length %" PRId64 " is needed",
-                        header->rows, wanted.rows);
-    return SINTER_OK;
-}
-
-static sinter_status check_fits_file(const mtx_source *source, const mtx_header *header) {
-    /* Small claims are left to the entries' own checks, which can name a more exact cause. */
-    enum { SMALL_CLAIM = 1 << 16 };
-    const int64_t bytes = input_file_bytes_left(&source->input);
-    /* A word takes a character and a separator, except at the very end. */
-    const int64_t most = (bytes + 1) / (2 * mtx_entry_words(header));
-    if (bytes < 0 || header->entries <= most || header->entries <= SMALL_CLAIM)
-        return SINTER_OK;
-    return BAD_FILE(source,
-                    "too few entries: the size line claims %" PRId64 ", more than the file's "
-                    "remaining %" PRId64 " bytes can hold",
-                    header->entries, bytes);
-}
-
-static sinter_status check_fits_machine(const mtx_source *source, const mtx_header *header) {
-    const double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    const double needed = mtx_peak_bytes(header);
-    if (needed <= memory)
-        return SINTER_OK;
-    mtx_record_error(source, source->line,
-                     "the size line claims %" PRId64 " rows and %" PRId64 " entries, which take "
-                     "about %.0f GiB to read, but this machine has %.0f GiB of memory",
-                     header->rows, header->entries, needed / GIB, memory / GIB);
-    return SINTER_OUT_OF_MEMORY;
-}
-
-/* An entry fills at most two rows: its own and its mirror image's. */
-static sinter_status check_rows_are_backed(const mtx_source *source, const mtx_header *header) {
-    if (header->rows - 2 * header->entries <= MAX_UNBACKED_ROWS)
-        return SINTER_OK;
-    return BAD_FILE(source,
-                    "the size line claims %" PRId64 " rows for only %" PRId64 " entries: too many "
-                    "empty rows, as the limit is %d rows plus two for each entry",
-                    header->rows, header->entries, MAX_UNBACKED_ROWS);
-}
-
-static sinter_status parse_file(const char *path, demand wanted, mtx_source *source,
+static sinter_status parse_file(const char *path, mtx_demand wanted, mtx_source *source,
                                 mtx_entries *entries, sinter_csr_arrays *arrays) {
     mtx_header header = {0};
     TRY(mtx_open(path, source));
     TRY(mtx_read_header(source, &header));
-    TRY(check_shape(source, &header, wanted));
-    TRY(check_fits_file(source, &header));
-    TRY(check_fits_machine(source, &header));
-    if (wanted.rows == SINTER_MTX_ANY_LENGTH) /* else the caller has vouched for the length */
-        TRY(check_rows_are_backed(source, &header));
+    TRY(mtx_check_header(source, &header, wanted));
     TRY(mtx_read_entries(source, &header, entries));
     return mtx_assemble(source, &header, entries, arrays);
 }
 
-static sinter_status read_file(const char *path, demand wanted, sinter_csr_arrays *arrays) {
+static sinter_status read_file(const char *path, mtx_demand wanted, sinter_csr_arrays *arrays) {
     if (!path)
         return REFUSE("path is NULL");
     if (!*path)
@@ -106,35 +38,48 @@ static sinter_status read_matrix(const char *path, sinter_mtx_shape shape,
     if (shape != SINTER_MTX_ANY_SHAPE && shape != SINTER_MTX_SQUARE)
         return REFUSE("shape is %d, not SINTER_MTX_ANY_SHAPE or SINTER_MTX_SQUARE", (int)shape);
     TRY(sized_check("arrays", arrays, CSR_ARRAYS_LAYOUT));
-    const demand wanted = {.square = shape == SINTER_MTX_SQUARE, .rows = SINTER_MTX_ANY_LENGTH};
-    return read_file(path, wanted, arrays);
+    const mtx_form form = shape == SINTER_MTX_SQUARE ? MTX_AS_SQUARE : MTX_AS_MATRIX;
+    return read_file(path, (mtx_demand){form, SINTER_MTX_ANY_LENGTH}, arrays);
 }
 
-static sinter_status spread_column(const sinter_csr_arrays *column, sinter_tensor *vector) {
-    const size_t size = sinter_dtype_size(column->dtype);
-    char *dense = calloc(column->rows > 0 ? (size_t)column->rows : 1, size);
+/* Column by column, so that one row is laid out as one column would be. NULL if memory runs out. */
+static void *spread(const sinter_csr_arrays *sparse) {
+    const size_t size = sinter_dtype_size(sparse->dtype);
+    const int64_t count = sparse->rows * sparse->cols;
+    char *dense = calloc(count > 0 ? (size_t)count : 1, size);
     if (!dense)
-        return FAIL(SINTER_OUT_OF_MEMORY, "out of memory for a vector of length %" PRId64,
-                    column->rows);
-    for (int64_t row = 0; row < column->rows; row++) {
-        const int64_t start = index_at(column, column->row_offsets, row);
-        if (start < index_at(column, column->row_offsets, row + 1))
-            memcpy(dense + (size_t)row * size, (const char *)column->values + (size_t)start * size,
+        return NULL;
+    for (int64_t row = 0, entry = 0; row < sparse->rows; row++)
+        for (; entry < index_at(sparse, sparse->row_offsets, row + 1); entry++) {
+            const int64_t at = index_at(sparse, sparse->columns, entry) * sparse->rows + row;
+            memcpy(dense + (size_t)at * size, (const char *)sparse->values + (size_t)entry * size,
                    size);
-    }
-    *vector = sinter_vector(dense, column->dtype, column->rows);
+        }
+    return dense;
+}
+
+static sinter_status make_dense(const sinter_csr_arrays *sparse, mtx_demand wanted,
+                                sinter_tensor *dense) {
+    const mtx_extents result = mtx_result_extents(wanted, sparse->rows, sparse->cols);
+    void *data = spread(sparse);
+    if (!data)
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of memory for %" PRId64 " x %" PRId64 " elements",
+                    result.rows, result.cols);
+    *dense = wanted.form == MTX_AS_VECTOR
+                 ? sinter_vector(data, sparse->dtype, result.rows)
+                 : sinter_matrix(data, sparse->dtype, result.rows, result.cols, 1, result.rows);
     return SINTER_OK;
 }
 
-static sinter_status read_vector(const char *path, int64_t length, sinter_tensor *vector) {
-    if (length < 0 && length != SINTER_MTX_ANY_LENGTH)
-        return REFUSE("length is %" PRId64 ", not a count or SINTER_MTX_ANY_LENGTH", length);
-    if (!vector)
-        return REFUSE("vector is NULL");
-    sinter_csr_arrays column = SINTER_CSR_ARRAYS_INIT;
-    TRY(read_file(path, (demand){.one_column = true, .rows = length}, &column));
-    const sinter_status status = spread_column(&column, vector);
-    sinter_mtx_free_matrix(&column);
+static sinter_status read_dense(const char *path, mtx_demand wanted, sinter_tensor *dense) {
+    if (wanted.length < 0 && wanted.length != SINTER_MTX_ANY_LENGTH)
+        return REFUSE("length is %" PRId64 ", not a count or SINTER_MTX_ANY_LENGTH", wanted.length);
+    if (!dense)
+        return REFUSE("%s is NULL", wanted.form == MTX_AS_VECTOR ? "vector" : "columns");
+    sinter_csr_arrays sparse = SINTER_CSR_ARRAYS_INIT;
+    TRY(read_file(path, wanted, &sparse));
+    const sinter_status status = make_dense(&sparse, wanted, dense);
+    sinter_mtx_free_matrix(&sparse);
     return status;
 }
 
@@ -144,7 +89,11 @@ sinter_status sinter_mtx_read_matrix(const char *path, sinter_mtx_shape shape,
 }
 
 sinter_status sinter_mtx_read_vector(const char *path, int64_t length, sinter_tensor *vector) {
-    RETURN_SCOPED(read_vector(path, length, vector));
+    RETURN_SCOPED(read_dense(path, (mtx_demand){MTX_AS_VECTOR, length}, vector));
+}
+
+sinter_status sinter_mtx_read_columns(const char *path, int64_t length, sinter_tensor *columns) {
+    RETURN_SCOPED(read_dense(path, (mtx_demand){MTX_AS_COLUMNS, length}, columns));
 }
 
 void sinter_mtx_free_matrix(sinter_csr_arrays *arrays) {

@@ -1,5 +1,5 @@
 /* Matrix Market files: a refusal names a line, a matrix is well-formed and holds the file's
-   numbers, and the two readers agree. The input is the file. */
+   numbers, and the readers agree. The input is the file. */
 #include "host/io/indices.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/fuzz/plain_mtx.h"
@@ -11,9 +11,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* A few bytes may claim this many empty rows, which are valid but would slow the search. Past the
-   second figure, a short file is refused. */
-enum { SLOW_ROWS = 1 << 12, REFUSED_ROWS = 1 << 25 };
+/* A few bytes may claim this many empty rows or zeros, which are valid but would slow the search.
+   Past the second figure, a short file is refused. */
+enum { SLOW_CLAIM = 1 << 12, REFUSED_CLAIM = 1 << 25 };
 
 typedef struct memory_file {
     int descriptor;
@@ -93,7 +93,7 @@ static void check_holds_the_numbers(const sinter_csr_arrays *a, const plain_mtx 
     free(expected);
 }
 
-/* In these two, `a` is NULL if the file was refused as a matrix of any shape. */
+/* In the rest, `a` is NULL if the file was refused as a matrix of any shape. */
 static void check_as_square(const memory_file *file, const sinter_csr_arrays *a) {
     sinter_csr_arrays square = SINTER_CSR_ARRAYS_INIT;
     const sinter_status status =
@@ -104,22 +104,42 @@ static void check_as_square(const memory_file *file, const sinter_csr_arrays *a)
     sinter_mtx_free_matrix(&square);
 }
 
-static void check_as_vector(const memory_file *file, int64_t length, const sinter_csr_arrays *a) {
-    sinter_tensor vector = {0};
-    const sinter_status status = ATTEMPT(sinter_mtx_read_vector, file->path, length, &vector);
-    if (!a || a->cols != 1 || (length != SINTER_MTX_ANY_LENGTH && length != a->rows)) {
+static bool is_slow(double claim) {
+    return claim >= SLOW_CLAIM && claim <= REFUSED_CLAIM;
+}
+
+/* `dense` has `a`'s element (i, j) at i * row_step + j * col_step. */
+static void check_same_elements(const sinter_csr_arrays *a, const sinter_tensor *dense,
+                                int64_t row_step, int64_t col_step) {
+    INVARIANT(dense->dtype == a->dtype);
+    for (int64_t row = 0; row < a->rows; ++row)
+        for (int64_t col = 0, k = row_start(a, row); col < a->cols; ++col) {
+            const bool is_stored = k < row_start(a, row + 1) && index_at(a, a->columns, k) == col;
+            INVARIANT(value_at(a->dtype, dense->data, row * row_step + col * col_step) ==
+                      (is_stored ? value_at(a->dtype, a->values, k++) : 0));
+        }
+}
+
+/* As a vector for rank 1, and as columns for rank 2. */
+static void check_as_dense(const memory_file *file, int rank, int64_t length,
+                           const sinter_csr_arrays *a) {
+    sinter_tensor dense = {0};
+    const sinter_status status = rank == 1
+                                     ? ATTEMPT(sinter_mtx_read_vector, file->path, length, &dense)
+                                     : ATTEMPT(sinter_mtx_read_columns, file->path, length, &dense);
+    const bool is_row = a && a->rows == 1 && (rank == 1 || a->cols == length);
+    const int64_t n = !a ? 0 : is_row ? a->cols : a->rows, k = !a ? 0 : is_row ? 1 : a->cols;
+    if (k == 0 || (rank == 1 && k > 1) || (length != SINTER_MTX_ANY_LENGTH && length != n) ||
+        fmax((double)n, 1) * (double)k > REFUSED_CLAIM) {
         check_refusal(status, file);
-        INVARIANT(!vector.data);
+        INVARIANT(!dense.data);
         return;
     }
-    INVARIANT(status == SINTER_OK && vector.dtype == a->dtype && vector.rank == 1);
-    INVARIANT(vector.shape[0] == a->rows && vector.strides[0] == 1);
-    for (int64_t row = 0; row < a->rows; ++row) {
-        const int64_t k = row_start(a, row);
-        INVARIANT(value_at(a->dtype, vector.data, row) ==
-                  (k < row_start(a, row + 1) ? value_at(a->dtype, a->values, k) : 0));
-    }
-    sinter_mtx_free_vector(&vector);
+    INVARIANT(status == SINTER_OK && dense.rank == rank);
+    INVARIANT(dense.shape[0] == n && dense.strides[0] == 1);
+    INVARIANT(rank == 1 || (dense.shape[1] == k && dense.strides[1] == n));
+    check_same_elements(a, &dense, 1, is_row ? 1 : n);
+    sinter_mtx_free_vector(&dense);
 }
 
 static void check_file(const memory_file *file, const plain_mtx *plain) {
@@ -136,14 +156,17 @@ static void check_file(const memory_file *file, const plain_mtx *plain) {
     }
     const sinter_csr_arrays *accepted = status == SINTER_OK ? &a : NULL;
     check_as_square(file, accepted);
-    check_as_vector(file, SINTER_MTX_ANY_LENGTH, accepted);
-    check_as_vector(file, DEMANDED_LENGTH, accepted);
+    const double elements = fmax((double)plain->rows, 1) * (double)plain->cols;
+    for (int rank = 1; rank <= 2 && !is_slow(elements); ++rank) {
+        check_as_dense(file, rank, SINTER_MTX_ANY_LENGTH, accepted);
+        check_as_dense(file, rank, DEMANDED_LENGTH, accepted);
+    }
     sinter_mtx_free_matrix(&a);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const plain_mtx plain = plain_mtx_read(data, size);
-    if (plain.rows < SLOW_ROWS || plain.rows > REFUSED_ROWS) {
+    if (!is_slow((double)plain.rows)) {
         const memory_file file = open_memory_file(data, size);
         check_file(&file, &plain);
         close(file.descriptor);

@@ -239,8 +239,9 @@ Test(mtx_bad_files, claims_beyond_the_machine_stop_at_the_size_line) {
     expect_error(try_reading("a.mtx", SINTER_MTX_SQUARE), SINTER_OUT_OF_MEMORY,
                  "a.mtx:2: the size line claims 9223372036854775807 rows");
     pipe_to_stdin(GENERAL "9 9 1000000000000000\n1 1 1\n");
-    expect_error(try_reading("-", SINTER_MTX_SQUARE), SINTER_OUT_OF_MEMORY,
-                 "standard input:2: the size line claims 9 rows and 1000000000000000 entries");
+    expect_error(
+        try_reading("-", SINTER_MTX_SQUARE), SINTER_OUT_OF_MEMORY,
+        "standard input:2: the size line claims 9 rows, 9 columns and 1000000000000000 entries");
 }
 
 Test(mtx_bad_files, a_short_pipe_is_found_at_its_end) {

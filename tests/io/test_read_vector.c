@@ -1,4 +1,4 @@
-/* Reading n x 1 files. */
+/* Reading files of one column or one row. */
 #include "tests/io/checks.h"
 
 TestSuite(mtx_read_vector, .init = enter_scratch_directory, .fini = remove_scratch_directory);
@@ -32,6 +32,12 @@ Test(mtx_read_vector, coordinates_leave_zeros_and_sum_repeats) {
                   (double[]){0, 0, 3, 4});
 }
 
+Test(mtx_read_vector, a_row_is_a_vector_too) {
+    expect_vector(ARRAY("real general") "1 3\n7\n8\n9\n", SINTER_F64, 3, (double[]){7, 8, 9});
+    expect_vector(COORDINATE("complex general") "1 3 2\n1 3 1 2\n1 1 3 4\n", SINTER_C128, 3,
+                  (double[]){3, 4, 0, 0, 1, 2});
+}
+
 Test(mtx_read_vector, vector_banners) {
     expect_vector(VECTOR("array real") "3\n1.5\n0\n2\n", SINTER_F64, 3, (double[]){1.5, 0, 2});
     expect_vector(VECTOR("array complex") "1\n3 4\n", SINTER_C128, 1, (double[]){3, 4});
@@ -60,8 +66,11 @@ Test(mtx_read_vector, wrong_shapes_name_the_line) {
     expect_error(sinter_mtx_read_vector("b.mtx", 3, &b), SINTER_BAD_FILE,
                  "b.mtx:3: the vector has length 2, but length 3 is needed");
     write_text("b.mtx", ARRAY("real general") "1 2\n1\n2\n");
+    expect_error(sinter_mtx_read_vector("b.mtx", 1, &b), SINTER_BAD_FILE,
+                 "b.mtx:2: the vector has length 2, but length 1 is needed");
+    write_text("b.mtx", GENERAL "2 3 0\n");
     expect_error(sinter_mtx_read_vector("b.mtx", 2, &b), SINTER_BAD_FILE,
-                 "b.mtx:2: a vector must be n x 1, but this is 1 x 2");
+                 "b.mtx:2: a vector must be n x 1 or 1 x n, but this is 2 x 3");
     cr_expect(!b.data && b.rank == 0);
 }
 

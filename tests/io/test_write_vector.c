@@ -95,7 +95,7 @@ Test(mtx_write, bad_views_leave_the_file_alone) {
     expect_error(write_view(path, sinter_vector((char *)values + 1, SINTER_F64, 1)), refused,
                  "not aligned");
     expect_error(write_view(path, sinter_vector(values, SINTER_F64, INT64_MAX)), refused,
-                 "overflow");
+                 "too large");
     expect_error(write_view(path, sinter_matrix(values, SINTER_F64, 2, 1, 1, 1)), refused,
                  "rank 2");
     expect_error(sinter_mtx_write_vector(path, NULL), refused, "vector is NULL");

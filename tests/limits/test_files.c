@@ -22,6 +22,28 @@ Test(cpu_files, rows_may_exceed_twice_the_entries_by_2_to_the_24) {
     expect_bad_matrix(BANNER "16777221 1 2\n1 1 x\n", "16777216 rows plus two for each entry");
 }
 
+static void expect_bad_columns(const char *text, int64_t length, const char *words) {
+    sinter_tensor columns;
+    assert_refusal(sinter_mtx_read_columns(write_text("a.mtx", text), length, &columns),
+                   SINTER_BAD_FILE, words, text);
+}
+
+Test(cpu_files, dense_elements_may_exceed_twice_the_entries_by_2_to_the_24) {
+    static const char limit[] = "16777216 elements plus two for each entry";
+    expect_bad_columns(BANNER "2 8388610 2\n1 1 x\n", SINTER_MTX_ANY_LENGTH, "a.mtx:3: the value");
+    expect_bad_columns(BANNER "2 8388611 2\n1 1 x\n", SINTER_MTX_ANY_LENGTH, limit);
+    expect_bad_columns(BANNER "0 16777217 0\n", SINTER_MTX_ANY_LENGTH, limit);
+    sinter_tensor row;
+    write_text("a.mtx", BANNER "1 16777217 0\n");
+    assert_refusal(sinter_mtx_read_vector("a.mtx", SINTER_MTX_ANY_LENGTH, &row), SINTER_BAD_FILE,
+                   limit, "a long row");
+}
+
+Test(cpu_files, a_demanded_length_allows_16_columns_more) {
+    expect_bad_columns(BANNER "1048576 32 1\n1 1 x\n", TWO_TO(20), "a.mtx:3: the value");
+    expect_bad_columns(BANNER "1048576 33 1\n1 1 x\n", TWO_TO(20), "too many zeros");
+}
+
 Test(cpu_files, a_claim_past_65536_entries_must_fit_the_file) {
     expect_bad_matrix(BANNER "1 1 65536\n1 1 x\n", "a.mtx:3: the value");
     expect_bad_matrix(BANNER "1 1 65537\n1 1 x\n", "a.mtx:2: too few entries");
@@ -86,6 +108,9 @@ Test(cpu_files, a_demanded_length_must_still_fit_the_machine) {
     write_text("b.mtx", BANNER "4611686018427387904 1 0\n");
     assert_refusal(sinter_mtx_read_vector("b.mtx", TWO_TO(62), &vector), SINTER_OUT_OF_MEMORY,
                    "GiB of memory", "a vector of 2^62 rows");
+    write_text("b.mtx", BANNER "4 4611686018427387904 0\n");
+    assert_refusal(sinter_mtx_read_columns("b.mtx", 4, &vector), SINTER_OUT_OF_MEMORY,
+                   "GiB of memory", "2^62 columns");
 }
 
 Test(cpu_files, a_write_follows_40_links_and_no_more) {
