@@ -5,6 +5,7 @@
 #include "host/cli/report.h"
 #include "host/cli/solution_file.h"
 
+#include <signal.h>
 #include <string.h>
 
 enum { EXIT_CONVERGED = 0, EXIT_NOT_CONVERGED = 1, EXIT_BAD_INPUT = 2 };
@@ -65,6 +66,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past ulimit -f fails, and is reported */
     ranks_start(&argc, &argv);
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {

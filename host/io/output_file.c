@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,42 +78,27 @@ static bool replace_name(char path[PATH_MAX], const char *name) {
 static sinter_status follow_links(output_file *output) {
     enum { MAX_LINKS = 40 }; /* as in Linux */
     char next[PATH_MAX];
-    bool fits = replace_name(output->target, output->path);
+    bool fits = replace_name(output->target.path, output->path);
     for (int links = 0; fits && links <= MAX_LINKS; links++) {
-        const ssize_t length = readlink(output->target, next, sizeof next - 1);
+        const ssize_t length = readlink(output->target.path, next, sizeof next - 1);
         if (length < 0)
             return SINTER_OK;
         next[length] = '\0';
-        fits = replace_name(output->target, next);
+        fits = replace_name(output->target.path, next);
     }
     return cannot_write(output->path, fits ? ELOOP : ENAMETOOLONG);
 }
 
-/* Not mkstemp, whose files ignore the umask. */
-static sinter_status create_temporary(output_file *output, const destination *found,
-                                      int *descriptor) {
-    static atomic_uint serial;
+static sinter_status open_draft(output_file *output, const destination *found, int *descriptor) {
     TRY(follow_links(output));
-    const mode_t permissions = found->exists ? found->mode & ACCESSPERMS : DEFFILEMODE;
-    do {
-        char name[64];
-        snprintf(name, sizeof name, ".sinter-%d-%u.tmp", getpid(), atomic_fetch_add(&serial, 1));
-        memcpy(output->temporary, output->target, sizeof output->temporary);
-        if (!replace_name(output->temporary, name))
-            return cannot_write(output->path, ENAMETOOLONG);
-        *descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-    } while (*descriptor < 0 && errno == EEXIST);
-    if (*descriptor < 0)
-        return FAIL(SINTER_IO_ERROR, "cannot write %s: cannot create a file in its directory: %s",
-                    output->path, strerror(errno));
-    if (found->exists) /* undoes the umask; a file system without permissions may refuse */
-        (void)fchmod(*descriptor, permissions);
-    return SINTER_OK;
-}
-
-static void remove_temporary(const output_file *output) {
-    if (output->temporary[0])
-        unlink(output->temporary);
+    output->target.permissions = found->exists ? found->mode & ACCESSPERMS : DEFFILEMODE;
+    output->target.ignores_umask = found->exists;
+    const int error = draft_open(&output->target, descriptor);
+    if (!error)
+        return SINTER_OK;
+    return FAIL(status_of_errno(error),
+                "cannot write %s: cannot create a file in its directory: %s", output->path,
+                strerror(error));
 }
 
 sinter_status output_file_open(const char *path, output_file *output) {
@@ -123,7 +107,7 @@ sinter_status output_file_open(const char *path, output_file *output) {
     *output = (output_file){.path = path};
     int descriptor = -1;
     if (!is_written_in_place(&found))
-        TRY(create_temporary(output, &found, &descriptor));
+        TRY(open_draft(output, &found, &descriptor));
     else if (found.descriptor >= 0)
         descriptor = fcntl(found.descriptor, F_DUPFD_CLOEXEC, 0);
     else
@@ -135,24 +119,18 @@ sinter_status output_file_open(const char *path, output_file *output) {
         return SINTER_OK;
     const int error = errno;
     close(descriptor);
-    remove_temporary(output);
     return cannot_write(path, error);
 }
 
 sinter_status output_file_finish(output_file *output, int write_error) {
-    const bool replaces = output->temporary[0] != '\0';
     int error = write_error;
-    /* Some file systems report a full disk only at fsync or close. */
-    if (!error && replaces && (fflush(output->stream) != 0 || fsync(fileno(output->stream)) != 0))
+    if (!error && fflush(output->stream) != 0)
         error = errno;
+    if (!error && output->target.path[0])
+        error = draft_publish(&output->target, fileno(output->stream));
     if (fclose(output->stream) != 0 && !error)
         error = errno;
-    if (!error && replaces && rename(output->temporary, output->target) != 0)
-        error = errno;
-    if (!error)
-        return SINTER_OK;
-    remove_temporary(output);
-    return cannot_write(output->path, error);
+    return error ? cannot_write(output->path, error) : SINTER_OK;
 }
 
 sinter_status output_file_check(const char *path) {
@@ -162,8 +140,7 @@ sinter_status output_file_check(const char *path) {
         return SINTER_OK;
     output_file trial = {.path = path};
     int descriptor = -1;
-    TRY(create_temporary(&trial, &found, &descriptor));
+    TRY(open_draft(&trial, &found, &descriptor));
     close(descriptor);
-    remove_temporary(&trial);
     return SINTER_OK;
 }

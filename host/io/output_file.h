@@ -3,15 +3,14 @@
 #define HOST_IO_OUTPUT_FILE_H
 
 #include "host/core/error.h"
+#include "host/io/draft.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 typedef struct output_file {
     const char *path; /* as the caller gave it */
     FILE *stream;
-    char target[PATH_MAX];    /* `path` with its links followed */
-    char temporary[PATH_MAX]; /* beside `target`; empty for what is written in place */
+    draft_target target; /* its path is empty for what is written in place */
 } output_file;
 
 sinter_status output_file_open(const char *path, output_file *output);
