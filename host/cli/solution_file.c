@@ -1,6 +1,7 @@
 #include "host/cli/solution_file.h"
 
 #include "host/cli/complain.h"
+#include "host/cli/piped_input.h"
 #include "host/cli/ranks.h"
 
 #include <sinter/matrix_market.h>
@@ -39,7 +40,8 @@ bool solution_check(const options *chosen) {
         return REJECT("--json and --output %s cannot both use standard output", chosen->output);
     if (would_replace(chosen->output, chosen->matrix) || would_replace(chosen->output, chosen->rhs))
         return REJECT("--output %s would replace an input file", chosen->output);
-    return succeeded(sinter_mtx_check_writable(chosen->output));
+    return (solution_takes_stdout(chosen) || check_output_is_not_piped_in(chosen)) &&
+           succeeded(sinter_mtx_check_writable(chosen->output));
 }
 
 static bool write_host_copy(const char *path, const sinter_tensor *x, sinter_reason reason) {

@@ -26,3 +26,36 @@ Test(cli_existing_output, survives_a_limit_on_file_size) {
                 "cannot write b.mtx: File too large");
     cr_expect_eq(count_files(), files);
 }
+
+Test(cli_existing_output, a_matrix_survives_any_input_from_a_pipe) {
+    static const char cause[] = "--output spd.mtx holds a coordinate matrix";
+    expect_kept("spd.mtx", "cat spd.mtx | " SOLVE "- --output spd.mtx", cause);
+    expect_kept("spd.mtx", "cat spd.mtx | " SOLVE "/dev/stdin --output spd.mtx", cause);
+    expect_kept("spd.mtx", "cat b.mtx | " SOLVE "hollow.mtx --rhs - --output spd.mtx", cause);
+}
+
+Test(cli_existing_output, is_refused_before_the_pipe_is_opened) {
+    run_shell("mkfifo silent");
+    expect_kept("spd.mtx", "timeout 60 " SOLVE "silent --output spd.mtx", "coordinate matrix");
+}
+
+Test(cli_existing_output, is_known_by_any_banner_that_the_reader_takes) {
+    write_text("a.mtx", "\xEF\xBB\xBF\r\n %matrixmarket\tMATRIX  Coordinate real general\r\n"
+                        "1 1 1\r\n1 1 2\r\n");
+    expect_kept("a.mtx", "cat a.mtx | " SOLVE "- --output a.mtx", "coordinate matrix");
+    write_text("a.mtx", "%%MatrixMarket vector coordinate real general\n2\n1 6\n2 7\n");
+    expect_kept("a.mtx", "cat a.mtx | " SOLVE "spd.mtx --rhs - --output a.mtx", "coordinate");
+    run_shell("gzip <spd.mtx >a.mtx");
+    expect_kept("a.mtx", "gunzip <a.mtx | " SOLVE "- --output a.mtx", "holds gzip data");
+}
+
+Test(cli_existing_output, an_earlier_solution_is_replaced) {
+    write_text("x.mtx", BANNER("array real general") "% of a coordinate matrix\n1 1\n9\n");
+    run_shell("cat spd.mtx | " SOLVE "- --rhs b.mtx --output x.mtx >out");
+    expect_solution("x.mtx", 2, 2, (double[]){1, 2});
+}
+
+Test(cli_existing_output, without_a_pipe_only_the_inputs_are_kept) {
+    run_expecting(0, "- --rhs b.mtx --output hollow.mtx <spd.mtx");
+    expect_solution("hollow.mtx", 2, 2, (double[]){1, 2});
+}
