@@ -45,8 +45,10 @@ static inline int mtx_index_words(const mtx_header *header) {
     return header->object == MTX_VECTOR ? 1 : 2;
 }
 
+/* Only a coordinate file can be a pattern. */
 static inline int mtx_entry_words(const mtx_header *header) {
-    return mtx_index_words(header) + (header->field == MTX_PATTERN ? 0 : mtx_parts(header));
+    const bool has_value = header->format == MTX_ARRAY || header->field != MTX_PATTERN;
+    return mtx_index_words(header) + (has_value ? mtx_parts(header) : 0);
 }
 
 #endif

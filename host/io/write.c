@@ -114,16 +114,20 @@ static sinter_status write_array(const char *path, const char *name, const sinte
 }
 
 static sinter_status write_vector(const char *path, const sinter_tensor *vector) {
-    if (vector && vector->rank != 1)
+    if (!vector)
+        return REFUSE("vector is NULL");
+    if (vector->rank != 1)
         return REFUSE("vector has rank %d, but must be one-dimensional", vector->rank);
     return write_array(path, "vector", vector, NULL);
 }
 
 static sinter_status write_columns(const char *path, const sinter_tensor *columns,
                                    const char *comment) {
-    if (columns && columns->rank != 1 && columns->rank != 2)
+    if (!columns)
+        return REFUSE("columns is NULL");
+    if (columns->rank != 1 && columns->rank != 2)
         return REFUSE("columns has rank %d, but must have rank 1 or 2", columns->rank);
-    if (columns && count_columns(columns) == 0)
+    if (count_columns(columns) == 0)
         return REFUSE("columns has the extent 0 on axis 1, but a column is needed");
     return write_array(path, "columns", columns, comment);
 }
