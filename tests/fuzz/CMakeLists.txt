@@ -41,5 +41,6 @@ function(add_fuzzer name)
 endfunction()
 
 add_fuzzer(matrix_market plain_mtx.c)
+target_link_libraries(fuzz_matrix_market PRIVATE $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB>)
 add_fuzzer(einsum plain_einsum.c)
 add_fuzzer(slice)

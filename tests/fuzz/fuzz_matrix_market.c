@@ -11,6 +11,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#if SINTER_HAS_ZLIB
+#include <zlib.h>
+#endif
+
 /* A few bytes may claim this many empty rows or zeros, which are valid but would slow the search.
    Past the second figure, a short file is refused. */
 enum { SLOW_CLAIM = 1 << 12, REFUSED_CLAIM = 1 << 25 };
@@ -164,13 +168,32 @@ static void check_file(const memory_file *file, const plain_mtx *plain) {
     sinter_mtx_free_matrix(&a);
 }
 
+/* Lines that gzip data holds are not counted, so a refusal may name any. */
+static plain_mtx read_plainly(const uint8_t *data, size_t size, memory_file *file) {
+    if (size < 2 || memcmp(data, "\x1F\x8B", 2) != 0)
+        return plain_mtx_read(data, size);
+    file->lines = INT64_MAX;
+    enum { MOST_EXPANSION = 1032 }; /* of deflate */
+    uint8_t *text = must_allocate((int64_t)size, MOST_EXPANSION);
+    size_t length = 0;
+#if SINTER_HAS_ZLIB
+    gzFile packed = gzopen(file->path, "r");
+    INVARIANT(packed);
+    for (int byte; (byte = gzgetc(packed)) >= 0;)
+        text[length++] = (uint8_t)byte;
+    gzclose(packed);
+#endif
+    const plain_mtx plain = plain_mtx_read(text, length);
+    free(text);
+    return plain;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const plain_mtx plain = plain_mtx_read(data, size);
-    if (!is_slow((double)plain.rows)) {
-        const memory_file file = open_memory_file(data, size);
+    memory_file file = open_memory_file(data, size);
+    const plain_mtx plain = read_plainly(data, size, &file);
+    if (!is_slow((double)plain.rows))
         check_file(&file, &plain);
-        close(file.descriptor);
-    }
+    close(file.descriptor);
     free(plain.entries);
     return 0;
 }
