@@ -5,6 +5,7 @@ project(Sinter LANGUAGES C DESCRIPTION "Fused, reproducible linear algebra for C
 # The public header is the one place that states the version. project() would also give it to a
 # parent project that has none.
 file(STRINGS include/sinter/status.h version_lines REGEX "^#define SINTER_VERSION_")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/sinter/status.h)
 list(TRANSFORM version_lines REPLACE ".* " "")
 list(JOIN version_lines . PROJECT_VERSION)
 
@@ -37,7 +38,7 @@ target_compile_options(sinter_settings INTERFACE
   $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
   $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<BOOL:${OpenMP_C_FOUND}>>>:-Wno-unknown-pragmas>
   "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
-# One file holds every functor's loops. At gcc's usual limit it stops inlining, and then they are
+# One file holds many functors' loops. At gcc's usual limit it stops inlining, and then they are
 # not vectorized. clang warns of each loop that branches too much to vectorize, which is no fault.
 target_compile_options(sinter_settings INTERFACE
   $<$<COMPILE_LANG_AND_ID:C,GNU>:--param=inline-unit-growth=400>
@@ -63,9 +64,10 @@ function(sinter_export_only_the_api library map)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS
-  host/core/*.c host/graph/*.c host/ops/*.c host/cpu/*.c host/solvers/*.c host/io/*.c
+  host/core/*.c host/graph/*.c host/ops/*.c host/cpu/*.c host/io/*.c
+  host/solvers/*.c host/solvers/methods/*.c host/solvers/preconditioners/*.c
   host/ranks/*.c host/slice/*.c host/contract/*.c host/cpu/contract/*.c host/quantized/*.c host/cpu/quantized/*.c
-  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c
+  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c reductions/krylov/*.c
   reductions/reducers/*.c reductions/reducers/cpu/*.c)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)

@@ -1,4 +1,4 @@
-/* Solves A x = b by conjugate gradients, on a GPU if there is one, and checks x against the known
+/* Solves A x = b with the default method, on a GPU if there is one, and checks x against the known
    answer. It compiles as C and as C++.
 
    cc solve.c $(pkg-config --cflags --libs sinter) -o solve */
@@ -45,7 +45,6 @@ int main(void) {
 
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
     setup.matrix = laplacian(ctx);
-    setup.method = SINTER_CG;
     sinter_solver *solver;
     check(sinter_solver_create(ctx, &setup, &solver));
 
@@ -56,7 +55,7 @@ int main(void) {
     check(sinter_fill(ctx, sinter_real(2), &b));
 
     sinter_solve_report report = SINTER_SOLVE_REPORT_INIT;
-    check(sinter_solve(ctx, solver, NULL, &b, &x, &report));
+    check(sinter_solve(ctx, solver, NULL, &b, &x, &report)); /* SINTER_OK means that it converged */
 
     double solution[N];
     check(sinter_download(ctx, &x, solution));
@@ -67,5 +66,5 @@ int main(void) {
     printf("%s: %s after %d iterations; %d of %d unknowns are right\n", sinter_context_name(ctx),
            sinter_reason_name(report.reason), (int)report.iterations, right, N);
     sinter_context_destroy(ctx); /* frees the matrix, the solver, b and x too */
-    return report.reason == SINTER_CONVERGED && right == N ? EXIT_SUCCESS : EXIT_FAILURE;
+    return right == N ? EXIT_SUCCESS : EXIT_FAILURE;
 }

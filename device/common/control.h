@@ -11,7 +11,7 @@ typedef struct scalar_store_plan {
 } scalar_store_plan;
 
 /* An upload that is short enough to be a kernel's parameter, so it never waits. */
-enum { SHORT_STORE_WORDS = 96 };
+enum { SHORT_STORE_WORDS = 192 };
 typedef struct short_store {
     uint32_t *to;
     int count;

@@ -13,7 +13,7 @@ namespace sinter {
 constexpr int MAX_GROUPS = 4; // 1024 threads
 
 struct Exchange {
-    enum { PQ, RR, RZ, SUMS, AT_ONCE = 2 };
+    enum { PQ, RR, RZ, PLAIN, SUMS, AT_ONCE = 2 };
     struct Shared {
         double2 lanes[MAX_GROUPS][AT_ONCE][ORDER_LANES];
         double totals[AT_ONCE];
@@ -34,7 +34,7 @@ struct Exchange {
 
     // Leaves `count` sums, from `first` on, in shared.totals. The whole CUDA block calls it.
     __device__ __forceinline__ void sum(int set, int first, int count,
-                                        const sinter_pair (&mine)[AT_ONCE]) const {
+                                        const sinter_pair *mine) const {
         const int group = threadIdx.x / ORDER_LANES, lane = threadIdx.x % ORDER_LANES,
                   warp = lane / WARP;
         const auto tree = [&] {

@@ -3,8 +3,9 @@
 //
 // A thread owns the rows that are its pack in order.h, and keeps their x, r and p in registers. Its
 // block keeps their entries in shared memory. Only p passes through global memory, for the
-// neighbours to gather. Every block advances its own copy of the control block by the same sums.
-// The arithmetic is that of cg.def and csr.h, so the bits are those of the separate launches.
+// neighbours to gather. Every block advances its own copy of the state by the same sums, while it
+// waits for the others. The arithmetic is that of cg.def and csr.h, so the bits are those of the
+// separate launches.
 #include "device/common/preload.cuh"
 #include "device/solvers/exchange.cuh"
 #include "device/solvers/launchers.h"
@@ -22,20 +23,23 @@ namespace sinter {
 namespace {
 
 template <class T> struct Steps;
-#define STEPS(T, unused)                                   \
-    template <> struct Steps<T> {                          \
-        using Direction = T##_cg_direction_functor;        \
-        using Residual = T##_cg_residual_functor;          \
-        using JacobiDirection = T##_pcg_direction_functor; \
-        using JacobiResidual = T##_pcg_residual_functor;   \
+#define STEPS(T, unused)                                         \
+    template <> struct Steps<T> {                                \
+        using Direction = T##_cg_direction_functor;              \
+        using Residual = T##_cg_residual_functor;                \
+        using JacobiDirection = T##_pcg_direction_functor;       \
+        using JacobiResidual = T##_pcg_residual_functor;         \
+        using WeighedResidual = T##_weighed_cg_residual_functor; \
     };
 SINTER_EACH_ELEMENT(STEPS, ~)
+
+constexpr int MOST_SUMS = 3; // of a step
 
 // F's op on one element, whose terms join `sums`.
 template <class F, class T>
 __device__ __forceinline__ void apply(const T *scalars, T *values, sinter_pair *sums) {
     typename F::state site;
-    sinter_term terms[Exchange::AT_ONCE] = {};
+    sinter_term terms[MOST_SUMS] = {};
     F::hook(SINTER_HOOK_OP, scalars, values, &site, terms);
 #pragma unroll
     for (int s = 0; s < F::signature().accumulators; ++s)
@@ -89,21 +93,37 @@ template <class T, int TILES> struct OwnRows {
             x[k] = static_cast<const T *>(plan.x)[row(k)];
             r[k] = static_cast<const T *>(plan.r)[row(k)];
             p[k] = static_cast<const T *>(plan.p)[row(k)];
-            if (plan.inverse_diagonal)
-                d[k] = static_cast<const T *>(plan.inverse_diagonal)[row(k)];
+            if (plan.diagonal)
+                d[k] = static_cast<const T *>(plan.diagonal)[row(k)];
         });
     }
 
-    __device__ __forceinline__ void turn(const cg_state &cg) {
-        const T scalars[] = {Math::make(cg.alpha, 0), Math::make(cg.beta, 0)};
+    // The direction functor on row k, of which each caller keeps one result.
+    __device__ __forceinline__ void turn(int k, double alpha, double beta, T &new_p, T &new_x) {
+        const T scalars[] = {Math::make(alpha, 0), Math::make(beta, 0)};
+        T v[] = {r[k], p[k], x[k], d[k]};
+        if (plan.diagonal)
+            apply<typename Steps<T>::JacobiDirection>(scalars, v, nullptr);
+        else
+            apply<typename Steps<T>::Direction>(scalars, v, nullptr);
+        new_p = v[1];
+        new_x = v[2];
+    }
+
+    // Shows the neighbours the next direction, before it is known whether there is a next step.
+    __device__ __forceinline__ void propose(double beta) {
         each([&](int k) {
-            T v[] = {r[k], p[k], x[k], d[k]};
-            if (plan.inverse_diagonal)
-                apply<typename Steps<T>::JacobiDirection>(scalars, v, nullptr);
-            else
-                apply<typename Steps<T>::Direction>(scalars, v, nullptr);
-            static_cast<T *>(plan.p)[row(k)] = p[k] = v[1];
-            x[k] = v[2];
+            T unused;
+            turn(k, 0, beta, q[k], unused);
+            static_cast<T *>(plan.p)[row(k)] = q[k];
+        });
+    }
+
+    __device__ __forceinline__ void accept(double alpha) {
+        each([&](int k) {
+            T unused;
+            turn(k, alpha, 0, unused, x[k]);
+            p[k] = q[k];
         });
     }
 
@@ -131,11 +151,13 @@ template <class T, int TILES> struct OwnRows {
         });
     }
 
-    __device__ __forceinline__ void step(double alpha, sinter_pair *sums) {
+    template <bool WEIGHS> __device__ __forceinline__ void step(double alpha, sinter_pair *sums) {
         const T scalar = Math::make(alpha, 0);
         each([&](int k) {
-            T v[] = {q[k], r[k], d[k]};
-            if (plan.inverse_diagonal)
+            T v[] = {q[k], r[k], d[k], WEIGHS ? static_cast<const T *>(plan.weights)[row(k)] : T{}};
+            if (WEIGHS)
+                apply<typename Steps<T>::WeighedResidual>(&scalar, v, sums);
+            else if (plan.diagonal)
                 apply<typename Steps<T>::JacobiResidual>(&scalar, v, sums);
             else
                 apply<typename Steps<T>::Residual>(&scalar, v, sums);
@@ -144,68 +166,90 @@ template <class T, int TILES> struct OwnRows {
     }
 };
 
-__device__ __forceinline__ void await_all_blocks() {
-    if (gridDim.x > 1)
-        cooperative_groups::this_grid().sync();
-    else
+// A barrier of the whole grid, during which one thread of each block does some `work`. The barrier
+// itself keeps thread 0 busy.
+template <class Work> __device__ __forceinline__ void await_all_blocks(Work work) {
+    const auto meanwhile = [&] {
+        if (threadIdx.x == WARP)
+            work();
+    };
+    if (gridDim.x > 1) {
+        const cooperative_groups::grid_group grid = cooperative_groups::this_grid();
+        auto token = grid.barrier_arrive();
+        meanwhile();
+        grid.barrier_wait(static_cast<decltype(token) &&>(token));
+    } else {
         __syncthreads();
+        meanwhile();
+        __syncthreads();
+    }
 }
 
-__device__ __forceinline__ void copy_control(krylov_control *to, const krylov_control *from) {
+__device__ __forceinline__ void copy_state(cg_state *to, const cg_state *from) {
+    static_assert(sizeof *to / sizeof(int) <= ORDER_LANES);
     if (threadIdx.x < sizeof *to / sizeof(int))
         reinterpret_cast<int *>(to)[threadIdx.x] = reinterpret_cast<const int *>(from)[threadIdx.x];
 }
 
-template <class T, int TILES>
+template <class T, int TILES, bool WEIGHS>
 __global__ void __launch_bounds__(ORDER_LANES *(TILES == 1 ? MAX_GROUPS : 1), 1)
     resident_cg_kernel(const __grid_constant__ resident_cg plan) {
     extern __shared__ int4 matrix_memory[];
     __shared__ Exchange::Shared exchanged;
-    __shared__ krylov_control solve;
+    __shared__ cg_state cg;
+    __shared__ double plain;
     await_previous_kernel();
-    if (plan.control->stop)
+    if (plan.state->solve.stop)
         return;
-    const int block = (int)(grid_first_item() / ORDER_LANES),
-              sum_count = plan.inverse_diagonal ? 2 : 1;
+    const int block = (int)(grid_first_item() / ORDER_LANES), sum_count = plan.diagonal ? 2 : 1;
     const Exchange exchange = {exchanged, plan.partials, plan.order.blocks, block};
-    copy_control(&solve, plan.control);
+    copy_state(&cg, plan.state);
     OwnRows<T, TILES> rows(plan, block, reinterpret_cast<char *>(matrix_memory));
     __syncthreads();
+    const bool needs_plain = WEIGHS && (cg.solve.rules.history || cg.solve.rules.has_monitor);
     if (threadIdx.x == 0 && blockIdx.x > 0)
-        solve.history_capacity = 0;
+        cg.solve.rules.history_capacity = 0;
 
+    rows.propose(cg.beta);
+    await_all_blocks([] {});
     int set = 0;
     do {
-        rows.turn(solve.cg);
-        await_all_blocks();
-        exchange.empty(set);
         set = !set;
-        sinter_pair pq[Exchange::AT_ONCE] = {}, norms[Exchange::AT_ONCE] = {};
+        rows.accept(cg.solve.pending);
+        sinter_pair pq[Exchange::AT_ONCE] = {}, norms[MOST_SUMS] = {};
         rows.multiply(pq[0]);
         exchange.sum(set, Exchange::PQ, 1, pq);
         const double curvature = exchanged.totals[0];
-        rows.step(solve.cg.rz / curvature, norms);
-        exchange.sum(set, Exchange::RR, sum_count, norms);
-        if (threadIdx.x == 0) {
-            solve.cg.pq[0] = curvature;
-            cg_end_iteration(&solve, exchanged.totals[0], exchanged.totals[sum_count - 1]);
+        if (threadIdx.x == WARP)
+            cg.pq[0] = curvature;
+        rows.template step<WEIGHS>(cg.rz / curvature, norms);
+        if (needs_plain) {
+            exchange.sum(set, Exchange::PLAIN, 1, norms + 2);
+            if (threadIdx.x == WARP)
+                plain = exchanged.totals[0];
         }
-        __syncthreads();
-    } while (!solve.stop);
+        exchange.sum(set, Exchange::RR, sum_count, norms);
+        rows.propose(exchanged.totals[sum_count - 1] / cg.rz);
+        await_all_blocks([&] {
+            cg_end_iteration(&cg, needs_plain ? plain : exchanged.totals[0], exchanged.totals[0],
+                             exchanged.totals[sum_count - 1]);
+        });
+        exchange.empty(set);
+    } while (!cg.solve.stop);
 
     rows.each([&](int k) {
         static_cast<T *>(plan.x)[rows.row(k)] = rows.x[k];
         static_cast<T *>(plan.r)[rows.row(k)] = rows.r[k];
+        static_cast<T *>(plan.p)[rows.row(k)] = rows.p[k];
     });
-    await_all_blocks();
-    exchange.empty(set);
     if (blockIdx.x == 0)
-        copy_control(plan.control, &solve);
+        copy_state(plan.state, &cg);
 }
 
-#define KERNELS(T, unused) \
-    {(const void *)resident_cg_kernel<T, 1>, (const void *)resident_cg_kernel<T, 2>},
-const void *const kernels[SINTER_ELEMENT_TYPES][2] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
+#define KERNELS(T, unused)                                                                         \
+    {(const void *)resident_cg_kernel<T, 1, false>, (const void *)resident_cg_kernel<T, 2, false>, \
+     (const void *)resident_cg_kernel<T, 1, true>, (const void *)resident_cg_kernel<T, 2, true>},
+const void *const kernels[SINTER_ELEMENT_TYPES][4] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
 
 struct Shape {
     int64_t tiles, groups, shared_bytes; // for one of the order's blocks, and for one CUDA block
@@ -249,7 +293,8 @@ cudaError_t gpu_resident_cg(const gpu_queue *queue, const resident_limits *limit
     gpu_queue together = *queue;
     together.is_cooperative = true;
     void *arguments[] = {(void *)plan};
-    return gpu_launch(&together, sinter::kernels[plan->matrix.type][shape.tiles - 1],
+    return gpu_launch(&together,
+                      sinter::kernels[plan->matrix.type][(plan->weights ? 2 : 0) + shape.tiles - 1],
                       (unsigned)((plan->order.blocks + shape.groups - 1) / shape.groups),
                       (unsigned)shape.groups * ORDER_LANES, shape.shared_bytes, arguments);
 }

@@ -3,14 +3,14 @@
 #define SINTER_DEVICE_SOLVERS_RESIDENT_CG_H
 
 #include "device/sparse/csr.h"
-#include "reductions/krylov/control.h"
 
 typedef struct resident_cg {
     reduce_order order;
     csr_view matrix;
     void *x, *r, *p;
-    const void *inverse_diagonal; /* NULL without Jacobi */
-    krylov_control *control;
+    const void *diagonal; /* M, or NULL for the identity */
+    const void *weights;  /* of the rows, or NULL; only with a diagonal */
+    struct cg_state *state;
     sinter_pair *partials;
 } resident_cg;
 

@@ -53,34 +53,64 @@ typedef struct csr_product {
 /* A pass over a matrix that looks for the first item with a fault. */
 typedef enum csr_scan_kind {
     CSR_SCAN_OFFSETS, /* items are rows */
-    CSR_SCAN_COLUMNS, /* items are entries */
-    CSR_SCAN_DIAGONAL /* items are rows; it writes 1 / a[i][i], and a zero is the fault */
+    CSR_SCAN_COLUMNS  /* items are entries */
 } csr_scan_kind;
 
 typedef struct csr_scan {
     csr_view matrix;
     csr_scan_kind kind;
     int64_t items;
-    void *inverse_diagonal;
 } csr_scan;
 
 SINTER_INLINE int64_t csr_index(const csr_view *matrix, const void *indices, int64_t at) {
     return matrix->wide ? ((const int64_t *)indices)[at] : ((const int32_t *)indices)[at];
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define CSR_INVERT_DIAGONAL(T, unused)                                                      \
-    SINTER_INLINE bool T##_invert_diagonal(const csr_view *a, int64_t row, void *inverse) { \
-        T diagonal = T##_make(0, 0);                                                        \
-        const int64_t end = csr_index(a, a->offsets, row + 1);                              \
-        for (int64_t k = csr_index(a, a->offsets, row); k < end; ++k)                       \
-            if (csr_index(a, a->columns, k) == row)                                         \
-                diagonal = T##_add(diagonal, ((const T *)a->values)[k]);                    \
-        ((T *)inverse)[row] = T##_divide(T##_make(1, 0), diagonal);                         \
-        return T##_re(diagonal) != 0 || T##_im(diagonal) != 0;                              \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
-SINTER_EACH_ELEMENT(CSR_INVERT_DIAGONAL, ~)
+SINTER_INLINE void csr_store_index(const csr_view *matrix, void *indices, int64_t at,
+                                   int64_t index) {
+    if (matrix->wide)
+        ((int64_t *)indices)[at] = index;
+    else
+        ((int32_t *)indices)[at] = (int32_t)index;
+}
+
+/* Work that runs only now and then is written once for all types, on complex doubles. */
+
+SINTER_INLINE bool csr_is_complex(const csr_view *a) {
+    return a->type == SINTER_TYPE_C64 || a->type == SINTER_TYPE_C128;
+}
+
+SINTER_INLINE bool csr_is_single(const csr_view *a) {
+    return a->type == SINTER_TYPE_F32 || a->type == SINTER_TYPE_C64;
+}
+
+SINTER_INLINE double csr_load_real(const csr_view *a, const void *array, int64_t at) {
+    return csr_is_single(a) ? ((const float *)array)[at] : ((const double *)array)[at];
+}
+
+SINTER_INLINE void csr_store_real(const csr_view *a, void *array, int64_t at, double value) {
+    if (csr_is_single(a))
+        ((float *)array)[at] = (float)value;
+    else
+        ((double *)array)[at] = value;
+}
+
+/* `array` has the matrix's type. */
+SINTER_INLINE sinter_c128 csr_load(const csr_view *a, const void *array, int64_t at) {
+    return csr_is_complex(a) ? sinter_c128_make(csr_load_real(a, array, 2 * at),
+                                                csr_load_real(a, array, 2 * at + 1))
+                             : sinter_c128_make(csr_load_real(a, array, at), 0);
+}
+
+SINTER_INLINE void csr_store(const csr_view *a, void *array, int64_t at, sinter_c128 value) {
+    csr_store_real(a, array, csr_is_complex(a) ? 2 * at : at, value.re);
+    if (csr_is_complex(a))
+        csr_store_real(a, array, 2 * at + 1, value.im);
+}
+
+SINTER_INLINE double csr_modulus(const csr_view *a, sinter_c128 value) {
+    return csr_is_complex(a) ? sinter_c128_modulus(value) : fabs(value.re);
+}
 
 SINTER_INLINE bool csr_scan_passes(const csr_scan *scan, int64_t item) {
     const csr_view *a = &scan->matrix;
@@ -90,20 +120,8 @@ SINTER_INLINE bool csr_scan_passes(const csr_scan *scan, int64_t item) {
         return (item > 0 || begin == 0) && begin <= end &&
                (item + 1 < a->rows ? end <= a->entries : end == a->entries);
     }
-    if (scan->kind == CSR_SCAN_COLUMNS) {
-        const int64_t column = csr_index(a, a->columns, item);
-        return column >= 0 && column < a->cols;
-    }
-    switch (a->type) {
-    case SINTER_TYPE_F32:
-        return sinter_f32_invert_diagonal(a, item, scan->inverse_diagonal);
-    case SINTER_TYPE_F64:
-        return sinter_f64_invert_diagonal(a, item, scan->inverse_diagonal);
-    case SINTER_TYPE_C64:
-        return sinter_c64_invert_diagonal(a, item, scan->inverse_diagonal);
-    default:
-        return sinter_c128_invert_diagonal(a, item, scan->inverse_diagonal);
-    }
+    const int64_t column = csr_index(a, a->columns, item);
+    return column >= 0 && column < a->cols;
 }
 
 #endif

@@ -3,8 +3,9 @@
 #define SINTER_DEVICE_SPARSE_LAUNCHERS_H
 
 #include "device/common/launch.h"
-#include "device/sparse/csr.h"
 #include "device/sparse/indexed.h"
+#include "device/sparse/residual.h"
+#include "device/sparse/survey.h"
 
 LAUNCHER cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product);
 LAUNCHER cudaError_t gpu_csr_preload(void);
@@ -13,8 +14,8 @@ LAUNCHER cudaError_t gpu_csr_preload(void);
 LAUNCHER cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *product);
 LAUNCHER cudaError_t gpu_csr_dot_preload(void);
 
-/* See residual.h. */
-LAUNCHER cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_product *product);
+LAUNCHER cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_residual *residual);
+LAUNCHER cudaError_t gpu_csr_survey(const gpu_queue *queue, const csr_survey *survey);
 
 LAUNCHER cudaError_t gpu_copy_indexed(const gpu_queue *queue, const indexed_copy *copy);
 

@@ -1,14 +1,14 @@
 // The exact residual of residual.h, by the tasks of the matrix's schedule. A thread sums each short
-// row, and the whole block each long one. It runs once for each start of a solver, so one kernel
+// row, and the whole block each long one. It runs once for each check of a solve, so one kernel
 // serves every type.
 #include "device/sparse/launchers.h"
-#include "device/sparse/residual.h"
 #include "reductions/gpu/primitives.cuh"
 
 namespace sinter {
 namespace {
 
-__device__ void subtract_long_row(const csr_product &job, int64_t row, int64_t begin, int64_t end) {
+__device__ void subtract_long_row(const csr_residual &job, int64_t row, int64_t begin,
+                                  int64_t end) {
     __shared__ residual_sum sums[RESIDUAL_LANES];
     const int lane = threadIdx.x;
     residual_sum sum = residual_of_entries(&job, begin + lane, end, RESIDUAL_LANES);
@@ -25,12 +25,13 @@ __device__ void subtract_long_row(const csr_product &job, int64_t row, int64_t b
 }
 
 __global__ void __launch_bounds__(RESIDUAL_LANES)
-    residual_kernel(const __grid_constant__ csr_product job) {
+    residual_kernel(const __grid_constant__ csr_residual job) {
     await_previous_kernel();
     const csr_view &a = job.matrix;
     const csr_task task = a.schedule.tasks[blockIdx.x];
     const auto start = [&](int row) { return csr_index(&a, a.offsets, task.first_row + row); };
-    if (is_skipped(job.io) || task.first_entry != start(0)) // a row's first segment takes it all
+    if ((job.skip && *job.skip) ||
+        task.first_entry != start(0)) // a row's first segment takes it all
         return;
     const int rows = max(task.rows, 1);
     bool has_long_row = false;
@@ -51,10 +52,10 @@ __global__ void __launch_bounds__(RESIDUAL_LANES)
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_product *product) {
-    void *arguments[] = {(void *)product};
-    return product->matrix.rows == 0 ? cudaSuccess
-                                     : gpu_launch(queue, (const void *)sinter::residual_kernel,
-                                                  (unsigned)product->matrix.schedule.task_count,
-                                                  RESIDUAL_LANES, 0, arguments);
+cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_residual *residual) {
+    void *arguments[] = {(void *)residual};
+    return residual->matrix.rows == 0 ? cudaSuccess
+                                      : gpu_launch(queue, (const void *)sinter::residual_kernel,
+                                                   (unsigned)residual->matrix.schedule.task_count,
+                                                   RESIDUAL_LANES, 0, arguments);
 }

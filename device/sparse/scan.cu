@@ -1,5 +1,4 @@
-// Checks a CSR matrix, or inverts its diagonal. It runs once for a matrix, so a thread simply takes
-// every so-manyth item.
+// Checks a CSR matrix. It runs once for a matrix, so a thread simply takes every so-manyth item.
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 

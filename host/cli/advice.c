@@ -1,61 +1,80 @@
 #include "host/cli/advice.h"
 
+#include <sinter/block.h>
+
+#include <math.h>
 #include <stdio.h>
+#include <string.h>
 
-static const double NEAR_ROUNDING_LEVEL = 1e-9;
-
-static bool is_a_cg(sinter_method method) {
-    return method == SINTER_CG || method == SINTER_PIPELINED_CG;
+static void append(advice *given, const char *sentence) {
+    const size_t used = strlen(given->text);
+    snprintf(given->text + used, sizeof given->text - used, "%s%s", used ? " " : "", sentence);
 }
 
-static const char *advice_for_reason(const problem *task, const sinter_solve_report *report) {
-    const bool could_use_jacobi =
-        task->preconditioner == SINTER_PRECONDITIONER_NONE && task->zero_diagonal_row < 0;
-    switch (report->reason) {
-    case SINTER_CONVERGED:
-        break;
-    case SINTER_ITERATION_LIMIT:
-        return could_use_jacobi
-                   ? "Raise --max-iterations, loosen --tol, or try --precond jacobi."
-                   : "Raise --max-iterations or loosen --tol. If the residual does not fall, the "
-                     "matrix may be singular.";
-    case SINTER_STAGNATION:
-        if (task->method == SINTER_PIPELINED_CG)
-            return "Rounding keeps the residual above the tolerance, or the matrix is singular. "
-                   "Try --method cg, which rounding troubles less.";
-        if (report->relative_residual < NEAR_ROUNDING_LEVEL || task->method == SINTER_CG)
-            return "Rounding keeps the residual above the tolerance, so more iterations will not "
-                   "help. Set --tol above the residual that was reached.";
-        return task->method == SINTER_GMRES
-                   ? "Restarts no longer lower the residual. Raise --restart, try the other "
-                     "--precond, or check that the matrix is not singular."
-                   : "Restarts no longer lower the residual. Try --method gmres, or check that the "
-                     "matrix is not singular.";
-    case SINTER_BREAKDOWN:
-        return task->method == SINTER_GMRES
-                   ? "The method would have to divide by zero, so the matrix is singular."
-                   : "The method would have to divide by zero. Try --method gmres, or check that "
-                     "the matrix is not singular.";
-    case SINTER_INDEFINITE:
-        return "CG needs a definite matrix, and this one is indefinite or singular. Try --method "
-               "gmres, or check its scaling, signs and boundary conditions.";
-    case SINTER_NOT_FINITE:
-        return "A number overflowed. Scale the matrix and the right-hand side so that their "
-               "entries are nearer to 1.";
-    case SINTER_STOPPED:
-        return "The solve was stopped before it converged. Run it again to the end.";
+/* With room to spare, since another tolerance takes another path. */
+static void suggest_tolerance(advice *given, const sinter_solve_report *report) {
+    const double reached = fmax(report->scaled_residual, report->relative_residual);
+    char sentence[96];
+    snprintf(sentence, sizeof sentence, "If this x is good enough, set --tol 1e%d.",
+             (int)ceil(log10(2 * reached)));
+    if (reached < 0.05)
+        append(given, sentence);
+}
+
+static bool assumes_hermitian(sinter_method method) {
+    return method == SINTER_CG || method == SINTER_PIPELINED_CG || method == SINTER_MINRES;
+}
+
+static void suggest_another_way(advice *given, const solve_job *job,
+                                const sinter_solve_report *report) {
+    const options *chosen = job->chosen;
+    const int restart = report->attempts[report->attempt_count - 1].restart;
+    const bool may_restart_later =
+        restart > 0 && restart < SINTER_MAX_BLOCK && restart < job->task->all_rows;
+    if (chosen->method != SINTER_METHOD_AUTO)
+        append(given, "Leave out --method, so that other methods are tried.");
+    if (chosen->preconditioner != SINTER_PRECONDITIONER_AUTO)
+        append(given, "Leave out --precond, so that it is chosen for you.");
+    if (may_restart_later) {
+        char sentence[96];
+        snprintf(sentence, sizeof sentence, "Raise --restart above %d, which takes more memory.",
+                 restart);
+        append(given, sentence);
     }
-    return "";
+    if (chosen->method == SINTER_METHOD_AUTO &&
+        chosen->preconditioner == SINTER_PRECONDITIONER_AUTO && !may_restart_later &&
+        report->reason != SINTER_ITERATION_LIMIT)
+        append(given, "Every method has failed, so this system needs a direct solver.");
 }
 
-advice advise(const problem *task, const sinter_solve_report *report) {
-    advice given;
-    const char *general = advice_for_reason(task, report);
-    if (*general && is_a_cg(task->method) && task->asymmetry[0])
+advice advise(const solve_job *job, const sinter_solve_report *report) {
+    advice given = {""};
+    if (report->reason == SINTER_CONVERGED)
+        return given;
+    if (assumes_hermitian(report->method) && job->task->asymmetry[0])
         snprintf(given.text, sizeof given.text,
-                 "CG assumes that A equals its conjugate transpose, yet %s. %s", task->asymmetry,
-                 general);
-    else
-        snprintf(given.text, sizeof given.text, "%s", general);
+                 "%s assumes that A equals its conjugate transpose, yet %s.",
+                 report->method == SINTER_MINRES ? "MINRES" : "CG", job->task->asymmetry);
+    if (job->chosen->tolerance == 0) {
+        append(&given, "--tol 0 asks for a fixed count of iterations. Set a tolerance above 0.");
+    } else if (report->reason == SINTER_ROUNDING_LEVEL) {
+        append(&given,
+               "x is as good as double precision allows, so more iterations will not help.");
+        suggest_tolerance(&given, report);
+    } else if (report->looks_singular && !given.text[0]) {
+        append(&given,
+               "The matrix looks singular, with a b that it cannot reach. Check for a missing "
+               "boundary condition, or an equation that repeats others.");
+        suggest_tolerance(&given, report);
+    } else if (report->reason == SINTER_NOT_FINITE) {
+        append(&given, "A number overflowed. Check that b and the solution lie within 1e308.");
+    } else {
+        if (report->reason == SINTER_ITERATION_LIMIT)
+            append(&given, "Raise --max-iterations.");
+        if (report->reason == SINTER_INDEFINITE)
+            append(&given, "CG needs a definite matrix, and this one is indefinite or singular.");
+        suggest_another_way(&given, job, report);
+        suggest_tolerance(&given, report);
+    }
     return given;
 }

@@ -1,13 +1,13 @@
-/* What to try after a solve that did not converge. */
+/* What to try after a solve that did not converge: only what has not been tried. */
 #ifndef HOST_CLI_ADVICE_H
 #define HOST_CLI_ADVICE_H
 
-#include "host/cli/problem.h"
+#include "host/cli/solve.h"
 
 typedef struct advice {
     char text[640]; /* "" after convergence */
 } advice;
 
-advice advise(const problem *task, const sinter_solve_report *report);
+advice advise(const solve_job *job, const sinter_solve_report *report);
 
 #endif

@@ -66,6 +66,22 @@ void json_bool(json_object *object, const char *key, bool value) {
     fputs(value ? "true" : "false", object->stream);
 }
 
+void json_open_array(json_object *object, const char *key) {
+    begin_member(object, key);
+    fputc('[', object->stream);
+    object->has_items = false;
+}
+
+json_object json_next_item(json_object *object) {
+    fputs(object->has_items ? ", " : "", object->stream);
+    object->has_items = true;
+    return (json_object){.stream = object->stream};
+}
+
+void json_close_array(json_object *object) {
+    fputc(']', object->stream);
+}
+
 void json_close(json_object *object) {
-    fputs("}\n", object->stream);
+    fputc('}', object->stream);
 }

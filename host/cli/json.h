@@ -1,4 +1,4 @@
-/* One flat JSON object on one line. */
+/* One JSON object on one line. */
 #ifndef HOST_CLI_JSON_H
 #define HOST_CLI_JSON_H
 
@@ -10,6 +10,7 @@
 typedef struct json_object {
     FILE *stream;
     bool opened;
+    bool has_items; /* in the array that is open */
 } json_object;
 
 /* NULL becomes null, and each byte that is not valid UTF-8 becomes U+FFFD. */
@@ -20,6 +21,12 @@ void json_number(json_object *object, const char *key, double value);
 
 void json_integer(json_object *object, const char *key, int64_t value);
 void json_bool(json_object *object, const char *key, bool value);
+
+/* An array of objects. Close each item before the next. */
+void json_open_array(json_object *object, const char *key);
+json_object json_next_item(json_object *object);
+void json_close_array(json_object *object);
+
 void json_close(json_object *object);
 
 #endif

@@ -1,6 +1,7 @@
 /* sinter-solve and sinter-solve-mpi: solve a sparse system from a Matrix Market file. See
    docs/sinter-solve.md. */
 #include "host/cli/complain.h"
+#include "host/cli/json_report.h"
 #include "host/cli/ranks.h"
 #include "host/cli/report.h"
 #include "host/cli/solution_file.h"
@@ -17,25 +18,35 @@ static bool open_device(const char *device, sinter_context **ctx) {
                REJECT("the device \"check\" computes nothing: use --device cpu or --device cuda"));
 }
 
-static int solve_and_report(sinter_context *ctx, const options *chosen, problem *task) {
+static bool solve_columns(const solve_job *job, FILE *report, outcome *result) {
+    for (int64_t column = 0; column < job->task->columns; ++column) {
+        if (!solve_column(job, column, result))
+            return false;
+        if (report)
+            report_column(report, job, result, column);
+    }
+    return true;
+}
+
+static int solve_and_report(sinter_context *ctx, const options *chosen, problem *task,
+                            outcome *result) {
     const bool on_cpu = strncmp(sinter_context_device(ctx), "cpu", 3) == 0;
-    if (!load_own_rows(chosen, on_cpu, task))
+    solve_job job = {.ctx = ctx, .chosen = chosen, .task = task};
+    if (!load_own_rows(chosen, on_cpu, task) || !solve_prepare(&job, result))
         return EXIT_BAD_INPUT;
-    const bool reports = own_rank() == 0;
-    FILE *report = solution_takes_stdout(chosen) ? stderr : stdout;
-    if (reports && !chosen->json)
-        report_setup(report, ctx, chosen, task);
-    outcome result;
-    if (!solve_problem(ctx, chosen, task, &result))
+    FILE *report = own_rank() > 0 || chosen->json  ? NULL
+                   : solution_takes_stdout(chosen) ? stderr
+                                                   : stdout;
+    if (report)
+        report_setup(report, &job);
+    if (!solve_columns(&job, report, result))
         return EXIT_BAD_INPUT;
-    if (reports && chosen->json)
-        report_json(report, ctx, chosen, task, &result);
-    else if (reports)
-        report_outcome(report, task, &result);
-    fflush(report); /* ahead of any complaint about the solution file */
-    if (chosen->output && !solution_write(ctx, chosen->output, task, &result))
+    if (own_rank() == 0 && chosen->json)
+        report_json(stdout, &job, result);
+    fflush(stdout); /* ahead of any complaint about the solution file */
+    if (chosen->output && !all_succeeded(own_rank() > 0 || solution_write(&job, result)))
         return EXIT_BAD_INPUT;
-    return result.report.reason == SINTER_CONVERGED ? EXIT_CONVERGED : EXIT_NOT_CONVERGED;
+    return result->failures == 0 ? EXIT_CONVERGED : EXIT_NOT_CONVERGED;
 }
 
 /* Rank 0 goes first, so that only it prints help or finds fault. */
@@ -58,9 +69,12 @@ static int run(int argc, char **argv) {
         return command == COMMAND_ANSWERED ? 0 : EXIT_BAD_INPUT;
     sinter_context *ctx = NULL;
     problem task = {0};
-    const int status =
-        open_device(chosen.device, &ctx) ? solve_and_report(ctx, &chosen, &task) : EXIT_BAD_INPUT;
-    problem_free_arrays(&task);
+    outcome result = {0};
+    const int status = open_device(chosen.device, &ctx)
+                           ? solve_and_report(ctx, &chosen, &task, &result)
+                           : EXIT_BAD_INPUT;
+    outcome_free(&result);
+    problem_free(&task);
     sinter_context_destroy(ctx);
     return status;
 }

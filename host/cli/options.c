@@ -17,14 +17,15 @@ static const char HELP[] =
     "Solves A x = b, starting from x = 0. Files are Matrix Market; - is standard input.\n"
     "\n"
     "  --poisson N          A is the 7-point Laplacian on an N x N x N grid\n"
-    "  --rhs B.mtx          b, an n x 1 file (default: A times a vector of ones)\n"
-    "  --output X.mtx       write x as an n x 1 array that keeps every bit\n"
+    "  --rhs B.mtx          b, an n x 1 file, or n x k for k systems (default: A times ones)\n"
+    "  --output X.mtx       write x as an array that keeps every bit\n"
     "  --json               print one JSON object instead of the report\n"
-    "  --method NAME        cg, pipecg (pipelined CG), bicgstab, gmres, or auto (default):\n"
-    "                       CG if A equals its conjugate transpose, else BiCGStab\n"
-    "  --precond NAME       jacobi or none (default: jacobi, unless the diagonal has a zero)\n"
+    "  --method NAME        cg, pipecg (pipelined CG), minres, bicgstab, gmres, fgmres, or auto\n"
+    "                       (default), which chooses by A and goes on when a method fails\n"
+    "  --precond NAME       jacobi, none, or auto (default)\n"
     "  --restart N          steps between restarts, 1 to 1024; GMRES only (default: 30)\n"
-    "  --tol T              stop when |b - A x| <= T |b| (default: 1e-8)\n"
+    "  --tol T              stop when |b - A x| <= T |b|, as given and with each equation\n"
+    "                       divided by its row's largest entry (default: 1e-8)\n"
     "  --max-iterations N   give up after N iterations (default: 10000)\n"
     "  --device NAME        auto (default), cpu, cpu:THREADS, cuda or cuda:N\n"
     "  -h, --help           print this help\n"
@@ -90,30 +91,20 @@ static bool parse_path(const char *name, const char *text, const char **path) {
     return true;
 }
 
-const char *method_key(sinter_method method) {
-    static const char *const keys[] = {[SINTER_CG] = "cg",
-                                       [SINTER_BICGSTAB] = "bicgstab",
-                                       [SINTER_GMRES] = "gmres",
-                                       [SINTER_PIPELINED_CG] = "pipecg"};
-    return keys[method];
-}
-
-static bool parse_method(const char *text, options *chosen) {
-    chosen->names_method = strcasecmp(text, "auto") != 0;
-    for (chosen->method = SINTER_CG; chosen->method <= SINTER_PIPELINED_CG; ++chosen->method)
-        if (!chosen->names_method || strcasecmp(text, method_key(chosen->method)) == 0)
+static bool parse_method(const char *text, sinter_method *method) {
+    for (*method = SINTER_CG; *method <= SINTER_METHOD_AUTO; ++*method)
+        if (strcasecmp(text, sinter_method_name(*method)) == 0)
             return true;
-    return REJECT("--method needs auto, cg, pipecg, bicgstab or gmres, not \"%s\"", text);
+    return REJECT("--method needs auto, cg, pipecg, minres, bicgstab, gmres or fgmres, not \"%s\"",
+                  text);
 }
 
-static bool parse_precond(const char *text, precond_choice *precond) {
-    if (strcasecmp(text, "jacobi") == 0)
-        *precond = PRECOND_JACOBI;
-    else if (strcasecmp(text, "none") == 0)
-        *precond = PRECOND_NONE;
-    else
-        return REJECT("--precond needs jacobi or none, not \"%s\"", text);
-    return true;
+static bool parse_precond(const char *text, sinter_preconditioner *which) {
+    for (*which = SINTER_PRECONDITIONER_NONE; *which <= SINTER_PRECONDITIONER_AUTO; ++*which)
+        if (*which != SINTER_PRECONDITIONER_CALLBACK &&
+            strcasecmp(text, sinter_preconditioner_name(*which)) == 0)
+            return true;
+    return REJECT("--precond needs auto, jacobi or none, not \"%s\"", text);
 }
 
 static bool apply_option(int option, const char *value, options *chosen) {
@@ -128,9 +119,9 @@ static bool apply_option(int option, const char *value, options *chosen) {
         chosen->json = true;
         return true;
     case OPTION_METHOD:
-        return parse_method(value, chosen);
+        return parse_method(value, &chosen->method);
     case OPTION_PRECOND:
-        return parse_precond(value, &chosen->precond);
+        return parse_precond(value, &chosen->preconditioner);
     case OPTION_RESTART:
         return parse_count("--restart", value, 1, &chosen->restart) &&
                (chosen->restart <= SINTER_MAX_BLOCK ||
@@ -165,8 +156,12 @@ static bool take_matrix(int count, char **paths, options *chosen) {
 }
 
 command_line options_parse(int argc, char **argv, options *chosen) {
-    *chosen =
-        (options){.device = "auto", .restart = 30, .tolerance = 1e-8, .max_iterations = 10000};
+    *chosen = (options){.device = "auto",
+                        .method = SINTER_METHOD_AUTO,
+                        .preconditioner = SINTER_PRECONDITIONER_AUTO,
+                        .restart = 30,
+                        .tolerance = 1e-8,
+                        .max_iterations = 10000};
     argv[0] = (char *)PROGRAM_NAME; /* which getopt_long begins its complaints with */
     for (int option; (option = getopt_long(argc, argv, "h", LONG_OPTIONS, NULL)) != -1;) {
         if (option == OPTION_HELP) {

@@ -7,17 +7,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum precond_choice { PRECOND_DEFAULT, PRECOND_JACOBI, PRECOND_NONE } precond_choice;
-
 typedef struct options {
     const char *matrix; /* NULL under --poisson */
     int64_t poisson;    /* 0 with a matrix file */
     const char *rhs;    /* may be NULL */
     const char *output; /* may be NULL */
     const char *device;
-    bool names_method; /* else it is automatic */
     sinter_method method;
-    precond_choice precond;
+    sinter_preconditioner preconditioner;
     int64_t restart;
     double tolerance;
     int64_t max_iterations;
@@ -29,9 +26,6 @@ typedef enum command_line {
     COMMAND_ANSWERED, /* --help or --version was printed */
     COMMAND_BAD       /* the complaint was printed */
 } command_line;
-
-/* As --method and the JSON have it. */
-const char *method_key(sinter_method method);
 
 command_line options_parse(int argc, char **argv, options *chosen);
 

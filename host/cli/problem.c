@@ -33,64 +33,62 @@ static bool load_matrix(const options *chosen, poisson_share share, problem *tas
 }
 
 /* Points `values` at a complex copy of its real numbers. */
-static bool promote(problem *task, const void **values, int64_t count) {
-    task->promoted = calloc((size_t)count + 1, 2 * sizeof(double));
-    if (!task->promoted)
+static bool promote(const void **values, int64_t count, double **copy) {
+    *copy = calloc((size_t)count + 1, 2 * sizeof(double));
+    if (!*copy)
         return REJECT("out of memory while making %" PRId64 " real values complex", count);
     const double *reals = *values;
     for (int64_t i = 0; i < count; i++)
-        task->promoted[2 * i] = reals[i];
-    *values = task->promoted;
+        (*copy)[2 * i] = reals[i];
+    *values = *copy;
     return true;
 }
 
 bool problem_make_complex(problem *task) {
     task->a.dtype = SINTER_C128;
-    return promote(task, &task->a.values, task->a.entries);
+    return promote(&task->a.values, task->a.entries, &task->promoted_values);
 }
 
 static bool load_rhs(const char *path, problem *task) {
-    if (!succeeded(sinter_mtx_read_vector(path, task->all_rows, &task->rhs_file)))
+    if (!succeeded(sinter_mtx_read_columns(path, task->all_rows, &task->rhs_file)))
         return false;
     task->b = task->rhs_file.data;
+    task->columns = task->rhs_file.shape[1];
+    task->pitch = task->all_rows;
     if (task->rhs_file.dtype == task->a.dtype)
         return true;
-    return task->a.dtype == SINTER_C128 ? promote(task, &task->b, task->all_rows)
-                                        : problem_make_complex(task);
+    return task->a.dtype == SINTER_C128
+               ? promote(&task->b, task->all_rows * task->columns, &task->promoted_rhs)
+               : problem_make_complex(task);
 }
 
-static void choose_method(const options *chosen, problem *task) {
-    const bool hermitian =
-        chosen->poisson || !find_asymmetry(&task->a, task->asymmetry, sizeof task->asymmetry);
-    task->method = chosen->names_method ? chosen->method : hermitian ? SINTER_CG : SINTER_BICGSTAB;
-}
-
-static bool choose_preconditioner(const options *chosen, problem *task) {
+/* The library would refuse it too, but it counts rows from 0. */
+static bool check_diagonal(const options *chosen, problem *task) {
     task->zero_diagonal_row = chosen->poisson ? -1 : find_zero_diagonal(&task->a);
-    const bool has_zero = task->zero_diagonal_row >= 0;
-    if (has_zero && chosen->precond == PRECOND_JACOBI)
-        return REJECT("--precond jacobi divides by the diagonal, which is zero in row %" PRId64
-                      ": use --precond none",
-                      task->zero_diagonal_row + 1);
-    task->preconditioner = has_zero || chosen->precond == PRECOND_NONE
-                               ? SINTER_PRECONDITIONER_NONE
-                               : SINTER_PRECONDITIONER_JACOBI;
-    return true;
+    return task->zero_diagonal_row < 0 || chosen->preconditioner != SINTER_PRECONDITIONER_JACOBI ||
+           chosen->method == SINTER_MINRES ||
+           REJECT("--precond jacobi divides by the diagonal, which is zero in row %" PRId64
+                  ": leave it out",
+                  task->zero_diagonal_row + 1);
 }
 
 bool problem_load(const options *chosen, poisson_share share, problem *task) {
-    if (!load_matrix(chosen, share, task) || (chosen->rhs && !load_rhs(chosen->rhs, task)))
-        return false;
-    choose_method(chosen, task);
-    return choose_preconditioner(chosen, task);
+    task->columns = 1;
+    return load_matrix(chosen, share, task) && (!chosen->rhs || load_rhs(chosen->rhs, task)) &&
+           check_diagonal(chosen, task);
 }
 
-void problem_free_arrays(problem *task) {
+void problem_free_matrix(problem *task) {
     poisson_free(&task->generated);
     sinter_mtx_free_matrix(&task->matrix_file);
+    free(task->promoted_values);
+    task->a.row_offsets = task->a.columns = task->a.values = task->promoted_values = NULL;
+}
+
+void problem_free(problem *task) {
+    problem_free_matrix(task);
     sinter_mtx_free_vector(&task->rhs_file);
-    free(task->promoted);
+    free(task->promoted_rhs);
     free(task->received_rhs);
-    task->received_rhs = task->promoted = NULL;
-    task->a.row_offsets = task->a.columns = task->a.values = task->b = NULL;
+    task->b = task->received_rhs = task->promoted_rhs = NULL;
 }

@@ -1,4 +1,4 @@
-/* The system to solve, in host memory, and the way to solve it. */
+/* The system to solve, in host memory. */
 #ifndef HOST_CLI_PROBLEM_H
 #define HOST_CLI_PROBLEM_H
 
@@ -7,18 +7,18 @@
 #include <sinter/solver.h>
 
 typedef struct problem {
-    sinter_csr_arrays a; /* this rank's rows, of one type with b */
-    const void *b;       /* NULL for A times ones */
+    sinter_csr_arrays a;    /* this rank's rows, of one type with b */
+    const void *b;          /* NULL for A times ones */
+    int64_t columns, pitch; /* of b; the latter counts the elements from one to the next */
     int64_t all_rows, all_entries;
-    sinter_method method;
-    sinter_preconditioner preconditioner;
+    /* These two are known on rank 0 alone. */
     int64_t zero_diagonal_row; /* from 0, or -1 */
     char asymmetry[320];       /* an entry that differs from the conjugate transpose, or "" */
 
     /* The owners of what `a` and `b` point to. */
     sinter_csr_arrays generated, matrix_file;
     sinter_tensor rhs_file;
-    double *promoted;
+    double *promoted_values, *promoted_rhs;
     void *received_rhs;
 } problem;
 
@@ -34,7 +34,12 @@ typedef struct poisson_share {
 bool problem_load(const options *chosen, poisson_share share, problem *task);
 bool problem_make_complex(problem *task); /* its real matrix */
 
-/* Frees the arrays, and keeps the sizes and findings. May be called twice. */
-void problem_free_arrays(problem *task);
+static inline const char *problem_field(const problem *task) {
+    return task->a.dtype == SINTER_C128 ? "complex" : "real";
+}
+
+/* These keep the sizes and findings, and may be called twice. */
+void problem_free_matrix(problem *task);
+void problem_free(problem *task);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the command prints: a report in two parts for people, or one JSON object. */
+/* The report for people: what is about to be solved, and then each column's outcome. */
 #ifndef HOST_CLI_REPORT_H
 #define HOST_CLI_REPORT_H
 
@@ -6,10 +6,7 @@
 
 #include <stdio.h>
 
-void report_setup(FILE *stream, const sinter_context *ctx, const options *chosen,
-                  const problem *task);
-void report_outcome(FILE *stream, const problem *task, const outcome *result);
-void report_json(FILE *stream, const sinter_context *ctx, const options *chosen,
-                 const problem *task, const outcome *result);
+void report_setup(FILE *stream, const solve_job *job);
+void report_column(FILE *stream, const solve_job *job, const outcome *result, int64_t column);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "host/cli/complain.h"
 #include "host/cli/piped_input.h"
-#include "host/cli/ranks.h"
 
 #include <sinter/matrix_market.h>
 
-#include <stdlib.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,27 +44,33 @@ bool solution_check(const options *chosen) {
            succeeded(sinter_mtx_check_writable(chosen->output));
 }
 
-static bool write_host_copy(const char *path, const sinter_tensor *x, sinter_reason reason) {
-    const sinter_status status = sinter_mtx_write_vector(path, x);
-    if (status != SINTER_INVALID_ARGUMENT || reason == SINTER_CONVERGED)
-        return succeeded(status);
-    complain("%s was not written, because x holds NaN or Inf", path);
-    return true;
+static bool holds_a_file(const options *chosen) {
+    struct stat info;
+    return !solution_takes_stdout(chosen) && stat(chosen->output, &info) == 0 &&
+           S_ISREG(info.st_mode);
 }
 
-bool solution_write(sinter_context *ctx, const char *path, const problem *task,
-                    const outcome *result) {
-    const bool writes = own_rank() == 0;
-    const int64_t length = writes ? task->all_rows : result->x.shape[0];
-    const size_t element_bytes = sinter_dtype_size(result->x.dtype);
-    void *values = calloc((size_t)length + 1, element_bytes);
-    bool written = all_succeeded(values ? succeeded(sinter_download(ctx, &result->x, values))
-                                        : REJECT("out of memory for a host copy of the solution"));
-    if (written) {
-        const sinter_tensor x = sinter_vector(values, result->x.dtype, length);
-        collect_on_first(values, (size_t)result->x.shape[0] * element_bytes);
-        written = all_succeeded(!writes || write_host_copy(path, &x, result->report.reason));
+bool solution_write(const solve_job *job, const outcome *result) {
+    const problem *task = job->task;
+    const char *path = job->chosen->output;
+    const sinter_tensor x = sinter_matrix(result->solution, task->a.dtype, task->all_rows,
+                                          task->columns, 1, task->all_rows);
+    if (result->failures == 0)
+        return succeeded(sinter_mtx_write_columns(path, &x, NULL));
+    if (holds_a_file(job->chosen)) {
+        complain("%s was left as it was, because the solve did not converge", path);
+        return true;
     }
-    free(values);
-    return written;
+    const sinter_solve_report *worst = &result->reports[result->worst];
+    char columns[96] = "", comment[256];
+    if (task->columns > 1)
+        snprintf(columns, sizeof columns,
+                 " for %" PRId64 " of the columns, worst for column %" PRId64, result->failures,
+                 result->worst + 1);
+    snprintf(comment, sizeof comment,
+             "The solve did not converge%s (%s): the relative residual is %.2e, and the scaled one "
+             "%.2e.",
+             columns, sinter_reason_name(worst->reason), worst->relative_residual,
+             worst->scaled_residual);
+    return succeeded(sinter_mtx_write_columns(path, &x, comment));
 }

@@ -10,9 +10,8 @@ bool solution_takes_stdout(const options *chosen);
 /* Finds what would stop the write, before any long work. True without --output. */
 bool solution_check(const options *chosen);
 
-/* Writes x, also the last iterate of a solve that did not converge. An x that overflowed is left
-   out with a note, which is no error: the outcome already says so. All ranks call it. */
-bool solution_write(sinter_context *ctx, const char *path, const problem *task,
-                    const outcome *result);
+/* Writes x, on rank 0. One that did not converge says so in a comment, and never replaces a file:
+   it is left out with a note, which is no error, since the outcome already says so. */
+bool solution_write(const solve_job *job, const outcome *result);
 
 #endif

@@ -2,12 +2,15 @@
 
 #include "host/cli/complain.h"
 #include "host/cli/ranks.h"
+#include "host/cli/structure.h"
 
 #include <sinter/ranks.h>
+#include <sinter/reduce.h>
 #include <sinter/update.h>
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
@@ -29,26 +32,106 @@ static int show_progress(void *terminal, int64_t iterations, double relative_res
     return 0;
 }
 
-static bool allocate_vector(sinter_context *ctx, const problem *task, sinter_tensor *vector) {
-    return succeeded(sinter_tensor_alloc(ctx, task->a.dtype, 1, &task->a.rows, vector));
+static size_t bytes_of(const problem *task, int64_t elements) {
+    return (size_t)elements * sinter_dtype_size(task->a.dtype);
 }
 
-static bool fill_vectors(sinter_context *ctx, problem *task, sinter_tensor *b, sinter_tensor *x) {
-    if (!allocate_vector(ctx, task, b) || (task->b && !succeeded(sinter_upload(ctx, task->b, b))))
+static bool allocate(solve_job *job, outcome *result) {
+    const problem *task = job->task;
+    const int64_t kept = own_rank() == 0 ? task->all_rows * task->columns : task->a.rows;
+    result->reports = calloc((size_t)task->columns, sizeof *result->reports);
+    result->solution = malloc(job->chosen->output ? bytes_of(task, kept + 1) : 1);
+    return ((result->reports && result->solution) ||
+            REJECT("out of memory for a host copy of the solution")) &&
+           succeeded(sinter_tensor_alloc(job->ctx, task->a.dtype, 1, &task->a.rows, &job->b)) &&
+           succeeded(sinter_tensor_alloc(job->ctx, task->a.dtype, 1, &task->a.rows, &job->x));
+}
+
+static bool create_solver(solve_job *job) {
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    setup.matrix = job->matrix;
+    setup.method = job->chosen->method;
+    setup.restart = (int)job->chosen->restart;
+    setup.preconditioner = job->chosen->preconditioner;
+    job->first = (sinter_solver_info)SINTER_SOLVER_INFO_INIT;
+    return succeeded(sinter_solver_create(job->ctx, &setup, &job->solver)) &&
+           succeeded(sinter_solver_get_info(job->solver, &job->first));
+}
+
+/* A file's entries stay until the solver has said which of them is worth showing. */
+bool solve_prepare(solve_job *job, outcome *result) {
+    problem *task = job->task;
+    if (!succeeded(sinter_context_rank_count(job->ctx) > 1
+                       ? sinter_csr_create_partitioned(job->ctx, &task->a, &job->matrix)
+                       : sinter_csr_create(job->ctx, &task->a, &job->matrix)))
         return false;
-    problem_free_arrays(task);
-    return allocate_vector(ctx, task, x) && succeeded(sinter_fill(ctx, sinter_real(1), x));
+    const bool has_file = task->matrix_file.row_offsets != NULL;
+    if (!has_file)
+        problem_free_matrix(task);
+    if (!create_solver(job))
+        return false;
+    if (has_file && job->first.asymmetric_row >= 0)
+        describe_asymmetry(&task->matrix_file, job->first.asymmetric_row,
+                           job->first.asymmetric_column, task->asymmetry, sizeof task->asymmetry);
+    problem_free_matrix(task);
+    return all_succeeded(allocate(job, result));
 }
 
 /* Borrows x for the ones that b defaults to A times: the solve does not read it. */
-static bool move_to_device(sinter_context *ctx, problem *task, sinter_csr **a, sinter_tensor *b,
-                           sinter_tensor *x) {
-    const bool has_rhs = task->b != NULL;
-    return succeeded(sinter_context_rank_count(ctx) > 1
-                         ? sinter_csr_create_partitioned(ctx, &task->a, a)
-                         : sinter_csr_create(ctx, &task->a, a)) &&
-           all_succeeded(fill_vectors(ctx, task, b, x)) &&
-           (has_rhs || all_succeeded(succeeded(sinter_csr_multiply(ctx, *a, x, b))));
+static bool fill_b(const solve_job *job, int64_t column) {
+    const problem *task = job->task;
+    sinter_tensor b = job->b, x = job->x;
+    if (job->chosen->rhs)
+        return all_succeeded(succeeded(sinter_upload(
+            job->ctx, (const char *)task->b + bytes_of(task, column * task->pitch), &b)));
+    return all_succeeded(succeeded(sinter_fill(job->ctx, sinter_real(1), &x))) &&
+           all_succeeded(succeeded(sinter_csr_multiply(job->ctx, job->matrix, &x, &b)));
+}
+
+static bool run_solver(const solve_job *job, sinter_solve_report *report, double *seconds) {
+    sinter_solve_options limits = SINTER_SOLVE_OPTIONS_INIT;
+    sinter_tensor x = job->x;
+    limits.tolerance = job->chosen->tolerance;
+    limits.max_iterations = job->chosen->max_iterations;
+    if (own_rank() == 0 && isatty(STDERR_FILENO)) {
+        limits.monitor = show_progress;
+        limits.monitor_user = stderr;
+        limits.monitor_every =
+            job->task->all_entries >= LARGE_MATRIX_ENTRIES ? PROGRESS_EVERY_LARGE : PROGRESS_EVERY;
+    }
+    *report = (sinter_solve_report)SINTER_SOLVE_REPORT_INIT;
+    const double start = seconds_now();
+    const sinter_status status = sinter_solve(job->ctx, job->solver, &limits, &job->b, &x, report);
+    *seconds = seconds_now() - start;
+    if (limits.monitor)
+        fputs(ERASE_LINE, stderr);
+    return status == SINTER_NOT_CONVERGED || succeeded(status);
+}
+
+/* Borrows b for the ones. */
+static bool measure_error(const solve_job *job, double *error) {
+    sinter_tensor ones = job->b;
+    return all_succeeded(succeeded(sinter_fill(job->ctx, sinter_real(1), &ones))) &&
+           succeeded(sinter_max_deviation(job->ctx, &job->x, &ones, error));
+}
+
+static bool keep_x(const solve_job *job, int64_t column, char *solution) {
+    const problem *task = job->task;
+    char *place = solution + (own_rank() == 0 ? bytes_of(task, column * task->all_rows) : 0);
+    if (!all_succeeded(succeeded(sinter_download(job->ctx, &job->x, place))))
+        return false;
+    collect_on_first(place, bytes_of(task, task->a.rows));
+    return true;
+}
+
+static void rank_column(int64_t column, outcome *result) {
+    const sinter_solve_report *report = &result->reports[column],
+                              *worst = &result->reports[result->worst];
+    const bool has_failed = report->reason != SINTER_CONVERGED;
+    if (has_failed == (result->failures > 0) ? report->scaled_residual > worst->scaled_residual
+                                             : has_failed)
+        result->worst = column;
+    result->failures += has_failed;
 }
 
 static int64_t peak_memory_bytes(void) {
@@ -57,33 +140,17 @@ static int64_t peak_memory_bytes(void) {
     return largest_of_all((int64_t)usage.ru_maxrss * 1024);
 }
 
-bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, outcome *result) {
-    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
-    setup.method = task->method;
-    setup.restart = (int)chosen->restart;
-    setup.preconditioner = task->preconditioner;
-    sinter_tensor b;
-    sinter_solver *solver = NULL;
-    if (!move_to_device(ctx, task, &setup.matrix, &b, &result->x) ||
-        !succeeded(sinter_solver_create(ctx, &setup, &solver)))
+bool solve_column(const solve_job *job, int64_t column, outcome *result) {
+    if (!fill_b(job, column) || !run_solver(job, &result->reports[column], &result->last_seconds))
         return false;
-
-    sinter_solve_options limits = SINTER_SOLVE_OPTIONS_INIT;
-    limits.tolerance = chosen->tolerance;
-    limits.max_iterations = chosen->max_iterations;
-    if (own_rank() == 0 && isatty(STDERR_FILENO)) {
-        limits.monitor = show_progress;
-        limits.monitor_user = stderr;
-        limits.monitor_every =
-            task->all_entries >= LARGE_MATRIX_ENTRIES ? PROGRESS_EVERY_LARGE : PROGRESS_EVERY;
-    }
-    result->report = (sinter_solve_report)SINTER_SOLVE_REPORT_INIT;
-    const double start = seconds_now();
-    const sinter_status status =
-        sinter_solve(ctx, solver, &limits, &b, &result->x, &result->report);
-    result->seconds = seconds_now() - start;
-    if (limits.monitor)
-        fputs(ERASE_LINE, stderr);
+    result->seconds += result->last_seconds;
     result->peak_memory_bytes = peak_memory_bytes();
-    return succeeded(status);
+    rank_column(column, result);
+    return (job->chosen->rhs || measure_error(job, &result->error_against_ones)) &&
+           (!job->chosen->output || keep_x(job, column, result->solution));
+}
+
+void outcome_free(outcome *result) {
+    free(result->reports);
+    free(result->solution);
 }

@@ -4,15 +4,36 @@
 
 #include "host/cli/problem.h"
 
+/* Starts with its first three fields set. */
+typedef struct solve_job {
+    sinter_context *ctx;
+    const options *chosen;
+    problem *task;
+    sinter_csr *matrix;
+    sinter_solver *solver;
+    sinter_solver_info first; /* what the first solve starts with */
+    sinter_tensor b, x;       /* this rank's parts of one column */
+} solve_job;
+
+/* Starts zeroed. */
 typedef struct outcome {
-    sinter_solve_report report;
-    double seconds;            /* in sinter_solve alone */
-    int64_t peak_memory_bytes; /* resident, on the rank with the most */
-    sinter_tensor x;           /* this rank's part, on the device */
+    sinter_solve_report *reports; /* one for each column */
+    int64_t failures;
+    int64_t worst; /* the column with the largest scaled residual, of the failures if any */
+    double seconds, last_seconds; /* in sinter_solve alone: for all columns, and for the latest */
+    double error_against_ones;    /* with the default b */
+    int64_t peak_memory_bytes;    /* resident, on the rank with the most */
+    char *solution; /* with --output: all columns on rank 0, and elsewhere its part of one */
 } outcome;
 
-/* Frees the problem's arrays once the device has them. Shows progress if standard error is a
-   terminal. All ranks return false on an error, but not when the solve fails to converge. */
-bool solve_problem(sinter_context *ctx, const options *chosen, problem *task, outcome *result);
+/* All ranks return false on an error, but not when a solve fails to converge. */
+
+/* Makes the matrix and the solver, and frees the problem's copy of the matrix. */
+bool solve_prepare(solve_job *job, outcome *result);
+
+/* Shows progress if standard error is a terminal. */
+bool solve_column(const solve_job *job, int64_t column, outcome *result);
+
+void outcome_free(outcome *result);
 
 #endif

@@ -53,8 +53,7 @@ static void describe_entry(const sinter_csr_arrays *a, int64_t row, int64_t col,
              format_number(entry.re).text, imaginary);
 }
 
-static void describe_pair(const sinter_csr_arrays *a, int64_t i, int64_t j, char *text,
-                          size_t size) {
+void describe_asymmetry(const sinter_csr_arrays *a, int64_t i, int64_t j, char *text, size_t size) {
     char entry[128], mirror[128];
     describe_entry(a, i, j, entry, sizeof entry);
     describe_entry(a, j, i, mirror, sizeof mirror);
@@ -62,19 +61,4 @@ static void describe_pair(const sinter_csr_arrays *a, int64_t i, int64_t j, char
         snprintf(text, size, "%s is not real", entry);
     else
         snprintf(text, size, "%s but %s", entry, mirror);
-}
-
-bool find_asymmetry(const sinter_csr_arrays *a, char *text, size_t size) {
-    for (int64_t i = 0; i < a->rows; i++) {
-        const int64_t end = index_at(a, a->row_offsets, i + 1);
-        for (int64_t entry = index_at(a, a->row_offsets, i); entry < end; entry++) {
-            const int64_t j = index_at(a, a->columns, entry);
-            const value here = stored_value(a, entry), mirror = value_at(a, j, i);
-            if (here.re != mirror.re || here.im != -mirror.im) {
-                describe_pair(a, i, j, text, size);
-                return true;
-            }
-        }
-    }
-    return false;
 }

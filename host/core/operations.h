@@ -7,8 +7,9 @@
 #include "device/qgemm/job.h"
 #include "device/slice/plan.h"
 #include "device/solvers/resident_cg.h"
-#include "device/sparse/csr.h"
 #include "device/sparse/indexed.h"
+#include "device/sparse/residual.h"
+#include "device/sparse/survey.h"
 #include "reductions/block/tile.h"
 #include "reductions/reducers/plan.h"
 
@@ -33,7 +34,8 @@ typedef struct transfer_plan {
     M(block_dot, block_tile)           \
     M(block_axpy, block_update)        \
     M(csr_multiply, csr_product)       \
-    M(csr_subtract, csr_product)       \
+    M(csr_subtract, csr_residual)      \
+    M(csr_survey, csr_survey)          \
     M(contract, contract_job)          \
     M(multiply_matrices, blas_product) \
     M(qgemm, qgemm_job)                \

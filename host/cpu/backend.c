@@ -56,7 +56,8 @@ TEAM_OPERATION(block_axpy, block_update, cpu_block_axpy)
 TEAM_OPERATION(copy, copy_plan, cpu_copy)
 TEAM_OPERATION(copy_indexed, indexed_copy, cpu_copy_indexed)
 TEAM_OPERATION(csr_multiply, csr_product, cpu_csr_multiply)
-TEAM_OPERATION(subtract_product, csr_product, cpu_csr_subtract)
+TEAM_OPERATION(subtract_product, csr_residual, cpu_csr_subtract)
+TEAM_OPERATION(survey_matrix, csr_survey, cpu_csr_survey)
 TEAM_OPERATION(run_reducer, reducer_plan, cpu_reducer)
 TEAM_OPERATION(contract, contract_job, cpu_contract)
 TEAM_OPERATION(multiply_matrices, blas_product, cpu_multiply_matrices)
@@ -149,6 +150,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .store_scalar = store_scalar,
                                   .csr_multiply = csr_multiply,
                                   .csr_subtract = subtract_product,
+                                  .csr_survey = survey_matrix,
                                   .run_reducer = run_reducer,
                                   .contract = contract,
                                   .load_blas = load_blas,

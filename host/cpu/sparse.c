@@ -1,18 +1,17 @@
 #include "host/cpu/sparse.h"
 
-#include "device/sparse/residual.h"
-
 #include <sinter/functor/loop.h>
 
 /* Below this many rows and entries, waking the threads costs more than they save. */
 enum { PARALLEL_WORK = 32768 };
 
-typedef void (*row_loop)(const csr_product *job, int64_t first, int64_t end);
+typedef void (*row_loop)(const void *job, int64_t first, int64_t end);
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): T and Index are types
 #define ROW_LOOP(T, Index, level, target)                                                      \
-    target static void T##_##Index##_##level(const csr_product *job, int64_t first, int64_t end) { \
+    target static void T##_##Index##_##level(const void *plan, int64_t first, int64_t end) {  \
+        const csr_product *job = plan;                                                         \
         const Index *offsets = job->matrix.offsets, *columns = job->matrix.columns;            \
         const T *values = job->matrix.values, *x = job->x;                                     \
         const int64_t x_stride = job->x_stride;                                                \
@@ -58,8 +57,7 @@ SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
 static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 
-SINTER_ALWAYS_INLINE residual_sum long_row_residual(const csr_product *job, int64_t begin,
-                                                    int64_t end) {
+static residual_sum long_row_residual(const csr_residual *job, int64_t begin, int64_t end) {
     residual_sum lanes[RESIDUAL_LANES];
     for (int lane = 0; lane < RESIDUAL_LANES; ++lane)
         lanes[lane] = residual_of_entries(job, begin + lane, end, RESIDUAL_LANES);
@@ -69,7 +67,8 @@ SINTER_ALWAYS_INLINE residual_sum long_row_residual(const csr_product *job, int6
     return lanes[0];
 }
 
-SINTER_ALWAYS_INLINE void subtract_rows(const csr_product *job, int64_t first, int64_t end) {
+static void subtract_rows(const csr_residual *shared, int64_t first, int64_t end) {
+    const csr_residual own = *shared, *job = &own; /* so that no store can change it */
     const csr_view *a = &job->matrix;
     for (int64_t row = first; row < end; ++row) {
         const int64_t begin = csr_index(a, a->offsets, row),
@@ -81,13 +80,13 @@ SINTER_ALWAYS_INLINE void subtract_rows(const csr_product *job, int64_t first, i
     }
 }
 
-static void subtract_rows_baseline(const csr_product *job, int64_t first, int64_t end) {
+static void subtract_rows_baseline(const void *job, int64_t first, int64_t end) {
     subtract_rows(job, first, end);
 }
 
 /* Here fma is an instruction. */
 SINTER_TARGET_AVX2 __attribute__((flatten)) static void
-subtract_rows_avx2(const csr_product *job, int64_t first, int64_t end) {
+subtract_rows_avx2(const void *job, int64_t first, int64_t end) {
     subtract_rows(job, first, end);
 }
 
@@ -105,32 +104,34 @@ static int64_t first_row(const csr_view *a, int64_t share, int64_t shares) {
     return low;
 }
 
-typedef struct shared_product {
-    const csr_product *product;
+typedef struct shared_rows {
+    const csr_view *matrix;
     row_loop loop;
-} shared_product;
+    const void *plan;
+} shared_rows;
 
-static void multiply_share(const void *argument, int64_t share, int64_t shares) {
-    const shared_product *job = argument;
-    const csr_view *a = &job->product->matrix;
-    job->loop(job->product, first_row(a, share, shares), first_row(a, share + 1, shares));
+static void run_share(const void *argument, int64_t share, int64_t shares) {
+    const shared_rows *job = argument;
+    job->loop(job->plan, first_row(job->matrix, share, shares),
+              first_row(job->matrix, share + 1, shares));
 }
 
-static void run_rows(const cpu_team *team, const csr_product *product, row_loop loop) {
-    const csr_view *a = &product->matrix;
-    if (!product->io.skip || !*product->io.skip)
-        team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), multiply_share,
-                 &(shared_product){product, loop});
+static void run_rows(const cpu_team *team, const int *skip, shared_rows job) {
+    const csr_view *a = job.matrix;
+    if (!skip || !*skip)
+        team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), run_share, &job);
 }
 
 void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
     const csr_view *a = &product->matrix;
-    run_rows(team, product, row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2]);
+    const row_loop loop = row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2];
+    run_rows(team, product->io.skip, (shared_rows){a, loop, product});
 }
 
-void cpu_csr_subtract(const cpu_team *team, const csr_product *product) {
-    run_rows(team, product,
-             team->simd >= SINTER_SIMD_AVX2 ? subtract_rows_avx2 : subtract_rows_baseline);
+void cpu_csr_subtract(const cpu_team *team, const csr_residual *residual) {
+    const row_loop loop =
+        team->simd >= SINTER_SIMD_AVX2 ? subtract_rows_avx2 : subtract_rows_baseline;
+    run_rows(team, residual->skip, (shared_rows){&residual->matrix, loop, residual});
 }
 
 /* The share's first fault, if it comes before `known`. */

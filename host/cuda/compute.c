@@ -112,9 +112,14 @@ sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *plan) {
     return deliver(ctx, gpu_csr_multiply_dot(&gpu->queue, &redirected), &plan->io, 2);
 }
 
-sinter_status cuda_csr_subtract(sinter_context *ctx, const csr_product *plan) {
+sinter_status cuda_csr_subtract(sinter_context *ctx, const csr_residual *plan) {
     const cuda_state *gpu = ctx->state;
     return cuda_check(gpu_csr_subtract(&gpu->queue, plan), "launching");
+}
+
+sinter_status cuda_csr_survey(sinter_context *ctx, const csr_survey *plan) {
+    const cuda_state *gpu = ctx->state;
+    return cuda_check(gpu_csr_survey(&gpu->queue, plan), "launching");
 }
 
 bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan) {

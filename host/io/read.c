@@ -39,7 +39,10 @@ static sinter_status read_matrix(const char *path, sinter_mtx_shape shape,
         return REFUSE("shape is %d, not SINTER_MTX_ANY_SHAPE or SINTER_MTX_SQUARE", (int)shape);
     TRY(sized_check("arrays", arrays, CSR_ARRAYS_LAYOUT));
     const mtx_form form = shape == SINTER_MTX_SQUARE ? MTX_AS_SQUARE : MTX_AS_MATRIX;
-    return read_file(path, (mtx_demand){form, SINTER_MTX_ANY_LENGTH}, arrays);
+    sinter_csr_arrays read = SINTER_CSR_ARRAYS_INIT;
+    TRY(read_file(path, (mtx_demand){form, SINTER_MTX_ANY_LENGTH}, &read));
+    sized_write(&read, arrays);
+    return SINTER_OK;
 }
 
 /* Column by column, so that one row is laid out as one column would be. NULL if memory runs out. */
@@ -102,7 +105,10 @@ void sinter_mtx_free_matrix(sinter_csr_arrays *arrays) {
     free((void *)arrays->row_offsets);
     free((void *)arrays->columns);
     free((void *)arrays->values);
-    *arrays = (sinter_csr_arrays)SINTER_CSR_ARRAYS_INIT;
+    const sized_layout layout = CSR_ARRAYS_LAYOUT;
+    if (arrays->size < layout.oldest || arrays->size > layout.current) /* as when it was zeroed */
+        arrays->size = layout.oldest;
+    sized_write(&(sinter_csr_arrays)SINTER_CSR_ARRAYS_INIT, arrays);
 }
 
 void sinter_mtx_free_vector(sinter_tensor *vector) {

@@ -12,6 +12,7 @@ struct sinter_csr {
     sinter_dtype dtype;
     bool owns_arrays;
     int references;        /* the caller's, and one for each solver or recorded product */
+    void *order;           /* see csr_survey; NULL until a solver needs it */
     struct csr_halo *halo; /* of a partitioned matrix, whose `arrays` are its interior */
 };
 
@@ -41,17 +42,13 @@ typedef struct csr_call {
 
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
 
-/* y -= A x with one rounding, for vectors that need no checks. */
-sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const sinter_tensor *x,
-                           const sinter_tensor *y, const int *skip);
+/* For vectors that need no checks. It fills in the matrix of `residual`. */
+sinter_status csr_subtract(sinter_csr *a, csr_residual residual);
 
 /* Without a dot. */
 csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_address y);
 
 /* For a GPU. `offsets` are the matrix's, in host memory. */
 sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets);
-
-/* Writes 1 / a[i][i] for each row, or names the first row where that is 1 / 0. Waits. */
-sinter_status csr_invert_diagonal(const sinter_csr *matrix, void *inverse);
 
 #endif

@@ -4,21 +4,7 @@
 #include "host/ops/transfer.h"
 #include "host/ranks/halo.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-
-sinter_status csr_invert_diagonal(const sinter_csr *matrix, void *inverse) {
-    sinter_context *ctx = matrix->child.ctx;
-    const csr_scan scan = {matrix->arrays, CSR_SCAN_DIAGONAL, matrix->arrays.rows, inverse};
-    int64_t row = -1;
-    if (ctx->backend->runs)
-        TRY(ctx->backend->csr_scan(ctx, &scan, &row));
-    if (row >= 0)
-        return REFUSE("Jacobi divides by the diagonal, which is zero in row %" PRId64
-                      " (counted from 0)",
-                      row);
-    return SINTER_OK;
-}
 
 /* Copies or borrows one of the three arrays. */
 static sinter_status take_array(sinter_csr *matrix, const char *name, const void *given,
@@ -74,6 +60,7 @@ static void destroy(context_child *child) {
         (void)buffer_free(child->ctx, (void *)matrix->arrays.values);
     }
     (void)buffer_free(child->ctx, (void *)matrix->arrays.schedule.tasks);
+    (void)buffer_free(child->ctx, matrix->order);
     halo_free(child->ctx, matrix->halo);
     LIST_REMOVE(child, link);
     free(matrix);

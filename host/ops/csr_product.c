@@ -67,12 +67,10 @@ csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_addre
         .y_stride = y.stride};
 }
 
-sinter_status csr_subtract(sinter_context *ctx, sinter_csr *a, const sinter_tensor *x,
-                           const sinter_tensor *y, const int *skip) {
-    TRY(keep_alive_if_recorded(ctx, a));
-    csr_product product = csr_plan_product(a, address_of(x), address_of(y));
-    product.io.skip = skip;
-    return submit_csr_subtract(ctx, &product);
+sinter_status csr_subtract(sinter_csr *a, csr_residual residual) {
+    TRY(keep_alive_if_recorded(a->child.ctx, a));
+    residual.matrix = a->arrays;
+    return submit_csr_subtract(a->child.ctx, &residual);
 }
 
 /* `dot` is planned, or NULL. */
@@ -106,8 +104,8 @@ static sinter_status multiply_on_ranks(sinter_context *ctx, const csr_call *call
         TRY(gather_record(ctx->ranks, status, scope_name(),
                           status == SINTER_OK ? (uint64_t)call->a->halo->serial : 0, 0));
     if (status == SINTER_OK)
-        status = is_local ? submit_product(ctx, call, NULL)
-                          : halo_multiply(call->a, call->x, call->y, false);
+        status =
+            is_local ? submit_product(ctx, call, NULL) : halo_multiply(call->a, call->x, call->y);
     return dot ? global_fused(ctx, dot, status) : status;
 }
 

@@ -93,6 +93,12 @@ int64_t count_before(const gathering *room, int rank);
 /* sinter_agree. */
 sinter_status ranks_agree(sinter_context *ctx, sinter_status status);
 
+/* The same, in a way that shows analysers that it succeeds only if this rank's step did. */
+static inline sinter_status ranks_agree_on(sinter_context *ctx, sinter_status step) {
+    TRY(ranks_agree(ctx, step));
+    return step;
+}
+
 /* ranks_agree after a callback that may make collective calls. A rank whose callback has failed may
    have left some out, so its record may meet one of those on the other ranks. */
 sinter_status ranks_agree_after_callback(sinter_context *ctx, sinter_status status);

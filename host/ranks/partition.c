@@ -4,8 +4,9 @@
 #include "host/core/buffers.h"
 #include "host/ops/csr_checks.h"
 #include "host/ops/transfer.h"
-#include "host/ranks/halo.h"
+#include "host/ranks/exchange.h"
 #include "host/ranks/split.h"
+#include "host/ranks/survey.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ typedef struct partition {
     sinter_context *ctx;
     const sinter_ranks *hooks;
     sinter_csr_arrays given;
-    int64_t first; /* this rank's first row */
+    int64_t *starts, first; /* each rank's first row and then the count of all; this rank's */
     row_split split;
     int64_t *incoming, *outgoing; /* for each rank, the elements in a product's message */
     int64_t *sent, sent_count;    /* which elements go out */
@@ -44,9 +45,10 @@ static sinter_status check_square(const partition *self, int64_t rows) {
 /* The gather at hand has each rank's count of rows. */
 static sinter_status count_incoming(const partition *self, const gathering *sizes) {
     const row_split *split = &self->split;
-    int64_t past = 0, column = 0;
+    int64_t column = 0;
     for (int rank = 0; rank < self->hooks->count; ++rank) {
-        past += ((const record_head *)record_of(sizes, rank))->count;
+        const int64_t past = self->starts[rank + 1] =
+            self->starts[rank] + ((const record_head *)record_of(sizes, rank))->count;
         for (; column < split->foreign_columns && split->columns[column] < past; ++column)
             ++self->incoming[rank];
         if (self->incoming[rank] > MAX_MESSAGE_ELEMENTS)
@@ -61,46 +63,23 @@ static sinter_status split_own_rows(partition *self) {
     const size_t ranks = (size_t)self->hooks->count;
     TRY(check_square(self, count_before(sizes, self->hooks->count)));
     self->first = count_before(sizes, self->hooks->rank);
-    self->incoming = calloc(2 * ranks, sizeof *self->incoming);
+    self->incoming = calloc(3 * ranks + 1, sizeof *self->incoming);
     self->halo = calloc(1, sizeof *self->halo);
     if (!self->incoming || !self->halo ||
         !(self->halo->messages = calloc(2 * ranks, sizeof *self->halo->messages)))
         return OUT_OF_HOST_MEMORY();
     self->outgoing = self->incoming + ranks;
+    self->starts = self->outgoing + ranks;
     if (!self->ctx->backend->runs)
         return SINTER_OK;
     TRY(split_rows(&self->given, self->first, &self->split));
     return count_incoming(self, sizes);
 }
 
-/* Cuts `data` into a message for each other rank that has a count, and returns how many there are.
-   Without `counts`, every rank has one item. */
-static int address_messages(const partition *self, const int64_t *counts, size_t item_bytes,
-                            void *data, sinter_message *messages) {
-    int made = 0;
-    for (int rank = 0; rank < self->hooks->count; ++rank) {
-        const size_t bytes = (size_t)(counts ? counts[rank] : 1) * item_bytes;
-        if (bytes == 0)
-            continue;
-        if (rank != self->hooks->rank)
-            messages[made++] = (sinter_message){rank, data, bytes};
-        data = (char *)data + bytes;
-    }
-    return made;
-}
-
 static sinter_status exchange_numbers(const partition *self, const int64_t *in_counts, int64_t *in,
                                       const int64_t *out_counts, int64_t *out) {
-    const sinter_ranks *hooks = self->hooks;
-    sinter_message *messages = self->halo->messages;
-    const int receives = address_messages(self, in_counts, sizeof *in, in, messages);
-    const int sends = address_messages(self, out_counts, sizeof *out, out, messages + receives);
-    if (receives + sends == 0)
-        return SINTER_OK;
-    TRY(hook_status(
-        hooks->start_exchange(hooks->user, receives, messages, sends, messages + receives),
-        "exchange"));
-    return hook_status(hooks->finish_exchange(hooks->user), "exchange");
+    return exchange_lists(self->hooks, (rank_lists){in_counts, sizeof *in, in},
+                          (rank_lists){out_counts, sizeof *out, out}, self->halo->messages);
 }
 
 static sinter_status learn_what_to_send(partition *self) {
@@ -132,10 +111,11 @@ static sinter_status make_boxes(const partition *self, size_t element_bytes) {
     halo->outbox = outbox;
     halo->inbox =
         halo->is_staged ? halo->outbox + (size_t)self->sent_count * element_bytes : halo->x;
-    halo->receive_count =
-        address_messages(self, self->incoming, element_bytes, halo->inbox, halo->messages);
-    halo->send_count = address_messages(self, self->outgoing, element_bytes, halo->outbox,
-                                        halo->messages + halo->receive_count);
+    halo->receive_count = address_messages(
+        self->hooks, (rank_lists){self->incoming, element_bytes, halo->inbox}, 0, halo->messages);
+    halo->send_count =
+        address_messages(self->hooks, (rank_lists){self->outgoing, element_bytes, halo->outbox}, 0,
+                         halo->messages + halo->receive_count);
     return SINTER_OK;
 }
 
@@ -151,6 +131,7 @@ static sinter_status fill_halo(partition *self) {
     TRY(csr_make(ctx, &split->border, true, &halo->border));
     TRY(buffer_allocate(ctx, split->border.cols, element_bytes, &halo->x));
     TRY(buffer_allocate(ctx, split->border.rows, element_bytes, &halo->y));
+    TRY(buffer_allocate(ctx, split->border.rows, element_bytes, &halo->terms));
     TRY(upload_list(ctx, split->columns + halo->received, split->border.cols - halo->received,
                     &halo->kept));
     TRY(upload_list(ctx, split->rows, split->border.rows, &halo->rows));
@@ -168,12 +149,6 @@ static sinter_status make_matrix(partition *self) {
     return csr_make(self->ctx, &self->split.interior, true, &self->matrix);
 }
 
-/* Succeeds only if the step did, here and on every other rank. */
-static sinter_status agree_on(const partition *self, sinter_status step) {
-    TRY(ranks_agree(self->ctx, step));
-    return step;
-}
-
 static sinter_status build(partition *self, const sinter_csr_arrays *given, sinter_csr **out) {
     sinter_context *ctx = self->ctx;
     const sinter_status status = check_arguments(self, given, out);
@@ -184,9 +159,13 @@ static sinter_status build(partition *self, const sinter_csr_arrays *given, sint
         return csr_make(ctx, &self->given, true, out);
     }
     TRY(gather_record(ctx->ranks, status, scope_name(), self->given.dtype, self->given.rows));
-    TRY(agree_on(self, split_own_rows(self)));
-    TRY(agree_on(self, learn_what_to_send(self)));
-    TRY(agree_on(self, make_matrix(self)));
+    TRY(ranks_agree_on(ctx, split_own_rows(self)));
+    TRY(ranks_agree_on(ctx, learn_what_to_send(self)));
+    TRY(ranks_agree_on(ctx, make_matrix(self)));
+    split_free(&self->split); /* first, so that the survey adds nothing to the peak of memory */
+    self->split = (row_split){0};
+    if (ctx->backend->runs)
+        TRY(survey_partition(ctx, &self->given, self->starts, self->halo));
     self->halo->serial = ++ctx->ranks->objects;
     self->matrix->halo = self->halo;
     *out = self->matrix;

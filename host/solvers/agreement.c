@@ -1,6 +1,7 @@
 #include "host/solvers/agreement.h"
 
 #include "host/ranks/halo.h"
+#include "host/solvers/method.h"
 
 typedef struct setting {
     const char *name;
@@ -30,7 +31,7 @@ sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *set
     const setting settings[] = {
         {"setup->method", setup->method},
         {"setup->preconditioner", setup->preconditioner},
-        {"setup->restart", setup->method == SINTER_GMRES ? setup->restart : 0},
+        {"setup->restart", method_may_restart(setup->method) ? setup->restart : 0},
         {"the operator's type", setup->dtype},
         {"the operator", operator_number(setup->matrix)}};
     *all_rows = setup->rows;

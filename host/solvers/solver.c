@@ -2,7 +2,8 @@
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
 #include "host/solvers/agreement.h"
-#include "host/solvers/krylov.h"
+#include "host/solvers/driver.h"
+#include "host/solvers/report.h"
 
 #include <sinter/block.h>
 
@@ -11,23 +12,14 @@
 
 struct sinter_solver {
     context_child child;
-    krylov krylov;
+    driver driver;
     int64_t serial; /* on ranks */
     bool is_solving;
 };
 
-const char *sinter_reason_name(sinter_reason reason) {
-    static const char *const names[] = {
-        [SINTER_CONVERGED] = "converged",   [SINTER_ITERATION_LIMIT] = "iteration_limit",
-        [SINTER_STAGNATION] = "stagnation", [SINTER_BREAKDOWN] = "breakdown",
-        [SINTER_INDEFINITE] = "indefinite", [SINTER_NOT_FINITE] = "not_finite",
-        [SINTER_STOPPED] = "stopped"};
-    return (size_t)reason < sizeof names / sizeof *names ? names[reason] : "unknown";
-}
-
 static void destroy(context_child *child) {
     sinter_solver *solver = (sinter_solver *)child;
-    krylov_release(&solver->krylov);
+    driver_close(&solver->driver);
     LIST_REMOVE(child, link);
     free(solver);
 }
@@ -56,8 +48,11 @@ static sinter_status check_operator(const sinter_context *ctx, sinter_solver_set
     return SINTER_OK;
 }
 
-static sinter_status check_preconditioner(const sinter_solver_setup *setup) {
-    if ((unsigned)setup->preconditioner > SINTER_PRECONDITIONER_CALLBACK)
+/* An automatic one becomes the callback, if there is one. */
+static sinter_status check_preconditioner(sinter_solver_setup *setup) {
+    if (setup->preconditioner == SINTER_PRECONDITIONER_AUTO && setup->precondition)
+        setup->preconditioner = SINTER_PRECONDITIONER_CALLBACK;
+    if (!preconditioner_is_known(setup->preconditioner))
         return REFUSE("setup->preconditioner is %d, which is no preconditioner",
                       (int)setup->preconditioner);
     if ((setup->preconditioner == SINTER_PRECONDITIONER_CALLBACK) != (setup->precondition != NULL))
@@ -76,9 +71,10 @@ static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_
                    SIZED_LAYOUT(sinter_solver_setup, precondition_user, SINTER_SOLVER_SETUP_INIT),
                    setup));
     TRY(check_operator(ctx, setup));
-    if ((unsigned)setup->method > SINTER_PIPELINED_CG)
+    if (!method_of(setup->method))
         return REFUSE("setup->method is %d, which is no method", (int)setup->method);
-    if (setup->method == SINTER_GMRES && (setup->restart < 1 || setup->restart > SINTER_MAX_BLOCK))
+    if (method_may_restart(setup->method) &&
+        (setup->restart < 1 || setup->restart > SINTER_MAX_BLOCK))
         return REFUSE("setup->restart is %d, but must be 1 to %d", setup->restart,
                       SINTER_MAX_BLOCK);
     TRY(check_preconditioner(setup));
@@ -89,10 +85,6 @@ static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_
 
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_solver **out) {
-    static const krylov_method *const methods[] = {[SINTER_CG] = &cg_method,
-                                                   [SINTER_BICGSTAB] = &bicgstab_method,
-                                                   [SINTER_GMRES] = &gmres_method,
-                                                   [SINTER_PIPELINED_CG] = &pipelined_cg_method};
     sinter_solver_setup setup;
     int64_t all_rows;
     sinter_status status = check_setup(ctx, given, out, &setup);
@@ -105,11 +97,9 @@ static sinter_status create(sinter_context *ctx, const sinter_solver_setup *give
         return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &solver->child, destroy);
     solver->serial = serial;
-    solver->krylov.ctx = ctx;
-    solver->krylov.method = methods[setup.method];
-    solver->krylov.setup = setup;
-    solver->krylov.all_rows = all_rows;
-    status = ranks_agree(ctx, krylov_prepare(&solver->krylov)); /* it holds the matrix */
+    solver->driver.system.setup = setup;
+    solver->driver.system.all_rows = all_rows;
+    status = driver_open(ctx, &solver->driver);
     if (status == SINTER_OK)
         *out = solver;
     else
@@ -131,16 +121,40 @@ void sinter_solver_destroy(sinter_solver *solver) {
     (void)call_end(&frame, status);
 }
 
+static sinter_status get_info(const sinter_solver *solver, sinter_solver_info *info) {
+    if (!solver)
+        return REFUSE("solver is NULL");
+    TRY(sized_check("info", info,
+                    SIZED_LAYOUT(sinter_solver_info, asymmetric_column, SINTER_SOLVER_INFO_INIT)));
+    const choice first = driver_first_choice(&solver->driver);
+    const csr_facts *facts = &solver->driver.system.facts;
+    sized_write(&(sinter_solver_info){0, first.method, first.preconditioner, first.restart,
+                                      first.why, facts->asymmetric_row, facts->asymmetric_column},
+                info);
+    return SINTER_OK;
+}
+
+sinter_status sinter_solver_get_info(const sinter_solver *solver, sinter_solver_info *info) {
+    RETURN_SCOPED(get_info(solver, info));
+}
+
 static sinter_status check_tolerance(const char *name, double value) {
     if (value >= 0 && isfinite(value))
         return SINTER_OK;
     return REFUSE("options->%s is %g, but must be finite and not negative", name, value);
 }
 
-static sinter_status check_options(const sinter_solve_options *options) {
-    TRY(sized_check(
-        "options", options,
-        SIZED_LAYOUT(sinter_solve_options, history_capacity, SINTER_SOLVE_OPTIONS_INIT)));
+/* `given` may be NULL. */
+static sinter_status read_options(const linear_system *system, const sinter_solve_options *given,
+                                  sinter_solve_options *options) {
+    *options = (sinter_solve_options)SINTER_SOLVE_OPTIONS_INIT;
+    if (given)
+        TRY(sized_read(
+            "options", given,
+            SIZED_LAYOUT(sinter_solve_options, history_capacity, SINTER_SOLVE_OPTIONS_INIT),
+            options));
+    if (options->tolerance == SINTER_DEFAULT_TOLERANCE)
+        options->tolerance = system_is_single(system) ? 1e-5 : 1e-8;
     TRY(check_tolerance("tolerance", options->tolerance));
     TRY(check_tolerance("absolute_tolerance", options->absolute_tolerance));
     if (options->max_iterations < 0)
@@ -168,17 +182,17 @@ static sinter_status check_history(const sinter_context *ctx, const sinter_solve
 }
 
 static sinter_status check_solve(const sinter_context *ctx, const sinter_solver *solver,
-                                 const sinter_solve_options *options, const sinter_tensor *b,
+                                 const sinter_solve_options *given, const sinter_tensor *b,
                                  const sinter_tensor *x, const sinter_solve_report *report,
-                                 bool *history_on_host) {
+                                 sinter_solve_options *options, bool *history_on_host) {
     if (!solver)
         return REFUSE("solver is NULL");
     if (solver->child.ctx != ctx)
         return REFUSE("solver belongs to another context");
-    TRY(check_options(options));
+    TRY(read_options(&solver->driver.system, given, options));
     if (solver->is_solving)
         return REFUSE("solver is in use by the solve that is calling back");
-    const sinter_solver_setup *setup = &solver->krylov.setup;
+    const sinter_solver_setup *setup = &solver->driver.system.setup;
     const char *owner = setup->matrix ? "the matrix" : "the operator";
     view input, output;
     TRY(vector_check(ctx, "b", b, (vector_space){setup->dtype, setup->rows, owner, "rows"},
@@ -200,18 +214,24 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
                            const sinter_solve_options *given, const sinter_tensor *b,
                            const sinter_tensor *x, sinter_solve_report *report) {
     bool history_on_host = false;
-    sinter_status status = check_solve(ctx, solver, given, b, x, report, &history_on_host);
+    sinter_solve_options options;
+    sinter_solve_report outcome = SINTER_SOLVE_REPORT_INIT;
+    sinter_status status =
+        check_solve(ctx, solver, given, b, x, report, &options, &history_on_host);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    sinter_solve_options options = *given;
     TRY(agree_on_options(ctx, solver->serial, &options));
     if (!ctx->backend->runs)
         return SINTER_OK;
     solver->is_solving = true;
-    status = krylov_solve(&solver->krylov, &options, history_on_host, b, x, report);
+    status = driver_solve(&solver->driver, &options, history_on_host, b, x, &outcome);
     solver->is_solving = false;
+    if (status == SINTER_OK) {
+        sized_write(&outcome, report);
+        return report_status(&outcome, &options);
+    }
     /* What was enqueued before a failure may still read b. */
-    if (status != SINTER_OK && ctx->backend->synchronize)
+    if (ctx->backend->synchronize)
         TRY(ctx->backend->synchronize(ctx));
     return status;
 }
@@ -219,6 +239,5 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
 sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver,
                            const sinter_solve_options *options, const sinter_tensor *b,
                            sinter_tensor *x, sinter_solve_report *report) {
-    static const sinter_solve_options defaults = SINTER_SOLVE_OPTIONS_INIT;
-    RETURN_CALL(ctx, solve(ctx, solver, options ? options : &defaults, b, x, report));
+    RETURN_CALL(ctx, solve(ctx, solver, options, b, x, report));
 }

@@ -14,13 +14,18 @@ typedef enum sinter_method {
     SINTER_GMRES = 2,    /* any A; restarted, and an iteration is one inner step */
     /* As CG, with one reduction an iteration, which ranks overlap with the product. It moves more
        memory, and rounding troubles it more. */
-    SINTER_PIPELINED_CG = 3
+    SINTER_PIPELINED_CG = 3,
+    SINTER_MINRES = 4, /* A is Hermitian, and M is Hermitian and definite */
+    SINTER_FGMRES = 5, /* as GMRES, but M may differ from call to call */
+    /* Chooses by the matrix, and goes on with a stronger method when one fails. */
+    SINTER_METHOD_AUTO = 6
 } sinter_method;
 
 typedef enum sinter_preconditioner {
     SINTER_PRECONDITIONER_NONE = 0,
-    SINTER_PRECONDITIONER_JACOBI = 1,  /* divides by the matrix's diagonal */
-    SINTER_PRECONDITIONER_CALLBACK = 2 /* the setup's `precondition` */
+    SINTER_PRECONDITIONER_JACOBI = 1,   /* divides by the matrix's diagonal */
+    SINTER_PRECONDITIONER_CALLBACK = 2, /* the setup's `precondition` */
+    SINTER_PRECONDITIONER_AUTO = 3      /* the callback if there is one, and else by the matrix */
 } sinter_preconditioner;
 
 /* Enqueues y = A x, or y = M x where M is near the inverse of A, as a sinter_work does its work. x
@@ -34,7 +39,7 @@ typedef struct sinter_solver_setup {
     sinter_csr *matrix; /* or else `apply` */
     sinter_method method;
     sinter_preconditioner preconditioner;
-    int restart; /* GMRES's steps in a cycle: 1 to 1024 */
+    int restart; /* GMRES's steps in a cycle: 1 to 1024. An automatic method may take more. */
     /* Zero: the callbacks are called at every iteration. Nonzero: they only enqueue, and always the
        same work, so a GPU may capture that when the solver is made, and replay it. */
     int callbacks_are_recordable;
@@ -48,22 +53,29 @@ typedef struct sinter_solver_setup {
     void *precondition_user;
 } sinter_solver_setup;
 
-#define SINTER_SOLVER_SETUP_INIT                                                         \
-    {                                                                                    \
-        sizeof(sinter_solver_setup), NULL, SINTER_CG, SINTER_PRECONDITIONER_NONE, 30, 0, \
-            SINTER_F64, 0, NULL, NULL, NULL, NULL                                        \
+#define SINTER_SOLVER_SETUP_INIT                                                                  \
+    {                                                                                             \
+        sizeof(sinter_solver_setup), NULL, SINTER_METHOD_AUTO, SINTER_PRECONDITIONER_AUTO, 30, 0, \
+            SINTER_F64, 0, NULL, NULL, NULL, NULL                                                 \
     }
 
 /* Hears the iteration count and the method's estimate of |b - A x| / |b|. A nonzero return stops
    the solve. It must not destroy the solver. */
 typedef int (*sinter_monitor)(void *user, int64_t iterations, double relative_residual);
 
-/* A solve converges when |b - A x| <= max(tolerance |b|, absolute_tolerance). */
+/* Stands for the type's own tolerance: 1e-8 in F64 and C128, and 1e-5 in F32 and C64. It is the
+   double after 1e-8, so any tolerance that you write yourself is obeyed. */
+#define SINTER_DEFAULT_TOLERANCE 1.0000000000000002e-8
+
+/* A solve converges when |b - A x| <= absolute_tolerance, or when |b - A x| <= tolerance |b| both
+   as given and with each equation divided by the largest entry in its row of A. In the former, a
+   row that is within the rounding of its own terms does not count. With both tolerances 0, the
+   solve is a fixed count of max_iterations. */
 typedef struct sinter_solve_options {
     size_t size; /* set by SINTER_SOLVE_OPTIONS_INIT */
     double tolerance;
     double absolute_tolerance;
-    int64_t max_iterations;
+    int64_t max_iterations; /* of all attempts together */
     sinter_monitor monitor; /* may be NULL; each call costs a wait and changes no result */
     void *monitor_user;
     int64_t monitor_every; /* iterations between its calls */
@@ -74,18 +86,35 @@ typedef struct sinter_solve_options {
     int64_t history_capacity;
 } sinter_solve_options;
 
-#define SINTER_SOLVE_OPTIONS_INIT \
-    { sizeof(sinter_solve_options), 1e-8, 0.0, 10000, NULL, NULL, 100, 0, NULL, 0 }
+#define SINTER_SOLVE_OPTIONS_INIT                                                               \
+    {                                                                                           \
+        sizeof(sinter_solve_options), SINTER_DEFAULT_TOLERANCE, 0.0, 10000, NULL, NULL, 100, 0, \
+            NULL, 0                                                                             \
+    }
 
 typedef enum sinter_reason {
     SINTER_CONVERGED = 0,       /* the recomputed residual meets the tolerance */
     SINTER_ITERATION_LIMIT = 1, /* max_iterations came first */
-    SINTER_STAGNATION = 2,      /* restarts no longer lower the residual */
+    SINTER_STAGNATION = 2,      /* the residual no longer falls */
     SINTER_BREAKDOWN = 3,       /* the method would have to divide by zero */
-    SINTER_INDEFINITE = 4,      /* in CG, A or M is indefinite or singular */
+    SINTER_INDEFINITE = 4,      /* A in CG, or M in CG or MINRES, is indefinite or singular */
     SINTER_NOT_FINITE = 5,      /* NaN or Inf in the data, or overflow */
-    SINTER_STOPPED = 6          /* by the monitor */
+    SINTER_STOPPED = 6,         /* by the monitor */
+    SINTER_DIVERGED = 7,        /* the residual grew far past its least, and stayed there */
+    SINTER_ROUNDING_LEVEL = 8 /* x is as good as its type allows, but the tolerance asks for more */
 } sinter_reason;
+
+/* One method with one preconditioner, which a solve has run. Neither is automatic. */
+typedef struct sinter_attempt {
+    sinter_method method;
+    sinter_preconditioner preconditioner;
+    int restart; /* 0 unless the method is a GMRES */
+    sinter_reason reason;
+    int64_t iterations;
+    const char *why; /* it was chosen: a clause that can follow "because", and is never freed */
+} sinter_attempt;
+
+#define SINTER_MAX_ATTEMPTS 8
 
 typedef struct sinter_solve_report {
     size_t size; /* set by SINTER_SOLVE_REPORT_INIT */
@@ -93,27 +122,61 @@ typedef struct sinter_solve_report {
     int64_t iterations;
     double residual;          /* |b - A x|, recomputed from the final x */
     double relative_residual; /* that over |b|; 0 if b is 0 */
+    double scaled_residual;   /* the same, with each equation divided by its row's largest entry */
+    double tolerance;         /* the relative one that applied */
+    sinter_method method;     /* these two are the last attempt's */
+    sinter_preconditioner preconditioner;
+    int looks_singular; /* nonzero: it did not converge, and A seems to have a null direction */
+    int attempt_count;
+    sinter_attempt attempts[SINTER_MAX_ATTEMPTS];
 } sinter_solve_report;
 
-#define SINTER_SOLVE_REPORT_INIT \
-    { sizeof(sinter_solve_report), SINTER_ITERATION_LIMIT, 0, 0.0, 0.0 }
+// clang-format off
+#define SINTER_SOLVE_REPORT_INIT                                                            \
+    {sizeof(sinter_solve_report), SINTER_ITERATION_LIMIT, 0, 0.0, 0.0, 0.0, 0.0, SINTER_CG, \
+     SINTER_PRECONDITIONER_NONE, 0, 0,                                                      \
+     {{SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, SINTER_ITERATION_LIMIT, 0, NULL}}}
+// clang-format on
 
-/* "converged", "iteration_limit" and so on. */
-SINTER_API const char *sinter_reason_name(sinter_reason reason);
+/* What the next solve will start with, unless a wrapped matrix's values change before it. */
+typedef struct sinter_solver_info {
+    size_t size; /* set by SINTER_SOLVER_INFO_INIT */
+    sinter_method method;
+    sinter_preconditioner preconditioner;
+    int restart;
+    const char *why; /* as in sinter_attempt */
+    /* The first entry that is not the conjugate of its mirror image up to rounding, or -1 and -1.
+     */
+    int64_t asymmetric_row, asymmetric_column;
+} sinter_solver_info;
 
-/* A solver that holds its work vectors, so that solves allocate nothing. May wait. The matrix must
-   be square and of this context. Under Jacobi, a zero on the diagonal is an error that names the
-   row.
+#define SINTER_SOLVER_INFO_INIT \
+    { sizeof(sinter_solver_info), SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, NULL, -1, -1 }
+
+/* "converged", "iteration_limit" and so on; "cg", "pipecg" and so on; "none", "jacobi" and so on.
  */
+SINTER_API const char *sinter_reason_name(sinter_reason reason);
+SINTER_API const char *sinter_method_name(sinter_method method);
+SINTER_API const char *sinter_preconditioner_name(sinter_preconditioner preconditioner);
+
+/* A solver that holds its work vectors, so that a solve allocates nothing unless it changes its
+   method. May wait. The matrix must be square and of this context. If the setup names Jacobi and
+   not MINRES, a zero on the diagonal is an error that names the row. */
 SINTER_API sinter_status sinter_solver_create(sinter_context *ctx, const sinter_solver_setup *setup,
                                               sinter_solver **solver);
+
+/* Never waits. */
+SINTER_API sinter_status sinter_solver_get_info(const sinter_solver *solver,
+                                                sinter_solver_info *info);
 
 /* Never waits. Accepts NULL. */
 SINTER_API void sinter_solver_destroy(sinter_solver *solver);
 
 /* Solves A x = b, and waits. b and x are one-dimensional, have A's type, and do not overlap.
-   `options` may be NULL for the defaults. A solve that does not converge still returns SINTER_OK
-   and leaves its last iterate in x: look at report->reason. If a callback fails, x is unchanged. */
+   `options` may be NULL for the defaults. A solve that misses its tolerance returns
+   SINTER_NOT_CONVERGED, fills in the report, and leaves its best iterate in x. A stop by the
+   monitor is SINTER_OK, and so is a fixed count that meets no NaN or Inf. If a callback fails, x is
+   unchanged. */
 SINTER_API sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver,
                                       const sinter_solve_options *options, const sinter_tensor *b,
                                       sinter_tensor *x, sinter_solve_report *report);

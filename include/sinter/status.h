@@ -3,7 +3,7 @@
 #define SINTER_STATUS_H
 
 #define SINTER_VERSION_MAJOR 0
-#define SINTER_VERSION_MINOR 1
+#define SINTER_VERSION_MINOR 2
 #define SINTER_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -25,7 +25,8 @@ typedef enum sinter_status {
     SINTER_COMPILE_ERROR = 7,  /* a functor's text does not compile for the GPU */
     SINTER_NO_COMPILER = 8,    /* NVRTC is missing, or does not know the GPU */
     SINTER_CALLBACK_ERROR = 9, /* a callback returned nonzero */
-    SINTER_RANK_ERROR = 10     /* ranks could not talk, or their calls differ */
+    SINTER_RANK_ERROR = 10,    /* ranks could not talk, or their calls differ */
+    SINTER_NOT_CONVERGED = 11  /* a solve missed its tolerance; x and its report are filled in */
 } sinter_status;
 
 /* This thread's latest failure: the call, the argument and the values. "" before the first one.

@@ -80,6 +80,7 @@ static void compare(sinter_context *ctx, const contest *c, int64_t side) {
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
     setup.matrix = a.own;
     setup.method = c->method;
+    setup.preconditioner = SINTER_PRECONDITIONER_NONE;
     setup.restart = PEER_RESTART;
     must(sinter_tensor_alloc(ctx, SINTER_F64, 1, &a.rows, &solve.x));
     must(sinter_solver_create(ctx, &setup, &solve.solver));

@@ -67,6 +67,8 @@ static void bench_poisson(sinter_context *ctx, int64_t side) {
                              .peer = peer_open(a, (int)(side * side), b)};
     must(sinter_tensor_alloc(ctx, SINTER_F64, 1, &a.rows, &system.x));
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    setup.method = SINTER_CG;
+    setup.preconditioner = SINTER_PRECONDITIONER_NONE;
     must(sinter_csr_create_partitioned(ctx, &a, &setup.matrix));
     must(sinter_solver_create(ctx, &setup, &system.solvers[CG]));
     setup.method = SINTER_PIPELINED_CG;

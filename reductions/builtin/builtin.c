@@ -1,31 +1,10 @@
-#include "reductions/builtin/builtin.h"
+#include "reductions/builtin/define.h"
 
-#include "reductions/krylov/bicgstab.h"
-#include "reductions/krylov/cg.h"
-#include "reductions/krylov/gmres.h"
-#include "reductions/krylov/pipelined_cg.h"
-#include <sinter/functor/loop.h>
-
-#include <stddef.h>
-
-#if SINTER_HAS_CUDA
-#define BUILTIN_FUNCTOR(name, ...) extern const reduce_kernels kernels_##name[];
-#include "reductions/builtin/all.def"
-#undef BUILTIN_FUNCTOR
-#define KERNELS(name) kernels_##name
-#else
-#define KERNELS(name) NULL
-#endif
-
-#define BUILTIN_FUNCTOR(name, ...)          \
-    SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__) \
-    SINTER_FUNCTOR_LOOPS(name, __VA_ARGS__) \
-    const sinter_functor functor_##name =   \
-        SINTER_DESCRIPTOR(name, (.kernels = KERNELS(name)), __VA_ARGS__);
-#include "reductions/builtin/all.def"
+#include "reductions/builtin/internal.def"
+#include "reductions/builtin/public.def"
 #undef BUILTIN_FUNCTOR
 
 const sinter_functor *const builtin_functors[] = {
 #define BUILTIN_FUNCTOR(name, ...) &functor_##name,
-#include "reductions/builtin/all.def" // NOLINT(readability-duplicate-include)
+#include "reductions/builtin/all.def"
     NULL};

@@ -1,147 +1,194 @@
-/* The scalars and the decisions of a solve. They live in the back end's memory, and the finish
-   hooks of the methods' functors advance them, so a solve needs no launch or wait for them.
+/* The scalars of a solve. They live in the back end's memory, and the finish hooks of functors
+   advance them, so a solve needs no launch or wait for its decisions.
 
-   A solve is two loops. The inner one iterates until `stop`. The outer one then brings x up to
-   date, recomputes the residual, and either starts again from it or sets `done`. */
+   A solve is two loops. In the inner one, a method iterates toward a correction of x until `stop`
+   is set. The outer one then adds that correction to x and checks x on its recomputed residual
+   (check.h). Only a check ends a solve. */
 #ifndef SINTER_REDUCTIONS_KRYLOV_CONTROL_H
 #define SINTER_REDUCTIONS_KRYLOV_CONTROL_H
 
 #include "device/common/control.h"
 
+#include <float.h>
+
 typedef enum krylov_stop {
     KRYLOV_RUNNING = 0,
+    KRYLOV_PAUSED, /* for the monitor alone */
     KRYLOV_UNSTARTED,
-    KRYLOV_PAUSED,         /* for the monitor; it can go on where it was */
-    KRYLOV_SMALL_RESIDUAL, /* by the recurrence */
-    KRYLOV_CYCLE_END,      /* in GMRES and pipelined CG */
-    KRYLOV_RESTART,        /* BiCGStab needs one, whether or not it has gained */
-    /* These are final unless the true residual is small. */
+    KRYLOV_REVIEW,         /* progress has slowed, so x is worth a look */
+    KRYLOV_SMALL_RESIDUAL, /* by the method's estimate */
+    KRYLOV_CYCLE_END,      /* the method starts again, and should have gained something */
+    KRYLOV_RESTART,        /* the method starts again, whether or not it has gained */
+    /* These are final, unless the check finds that x has converged. */
     KRYLOV_ITERATION_LIMIT,
     KRYLOV_HALTED, /* by the monitor */
     KRYLOV_INDEFINITE,
     KRYLOV_BREAKDOWN,
     KRYLOV_NOT_FINITE,
+    KRYLOV_DIVERGED,
     KRYLOV_STAGNATION,
     KRYLOV_CONVERGED
 } krylov_stop;
 
-typedef struct cg_state {
-    double pq[2], last_pq; /* <p, A p>, written by the product */
-    double rz, least_rz;   /* <r, M r>, and its least size since the start */
-    double alpha, beta;    /* x still lacks alpha p */
-    bool defers_rz;        /* M is the caller's, so <r, M r> comes when the next iteration begins */
-} cg_state;
-
-typedef struct bicgstab_state {
-    sinter_c128 rho, alpha, omega, beta;
-    double shadow_norm, v_norm;
-    double gain; /* the most that A M has stretched a direction */
-    double least_residual;
-} bicgstab_state;
-
-typedef struct gmres_state {
-    int restart, parts; /* the latter counts the doubles in an entry of `dots` and `y` */
-    int live;           /* the basis vectors that block calls take */
-    double scale;       /* turns r into the next basis vector */
-    double largest;     /* entry of the Hessenberg matrix in this cycle */
-    double *dots[2], *y;
-    struct gmres_rotation *rotations;
-    sinter_c128 *triangle, *rhs; /* the rotated least-squares problem; columns are packed */
-    char *basis;
-    int64_t pitch;       /* of the basis, in bytes */
-    vector_address slot; /* where the next basis vector goes */
-} gmres_state;
-
-typedef struct krylov_control {
-    int stop;  /* a krylov_stop, and the skip flag of the inner loop's launches */
-    int done;  /* the skip flag of the outer loop's; a pause sets it too */
-    int steps; /* since the last start */
-    int false_alarms, idle_cycles;
-    int suspicions; /* iterations with a sign of a singular matrix */
-    int64_t iterations, pause_at, max_iterations, history_capacity;
+/* What the caller asked for, and what the host knows of this attempt. No hook changes it. */
+typedef struct krylov_rules {
+    double tolerance, absolute_tolerance;
+    int64_t max_iterations, pause_at, history_capacity;
+    int64_t patience; /* iterations in which the residual must halve */
+    int64_t deadline; /* the iteration at which a stronger method is to take over */
     double *history;
-    double residual, target;      /* by the recurrence */
-    double b_norm, true_residual; /* written by norm2 */
-    double epsilon;               /* of the vectors */
-    union {
-        cg_state cg;
-        bicgstab_state bicgstab;
-        gmres_state gmres;
-    };
-    double tolerance, absolute_tolerance, best_residual;
-    vector_address b, r;
+    double epsilon;       /* of the vectors */
+    double allowance;     /* the share of a row's terms that counts as their rounding */
+    double operator_norm; /* of an operator that has no matrix, or 0 while it is unknown */
+    int level;            /* the method gets a residual whose norm is about 2^level */
+    int gain_exponent;    /* the method's operator is A times 2^gain_exponent */
+    bool is_fixed_count, has_guess, has_monitor;
+    bool weighs;              /* the method's estimate is of the scaled residual */
+    bool weighs_rows;         /* and its very equations are scaled */
+    bool has_cycles;          /* a check always costs the method a restart */
+    bool always_improves;     /* in a norm of its own, which the residual may not show */
+    vector_address b, b_copy; /* the caller's, and where a check wants it */
+} krylov_rules;
+
+/* A power of two as two factors, since one may lie outside the range of the vectors' type. */
+typedef struct krylov_factor {
+    double halves[2];
+} krylov_factor;
+
+/* What a check has measured of an x. */
+typedef struct krylov_quality {
+    double residual;      /* |b - A x| */
+    double plain, scaled; /* relative to b, as given and with each row divided by its scale */
+    double noise;         /* the scaled residual that an error of ε in every term would give */
+    bool has_grown;       /* along a null direction */
+} krylov_quality;
+
+/* What outlasts an attempt. */
+typedef struct krylov_findings {
+    int64_t iterations;
+    int exponent;       /* a check's residual is 2^exponent (b - A x) */
+    int plain_exponent; /* it takes that many more before its plain norm is summed */
+    krylov_factor to_check;
+    double plain_factor;
+    double b_peaks[2];        /* the results of check_units */
+    double b_plain, b_scaled; /* the norms of b, in those units */
+    krylov_quality best;
+    krylov_quality landmark; /* of the last x that halved the scaled residual without growing */
+    bool looks_singular;
+} krylov_findings;
+
+/* Each method's state begins with this. Residuals in it are relative to b. */
+typedef struct krylov_control {
+    /* The skip flags: of the inner loop, where it is a krylov_stop; of the outer one; of the
+       method's start; of the check's last step; and of the copy to the caller's x. */
+    int stop, done, skips_start, is_paused, skips_delivery;
+    int steps; /* since the method's start */
+    double estimate, target;
+    double progress;                     /* what the history and the monitor hear */
+    double estimate_unit, progress_unit; /* turn the method's norms into those */
+    double pending; /* the multiple of its direction that the method has yet to add to x */
+    double mark;    /* the estimate when it last halved */
+    double checked; /* the estimate at the last check */
+    int64_t began_at, marked_at, checked_at; /* iterations; the first is this attempt's */
+    bool can_resume;                         /* after a check, where it was */
+    bool met_null_direction;                 /* since the last check */
+
+    /* For check.h alone. */
+    bool masks;
+    int idle_checks;
+    double start, least_scaled, least_beyond;
+    double keeps_x, weighs_rows, mask_allowance; /* the scalars of its functors */
+    krylov_factor to_method, from_method;
+
+    krylov_rules rules;
+    krylov_findings found;
 } krylov_control;
 
 SINTER_INLINE bool krylov_is_finite(double value) {
     return fabs(value) < HUGE_VAL;
 }
 
-SINTER_INLINE void krylov_record(krylov_control *solve, double residual) {
-    solve->residual = residual;
-    if (solve->iterations < solve->history_capacity)
-        solve->history[solve->iterations] =
-            solve->b_norm == 0 ? 0 : sinter_canonical(residual / solve->b_norm);
+SINTER_INLINE bool krylov_is_single(const krylov_control *solve) {
+    return solve->rules.epsilon > DBL_EPSILON;
 }
 
-/* `verdict` is the method's own. */
-SINTER_INLINE krylov_stop krylov_next(const krylov_control *solve, krylov_stop verdict) {
-    if (solve->iterations >= solve->max_iterations && verdict <= KRYLOV_RESTART)
-        return KRYLOV_ITERATION_LIMIT;
-    return verdict == KRYLOV_RUNNING && solve->iterations >= solve->pause_at ? KRYLOV_PAUSED
-                                                                             : verdict;
+SINTER_INLINE bool krylov_sign_changed(double before, double now) {
+    return (before > 0 && now < 0) || (before < 0 && now > 0);
 }
 
-SINTER_INLINE void krylov_end_iteration(krylov_control *solve, double residual,
-                                        krylov_stop verdict) {
-    ++solve->iterations;
-    solve->steps += solve->steps < INT32_MAX;
-    const krylov_stop stop = !krylov_is_finite(residual) ? KRYLOV_NOT_FINITE
-                             : residual <= solve->target ? KRYLOV_SMALL_RESIDUAL
-                                                         : krylov_next(solve, verdict);
-    krylov_record(solve, residual);
-    solve->stop = (int)stop;
-    solve->done = stop == KRYLOV_PAUSED;
+/* The condition number from which a matrix looks singular, in single and in double precision. */
+SINTER_INLINE double krylov_singular_condition(const krylov_control *solve) {
+    return krylov_is_single(solve) ? 1e6 : 1e12;
 }
 
-/* After a false alarm, the true residual must fall by a tenth, or it has reached rounding level. A
-   cycle may gain far less, and is given up only if several in a row gain nothing. */
-SINTER_INLINE bool krylov_stagnates(krylov_control *solve) {
-    enum { PATIENCE = 3 };
-    const bool is_cycle = solve->stop == KRYLOV_CYCLE_END;
-    if (solve->stop == KRYLOV_RESTART)
-        return false;
-    if (solve->true_residual < (is_cycle ? 0.9999 : 0.9) * solve->best_residual) {
-        solve->best_residual = solve->true_residual;
-        solve->idle_cycles = 0;
+SINTER_INLINE void krylov_record(krylov_control *solve, double progress) {
+    solve->progress = progress;
+    if (solve->found.iterations < solve->rules.history_capacity)
+        solve->rules.history[solve->found.iterations] = sinter_canonical(progress);
+}
+
+/* A check costs a few iterations, so one is asked for only when a large gain is in danger, or at
+   growing intervals while nothing is gained. */
+SINTER_INLINE bool krylov_wants_review(krylov_control *solve, double estimate, int64_t iterations) {
+    if (estimate <= solve->mark / 2) {
+        solve->mark = estimate;
+        solve->marked_at = iterations;
         return false;
     }
-    return ++*(is_cycle ? &solve->idle_cycles : &solve->false_alarms) >= PATIENCE;
+    if (solve->rules.is_fixed_count || solve->rules.has_cycles)
+        return false;
+    const int64_t idle =
+        iterations - (solve->marked_at > solve->checked_at ? solve->marked_at : solve->checked_at);
+    const int64_t age = iterations - solve->began_at;
+    if (solve->marked_at > solve->checked_at && 100 * solve->mark <= solve->checked)
+        return estimate > 8 * solve->mark || (idle >= 10 && 4 * idle >= age);
+    return idle >= 100 && 2 * idle >= age;
 }
 
-/* Judges the recomputed residual, and ends the solve or starts from it. */
-SINTER_INLINE void krylov_start(krylov_control *solve, krylov_stop verdict) {
-    const double threshold = fmax(solve->tolerance * solve->b_norm, solve->absolute_tolerance);
-    /* After a near miss, aim well past the threshold. Below rounding level the recurrence says
-       nothing, so an unreachable tolerance ends there. */
-    const double aim = solve->stop == KRYLOV_SMALL_RESIDUAL
-                           ? fmin(threshold, solve->true_residual / 4)
-                           : threshold;
-    solve->target = fmax(aim, fmin(solve->epsilon * solve->b_norm, solve->true_residual) / 16);
-    solve->steps = 0;
-    if (solve->stop == KRYLOV_UNSTARTED)
-        krylov_record(solve, solve->true_residual);
-    solve->residual = solve->true_residual;
-    const bool is_finite =
-        krylov_is_finite(solve->true_residual) && krylov_is_finite(solve->b_norm);
-    /* With b = 0 the answer is x = 0, whatever the guess. */
-    if (solve->b_norm == 0 || (is_finite && solve->true_residual <= threshold))
-        solve->stop = KRYLOV_CONVERGED;
-    else if (!is_finite)
-        solve->stop = KRYLOV_NOT_FINITE;
-    else if (solve->stop < KRYLOV_ITERATION_LIMIT)
-        solve->stop =
-            (int)(krylov_stagnates(solve) ? KRYLOV_STAGNATION : krylov_next(solve, verdict));
-    solve->done = solve->stop != KRYLOV_RUNNING;
+/* `plain` and `scaled` are the norms of the method's residual, without and with the rows' weights.
+   `verdict` is the method's own. */
+SINTER_INLINE void krylov_end_iteration(krylov_control *solve, double plain, double scaled,
+                                        krylov_stop verdict) {
+    const krylov_rules *rules = &solve->rules;
+    const int64_t iterations = ++solve->found.iterations;
+    const double estimate = (rules->weighs ? scaled : plain) * solve->estimate_unit;
+    const bool wants_review =
+        krylov_wants_review(solve, estimate, iterations) || iterations == rules->deadline;
+    const bool is_last = iterations >= rules->max_iterations;
+    krylov_stop stop = verdict == KRYLOV_RUNNING && wants_review ? KRYLOV_REVIEW : verdict;
+    if (!krylov_is_finite(estimate))
+        stop = KRYLOV_NOT_FINITE;
+    else if (is_last && stop < KRYLOV_ITERATION_LIMIT)
+        stop = KRYLOV_ITERATION_LIMIT;
+    else if (estimate <= solve->target)
+        stop = KRYLOV_SMALL_RESIDUAL;
+    solve->steps += solve->steps < INT32_MAX;
+    solve->estimate = estimate;
+    solve->can_resume = verdict == KRYLOV_RUNNING || verdict == KRYLOV_REVIEW;
+    krylov_record(solve, plain * solve->progress_unit);
+    /* A pause comes before any check that is due, so that it changes nothing. */
+    if (iterations >= rules->pause_at && stop < KRYLOV_ITERATION_LIMIT) {
+        solve->done = solve->skips_start = solve->is_paused = true;
+        stop = stop == KRYLOV_RUNNING ? KRYLOV_PAUSED : stop;
+    }
+    solve->stop = (int)stop;
+}
+
+/* GMRES and MINRES solve with a triangle R. As its columns come, they also solve R* y = d, choosing
+   each d of modulus 1 so that y grows. |y| for a column, and R's largest entry, then estimate the
+   condition number so far. */
+SINTER_INLINE double krylov_condition(double y, double largest, int column) {
+    return largest * y / sqrt(column + 1.0);
+}
+
+/* Ends the cycle if R is singular to rounding, since a step along its last column would be noise.
+ */
+SINTER_INLINE bool krylov_meets_null_direction(krylov_control *solve, double condition) {
+    if (4 * solve->rules.epsilon * condition < 1)
+        return false;
+    solve->stop = solve->steps == 0 ? KRYLOV_BREAKDOWN : KRYLOV_CYCLE_END;
+    solve->met_null_direction = true;
+    return true;
 }
 
 #endif

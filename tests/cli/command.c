@@ -58,10 +58,14 @@ double json_member(const char *object, const char *key) {
 }
 
 void expect_solution(const char *path, int rows, int count, const double *expected) {
+    expect_columns(path, rows, 1, count, expected);
+}
+
+void expect_columns(const char *path, int rows, int columns, int count, const double *expected) {
     char text[4096], header[64];
     const size_t length =
-        (size_t)snprintf(header, sizeof header, "%%%%MatrixMarket matrix array %s general\n%d 1\n",
-                         count == rows ? "real" : "complex", rows);
+        (size_t)snprintf(header, sizeof header, "%%%%MatrixMarket matrix array %s general\n%d %d\n",
+                         count == rows * columns ? "real" : "complex", rows, columns);
     cr_assert_eq(strncmp(read_text(path, text, sizeof text), header, length), 0, "%s", text);
     char *next = text + length;
     for (int i = 0; i < count; i++) {

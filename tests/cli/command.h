@@ -39,5 +39,6 @@ double json_member(const char *object, const char *key);
 
 /* The file is an array of `rows` values, real or complex, within 1e-7 of the `count` doubles. */
 void expect_solution(const char *path, int rows, int count, const double *expected);
+void expect_columns(const char *path, int rows, int columns, int count, const double *expected);
 
 #endif

@@ -45,12 +45,27 @@ Test(cli_output, survives_bad_input) {
     cr_expect_str_eq(read_text("x.mtx", text, sizeof text), "old");
 }
 
-Test(cli_output, is_left_out_when_x_overflows) {
+Test(cli_output, of_a_failure_says_so_and_never_replaces_a_file) {
+    char text[256];
+    run_expecting(1, "spd.mtx --max-iterations 0 --output x.mtx");
+    cr_expect_str_eq(
+        read_text("x.mtx", text, sizeof text),
+        BANNER("array real general") "% The solve did not converge (iteration_limit): the "
+                                     "relative residual is 1.00e+00, and the scaled one "
+                                     "1.00e+00.\n2 1\n0\n0\n");
+    run_expecting(0, "spd.mtx --output x.mtx");
+    expect_contains(run_expecting(1, "spd.mtx --max-iterations 1 --output x.mtx").err,
+                    "x.mtx was left as it was, because the solve did not converge");
+    expect_solution("x.mtx", 2, 2, (double[]){1, 1});
+    expect_contains(run_expecting(1, "spd.mtx --max-iterations 1 --output -").out,
+                    "% The solve did not");
+}
+
+Test(cli_output, is_the_start_when_x_would_overflow) {
     write_text("tiny.mtx", BANNER("array real symmetric") "2 2\n1e-308\n0\n1e-308\n");
-    const command_result run =
-        run_expecting(1, "tiny.mtx --rhs b.mtx --precond none --output x.mtx");
-    expect_contains(run.err, "x.mtx was not written, because x holds NaN or Inf");
-    cr_expect_neq(access("x.mtx", F_OK), 0);
+    const command_result run = run_expecting(1, "tiny.mtx --rhs b.mtx --output -");
+    expect_contains(run.err, "A number overflowed");
+    expect_contains(run.out, "\n2 1\n0\n0\n");
 }
 
 Test(cli_output, a_full_disk_is_an_error) {

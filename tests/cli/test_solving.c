@@ -18,9 +18,9 @@ Test(cli_solving, either_file_may_be_standard_input) {
 }
 
 Test(cli_solving, x_starts_at_zero) {
-    const command_result run = run_expecting(1, "spd.mtx --max-iterations 0 --json --output x.mtx");
+    const command_result run = run_expecting(1, "spd.mtx --max-iterations 0 --json");
     cr_expect_eq(json_member(run.out, "relative_residual"), 1);
-    expect_solution("x.mtx", 2, 2, (double[]){0, 0});
+    cr_expect_eq(json_member(run.out, "error_against_ones"), 1);
 }
 
 Test(cli_solving, a_zero_b_takes_no_iterations) {
@@ -84,7 +84,7 @@ Test(cli_solving, every_method_can_be_named) {
     expect_contains(
         run_expecting(0, "skewed.mtx --method GMRES --restart 7 --rhs skewed_b.mtx --output x.mtx")
             .out,
-        "method:  GMRES(7) with the Jacobi");
+        "method:  GMRES(2) with the Jacobi");
     expect_solution("x.mtx", 2, 2, (double[]){1, 2});
     expect_contains(
         run_expecting(0, "spd.mtx --method bicgstab --rhs b.mtx --output x.mtx --json").out,
@@ -93,9 +93,13 @@ Test(cli_solving, every_method_can_be_named) {
     expect_contains(run_expecting(0, "spd.mtx --method pipecg --rhs b.mtx --output y.mtx").out,
                     "method:  pipelined CG with the Jacobi");
     expect_solution("y.mtx", 2, 2, (double[]){1, 2});
+    expect_contains(run_expecting(0, "hollow.mtx --method minres --precond jacobi").out,
+                    "method:  MINRES");
+    expect_contains(run_expecting(0, "skewed.mtx --method fgmres").out,
+                    "method:  flexible GMRES(2)");
 
     write_text("turn.mtx", BANNER("array real general") "2 2\n0\n1\n-1\n0\n");
-    expect_contains(run_expecting(1, "turn.mtx").out, "Try --method gmres");
+    expect_contains(run_expecting(0, "turn.mtx").out, "then:    GMRES(2)");
     expect_contains(run_expecting(1, "turn.mtx --method gmres --restart 1").out, "Raise --restart");
     run_expecting(0, "turn.mtx --method gmres");
 }
@@ -105,6 +109,9 @@ Test(cli_solving, auto_looks_at_the_values_and_not_the_banner) {
         "general.mtx",
         BANNER("coordinate real general") "3 3 6\n1 1 4\n1 2 1\n2 1 1\n2 2 3\n3 3 1\n1 3 0\n");
     expect_contains(run_expecting(0, "general.mtx").out, "method:  CG");
+
+    write_text("rounded.mtx", BANNER("array real general") "2 2\n4\n1.0000000000000002\n1\n3\n");
+    expect_contains(run_expecting(0, "rounded.mtx").out, "method:  CG");
 
     expect_bicgstab("skewed.mtx", "not CG, because A(1,2) = 1 but A(2,1) = 1.5");
     write_text("triangle.mtx", BANNER("coordinate real general") "2 2 3\n1 1 4\n2 1 0.1\n2 2 3\n");
@@ -116,8 +123,8 @@ Test(cli_solving, auto_looks_at_the_values_and_not_the_banner) {
 }
 
 Test(cli_solving, cg_is_obeyed_on_any_square_matrix) {
-    write_text("nearly.mtx", BANNER("array real general") "2 2\n4\n1.0000000000000002\n1\n3\n");
-    expect_bicgstab("nearly.mtx", "A(2,1) = 1.0000000000000002");
+    write_text("nearly.mtx", BANNER("array real general") "2 2\n4\n1.000000001\n1\n3\n");
+    expect_bicgstab("nearly.mtx", "A(2,1) = 1.000000001");
     run_expecting(0, "nearly.mtx --method cg --restart 5 --rhs b.mtx --output x.mtx");
     expect_solution("x.mtx", 2, 2, (double[]){1, 2});
     expect_contains(run_expecting(1, "skewed.mtx --method cg --max-iterations 2").out,
@@ -134,7 +141,7 @@ Test(cli_solving, jacobi_is_the_default) {
 }
 
 Test(cli_solving, a_zero_on_the_diagonal_rules_out_jacobi) {
-    expect_contains(run_solve("hollow.mtx").out,
+    expect_contains(run_solve("hollow.mtx --method gmres").out,
                     "no preconditioner (the diagonal is zero in row 2)");
     expect_refusal("hollow.mtx --precond jacobi", "zero in row 2");
     write_text("stored.mtx", BANNER("array real symmetric") "2 2\n0\n2\n1\n");

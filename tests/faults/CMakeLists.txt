@@ -22,6 +22,8 @@ set_target_properties(test_faults PROPERTIES
   LINKER_LANGUAGE C RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/..)
 
 add_run(faults cpu cpu "cpu_*/*")
-add_run(faults gpu gpu "gpu_*/*")
+if(SINTER_CUDA)
+  add_run(faults gpu gpu "gpu_*/*")
+endif()
 add_test(NAME faults.all_are_wrapped COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_wrapped.sh wrapped.o)
 set_tests_properties(faults.all_are_wrapped PROPERTIES LABELS cpu)

@@ -67,6 +67,7 @@ static sinter_status take_step(const member *self, outcome *all, int step) {
     setup.matrix = k->matrix;
     setup.method = SINTER_PIPELINED_CG;
     setup.preconditioner = SINTER_PRECONDITIONER_JACOBI;
+    options.tolerance = 0;
     options.max_iterations = 2;
     switch (step) {
     case MAKE_MATRIX:
@@ -82,8 +83,10 @@ static sinter_status take_step(const member *self, outcome *all, int step) {
         return sinter_block_dot(k->ctx, VECTORS, VECTORS, x, x, k->host->spare);
     case PRODUCT:
         return sinter_csr_multiply_dot(k->ctx, k->matrix, x, &out, k->host->results);
-    default:
-        return sinter_solve(k->ctx, k->solver, &options, x, &out, &report);
+    default: { /* the pretended GPU computes nothing, so it may well not converge */
+        const sinter_status status = sinter_solve(k->ctx, k->solver, &options, x, &out, &report);
+        return status == SINTER_NOT_CONVERGED ? SINTER_OK : status;
+    }
     }
 }
 

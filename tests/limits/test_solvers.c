@@ -41,7 +41,7 @@ static sinter_status make_identity_solver(sinter_context *ctx, sinter_method met
 
 CHECK_AND_CPU_TEST(solvers, the_longest_vectors_run_out_of_memory_and_leave_nothing) {
     sinter_solver *solver = NULL;
-    for (sinter_method method = SINTER_CG; method <= SINTER_PIPELINED_CG; ++method) {
+    for (sinter_method method = SINTER_CG; method <= SINTER_METHOD_AUTO; ++method) {
         assert_refusal(make_identity_solver(ctx, method, TWO_TO(59), &solver), SINTER_OUT_OF_MEMORY,
                        "out of memory", "a solver of 2^59 rows");
         REFUSED(make_identity_solver(ctx, method, TWO_TO(59) + 1, &solver), "passes 2^62 bytes");
@@ -55,7 +55,7 @@ static int stop_at_once(void *user, int64_t iterations, double relative_residual
 }
 
 CPU_TEST(solvers, counts_of_iterations_may_fill_64_bits) {
-    for (sinter_method method = SINTER_CG; method <= SINTER_PIPELINED_CG; ++method) {
+    for (sinter_method method = SINTER_CG; method <= SINTER_METHOD_AUTO; ++method) {
         double wanted[2] = {0, 4}, found[2] = {0}, history[2] = {0};
         const sinter_tensor b = sinter_vector(wanted, SINTER_F64, 2);
         sinter_tensor x = sinter_vector(found, SINTER_F64, 2);

@@ -10,7 +10,7 @@ typedef enum split { EVEN, UNEVEN, FIRST_EMPTY, SECOND_EMPTY, ONLY_SECOND, SPLIT
 
 #define FOR_EACH_SPLIT(kind) for (split kind = EVEN; (kind) < SPLITS; ++(kind))
 #define FOR_EVERY_METHOD(method) \
-    for (sinter_method method = SINTER_CG; (method) <= SINTER_PIPELINED_CG; ++(method))
+    for (sinter_method method = SINTER_CG; (method) < SINTER_METHOD_AUTO; ++(method))
 
 typedef struct part {
     int64_t first, count;

@@ -6,11 +6,21 @@
 #include "tests/support/tally.h"
 
 #define FOR_EACH_METHOD(method) \
-    for (sinter_method method = SINTER_CG; (method) <= SINTER_PIPELINED_CG; ++(method))
+    for (sinter_method method = SINTER_CG; (method) < SINTER_METHOD_AUTO; ++(method))
 
 static inline bool is_a_cg(sinter_method method) {
     return method == SINTER_CG || method == SINTER_PIPELINED_CG;
 }
+
+static inline bool is_a_gmres(sinter_method method) {
+    return method == SINTER_GMRES || method == SINTER_FGMRES;
+}
+
+static inline bool needs_hermitian(sinter_method method) {
+    return is_a_cg(method) || method == SINTER_MINRES;
+}
+
+#define DEFAULT_SETUP ((sinter_solver_setup)SINTER_SOLVER_SETUP_INIT)
 
 typedef struct linear_system {
     sinter_context *ctx;
@@ -33,8 +43,22 @@ linear_system system_open(sinter_context *ctx, const host_matrix *a, const numbe
                           bool uses_jacobi);
 void system_close(linear_system *system);
 
-/* Asserts the reason, and that a reported residual is the true one. Returns a hash of x. */
+/* Norms, in long double. The scaled ones are relative to the scaled b. */
+typedef struct residuals {
+    long double b, plain, beyond_rounding, terms, scaled, scaled_terms;
+} residuals;
+
+residuals measure_residuals(const host_matrix *a, bool is_matrix_free, const number *b,
+                            const number *x);
+
+/* Solves, and asserts that the reported residuals are the true ones, and that the reason and the
+   status agree with them. Returns a hash of x. */
+uint64_t system_try(linear_system *system);
+/* Also asserts the reason. */
 uint64_t system_solve(linear_system *system, sinter_reason expected);
+
+/* x's largest difference from `solution`, over that one's largest entry. NULL means ones. */
+double system_error(const linear_system *system, const number *solution);
 
 /* Solves, and returns what a listener heard. */
 tally tally_solve(linear_system *system);

@@ -10,7 +10,7 @@ typedef struct callbacks {
 } callbacks;
 
 static callbacks callbacks_for(sinter_method method, double centre) {
-    const double drift = is_a_cg(method) ? 0 : 0.25;
+    const double drift = needs_hermitian(method) ? 0 : 0.25;
     return (callbacks){{-1 - drift, centre, -1 + drift, 0}, {0, 1 / centre, 0, 0}};
 }
 
@@ -48,7 +48,7 @@ static void assert_equals_matrix(sinter_context *ctx, sinter_method method, sint
      */
     sinter_context *rival = open_backend("cpu:1");
     callbacks on_host = user;
-    if (method == SINTER_GMRES) {
+    if (is_a_gmres(method)) {
         plain = setup;
         plain.apply_user = &on_host.a;
         plain.precondition_user = &on_host.m;
@@ -61,7 +61,7 @@ static void assert_equals_matrix(sinter_context *ctx, sinter_method method, sint
     cr_assert_eq(system_solve(&own, SINTER_CONVERGED), hash, "method %d, %s", method,
                  sinter_dtype_name(dtype));
     const int64_t iterations = own.report.iterations, each = method == SINTER_BICGSTAB ? 2 : 1;
-    const int64_t starts = method == SINTER_GMRES ? iterations / setup.restart + 1 : 1;
+    const int64_t starts = is_a_gmres(method) ? iterations / setup.restart + 1 : 1;
     /* Beside the residual, pipelined CG multiplies once at each start and once at each end. */
     const int64_t to_start = method == SINTER_PIPELINED_CG, between = 1 + 2 * to_start;
     cr_assert_eq(iterations, other.report.iterations);

@@ -31,7 +31,7 @@ BACKEND_TEST(cg, converges_in_every_type_with_the_same_bits_everywhere) {
     }
     sinter_context_destroy(rival);
     cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
-    cr_assert_eq(all, UINT64_C(0x955fc6992845f0d4), "solutions changed: %#" PRIx64, all);
+    cr_assert_eq(all, UINT64_C(0x254d4cc65688bd79), "solutions changed: %#" PRIx64, all);
 }
 
 /* In exact arithmetic CG takes one step for each distinct eigenvalue, and one with Jacobi. */

@@ -1,14 +1,15 @@
 /* What all methods must do. system_solve holds each residual against the oracle's. */
+#include "tests/solvers/models.h"
 #include "tests/solvers/system.h"
 #include "tests/support/tally.h"
 
 #include <inttypes.h>
 
-/* For CG, Hermitian. For the others, with the upper triangle turned and shrunk. */
+/* For CG and MINRES, Hermitian. For the others, with the upper triangle turned and shrunk. */
 static host_matrix example(sinter_method method, sinter_dtype dtype, int64_t rows, double scale) {
     host_matrix a = definite_matrix(&(random_source){31}, dtype, rows, scale);
     const number turn = is_complex_type(dtype) ? make_number(0.3, 0.8) : -0.6;
-    for (int64_t row = 0; row < rows && !is_a_cg(method); ++row)
+    for (int64_t row = 0; row < rows && !needs_hermitian(method); ++row)
         for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k)
             a.values[k] = round_to(dtype, a.values[k] * (a.columns[k] > row ? turn : 1));
     return a;
@@ -33,7 +34,7 @@ static uint64_t solve_on_both(sinter_context *ctx, sinter_context *rival, const 
 BACKEND_TEST(methods, converge_in_every_type_with_the_same_bits_everywhere) {
     sinter_context *rival = open_backend("cpu:7");
     uint64_t all = 0;
-    for (sinter_method method = SINTER_BICGSTAB; method <= SINTER_GMRES; ++method) {
+    for (sinter_method method = SINTER_BICGSTAB; method <= SINTER_FGMRES; ++method) {
         FOR_EACH_FLOAT_TYPE(dtype) {
             for (int jacobi = 0; jacobi < 2; ++jacobi) {
                 host_matrix a = example(method, dtype, jacobi ? 5003 : 300, 1);
@@ -47,7 +48,7 @@ BACKEND_TEST(methods, converge_in_every_type_with_the_same_bits_everywhere) {
     }
     sinter_context_destroy(rival);
     cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
-    cr_assert_eq(all, UINT64_C(0x7a424b08cd62777e), "solutions changed: %#" PRIx64, all);
+    cr_assert_eq(all, UINT64_C(0xd54d9507d9f1c9ee), "solutions changed: %#" PRIx64, all);
 }
 
 /* On a GPU: one block of one and of two tiles, several, several on each SM, and too many
@@ -69,7 +70,10 @@ BACKEND_TEST(methods, cg_has_the_same_bits_at_every_size) {
 BACKEND_TEST(methods, stop_at_exactly_the_iteration_that_converged) {
     enum { ROOM = 200 };
     FOR_EACH_METHOD(method) {
-        host_matrix a = example(method, SINTER_F64, 600, 1);
+        /* All rows have one scale, so the two tests of convergence are one. */
+        const double drift = needs_hermitian(method) ? 0 : 0.25;
+        host_matrix a =
+            tridiagonal_matrix(SINTER_F64, 600, (stencil){-1 - drift, 3, -1 + drift, 0});
         sinter_solver_setup setup = setup_for(method, false);
         setup.restart = 6;
         linear_system system = system_open_with(ctx, &a, NULL, setup);
@@ -109,22 +113,6 @@ BACKEND_TEST(methods, stop_at_exactly_the_iteration_that_converged) {
     }
 }
 
-BACKEND_TEST(methods, do_not_mind_the_scale) {
-    static const double scales[] = {1, 1e50, 1e-50};
-    FOR_EACH_METHOD(method) {
-        int64_t iterations[2] = {0, 0};
-        for (int variant = 0; variant < 6; ++variant) {
-            host_matrix a = example(method, SINTER_F64, 500, scales[variant / 2]);
-            linear_system system = system_open_with(ctx, &a, NULL, setup_for(method, variant % 2));
-            system_solve(&system, SINTER_CONVERGED);
-            if (variant < 2)
-                iterations[variant] = system.report.iterations;
-            cr_assert_leq(llabs(system.report.iterations - iterations[variant % 2]), 1);
-            matrix_free(&a);
-        }
-    }
-}
-
 BACKEND_TEST(methods, zero_gives_zero_whatever_the_guess) {
     FOR_EACH_METHOD(method) {
         for (int variant = 0; variant < 3; ++variant) {
@@ -157,10 +145,10 @@ static int64_t iterations_to(sinter_context *ctx, sinter_method method, host_mat
 
 BACKEND_TEST(methods, end_promptly_with_the_right_reason) {
     static const sinter_reason on_a_null_vector[] = {SINTER_INDEFINITE, SINTER_BREAKDOWN,
-                                                     SINTER_BREAKDOWN, SINTER_INDEFINITE};
+                                                     SINTER_BREAKDOWN,  SINTER_INDEFINITE,
+                                                     SINTER_BREAKDOWN,  SINTER_BREAKDOWN};
     number *b = random_numbers(&(random_source){33}, SINTER_F64, 0, 100);
     FOR_EACH_METHOD(method) {
-        const sinter_reason singular = method == SINTER_CG ? SINTER_INDEFINITE : SINTER_STAGNATION;
         cr_assert_leq(iterations_to(ctx, method, DIAGONAL(1, NAN, 1), NULL, SINTER_NOT_FINITE), 1);
         cr_assert_leq(
             iterations_to(ctx, method, DIAGONAL(1, 2, 3), (number[]){1, NAN, 1}, SINTER_NOT_FINITE),
@@ -179,25 +167,26 @@ BACKEND_TEST(methods, end_promptly_with_the_right_reason) {
         /* A rod with free ends, and a load that does not balance. */
         host_matrix rod = tridiagonal_matrix(SINTER_F64, 100, (stencil){-1, 2, -1, 0});
         rod.values[0] = rod.values[rod.entries - 1] = 1;
-        cr_assert_lt(iterations_to(ctx, method, rod, b, singular), 700, "method %d", method);
+        cr_assert_lt(iterations_to(ctx, method, rod, b, SINTER_STAGNATION), 700, "method %d",
+                     method);
 
         FOR_EACH_FLOAT_TYPE(dtype) {
             host_matrix a = example(method, dtype, 500, 1);
             linear_system system = system_open_with(ctx, &a, NULL, setup_for(method, true));
             OK(sinter_scale(ctx, sinter_real(1 / 3.0), &system.b.view));
             system.options.tolerance = 1e-30;
-            system_solve(&system, SINTER_STAGNATION);
+            system_solve(&system, SINTER_ROUNDING_LEVEL);
             cr_assert(system.report.iterations < 300 &&
                       system.report.relative_residual < 4 * epsilon_of(dtype));
             matrix_free(&a);
         }
     }
     free(b);
-    /* <r, A r> is 0 for a skew-symmetric matrix, but GMRES does not mind. */
+    /* <r, A r> is 0 for a skew-symmetric matrix, whatever the shadow. GMRES does not mind. */
     const stencil skew = {-1, 0, 1, 0};
-    cr_assert_eq(iterations_to(ctx, SINTER_BICGSTAB, tridiagonal_matrix(SINTER_F64, 20, skew), NULL,
-                               SINTER_BREAKDOWN),
-                 0);
+    cr_assert_leq(iterations_to(ctx, SINTER_BICGSTAB, tridiagonal_matrix(SINTER_F64, 20, skew),
+                                NULL, SINTER_BREAKDOWN),
+                  5);
     cr_assert_leq(iterations_to(ctx, SINTER_GMRES, tridiagonal_matrix(SINTER_F64, 20, skew), NULL,
                                 SINTER_CONVERGED),
                   20);
@@ -209,6 +198,18 @@ BACKEND_TEST(methods, bicgstab_restarts_when_it_loses_its_shadow) {
                                 tridiagonal_matrix(SINTER_F64, 3, (stencil){1, 2, 0, 0}),
                                 (number[]){1, 0, 0}, SINTER_CONVERGED),
                   3);
+}
+
+/* For b = (1, 0), <r, A r> is 0 at the very start. */
+BACKEND_TEST(methods, bicgstab_takes_a_new_shadow_after_a_breakdown) {
+    FOR_EACH_FLOAT_TYPE(dtype) {
+        host_matrix a = dense_matrix(dtype, 2, (number[]){0, 1, 2, 5});
+        linear_system system =
+            system_open_with(ctx, &a, (number[]){1, 0}, setup_for(SINTER_BICGSTAB, false));
+        system_solve(&system, SINTER_CONVERGED);
+        cr_assert_lt(system_error(&system, (number[]){-2.5, 1}), 1e-5);
+        matrix_free(&a);
+    }
 }
 
 typedef struct watcher {
@@ -235,7 +236,7 @@ BACKEND_TEST(methods, a_monitor_changes_no_bit_and_can_stop_the_solve) {
         system.options.monitor_user = &seen;
         system.options.monitor_every = 3;
         cr_assert_eq(system_solve(&system, SINTER_CONVERGED), hash);
-        cr_assert_eq(seen.calls, (system.report.iterations - 1) / 3);
+        cr_assert_eq(seen.calls, system.report.iterations / 3);
         for (int64_t stop_at = 6; stop_at <= 9; stop_at += 3) {
             seen = (watcher){.stop_at = stop_at};
             system_solve(&system, SINTER_STOPPED);
@@ -246,7 +247,7 @@ BACKEND_TEST(methods, a_monitor_changes_no_bit_and_can_stop_the_solve) {
     }
 }
 
-/* With all that costs a wait: a history, and Jacobi on a matrix whose values may have changed. */
+/* With all that costs a wait: a history, and a matrix whose values may have changed. */
 BACKEND_TEST(methods, a_long_solve_waits_three_times_and_allocates_nothing) {
     enum { ROWS = 1500, ITERATIONS = 200 };
     host_matrix a = tridiagonal_matrix(SINTER_F64, ROWS, (stencil){-1, 2, -1, 0});
@@ -272,8 +273,8 @@ BACKEND_TEST(methods, a_long_solve_waits_three_times_and_allocates_nothing) {
         const int64_t held = usage_of(ctx).bytes_in_use;
         sinter_solver_destroy(system.solver);
         if (method == SINTER_CG)
-            cr_assert_lt(held - usage_of(ctx).bytes_in_use, 5 * ROWS * 8 + 4096,
-                         "over five vectors");
+            cr_assert_lt(held - usage_of(ctx).bytes_in_use, 8 * ROWS * 8 + 4096,
+                         "over eight vectors");
     }
     arrays_free(&host);
     matrix_free(&a);

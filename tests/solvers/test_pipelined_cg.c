@@ -30,7 +30,7 @@ BACKEND_TEST(pipelined_cg, follows_cg_with_the_same_bits_everywhere) {
             matrix_free(&a);
         }
     }
-    cr_assert_eq(all, UINT64_C(0x66d3ba2b6b6f9eb6), "solutions changed: %#" PRIx64, all);
+    cr_assert_eq(all, UINT64_C(0x0ff250754683a6a4), "solutions changed: %#" PRIx64, all);
 }
 
 /* On this rod the recurrences go astray long before the tolerance, in either sign. */

@@ -9,7 +9,7 @@ BACKEND_TEST(true_residual, is_not_rounded_away) {
             linear_system system =
                 system_open_with(ctx, &a, (number[]){1, 1}, setup_for(method, false));
             system.options.tolerance = epsilon_of(dtype) / 100;
-            system_solve(&system, SINTER_STAGNATION);
+            system_solve(&system, SINTER_ROUNDING_LEVEL);
             cr_assert(system.report.relative_residual > system.options.tolerance &&
                       system.report.relative_residual < epsilon_of(dtype));
             system.options.tolerance = epsilon_of(dtype);

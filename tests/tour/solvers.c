@@ -103,6 +103,46 @@ sinter_status errand_gmres(kit *k) {
     return solve_with_matrix(k, SINTER_GMRES);
 }
 
+sinter_status errand_minres(kit *k) {
+    return solve_with_matrix(k, SINTER_MINRES);
+}
+
+static int halve(void *user, const sinter_tensor *x, sinter_tensor *y, void *stream) {
+    const kit *k = user;
+    (void)stream;
+    return (int)sinter_axpby(k->ctx, sinter_real(0.5), sinter_real(0), x, y);
+}
+
+sinter_status errand_flexible_gmres(kit *k) {
+    const sinter_csr_arrays arrays = rod_of(k->host);
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    DO(sinter_csr_create(k->ctx, &arrays, &k->matrix));
+    setup.matrix = k->matrix;
+    setup.method = SINTER_FGMRES;
+    setup.restart = 2;
+    setup.precondition = halve;
+    setup.precondition_user = k;
+    return solve(k, setup);
+}
+
+/* Pairs of unknowns with the eigenvalues 3 and -1, so CG gives way to MINRES. */
+sinter_status errand_change_of_method(kit *k) {
+    enum { ROWS = UNKNOWNS };
+    int32_t offsets[ROWS + 1] = {0}, columns[2 * ROWS], count = 0;
+    double values[2 * ROWS];
+    for (int32_t row = 0; row < ROWS; offsets[++row] = count)
+        for (int32_t column = row - row % 2; column <= (row | 1) && column < ROWS; ++column) {
+            columns[count] = column;
+            values[count++] = column == row ? 1 : 2;
+        }
+    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64, SINTER_I32, ROWS,  ROWS,
+                                      count,         offsets,    columns,    values};
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    DO(sinter_csr_create(k->ctx, &arrays, &k->matrix));
+    setup.matrix = k->matrix;
+    return solve(k, setup);
+}
+
 static int multiply(void *user, const sinter_tensor *x, sinter_tensor *y, void *stream) {
     const kit *k = user;
     (void)stream;

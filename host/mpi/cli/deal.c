@@ -11,10 +11,7 @@
 /* What rank 0 has found out. */
 typedef struct findings {
     sinter_dtype dtype, index_dtype;
-    int64_t rows;
-    sinter_method method;
-    sinter_preconditioner preconditioner;
-    bool has_rhs;
+    int64_t rows, columns; /* the latter are b's */
 } findings;
 
 typedef struct part {
@@ -102,22 +99,29 @@ static bool receive_rows(const findings *found, problem *task) {
 }
 
 static bool deal_rhs(problem *task) {
-    size_t bytes = bytes_of(task->a.rows, task->a.dtype);
+    const sinter_dtype dtype = task->a.dtype;
+    int64_t rows = task->a.rows;
     const bool is_first = own_rank() == 0;
-    if (!is_first)
-        task->b = task->received_rhs = malloc(bytes + 1);
+    if (!is_first) {
+        task->b = task->received_rhs = malloc(bytes_of(rows * task->columns + 1, dtype));
+        task->pitch = rows;
+    }
     if (!all_succeeded(is_first || task->b || REJECT("out of memory for its part of b")))
         return false;
     if (!is_first) {
-        send_bytes(0, &bytes, sizeof bytes);
-        receive_bytes(0, task->received_rhs, bytes);
+        send_bytes(0, &rows, sizeof rows);
+        for (int64_t column = 0; column < task->columns; ++column)
+            receive_bytes(0, (char *)task->received_rhs + bytes_of(column * rows, dtype),
+                          bytes_of(rows, dtype));
         return true;
     }
-    const char *next = task->b;
+    int64_t first_row = 0;
     for (int rank = 1; rank < rank_count(); ++rank) {
-        next += bytes;
-        receive_bytes(rank, &bytes, sizeof bytes);
-        send_bytes(rank, next, bytes);
+        first_row += rows;
+        receive_bytes(rank, &rows, sizeof rows);
+        for (int64_t column = 0; column < task->columns; ++column)
+            send_bytes(rank, element(task->b, column * task->pitch + first_row, dtype),
+                       bytes_of(rows, dtype));
     }
     return true;
 }
@@ -129,14 +133,12 @@ bool load_own_rows(const options *chosen, bool on_cpu, problem *task) {
     own.rhs = is_first ? chosen->rhs : NULL;
     if (!all_succeeded((chosen->matrix && !is_first) || problem_load(&own, share, task)))
         return false;
-    findings found = {task->a.dtype, task->a.index_dtype,  task->all_rows,
-                      task->method,  task->preconditioner, chosen->rhs != NULL};
+    findings found = {task->a.dtype, task->a.index_dtype, task->all_rows, task->columns};
     MPI_Bcast(&found, sizeof found, MPI_BYTE, 0, MPI_COMM_WORLD);
-    task->method = found.method;
-    task->preconditioner = found.preconditioner;
+    task->columns = found.columns;
     const bool has_rows =
         !chosen->matrix ? all_succeeded(task->a.dtype == found.dtype || problem_make_complex(task))
         : is_first      ? send_rows(&task->a)
                         : receive_rows(&found, task);
-    return has_rows && (!found.has_rhs || deal_rhs(task));
+    return has_rows && (!chosen->rhs || deal_rhs(task));
 }

@@ -36,6 +36,12 @@ Test(cpu_solving, the_standard_streams_may_stand_for_files) {
     expect_solution("x.mtx", 2, 2, (double[]){1, 2});
 }
 
+Test(cpu_solving, each_column_of_b_is_dealt_and_solved) {
+    write_text("two.mtx", BANNER("array real general") "2 2\n6\n7\n4\n1\n");
+    run_ranks(0, 3, "spd.mtx --rhs two.mtx --output x.mtx");
+    expect_columns("x.mtx", 2, 2, 4, (double[]){1, 2, 1, 0});
+}
+
 /* In both files, what decides lies on the second rank. */
 Test(cpu_solving, the_defaults_follow_the_whole_matrix) {
     expect_contains(run_ranks(0, 2, "skewed.mtx --json").out, "\"method\": \"bicgstab\"");
@@ -46,7 +52,8 @@ Test(cpu_solving, the_defaults_follow_the_whole_matrix) {
 Test(cpu_solving, no_convergence_exits_1_with_one_report) {
     const command_result run = run_ranks(1, 3, "--poisson 6 --max-iterations 2 --json");
     expect_contains(run.out, "\"reason\": \"iteration_limit\"");
-    cr_expect(json_member(run.out, "iterations") == 2 && !strchr(run.out + 1, '{'), "%s", run.out);
+    cr_expect(json_member(run.out, "iterations") == 2 && strchr(run.out, '\n')[1] == '\0', "%s",
+              run.out);
 }
 
 enum { SIDE = 4, POINTS = SIDE * SIDE * SIDE };
@@ -86,7 +93,7 @@ static void solve_grid(const char *device, const char *method, const char *outpu
 }
 
 Test(cpu_solving, every_method_solves_the_seven_point_laplacian) {
-    static const char *const methods[] = {"cg", "pipecg", "bicgstab", "gmres"};
+    static const char *const methods[] = {"cg", "pipecg", "minres", "bicgstab", "gmres", "fgmres"};
     for (size_t m = 0; m < sizeof methods / sizeof *methods; ++m)
         solve_grid("cpu:1", methods[m], "x.mtx");
 }

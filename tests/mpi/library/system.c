@@ -23,7 +23,8 @@ int apply_callback(void *user, const sinter_tensor *x, sinter_tensor *y, void *s
 
 host_matrix example_for(sinter_method method, sinter_dtype dtype, int64_t rows) {
     host_matrix a = definite_matrix(&(random_source){31}, dtype, rows, 1);
-    const bool is_general = method == SINTER_BICGSTAB || method == SINTER_GMRES;
+    const bool is_general =
+        method == SINTER_BICGSTAB || method == SINTER_GMRES || method == SINTER_FGMRES;
     for (int64_t row = 0; row < rows && is_general; ++row)
         for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; ++k)
             a.values[k] = round_to(dtype, a.values[k] * (a.columns[k] > row ? -0.6 : 1));
@@ -77,6 +78,8 @@ spread_system system_open(sinter_context *ctx, host_matrix a, split kind, sinter
                             .report = SINTER_SOLVE_REPORT_INIT};
     system.setup.matrix = system.matrix = spread_matrix(ctx, &a, system.rows, SINTER_I32);
     system.setup.method = method;
+    system.setup.preconditioner =
+        method == SINTER_METHOD_AUTO ? SINTER_PRECONDITIONER_AUTO : SINTER_PRECONDITIONER_NONE;
     system.setup.restart = 8;
     system.options.tolerance = epsilon_of(a.dtype) > DBL_EPSILON ? 1e-4 : 1e-8;
     place_b(&system);
@@ -132,11 +135,18 @@ sinter_status try_solve(spread_system *system) {
 
 /* With a matrix, the residual is as exact as this oracle. A callback's product has been rounded. */
 static void require_true_residual(const spread_system *system, const number *x) {
-    long double residual = 0, b_norm = 0, terms = 0;
+    long double residual = 0, b_norm = 0, terms = 0, scaled = 0, scaled_b = 0;
     for (int64_t row = 0; row < system->a.rows; ++row) {
         double magnitude;
         const number b = system->whole_b[row];
-        residual = hypotl(residual, cabsl(b - exact_row(&system->a, row, x, &magnitude)));
+        const long double own = cabsl(b - exact_row(&system->a, row, x, &magnitude));
+        double scale = system->setup.apply ? 1 : 0;
+        for (int64_t k = system->a.offsets[row];
+             k < system->a.offsets[row + 1] && !system->setup.apply; ++k)
+            scale = fmax(scale, cabs(system->a.values[k]));
+        residual = hypotl(residual, own);
+        scaled = hypotl(scaled, own / scale);
+        scaled_b = hypotl(scaled_b, cabs(b) / scale);
         b_norm = hypotl(b_norm, cabs(b));
         terms = hypotl(terms, magnitude + cabs(b));
     }
@@ -150,19 +160,28 @@ static void require_true_residual(const spread_system *system, const number *x) 
     REQUIRE(fabsl(report->relative_residual * b_norm - report->residual) <=
                 1e-12 * report->residual,
             "%g is not %g over %Lg", report->relative_residual, report->residual, b_norm);
-    REQUIRE((report->reason == SINTER_CONVERGED) ==
-                (report->residual <= system->options.tolerance * b_norm),
-            "%s with a relative residual of %g", sinter_reason_name(report->reason),
-            report->relative_residual);
+    REQUIRE(fabsl(report->scaled_residual * scaled_b - scaled) <=
+                1e-3 * scaled + 100 * epsilon * scaled_b * (system->setup.apply ? 1 : 1e-3),
+            "the scaled residual is %Lg, not %g", scaled / scaled_b, report->scaled_residual);
+    REQUIRE(
+        (report->reason == SINTER_CONVERGED) ==
+            (fmax(report->relative_residual, report->scaled_residual) <= system->options.tolerance),
+        "%s with a relative residual of %g", sinter_reason_name(report->reason),
+        report->relative_residual);
 }
 
 uint64_t system_solve(spread_system *system, sinter_reason expected) {
-    OK(try_solve(system));
+    const sinter_status status = try_solve(system);
     const sinter_solve_report *report = &system->report;
+    REQUIRE(status == (expected == SINTER_CONVERGED || expected == SINTER_STOPPED
+                           ? SINTER_OK
+                           : SINTER_NOT_CONVERGED),
+            "%s: %s", sinter_status_name(status), sinter_last_error());
     REQUIRE(report->reason == expected, "%s after %" PRId64 " iterations, not %s",
             sinter_reason_name(report->reason), report->iterations, sinter_reason_name(expected));
-    const double figures[] = {(double)report->iterations, report->residual,
-                              report->relative_residual};
+    const double figures[] = {
+        (double)report->iterations, report->residual, report->relative_residual,
+        report->scaled_residual,    report->method,   report->attempt_count};
     require_same_on_all(figures, sizeof figures, "the report");
     number *own = fetch(&system->x), *x = gather_numbers(own, system->rows.count);
     const uint64_t hash = hash_bytes(0, x, (size_t)system->a.rows * sizeof *x);

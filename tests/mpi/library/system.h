@@ -31,7 +31,7 @@ typedef struct spread_system {
     sinter_solve_report report;
 } spread_system;
 
-/* Hermitian and definite for the two CGs, and else not symmetric. */
+/* Hermitian and definite for the two CGs and MINRES, and else not symmetric. */
 host_matrix example_for(sinter_method method, sinter_dtype dtype, int64_t rows);
 /* With `rows` different eigenvalues, so that no method is done in a few steps. */
 host_matrix graded_diagonal(int64_t rows);

@@ -110,7 +110,7 @@ RANK_CASE(one_ranks_monitor_changes_no_bit_and_can_stop_all) {
         system.options.monitor_user = &seen;
         system.options.monitor_every = 2;
         REQUIRE(system_solve(&system, SINTER_CONVERGED) == hash, "the monitor changed x");
-        REQUIRE(seen.calls == watches * (system.report.iterations - 1) / 2, "%" PRId64 " calls",
+        REQUIRE(seen.calls == watches * system.report.iterations / 2, "%" PRId64 " calls",
                 seen.calls);
         seen = (watcher){.stop_at = 4};
         system_solve(&system, SINTER_STOPPED);
@@ -150,7 +150,7 @@ REPRODUCIBLE_CASE(hard_systems_end_alike_on_all_ranks) {
     }
 }
 
-REPRODUCIBLE_CASE(an_unreachable_tolerance_ends_in_stagnation) {
+REPRODUCIBLE_CASE(an_unreachable_tolerance_ends_at_rounding_level) {
     FOR_EVERY_METHOD(method) {
         if (!is_sampled(method, 4))
             continue;
@@ -159,8 +159,58 @@ REPRODUCIBLE_CASE(an_unreachable_tolerance_ends_in_stagnation) {
         system.setup.preconditioner = SINTER_PRECONDITIONER_JACOBI;
         system.options.tolerance = 1e-30;
         system.options.max_iterations = 1000;
-        system_solve(&system, SINTER_STAGNATION);
+        system_solve(&system, SINTER_ROUNDING_LEVEL);
         REQUIRE(system.report.relative_residual < 1e-6, "%g", system.report.relative_residual);
+        system_close(&system);
+    }
+}
+
+static spread_system open_automatic(sinter_context *ctx, stencil weights, split kind) {
+    return system_open(ctx, tridiagonal_matrix(SINTER_F64, 24, weights), kind, SINTER_METHOD_AUTO);
+}
+
+REPRODUCIBLE_CASE(the_defaults_change_their_method_on_all_ranks) {
+    spread_system system = open_automatic(ctx, (stencil){-1, 0.9, -1, 0}, UNEVEN);
+    system_solve(&system, SINTER_CONVERGED);
+    REQUIRE(system.report.attempt_count == 2 && system.report.method == SINTER_MINRES,
+            "not CG, then MINRES");
+    system_solve(&system, SINTER_CONVERGED);
+    REQUIRE(system.report.attempt_count == 1 && system.report.method == SINTER_MINRES,
+            "it forgot what worked");
+    system_close(&system);
+
+    system = open_automatic(ctx, (stencil){-1, 0, 1, 0}, FIRST_EMPTY);
+    system_solve(&system, SINTER_CONVERGED);
+    REQUIRE(system.report.attempts[0].reason == SINTER_BREAKDOWN &&
+                system.report.method == SINTER_GMRES,
+            "not BiCGStab, then GMRES");
+    system_close(&system);
+}
+
+/* Wherever the ranks' rows part, some of these entries have their mirror image on another rank. */
+RANK_CASE(one_entry_that_differs_from_its_mirror_image_is_found) {
+    for (int64_t row = 0; row < 11; ++row) {
+        host_matrix a = tridiagonal_matrix(SINTER_F64, 12, (stencil){-1, 4, -1, 0});
+        a.values[a.offsets[row + 1] - 1] = -1.001;
+        spread_system system = system_open(ctx, a, EVEN, SINTER_METHOD_AUTO);
+        sinter_solver_info info = SINTER_SOLVER_INFO_INIT;
+        OK(sinter_solver_create(ctx, &system.setup, &system.solver));
+        OK(sinter_solver_get_info(system.solver, &info));
+        REQUIRE(info.method == SINTER_BICGSTAB && info.asymmetric_row == row &&
+                    info.asymmetric_column == row + 1,
+                "row %" PRId64 " was reported as %" PRId64, row, info.asymmetric_row);
+        system_close(&system);
+    }
+}
+
+REPRODUCIBLE_CASE(a_penalty_on_one_rank_hides_no_other_row) {
+    FOR_EVERY_METHOD(method) {
+        host_matrix a = tridiagonal_matrix(SINTER_F64, 20, (stencil){-1, 4, -1, 0});
+        a.values[a.entries - 1] = 0x1p100;
+        spread_system system = system_open(ctx, a, UNEVEN, method);
+        set_b(&system, 19, 0x1p100);
+        system_solve(&system, SINTER_CONVERGED);
+        REQUIRE(system.report.iterations > 5, "%" PRId64 " iterations", system.report.iterations);
         system_close(&system);
     }
 }

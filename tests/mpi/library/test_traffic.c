@@ -111,6 +111,7 @@ static void require_each_iteration(spread_system *system, const char *pattern, i
     const char *traffic = "";
     int counts[2];
     for (int is_longer = 0; is_longer < 2; ++is_longer) {
+        system->options.tolerance = 0;
         system->options.max_iterations = FEW + is_longer * MORE;
         traffic_start(system->ctx);
         OK(try_solve(system));

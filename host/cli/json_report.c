@@ -1,0 +1,79 @@
+#include "host/cli/json_report.h"
+
+#include "host/cli/advice.h"
+#include "host/cli/json.h"
+
+#include <sinter/ranks.h>
+
+#include <math.h>
+
+static void add_outcome(json_object *object, const sinter_solve_report *report) {
+    json_bool(object, "converged", report->reason == SINTER_CONVERGED);
+    json_string(object, "reason", sinter_reason_name(report->reason));
+    json_integer(object, "iterations", report->iterations);
+    json_number(object, "relative_residual", report->relative_residual);
+    json_number(object, "scaled_residual", report->scaled_residual);
+    json_bool(object, "looks_singular", report->looks_singular);
+}
+
+static void add_method(json_object *object, sinter_method method,
+                       sinter_preconditioner preconditioner) {
+    json_string(object, "method", sinter_method_name(method));
+    json_string(object, "preconditioner", sinter_preconditioner_name(preconditioner));
+}
+
+static void add_attempts(json_object *object, const sinter_solve_report *report) {
+    json_open_array(object, "attempts");
+    for (int a = 0; a < report->attempt_count; ++a) {
+        const sinter_attempt *tried = &report->attempts[a];
+        json_object item = json_next_item(object);
+        add_method(&item, tried->method, tried->preconditioner);
+        json_integer(&item, "restart", tried->restart);
+        json_string(&item, "why", tried->why);
+        json_string(&item, "reason", sinter_reason_name(tried->reason));
+        json_integer(&item, "iterations", tried->iterations);
+        json_close(&item);
+    }
+    json_close_array(object);
+}
+
+static void add_columns(json_object *object, const outcome *result, int64_t columns) {
+    json_open_array(object, "columns");
+    for (int64_t column = 0; column < columns; ++column) {
+        json_object item = json_next_item(object);
+        add_outcome(&item, &result->reports[column]);
+        add_attempts(&item, &result->reports[column]);
+        json_close(&item);
+    }
+    json_close_array(object);
+}
+
+void report_json(FILE *stream, const solve_job *job, const outcome *result) {
+    const sinter_solve_report *report = &result->reports[result->worst];
+    const sinter_context *ctx = job->ctx;
+    const options *chosen = job->chosen;
+    const problem *task = job->task;
+    const advice given = advise(job, report);
+    json_object object = {.stream = stream};
+    add_outcome(&object, report);
+    json_number(&object, "error_against_ones", chosen->rhs ? NAN : result->error_against_ones);
+    json_number(&object, "seconds", result->seconds);
+    json_integer(&object, "peak_memory_bytes", result->peak_memory_bytes);
+    json_integer(&object, "ranks", sinter_context_rank_count(ctx));
+    json_string(&object, "device", sinter_context_device(ctx));
+    json_string(&object, "device_name", sinter_context_name(ctx));
+    json_string(&object, "device_reason", sinter_context_reason(ctx));
+    json_string(&object, "matrix", chosen->matrix);
+    json_integer(&object, "rows", task->all_rows);
+    json_integer(&object, "entries", task->all_entries);
+    json_string(&object, "field", problem_field(task));
+    add_method(&object, report->method, report->preconditioner);
+    json_number(&object, "tolerance", chosen->tolerance);
+    json_integer(&object, "max_iterations", chosen->max_iterations);
+    json_string(&object, "advice", result->failures > 0 ? given.text : NULL);
+    add_attempts(&object, report);
+    if (task->columns > 1)
+        add_columns(&object, result, task->columns);
+    json_close(&object);
+    fputc('\n', stream);
+}

@@ -1,0 +1,45 @@
+/* One method with one preconditioner, ready to run: the two loops of reductions/krylov/control.h as
+   a program. */
+#ifndef HOST_SOLVERS_ATTEMPT_H
+#define HOST_SOLVERS_ATTEMPT_H
+
+#include "host/solvers/choice.h"
+#include "host/solvers/method.h"
+
+/* All zero when it is released. */
+typedef struct attempt {
+    const linear_system *system;
+    choice chosen;
+    const krylov_method *method;
+    krylov *work;
+    preconditioner *m;
+    pool memory;
+    program loops;
+} attempt;
+
+/* Collective. If it fails, the attempt is left released. */
+sinter_status attempt_prepare(attempt *self, const linear_system *system, const choice *chosen);
+void attempt_release(attempt *self);
+
+/* What a solve hands to each of its attempts. */
+typedef struct solve_call {
+    const sinter_solve_options
+        *options; /* validated; monitor_every is 0 if no rank has a monitor */
+    const sinter_tensor *b, *x;
+    double *history; /* within the reach of the finish hooks, or NULL */
+    int64_t history_capacity;
+} solve_call;
+
+/* When an attempt gives way to the next. */
+typedef struct patience {
+    int64_t idle;     /* after so many iterations in which the residual has not halved */
+    int64_t deadline; /* at this iteration of the solve */
+} patience;
+
+/* Runs from the solve's start if `is_first`, and else from the best x, as `control` tells of it.
+   Waits, and leaves the outcome in `control`. The caller's x has the answer unless that says
+   `skips_delivery`. */
+sinter_status attempt_run(attempt *self, const solve_call *call, bool is_first, patience limits,
+                          krylov_control *control);
+
+#endif

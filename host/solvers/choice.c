@@ -1,0 +1,112 @@
+#include "host/solvers/choice.h"
+
+#include "host/solvers/method.h"
+#include "reductions/counts.h"
+
+#include <sinter/block.h>
+
+#include <stdlib.h>
+
+bool choices_are_akin(const choice *a, const choice *b) {
+    return a->method == b->method && a->preconditioner == b->preconditioner;
+}
+
+bool choices_are_equal(const choice *a, const choice *b) {
+    return choices_are_akin(a, b) && a->restart == b->restart && a->weighs == b->weighs &&
+           a->operator_gain == b->operator_gain && a->preconditioner_gain == b->preconditioner_gain;
+}
+
+static sinter_preconditioner preconditioner_for(const linear_system *system, sinter_method method) {
+    if (system->setup.preconditioner != SINTER_PRECONDITIONER_AUTO)
+        return system->setup.preconditioner;
+    const bool has_diagonal =
+        system->facts.zero_diagonal_row < 0 || method_of(method)->needs_definite_m;
+    return system->setup.matrix && has_diagonal ? SINTER_PRECONDITIONER_JACOBI
+                                                : SINTER_PRECONDITIONER_NONE;
+}
+
+/* As a last resort, GMRES gets as long a basis as fits in 2^22 elements. On a small system it then
+   never restarts, and is nearly a direct method. */
+static int restart_for(const linear_system *system, sinter_method method) {
+    if (!method_of(method)->has_cycles)
+        return 0;
+    const int64_t rows = system->all_rows > 0 ? system->all_rows : 1; /* no basis is longer */
+    const int64_t roomy = least_of((1 << 22) / rows, SINTER_MAX_BLOCK);
+    const bool takes_more =
+        system->setup.method == SINTER_METHOD_AUTO && roomy > system->setup.restart;
+    return (int)least_of(takes_more ? roomy : system->setup.restart, rows);
+}
+
+/* Weights cost a pass, and the checks make up for a small spread without them. Where they would
+   stand in for a preconditioner, they come sooner if Sinter is to choose one, and if the caller
+   wants none, only when the small rows would drown in the rounding of the large ones. */
+static bool should_weigh(const linear_system *system, sinter_preconditioner preconditioner) {
+    const double spread = system->facts.largest_scale / system->facts.least_scale;
+    if (preconditioner != SINTER_PRECONDITIONER_NONE)
+        return spread > 1024;
+    return spread > (system->setup.preconditioner == SINTER_PRECONDITIONER_AUTO
+                         ? 4
+                         : 1 / sqrt(system_epsilon(system)));
+}
+
+/* A gain costs a pass too, and changes no bit, so it is only for sizes that could leave the range.
+ */
+static int gain_for(const linear_system *system, int exponent) {
+    return abs(exponent) > (system_is_single(system) ? 32 : 128) ? -exponent : 0;
+}
+
+static void add(ladder *list, const linear_system *system, sinter_method method,
+                sinter_preconditioner preconditioner, const char *why) {
+    list->rungs[list->count++] = (choice){method,
+                                          preconditioner,
+                                          restart_for(system, method),
+                                          should_weigh(system, preconditioner),
+                                          gain_for(system, system->operator_exponent),
+                                          gain_for(system, system->preconditioner_exponent),
+                                          why};
+}
+
+static void add_method(ladder *list, const linear_system *system, sinter_method method,
+                       const char *why) {
+    add(list, system, method, preconditioner_for(system, method), why);
+}
+
+/* MINRES needs a definite M, which Sinter cannot promise of the caller's. */
+static void add_short_recurrences(ladder *list, const linear_system *system) {
+    const csr_facts *facts = &system->facts;
+    const bool may_be_definite = facts->zero_diagonal_row < 0 && !facts->has_mixed_signs;
+    if (!system->is_hermitian || system->has_lopsided_preconditioner) {
+        add_method(list, system, SINTER_BICGSTAB,
+                   system->is_hermitian ? "the preconditioner is not Hermitian"
+                                        : "A is not Hermitian");
+        return;
+    }
+    if (may_be_definite)
+        add_method(list, system, SINTER_CG,
+                   system->setup.matrix ? "A is Hermitian, and its diagonal has one sign"
+                                        : "an operator is taken to be Hermitian and definite");
+    const char *why = may_be_definite          ? "A is Hermitian, but CG failed"
+                      : facts->has_mixed_signs ? "A is Hermitian, but its diagonal has both signs"
+                                               : "A is Hermitian, but its diagonal has a zero";
+    if (!system->setup.precondition)
+        add_method(list, system, SINTER_MINRES, why);
+    else if (!may_be_definite)
+        add_method(list, system, SINTER_BICGSTAB, why);
+}
+
+ladder ladder_for(const linear_system *system) {
+    const sinter_solver_setup *setup = &system->setup;
+    ladder list = {0};
+    if (setup->method != SINTER_METHOD_AUTO) {
+        add_method(&list, system, setup->method, "the setup names it");
+        return list;
+    }
+    add_short_recurrences(&list, system);
+    add_method(&list, system, setup->precondition ? SINTER_FGMRES : SINTER_GMRES,
+               "the cheaper methods failed");
+    if (list.rungs[list.count - 1].preconditioner != SINTER_PRECONDITIONER_NONE &&
+        setup->preconditioner == SINTER_PRECONDITIONER_AUTO)
+        add(&list, system, SINTER_GMRES, SINTER_PRECONDITIONER_NONE,
+            "GMRES failed with Jacobi, which a weak diagonal misleads");
+    return list;
+}

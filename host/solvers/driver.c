@@ -1,0 +1,193 @@
+#include "host/solvers/driver.h"
+
+#include "host/ops/transfer.h"
+#include "host/ranks/group.h"
+#include "host/solvers/report.h"
+#include "reductions/counts.h"
+#include "reductions/krylov/check.h"
+
+/* A probe can add one try of the first choice, and change the ladder once. */
+_Static_assert(MAX_RUNGS + 2 <= SINTER_MAX_ATTEMPTS, "the report has room for every attempt");
+
+choice driver_first_choice(const driver *self) {
+    const ladder list = ladder_for(&self->system);
+    for (int rung = 1; rung < list.count && self->worked.why; ++rung)
+        if (choices_are_akin(&list.rungs[rung], &self->worked)) {
+            choice again = list.rungs[rung];
+            again.why = "it worked in an earlier solve";
+            return again;
+        }
+    return list.rungs[0];
+}
+
+/* One attempt holds memory at a time. */
+static sinter_status take_up(driver *self, const choice *chosen, bool has_new_values) {
+    if (self->current.work && choices_are_equal(&self->current.chosen, chosen))
+        return has_new_values ? preconditioner_refresh(self->current.m) : SINTER_OK;
+    attempt_release(&self->current);
+    return attempt_prepare(&self->current, &self->system, chosen);
+}
+
+sinter_status driver_open(sinter_context *ctx, driver *self) {
+    TRY(ranks_agree_on(ctx, system_open(ctx, &self->system)));
+    TRY(system_survey(&self->system, true));
+    const choice first = driver_first_choice(self);
+    return take_up(self, &first, false);
+}
+
+void driver_close(driver *self) {
+    attempt_release(&self->current);
+    if (self->history)
+        self->system.run->table->free_state(self->system.run, self->history);
+    system_close(&self->system);
+}
+
+/* ---- The history ---- */
+
+/* A history that the finish hooks cannot reach goes to a buffer, which later solves reuse. */
+static sinter_status place_history(driver *self, bool on_host, solve_call *call) {
+    const sinter_solve_options *options = call->options;
+    executor *run = self->system.run;
+    if (!options->history)
+        return SINTER_OK;
+    const int64_t capacity = options->history_capacity <= options->max_iterations
+                                 ? options->history_capacity
+                                 : options->max_iterations + 1;
+    const bool is_in_reach = !context_is_gpu(run->ctx) || on_host == run->table->is_steered;
+    if (!is_in_reach && capacity > self->history_capacity) {
+        void *grown;
+        TRY(run->table->take_state(run, capacity, sizeof(double), &grown));
+        run->table->free_state(run, self->history);
+        self->history = grown;
+        self->history_capacity = capacity;
+    }
+    call->history = is_in_reach ? options->history : self->history;
+    call->history_capacity = capacity;
+    return SINTER_OK;
+}
+
+static sinter_status deliver_history(const executor *run, const solve_call *call,
+                                     int64_t iterations) {
+    double *history = call->options->history;
+    const size_t bytes = (size_t)least_of(iterations + 1, call->history_capacity) * sizeof *history;
+    if (call->history == history)
+        return SINTER_OK;
+    return run->table->is_steered ? upload_bytes(run->ctx, call->history, history, bytes)
+                                  : download_bytes(run->ctx, call->history, history, bytes);
+}
+
+/* ---- From one attempt to the next ---- */
+
+static bool was_tried(const sinter_solve_report *report, const choice *chosen) {
+    for (int a = 0; a < report->attempt_count; ++a)
+        if (report->attempts[a].method == chosen->method &&
+            report->attempts[a].preconditioner == chosen->preconditioner)
+            return true;
+    return false;
+}
+
+/* The first rung that is neither `current` nor in the report. Its `why` is NULL if there is none.
+ */
+static choice next_rung(const linear_system *system, const sinter_solve_report *report,
+                        const choice *current) {
+    const ladder list = ladder_for(system);
+    for (int rung = 0; rung < list.count; ++rung)
+        if (!was_tried(report, &list.rungs[rung]) && !choices_are_akin(&list.rungs[rung], current))
+            return list.rungs[rung];
+    return (choice){0};
+}
+
+/* A method that has a successor must halve the residual now and then. On a grid, information needs
+   about as many iterations to cross as there are points along a side. With Hermitian A and M, only
+   rounding keeps CG and MINRES from being the best there is, so they get far longer. None runs
+   for long where a GMRES with a whole basis would soon be done. */
+static patience patience_for(const linear_system *system, const sinter_solve_report *report,
+                             const choice *chosen) {
+    const krylov_method *method = method_of(chosen->method);
+    const choice next = next_rung(system, report, chosen);
+    const int64_t rows = system->all_rows;
+    const bool is_sound =
+        method->needs_hermitian && (system->is_probed || !system_has_callbacks(system));
+    if (method->needs_hermitian && !system->is_hermitian) /* it was named, and may get nowhere */
+        return (patience){100 + 2 * rows, INT64_MAX};
+    if (!next.why || (is_sound && method->always_improves))
+        return (patience){INT64_MAX, INT64_MAX};
+    const bool next_is_nearly_direct = !method->has_cycles && 2 * (int64_t)next.restart >= rows;
+    return (patience){100 + (is_sound ? 2 * rows : 4 * (int64_t)sqrt((double)rows)),
+                      next_is_nearly_direct ? report->iterations + 100 + 3 * rows : INT64_MAX};
+}
+
+/* Whether any method could do better. MINRES's residual is the least there is. */
+static bool may_go_on(const linear_system *system, const choice *chosen,
+                      const krylov_control *control) {
+    const krylov_findings *found = &control->found;
+    return control->skips_delivery && found->iterations < control->rules.max_iterations &&
+           system->facts.is_finite && krylov_is_finite(found->best.scaled) &&
+           !(control->stop == KRYLOV_STAGNATION && check_is_at_rounding_level(control) &&
+             found->best.scaled > control->rules.tolerance) &&
+           !(chosen->method == SINTER_MINRES && found->looks_singular);
+}
+
+/* The callbacks may be in other units than was assumed, an operator's rounding level is unknown
+   without its norm, and CG may only have been slow. `again` is the same choice if what the probe
+   finds gives it a new chance. */
+static sinter_status probe(linear_system *system, const solve_call *call,
+                           const krylov_control *control, const choice *chosen, choice *again) {
+    const double norm_before = system->operator_norm;
+    const bool was_probed = system->is_probed;
+    TRY(system_probe(system, call->b));
+    const bool was_misjudged = control->stop >= KRYLOV_DIVERGED &&
+                               (!was_probed || system->operator_norm > 2 * norm_before);
+    const ladder list = ladder_for(system);
+    for (int rung = 0; rung < list.count; ++rung)
+        if (choices_are_akin(&list.rungs[rung], chosen) &&
+            (!choices_are_equal(&list.rungs[rung], chosen) || was_misjudged)) {
+            *again = list.rungs[rung];
+            again->why = "a probe of the callbacks gave it a new chance";
+        }
+    return SINTER_OK;
+}
+
+static sinter_status run_attempts(driver *self, const solve_call *call, bool has_new_values,
+                                  krylov_control *control, sinter_solve_report *report) {
+    linear_system *system = &self->system;
+    bool may_probe = system_has_callbacks(system);
+    for (choice chosen = driver_first_choice(self), next; chosen.why; chosen = next) {
+        TRY(take_up(self, &chosen, has_new_values));
+        TRY(attempt_run(&self->current, call, report->attempt_count == 0,
+                        patience_for(system, report, &chosen), control));
+        report_add_attempt(report, &chosen, control);
+        if (control->stop == KRYLOV_CONVERGED && report->attempt_count > 1)
+            self->worked = chosen;
+        if (!may_go_on(system, &chosen, control))
+            break;
+        next = (choice){0};
+        if (may_probe)
+            TRY(probe(system, call, control, &chosen, &next));
+        may_probe = false;
+        if (!next.why && !control->rules.is_fixed_count)
+            next = next_rung(system, report, &chosen);
+    }
+    return SINTER_OK;
+}
+
+sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,
+                           const sinter_tensor *b, const sinter_tensor *x,
+                           sinter_solve_report *report) {
+    linear_system *system = &self->system;
+    executor *run = system->run;
+    solve_call call = {.options = options, .b = b, .x = x};
+    krylov_control control = {0};
+    run->table->reset(run);
+    if (system_may_change(system))
+        TRY(system_survey(system, false));
+    TRY(run->table->defer(run, place_history(self, history_on_host, &call)));
+    TRY(run_attempts(self, &call, system_may_change(system), &control, report));
+    if (control.skips_delivery) {
+        TRY(step_assign(run, &system->best, x));
+        TRY(run->table->load(run, self->current.work->state, &control,
+                             sizeof control)); /* to wait */
+    }
+    report_finish(report, &control);
+    return run->table->agree(run, deliver_history(run, &call, control.found.iterations));
+}

@@ -1,0 +1,28 @@
+/* A solve: attempts, one after another from the best x so far, until one converges or none is left.
+ */
+#ifndef HOST_SOLVERS_DRIVER_H
+#define HOST_SOLVERS_DRIVER_H
+
+#include "host/solvers/attempt.h"
+
+typedef struct driver {
+    linear_system system;
+    attempt current;
+    choice worked;   /* in the last solve that had to change its method; else its `why` is NULL */
+    double *history; /* in the executor's state, for a caller's that is not */
+    int64_t history_capacity;
+} driver;
+
+/* `self` starts zeroed but for its system's `setup` and `all_rows`. Collective. Close it even if
+   this fails. */
+sinter_status driver_open(sinter_context *ctx, driver *self);
+void driver_close(driver *self);
+
+choice driver_first_choice(const driver *self);
+
+/* The arguments have been validated. A solve that does not converge is SINTER_OK here. */
+sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,
+                           const sinter_tensor *b, const sinter_tensor *x,
+                           sinter_solve_report *report);
+
+#endif

@@ -1,0 +1,87 @@
+/* Conjugate gradients. With a CSR matrix and a diagonal M, an iteration is three launches:
+     direction   x += alpha p;  p = M r + beta p
+     product     q = A p;       <p,q>
+     residual    r -= (rz / <p,q>) q;  N(r), <r, M r>, and the decision whether to go on
+   Any other M comes first instead, and borrows q. */
+#include "reductions/krylov/cg.h"
+#include "host/solvers/method.h"
+
+STATE_FITS_A_STORE(cg_state);
+
+typedef struct conjugate_gradients {
+    krylov base;
+    sinter_tensor p;
+} conjugate_gradients;
+
+static const sinter_tensor *direction_of(const krylov *cg) {
+    return &((const conjugate_gradients *)cg)->p;
+}
+
+static bool defers_rz(const krylov *cg) {
+    return !cg->m->is_identity && !cg->m->diagonal;
+}
+
+static sinter_status prepare(krylov *cg) {
+    ((cg_state *)cg->first_state)->defers_rz = defers_rz(cg);
+    return pool_take_vector(cg->memory, &((conjugate_gradients *)cg)->p);
+}
+
+static sinter_status start(const krylov *cg) {
+    const sinter_tensor *d = cg->m->diagonal;
+    return step(cg->run, d ? &functor_pcg_start : &functor_cg_start, NULL,
+                VECTORS(cg->r, direction_of(cg), d));
+}
+
+static sinter_status iterate(const krylov *cg) {
+    const sinter_tensor *p = direction_of(cg), *d = cg->m->diagonal, *z = cg->r;
+    cg_state *state = cg->state;
+    if (defers_rz(cg)) {
+        TRY(preconditioner_apply(cg->m, &z, cg->q));
+        TRY(step(cg->run, &functor_cg_deferred_rz, NULL, VECTORS(cg->r, z)));
+    }
+    TRY(step(cg->run, d ? &functor_pcg_direction : &functor_cg_direction,
+             SCALARS(sinter_real_at(&state->solve.pending), sinter_real_at(&state->beta)),
+             VECTORS(z, p, cg->x, d)));
+    TRY(operator_multiply(cg->run, &cg->a, p, cg->q, state->pq));
+    const sinter_functor *residual = cg->weighs ? &functor_weighed_cg_residual
+                                     : d        ? &functor_pcg_residual
+                                                : &functor_cg_residual;
+    return step(cg->run, residual,
+                SCALARS(sinter_div(sinter_real_at(&state->rz), sinter_real_at(state->pq))),
+                VECTORS(cg->q, cg->r, d ? d : cg->weights, cg->weights));
+}
+
+static sinter_status iterate_at_once(const krylov *cg, bool *submitted) {
+    sinter_context *ctx = cg->run->ctx;
+    if (!operator_is_bare_matrix(&cg->a) || defers_rz(cg) || !ctx->backend->can_keep_cg_resident)
+        return SINTER_OK;
+    const resident_cg plan = {
+        .order = order_choose(cg->x->shape[0], (int64_t)sinter_dtype_size(cg->x->dtype), 1, true),
+        .matrix = cg->a.matrix->arrays,
+        .x = cg->x->data,
+        .r = cg->r->data,
+        .p = direction_of(cg)->data,
+        .diagonal = cg->m->diagonal ? cg->m->diagonal->data : NULL,
+        .weights = cg->weighs ? cg->weights->data : NULL,
+        .state = cg->state,
+        .partials = ctx->partials};
+    *submitted = ctx->backend->can_keep_cg_resident(ctx, &plan);
+    return *submitted ? submit_run_resident_cg(ctx, &plan) : SINTER_OK;
+}
+
+static sinter_status settle(const krylov *cg) {
+    const cg_state *state = cg->state;
+    return step(cg->run, &functor_axpy, SCALARS(sinter_real_at(&state->solve.pending)),
+                VECTORS(direction_of(cg), cg->x));
+}
+
+const krylov_method cg_method = {.name = "cg",
+                                 .bytes = sizeof(conjugate_gradients),
+                                 .state_bytes = sizeof(cg_state),
+                                 .needs_hermitian = true,
+                                 .always_improves = true,
+                                 .prepare = prepare,
+                                 .start = start,
+                                 .iterate = iterate,
+                                 .iterate_at_once = iterate_at_once,
+                                 .settle = settle};

@@ -1,0 +1,51 @@
+#include "host/solvers/preconditioner.h"
+
+#include "host/solvers/steps.h"
+
+#include <stdlib.h>
+
+static const preconditioner_kind automatic = {.name = "auto"};
+static const preconditioner_kind *const kinds[] = {
+    [SINTER_PRECONDITIONER_NONE] = &no_preconditioner,
+    [SINTER_PRECONDITIONER_JACOBI] = &jacobi_preconditioner,
+    [SINTER_PRECONDITIONER_CALLBACK] = &callback_preconditioner,
+    [SINTER_PRECONDITIONER_AUTO] = &automatic};
+
+bool preconditioner_is_known(sinter_preconditioner which) {
+    return (size_t)which < sizeof kinds / sizeof(preconditioner_kind *);
+}
+
+const char *sinter_preconditioner_name(sinter_preconditioner preconditioner) {
+    return preconditioner_is_known(preconditioner) ? kinds[preconditioner]->name : "unknown";
+}
+
+sinter_status preconditioner_create(sinter_preconditioner which, const linear_system *system,
+                                    preconditioner_needs needs, preconditioner **m) {
+    *m = calloc(1, kinds[which]->bytes);
+    if (!*m)
+        return OUT_OF_HOST_MEMORY();
+    **m = (preconditioner){kinds[which], system, needs, .memory = pool_like(&system->memory)};
+    TRY(kinds[which]->set_up(*m));
+    return preconditioner_refresh(*m);
+}
+
+sinter_status preconditioner_refresh(preconditioner *m) {
+    return m->kind->refresh ? m->kind->refresh(m) : SINTER_OK;
+}
+
+sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor **x,
+                                   const sinter_tensor *room) {
+    const sinter_tensor *input = *x;
+    if (m->is_identity)
+        return SINTER_OK;
+    *x = room;
+    return m->diagonal
+               ? step(m->system->run, &functor_multiply, NULL, VECTORS(m->diagonal, input, room))
+               : m->kind->apply(m, input, room);
+}
+
+void preconditioner_destroy(preconditioner *m) {
+    if (m)
+        pool_release(&m->memory);
+    free(m);
+}

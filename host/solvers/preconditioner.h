@@ -1,0 +1,54 @@
+/* A preconditioner M, which is near the inverse of a method's operator. Each kind has a file in
+   preconditioners/; jacobi.c is the one to learn from. */
+#ifndef HOST_SOLVERS_PRECONDITIONER_H
+#define HOST_SOLVERS_PRECONDITIONER_H
+
+#include "host/solvers/system.h"
+
+typedef struct preconditioner preconditioner;
+
+/* What the method asks of M. */
+typedef struct preconditioner_needs {
+    bool is_definite;    /* whatever A is */
+    bool weighs_rows;    /* the operator is A with the system's weights on its rows */
+    bool evens_out_rows; /* the operator is A itself, though its rows' scales lie far apart */
+    int gain_exponent;   /* for a kind whose size Sinter does not choose */
+} preconditioner_needs;
+
+typedef struct preconditioner_kind {
+    const char *name;
+    size_t bytes; /* of its struct, which begins with a `preconditioner` */
+    /* Takes its memory from m->memory, and sets m->diagonal or m->is_identity if either holds. */
+    sinter_status (*set_up)(preconditioner *m);
+    /* May be NULL. Follows the matrix's values: after set_up, and whenever they may have changed.
+     */
+    sinter_status (*refresh)(preconditioner *m);
+    /* y = M x. May be NULL if M is always a diagonal or the identity. */
+    sinter_status (*apply)(const preconditioner *m, const sinter_tensor *x, const sinter_tensor *y);
+} preconditioner_kind;
+
+struct preconditioner {
+    const preconditioner_kind *kind;
+    const linear_system *system;
+    preconditioner_needs needs;
+    pool memory;
+    /* A method may fuse these two cases into its own passes. */
+    bool is_identity;
+    const sinter_tensor *diagonal; /* or NULL */
+};
+
+extern const preconditioner_kind no_preconditioner, jacobi_preconditioner, callback_preconditioner;
+
+/* `which` is not automatic. Destroy *m even if this fails. */
+sinter_status preconditioner_create(sinter_preconditioner which, const linear_system *system,
+                                    preconditioner_needs needs, preconditioner **m);
+sinter_status preconditioner_refresh(preconditioner *m);
+/* Points *x at M x: `room`, or if M is the identity, what it pointed at before. */
+sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor **x,
+                                   const sinter_tensor *room);
+/* Accepts NULL. */
+void preconditioner_destroy(preconditioner *m);
+
+bool preconditioner_is_known(sinter_preconditioner which);
+
+#endif

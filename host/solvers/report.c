@@ -1,0 +1,77 @@
+#include "host/solvers/report.h"
+
+#include "reductions/krylov/check.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *name, *cause;
+} reasons[] = {
+    [SINTER_CONVERGED] = {"converged", NULL},
+    [SINTER_ITERATION_LIMIT] = {"iteration_limit", "max_iterations came first"},
+    [SINTER_STAGNATION] = {"stagnation", "the residual no longer falls"},
+    [SINTER_BREAKDOWN] = {"breakdown", "the method would have to divide by zero"},
+    [SINTER_INDEFINITE] = {"indefinite", "the matrix or the preconditioner is not definite"},
+    [SINTER_NOT_FINITE] = {"not_finite", "the data hold NaN or Inf, or a number overflowed"},
+    [SINTER_STOPPED] = {"stopped", NULL},
+    [SINTER_DIVERGED] = {"diverged", "the residual grew"},
+    [SINTER_ROUNDING_LEVEL] = {"rounding_level",
+                               "x is as good as its type allows, so the tolerance is too small"}};
+
+const char *sinter_reason_name(sinter_reason reason) {
+    return (size_t)reason < sizeof reasons / sizeof *reasons ? reasons[reason].name : "unknown";
+}
+
+static sinter_reason reason_of(const krylov_control *control) {
+    static const sinter_reason of_stop[] = {
+        [KRYLOV_ITERATION_LIMIT] = SINTER_ITERATION_LIMIT, [KRYLOV_HALTED] = SINTER_STOPPED,
+        [KRYLOV_INDEFINITE] = SINTER_INDEFINITE,           [KRYLOV_BREAKDOWN] = SINTER_BREAKDOWN,
+        [KRYLOV_NOT_FINITE] = SINTER_NOT_FINITE,           [KRYLOV_DIVERGED] = SINTER_DIVERGED,
+        [KRYLOV_STAGNATION] = SINTER_STAGNATION,           [KRYLOV_CONVERGED] = SINTER_CONVERGED};
+    return of_stop[control->stop];
+}
+
+void report_add_attempt(sinter_solve_report *report, const choice *chosen,
+                        const krylov_control *control) {
+    report->attempts[report->attempt_count++] =
+        (sinter_attempt){chosen->method,
+                         chosen->preconditioner,
+                         chosen->restart,
+                         reason_of(control),
+                         control->found.iterations - report->iterations,
+                         chosen->why};
+    report->iterations = control->found.iterations;
+}
+
+/* Where only rounding is left, it is what any method trips over. */
+void report_finish(sinter_solve_report *report, const krylov_control *control) {
+    sinter_attempt *last = &report->attempts[report->attempt_count - 1];
+    const krylov_quality *best = &control->found.best;
+    const bool has_failed = control->skips_delivery && control->stop != KRYLOV_NOT_FINITE;
+    const bool is_at_rounding_level = check_is_at_rounding_level(control);
+    if (has_failed && is_at_rounding_level && !control->rules.is_fixed_count)
+        last->reason = SINTER_ROUNDING_LEVEL;
+    report->reason = last->reason;
+    report->method = last->method;
+    report->preconditioner = last->preconditioner;
+    report->residual = sinter_canonical(best->residual);
+    report->relative_residual = sinter_canonical(best->plain);
+    report->scaled_residual = sinter_canonical(best->scaled);
+    report->tolerance = control->rules.tolerance;
+    report->looks_singular = control->found.looks_singular && report->reason != SINTER_CONVERGED &&
+                             !is_at_rounding_level;
+}
+
+sinter_status report_status(const sinter_solve_report *report,
+                            const sinter_solve_options *options) {
+    const bool is_fixed_count = options->tolerance == 0 && options->absolute_tolerance == 0;
+    if (!reasons[report->reason].cause || (is_fixed_count && report->reason != SINTER_NOT_FINITE))
+        return SINTER_OK;
+    return FAIL(SINTER_NOT_CONVERGED,
+                "not converged (%s) after %" PRId64 " iterations, the last method being %s: %s%s. "
+                "The relative residual is %.3g, the scaled one %.3g, and the tolerance %.3g",
+                reasons[report->reason].name, report->iterations,
+                sinter_method_name(report->method), reasons[report->reason].cause,
+                report->looks_singular ? ", and the matrix looks singular" : "",
+                report->relative_residual, report->scaled_residual, report->tolerance);
+}

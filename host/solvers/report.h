@@ -1,0 +1,15 @@
+/* What a solve tells its caller. */
+#ifndef HOST_SOLVERS_REPORT_H
+#define HOST_SOLVERS_REPORT_H
+
+#include "host/solvers/choice.h"
+#include "reductions/krylov/control.h"
+
+void report_add_attempt(sinter_solve_report *report, const choice *chosen,
+                        const krylov_control *control);
+void report_finish(sinter_solve_report *report, const krylov_control *control);
+
+/* SINTER_OK, or SINTER_NOT_CONVERGED with the cause as the thread's latest failure. */
+sinter_status report_status(const sinter_solve_report *report, const sinter_solve_options *options);
+
+#endif

@@ -1,0 +1,98 @@
+#include "host/solvers/system.h"
+
+#include "host/ranks/group.h"
+#include "host/solvers/steps.h"
+
+#include <float.h>
+#include <inttypes.h>
+
+bool system_is_single(const linear_system *system) {
+    return system->setup.dtype == SINTER_F32 || system->setup.dtype == SINTER_C64;
+}
+
+double system_epsilon(const linear_system *system) {
+    return system_is_single(system) ? FLT_EPSILON : DBL_EPSILON;
+}
+
+int system_clamp_exponent(const linear_system *system, int exponent) {
+    const int limit = (system_is_single(system) ? FLT_MAX_EXP : DBL_MAX_EXP) - 2;
+    return exponent > limit ? limit : exponent < -limit ? -limit : exponent;
+}
+
+sinter_status system_open(sinter_context *ctx, linear_system *system) {
+    sinter_tensor *const vectors[] = {&system->x, &system->best, &system->correction,
+                                      &system->r, &system->q,    &system->weights};
+    if (system->setup.matrix)
+        ++system->setup.matrix->references;
+    TRY(ctx->ranks ? steered_executor_open(ctx, &system->run)
+                   : recorded_executor_open(ctx, &system->run));
+    system->memory = (pool){system->run, system->setup.dtype, system->setup.rows, NULL};
+    for (size_t v = 0; v < sizeof vectors / sizeof(sinter_tensor *); ++v)
+        TRY(pool_take_vector(&system->memory, vectors[v]));
+    void *findings;
+    TRY(pool_take_buffer(&system->memory, 1, sizeof *system->findings, &findings));
+    system->findings = findings;
+    return SINTER_OK;
+}
+
+void system_close(linear_system *system) {
+    pool_release(&system->memory);
+    if (system->run)
+        system->run->table->close(system->run);
+    if (system->setup.matrix)
+        csr_release(system->setup.matrix);
+}
+
+/* On ranks, another rank may have wrapped what this one has copied. */
+bool system_may_change(const linear_system *system) {
+    const sinter_csr *a = system->setup.matrix;
+    return a && !a->halo && (!a->owns_arrays || system->run->ctx->ranks);
+}
+
+static sinter_status check_diagonal(const linear_system *system) {
+    const sinter_solver_setup *setup = &system->setup;
+    const csr_facts *facts = &system->facts;
+    if (setup->preconditioner != SINTER_PRECONDITIONER_JACOBI || setup->method == SINTER_MINRES ||
+        facts->zero_diagonal_row < 0 || !facts->is_finite)
+        return SINTER_OK;
+    return ranks_agree(system->run->ctx,
+                       facts->own_zero_diagonal_row < 0
+                           ? SINTER_OK
+                           : REFUSE("Jacobi divides by the diagonal, which is zero in row %" PRId64
+                                    " (counted from 0)",
+                                    facts->own_zero_diagonal_row));
+}
+
+static int exponent_of(double scale) {
+    return isnormal(scale) ? ilogb(scale) : isfinite(scale) ? DBL_MIN_EXP : 0;
+}
+
+static sinter_status survey_matrix(linear_system *system, bool is_first) {
+    const csr_facts before = system->facts;
+    csr_facts *facts = &system->facts;
+    const bool compares = is_first || system->setup.method == SINTER_METHOD_AUTO;
+    TRY(csr_find_facts(system->setup.matrix, compares, &system->weights, system->findings, facts));
+    if (!compares) {
+        facts->asymmetric_row = before.asymmetric_row;
+        facts->asymmetric_column = before.asymmetric_column;
+    }
+    system->is_hermitian = facts->asymmetric_row < 0;
+    const int least = exponent_of(facts->least_scale), largest = exponent_of(facts->largest_scale);
+    const int centre = system_clamp_exponent(system, least + (largest - least) / 2);
+    if (is_first || centre != system->operator_exponent)
+        system->preconditioner_exponent = system->setup.precondition ? -centre : 0;
+    system->operator_exponent = centre;
+    system->centre = ldexp(1, centre);
+    TRY(check_diagonal(system));
+    return step(system->run, &functor_weights_of_scales, SCALARS(sinter_real(system->centre)),
+                VECTORS(&system->weights));
+}
+
+sinter_status system_survey(linear_system *system, bool is_first) {
+    if (system->setup.matrix)
+        return survey_matrix(system, is_first);
+    system->facts = (csr_facts){1, 1, true, false, -1, -1, -1, -1};
+    system->is_hermitian = true;
+    system->centre = 1;
+    return step_fill(system->run, 1, &system->weights);
+}

@@ -1,0 +1,56 @@
+/* The system that a solver was made for: what is known of it, and the vectors that all attempts
+   share. */
+#ifndef HOST_SOLVERS_SYSTEM_H
+#define HOST_SOLVERS_SYSTEM_H
+
+#include "host/ops/csr_survey.h"
+#include "host/solvers/pool.h"
+
+typedef struct linear_system {
+    executor *run;
+    sinter_solver_setup setup; /* with `dtype` and `rows` filled in */
+    int64_t all_rows;          /* of all ranks */
+    pool memory;
+
+    /* x is the solver's own, so that one recording serves any caller's vectors. A method solves for
+       the `correction` of x, from the residual r. q takes products. */
+    sinter_tensor x, best, correction, r, q;
+    sinter_tensor weights; /* `centre` over each row's scale; ones without a matrix */
+    survey_findings *findings;
+
+    csr_facts facts;   /* without a matrix, those of a Hermitian one whose scales are 1 */
+    bool is_hermitian; /* as far as is known */
+    double centre;     /* a power of two amid the rows' scales */
+    /* About how many binary digits A and the caller's preconditioner add to a vector. */
+    int operator_exponent, preconditioner_exponent;
+    /* These stay 0 until a probe. */
+    bool is_probed;
+    bool has_lopsided_preconditioner; /* the caller's is not Hermitian, or not a linear map */
+    double operator_norm;             /* without a matrix */
+} linear_system;
+
+/* `system` starts zeroed but for `setup` and `all_rows`. Close it even if this fails. */
+sinter_status system_open(sinter_context *ctx, linear_system *system);
+void system_close(linear_system *system);
+
+/* Whether the matrix's values may have changed since the last survey. */
+bool system_may_change(const linear_system *system);
+
+/* Finds the facts and the weights. With a matrix it waits, and is collective. */
+sinter_status system_survey(linear_system *system, bool is_first);
+
+/* probe.c. Calls the callbacks a few times, starting from b, to find what a survey would. It waits,
+   is collective, and overwrites `correction`, r and q. */
+sinter_status system_probe(linear_system *system, const sinter_tensor *b);
+
+static inline bool system_has_callbacks(const linear_system *system) {
+    return system->setup.apply || system->setup.precondition;
+}
+
+bool system_is_single(const linear_system *system);
+double system_epsilon(const linear_system *system);
+
+/* The nearest exponent whose power of two, and its inverse, are normal numbers of the type. */
+int system_clamp_exponent(const linear_system *system, int exponent);
+
+#endif
