@@ -17,6 +17,7 @@ typedef enum survey_fact {
     FACT_UNSORTED,
     FACT_NEEDS_ORDER, /* a long row is unsorted, so the other facts wait for SURVEY_SORT */
     FACT_ZERO_DIAGONAL,
+    FACT_WEAK_DIAGONAL,
     FACT_POSITIVE_DIAGONAL,
     FACT_NEGATIVE_DIAGONAL,
     FACT_ASYMMETRIC_ROW,
@@ -186,6 +187,11 @@ SINTER_INLINE double survey_largest(const csr_view *a, const survey_row *row, bo
     return largest;
 }
 
+/* A diagonal entry is weak below this share of its row's scale, which is the root of ε. */
+SINTER_INLINE double survey_weak_share(bool is_single) {
+    return sqrt(is_single ? (double)FLT_EPSILON : DBL_EPSILON);
+}
+
 SINTER_INLINE void survey_scale_row(const csr_survey *job, int64_t index, survey_findings *found) {
     const csr_view *a = &job->matrix;
     const survey_row row = survey_open_row(job, index, false);
@@ -211,6 +217,8 @@ SINTER_INLINE void survey_scale_row(const csr_survey *job, int64_t index, survey
     const sinter_c128 diagonal = survey_diagonal(job, index);
     if (diagonal.re == 0 && diagonal.im == 0)
         survey_offer(found, FACT_ZERO_DIAGONAL, number);
+    if (csr_modulus(a, diagonal) < survey_weak_share(csr_is_single(a)) * scale)
+        survey_offer(found, FACT_WEAK_DIAGONAL, number);
     if (diagonal.re > 0)
         survey_offer(found, FACT_POSITIVE_DIAGONAL, number);
     if (diagonal.re < 0)

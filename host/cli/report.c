@@ -93,6 +93,10 @@ void report_column(FILE *stream, const solve_job *job, const outcome *result, in
     if (!job->chosen->rhs)
         fprintf(stream, "error:   %.2e at most, against the ones that b was made from\n",
                 result->error_against_ones);
+    if (converged && result->error_against_ones > 1e5 * job->chosen->tolerance)
+        fputs("         A is ill-conditioned or singular, so a small residual says little of x. A "
+              "smaller --tol may help.\n",
+              stream);
     if (!converged)
         fprintf(stream, "advice:  %s\n", advise(job, report).text);
     fflush(stream);

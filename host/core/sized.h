@@ -11,8 +11,9 @@ typedef struct sized_layout {
 } sized_layout;
 
 /* `last` is the last field of the release that introduced the type. It never changes. */
-#define SIZED_LAYOUT(type, last, init) \
-    ((sized_layout){offsetof(type, last) + sizeof(((type *)0)->last), sizeof(type), #init})
+#define SIZED_LAYOUT(type, last, init)                                                          \
+    ((sized_layout){offsetof(type, last) + sizeof(__typeof__(((type *)0)->last)), sizeof(type), \
+                    #init})
 
 #define CSR_ARRAYS_LAYOUT SIZED_LAYOUT(sinter_csr_arrays, values, SINTER_CSR_ARRAYS_INIT)
 

@@ -113,6 +113,7 @@ sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_ten
                     .is_finite = !survey_has(&found, FACT_NOT_FINITE),
                     .has_mixed_signs = survey_has(&found, FACT_POSITIVE_DIAGONAL) &&
                                        survey_has(&found, FACT_NEGATIVE_DIAGONAL),
+                    .has_weak_entry = survey_has(&found, FACT_WEAK_DIAGONAL),
                     .zero_diagonal_row = (int64_t)found.least[FACT_ZERO_DIAGONAL],
                     .own_zero_diagonal_row = own_zero < 0 ? -1 : own_zero - own_origin,
                     .asymmetric_row = (int64_t)found.least[FACT_ASYMMETRIC_ROW],

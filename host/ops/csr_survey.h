@@ -7,7 +7,8 @@
 /* Rows and columns count from 0 over all ranks, and are -1 where there is none. */
 typedef struct csr_facts {
     double least_scale, largest_scale; /* of the rows that are not empty; 1 if all are */
-    bool is_finite, has_mixed_signs;   /* the latter is said of the diagonal */
+    bool is_finite;
+    bool has_mixed_signs, has_weak_entry; /* on the diagonal: see survey_weak_share */
     int64_t zero_diagonal_row;
     int64_t own_zero_diagonal_row; /* the first among this rank's rows, counted within them */
     int64_t asymmetric_row, asymmetric_column; /* an entry that its mirror image differs from */

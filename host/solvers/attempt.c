@@ -132,32 +132,41 @@ static int64_t next_pause(const sinter_solve_options *options, int64_t iteration
                                                        : INT64_MAX;
 }
 
+/* Jacobi on a weak diagonal can make a tame matrix look singular, and so can a callback. */
+static bool trusts_null_directions(const attempt *self) {
+    return self->chosen.preconditioner == SINTER_PRECONDITIONER_NONE ||
+           (self->chosen.preconditioner == SINTER_PRECONDITIONER_JACOBI &&
+            (!self->system->facts.has_weak_entry || self->method->needs_definite_m));
+}
+
 static krylov_rules rules_for(const attempt *self, const solve_call *call, patience limits) {
     const linear_system *system = self->system;
     const sinter_solve_options *options = call->options;
     const bool has_matrix = system->setup.matrix != NULL;
-    return (krylov_rules){.tolerance = options->tolerance,
-                          .absolute_tolerance = options->absolute_tolerance,
-                          .max_iterations = options->max_iterations,
-                          .history_capacity = call->history_capacity,
-                          .patience = limits.idle,
-                          .deadline = limits.deadline,
-                          .history = call->history,
-                          .epsilon = system_epsilon(system),
-                          .allowance = has_matrix ? 2 * system_epsilon(system) : 0,
-                          .operator_norm = system->operator_norm,
-                          .level = level_for(system),
-                          .gain_exponent = self->chosen.operator_gain,
-                          .is_fixed_count =
-                              options->tolerance == 0 && options->absolute_tolerance == 0,
-                          .has_guess = options->use_guess != 0,
-                          .has_monitor = options->monitor_every > 0,
-                          .weighs = self->chosen.weighs,
-                          .weighs_rows = weighs_rows(self),
-                          .has_cycles = self->method->has_cycles,
-                          .always_improves = self->method->always_improves && system->is_hermitian,
-                          .b = address_of(call->b),
-                          .b_copy = address_of(has_matrix ? &system->q : &system->correction)};
+    return (krylov_rules){
+        .tolerance = options->tolerance,
+        .absolute_tolerance = options->absolute_tolerance,
+        .max_iterations = options->max_iterations,
+        .history_capacity = call->history_capacity,
+        .patience = limits.idle,
+        .deadline = limits.deadline,
+        .history = call->history,
+        .epsilon = system_epsilon(system),
+        .allowance = has_matrix ? 2 * system_epsilon(system) : 0,
+        .operator_norm = system->operator_norm,
+        .level = level_for(system),
+        .gain_exponent = self->chosen.operator_gain,
+        .is_fixed_count = options->tolerance == 0 && options->absolute_tolerance == 0,
+        .has_guess = options->use_guess != 0,
+        .has_monitor = options->monitor_every > 0,
+        .weighs = self->chosen.weighs,
+        .weighs_rows = weighs_rows(self),
+        .has_cycles = self->method->has_cycles,
+        .always_improves = self->method->always_improves && system_suits_cg(system),
+        .trusts_null_directions = trusts_null_directions(self),
+        .is_unprobed = system_is_unprobed(system),
+        .b = address_of(call->b),
+        .b_copy = address_of(has_matrix ? &system->q : &system->correction)};
 }
 
 static sinter_status store_first_state(const attempt *self, const solve_call *call, patience limits,

@@ -74,8 +74,8 @@ static void add_method(ladder *list, const linear_system *system, sinter_method 
 /* MINRES needs a definite M, which Sinter cannot promise of the caller's. */
 static void add_short_recurrences(ladder *list, const linear_system *system) {
     const csr_facts *facts = &system->facts;
-    const bool may_be_definite = facts->zero_diagonal_row < 0 && !facts->has_mixed_signs;
-    if (!system->is_hermitian || system->has_lopsided_preconditioner) {
+    const bool may_be_definite = system_may_be_definite(system);
+    if (!system_suits_cg(system)) {
         add_method(list, system, SINTER_BICGSTAB,
                    system->is_hermitian ? "the preconditioner is not Hermitian"
                                         : "A is not Hermitian");

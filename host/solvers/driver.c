@@ -106,8 +106,7 @@ static patience patience_for(const linear_system *system, const sinter_solve_rep
     const krylov_method *method = method_of(chosen->method);
     const choice next = next_rung(system, report, chosen);
     const int64_t rows = system->all_rows;
-    const bool is_sound =
-        method->needs_hermitian && (system->is_probed || !system_has_callbacks(system));
+    const bool is_sound = method->needs_hermitian && !system_is_unprobed(system);
     if (method->needs_hermitian && !system->is_hermitian) /* it was named, and may get nowhere */
         return (patience){100 + 2 * rows, INT64_MAX};
     if (!next.why || (is_sound && method->always_improves))
@@ -117,15 +116,18 @@ static patience patience_for(const linear_system *system, const sinter_solve_rep
                       next_is_nearly_direct ? report->iterations + 100 + 3 * rows : INT64_MAX};
 }
 
-/* Whether any method could do better. MINRES's residual is the least there is. */
+/* Whether any method could do better. On what looks semidefinite, MINRES's residual is the least
+   there is. */
 static bool may_go_on(const linear_system *system, const choice *chosen,
                       const krylov_control *control) {
     const krylov_findings *found = &control->found;
-    return control->skips_delivery && found->iterations < control->rules.max_iterations &&
-           system->facts.is_finite && krylov_is_finite(found->best.scaled) &&
+    return krylov_is_failure((krylov_stop)control->stop) &&
+           found->iterations < control->rules.max_iterations && system->facts.is_finite &&
+           krylov_is_finite(found->best.scaled) &&
            !(control->stop == KRYLOV_STAGNATION && check_is_at_rounding_level(control) &&
              found->best.scaled > control->rules.tolerance) &&
-           !(chosen->method == SINTER_MINRES && found->looks_singular);
+           !(chosen->method == SINTER_MINRES && found->looks_singular &&
+             system_may_be_definite(system));
 }
 
 /* The callbacks may be in other units than was assumed, an operator's rounding level is unknown
@@ -171,6 +173,20 @@ static sinter_status run_attempts(driver *self, const solve_call *call, bool has
     return SINTER_OK;
 }
 
+/* What the last attempt has left to the host. */
+static sinter_status deliver_x(driver *self, const solve_call *call, krylov_control *control) {
+    linear_system *system = &self->system;
+    executor *run = system->run;
+    int unused;
+    if (control->offers_last)
+        TRY(system_probe(system, call->b));
+    const bool takes_last = control->offers_last && system_suits_cg(system);
+    if (takes_last)
+        control->found.best = control->last;
+    TRY(step_assign(run, takes_last ? &system->x : &system->best, call->x));
+    return run->table->load(run, self->current.work->state, &unused, sizeof unused); /* to wait */
+}
+
 sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,
                            const sinter_tensor *b, const sinter_tensor *x,
                            sinter_solve_report *report) {
@@ -183,11 +199,8 @@ sinter_status driver_solve(driver *self, const sinter_solve_options *options, bo
         TRY(system_survey(system, false));
     TRY(run->table->defer(run, place_history(self, history_on_host, &call)));
     TRY(run_attempts(self, &call, system_may_change(system), &control, report));
-    if (control.skips_delivery) {
-        TRY(step_assign(run, &system->best, x));
-        TRY(run->table->load(run, self->current.work->state, &control,
-                             sizeof control)); /* to wait */
-    }
+    if (control.skips_delivery)
+        TRY(deliver_x(self, &call, &control));
     report_finish(report, &control);
     return run->table->agree(run, deliver_history(run, &call, control.found.iterations));
 }

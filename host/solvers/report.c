@@ -47,7 +47,8 @@ void report_add_attempt(sinter_solve_report *report, const choice *chosen,
 void report_finish(sinter_solve_report *report, const krylov_control *control) {
     sinter_attempt *last = &report->attempts[report->attempt_count - 1];
     const krylov_quality *best = &control->found.best;
-    const bool has_failed = control->skips_delivery && control->stop != KRYLOV_NOT_FINITE;
+    const bool has_failed =
+        krylov_is_failure((krylov_stop)control->stop) && control->stop != KRYLOV_NOT_FINITE;
     const bool is_at_rounding_level = check_is_at_rounding_level(control);
     if (has_failed && is_at_rounding_level && !control->rules.is_fixed_count)
         last->reason = SINTER_ROUNDING_LEVEL;

@@ -91,7 +91,7 @@ static sinter_status survey_matrix(linear_system *system, bool is_first) {
 sinter_status system_survey(linear_system *system, bool is_first) {
     if (system->setup.matrix)
         return survey_matrix(system, is_first);
-    system->facts = (csr_facts){1, 1, true, false, -1, -1, -1, -1};
+    system->facts = (csr_facts){1, 1, true, false, false, -1, -1, -1, -1};
     system->is_hermitian = true;
     system->centre = 1;
     return step_fill(system->run, 1, &system->weights);

@@ -47,6 +47,20 @@ static inline bool system_has_callbacks(const linear_system *system) {
     return system->setup.apply || system->setup.precondition;
 }
 
+static inline bool system_is_unprobed(const linear_system *system) {
+    return system_has_callbacks(system) && !system->is_probed;
+}
+
+/* Whether A and M are Hermitian, as far as is known. */
+static inline bool system_suits_cg(const linear_system *system) {
+    return system->is_hermitian && !system->has_lopsided_preconditioner;
+}
+
+/* Whether its diagonal could be that of a definite matrix. */
+static inline bool system_may_be_definite(const linear_system *system) {
+    return system->facts.zero_diagonal_row < 0 && !system->facts.has_mixed_signs;
+}
+
 bool system_is_single(const linear_system *system);
 double system_epsilon(const linear_system *system);
 

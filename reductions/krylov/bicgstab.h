@@ -41,6 +41,8 @@ SINTER_INLINE krylov_stop bicgstab_lose_shadow(bicgstab_state *state) {
 SINTER_INLINE void bicgstab_take_alpha(bicgstab_state *state, sinter_c128 shadow_v, double vv) {
     krylov_control *solve = &state->solve;
     state->v_norm = sqrt(vv);
+    if (krylov_stops_for_units(solve, state->v_norm / state->shadow_norm))
+        return;
     if (!krylov_is_finite(vv)) {
         solve->stop = KRYLOV_NOT_FINITE;
     } else if (vv > 0 && !bicgstab_is_noise(state, shadow_v, state->v_norm)) {

@@ -48,17 +48,20 @@ SINTER_INLINE bool cg_looks_indefinite(const cg_state *cg, double pq) {
     return pq == 0 || krylov_sign_changed(cg->last_pq, pq);
 }
 
-/* 1 / alpha lies among the eigenvalues of M A. */
+/* 1 / alpha lies among the eigenvalues of M A, and seldom near their ends. So this much of a spread
+   shows a null direction. */
 SINTER_INLINE void cg_watch_alpha(cg_state *cg, double alpha) {
     if (cg->least_alpha == 0 || fabs(alpha) < cg->least_alpha)
         cg->least_alpha = fabs(alpha);
-    else if (fabs(alpha) > krylov_singular_condition(&cg->solve) * cg->least_alpha)
+    else if (fabs(alpha) > (krylov_is_single(&cg->solve) ? 1e6 : 1e12) * cg->least_alpha)
         cg->solve.met_null_direction = true;
 }
 
 /* `rr` and `ss` are the squares of the residual's plain and scaled norms. */
 SINTER_INLINE void cg_end_iteration(cg_state *cg, double rr, double ss, double rz) {
     const double pq = cg->pq[0], alpha = cg->rz / pq;
+    if (cg->solve.rules.is_unprobed && krylov_stops_for_units(&cg->solve, fabs(pq / cg->rz)))
+        return;
     const bool is_indefinite = cg_looks_indefinite(cg, pq);
     if (is_indefinite || !krylov_is_finite(pq) || !krylov_is_finite(alpha)) {
         cg->solve.pending = 0; /* x keeps its last good value */

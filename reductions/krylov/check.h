@@ -44,12 +44,13 @@ SINTER_INLINE bool check_is_at_rounding_level(const krylov_control *solve) {
 }
 
 /* Along a null direction x grows and gains nothing, until its size against the residual of before
-   is that of a singular matrix. In a method that merely diverges, the residual grows with x. */
+   means a condition number of 1e12, or of 1 / ε in single precision. In a method that merely
+   diverges, the residual grows with x. */
 SINTER_INLINE bool check_has_grown(const krylov_control *solve, const krylov_quality *x) {
     const krylov_quality *before = &solve->found.landmark;
     const double epsilon = solve->rules.epsilon;
     return x->noise > 100 * before->noise &&
-           x->noise >= krylov_singular_condition(solve) * epsilon * before->scaled &&
+           x->noise >= fmin(1.0, 1e12 * epsilon) * before->scaled &&
            x->scaled * sqrt(epsilon) <= x->noise;
 }
 
@@ -60,7 +61,8 @@ SINTER_INLINE void check_watch_growth(krylov_control *solve, krylov_quality *x) 
         found->landmark = *x;
         found->looks_singular &= check_is_huge(solve, x);
     }
-    found->looks_singular |= x->has_grown || solve->met_null_direction;
+    found->looks_singular |=
+        x->has_grown || (solve->met_null_direction && solve->rules.trusts_null_directions);
 }
 
 /* A far larger x is not worth a gain in the third digit. */
@@ -103,6 +105,9 @@ SINTER_INLINE krylov_stop check_verdict(krylov_control *solve, const krylov_qual
         return stop;
     if (found->iterations >= rules->max_iterations)
         return KRYLOV_ITERATION_LIMIT;
+    solve->empty_starts = solve->steps == 0 ? solve->empty_starts + 1 : 0;
+    if (solve->empty_starts > 3)
+        return KRYLOV_BREAKDOWN;
     if (rules->is_fixed_count || stop == KRYLOV_UNSTARTED)
         return KRYLOV_RESTART;
     /* Below ε times its start, a recurrence says nothing more. */
@@ -174,9 +179,16 @@ SINTER_INLINE void check_set_flags(krylov_control *solve, krylov_stop verdict) {
     solve->done = verdict >= KRYLOV_ITERATION_LIMIT;
     solve->stop = solve->done ? (int)verdict : KRYLOV_RUNNING;
     solve->skips_start = verdict != KRYLOV_RESTART;
-    /* After any other end the host may try again, and x must outlast a failing callback. */
-    solve->skips_delivery = verdict != KRYLOV_CONVERGED && verdict != KRYLOV_HALTED &&
-                            verdict != KRYLOV_ITERATION_LIMIT;
+    /* The caller's x must outlast a callback that fails later on. */
+    solve->skips_delivery = !solve->done || krylov_is_failure(verdict) || solve->offers_last;
+}
+
+/* Below 1e-140 of b, the squares of a residual near the end of a double's range. */
+SINTER_INLINE bool check_passes(const krylov_rules *rules, const krylov_quality *x,
+                                const check_norms *norms) {
+    const double tolerance = fmax(rules->tolerance, 1e-140);
+    return (x->residual <= rules->absolute_tolerance && rules->absolute_tolerance > 0) ||
+           (x->scaled <= tolerance && norms->plain_beyond <= tolerance);
 }
 
 /* `norms` are relative to b. */
@@ -195,13 +207,16 @@ SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, 
     if (is_finite)
         check_watch_growth(solve, &x);
     const bool has_drifted = !is_unstarted && check_own_norm(solve, norms) > 1.5 * solve->estimate;
-    const bool passes = (residual <= rules->absolute_tolerance && rules->absolute_tolerance > 0) ||
-                        (x.scaled <= rules->tolerance && norms->plain_beyond <= rules->tolerance);
     const krylov_stop verdict = !is_finite ? KRYLOV_NOT_FINITE
-                                : passes   ? KRYLOV_CONVERGED
-                                           : check_verdict(solve, &x, norms, has_drifted);
-    solve->keeps_x = is_unstarted || check_is_better(&x, &found->best) ||
-                     check_last_is_best(solve, &x, verdict, has_drifted);
+                                : check_passes(rules, &x, norms)
+                                    ? KRYLOV_CONVERGED
+                                    : check_verdict(solve, &x, norms, has_drifted);
+    const bool is_better = is_unstarted || check_is_better(&x, &found->best);
+    const bool is_answer = check_last_is_best(solve, &x, verdict, has_drifted);
+    solve->last = x;
+    solve->offers_last = is_answer && !is_better && verdict == KRYLOV_ITERATION_LIMIT &&
+                         rules->is_unprobed && !rules->is_fixed_count;
+    solve->keeps_x = is_better || (is_answer && !solve->offers_last);
     if (solve->keeps_x != 0)
         found->best = x;
     if (verdict == KRYLOV_RESTART)
@@ -222,15 +237,17 @@ SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, 
     check_set_flags(solve, verdict);
 }
 
-/* Takes the sums of squares. Terms that overflow excuse nothing. */
-SINTER_INLINE void check_take_sums(krylov_control *solve, double plain, double scaled,
+/* Takes the sums of squares. `faint` is the plain one of its least terms, times 2^1200, since the
+   absolute tolerance may lie any way below b. Terms that overflow excuse nothing. */
+SINTER_INLINE void check_take_sums(krylov_control *solve, double plain, double faint, double scaled,
                                    double plain_beyond, double scaled_beyond, double terms) {
     const krylov_findings *found = &solve->found;
+    const double norm = plain < 0x1p-800 ? sqrt(faint) * 0x1p-600 : sqrt(plain);
     const check_norms norms = {
-        sqrt(plain) / found->b_plain, sqrt(scaled) / found->b_scaled,
+        norm / found->b_plain, sqrt(scaled) / found->b_scaled,
         sqrt(krylov_is_finite(terms) ? plain_beyond : plain) / found->b_plain,
         sqrt(scaled_beyond) / found->b_scaled, sqrt(terms) / found->b_scaled};
-    check_judge(solve, &norms, ldexp(sqrt(plain), -found->exponent - found->plain_exponent));
+    check_judge(solve, &norms, ldexp(norm, -found->exponent - found->plain_exponent));
 }
 
 /* The residual of x = 0 is b. With b = 0 that x is the answer, whatever the guess. */
@@ -244,7 +261,7 @@ SINTER_INLINE void check_take_b(krylov_control *solve, double plain, double scal
     found->b_plain = sqrt(plain);
     found->b_scaled = sqrt(scaled);
     if (!solve->rules.has_guess)
-        check_take_sums(solve, plain, scaled, plain, scaled, scaled);
+        check_take_sums(solve, plain, 0, scaled, plain, scaled, scaled);
 }
 
 #endif

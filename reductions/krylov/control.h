@@ -43,11 +43,13 @@ typedef struct krylov_rules {
     int level;            /* the method gets a residual whose norm is about 2^level */
     int gain_exponent;    /* the method's operator is A times 2^gain_exponent */
     bool is_fixed_count, has_guess, has_monitor;
-    bool weighs;              /* the method's estimate is of the scaled residual */
-    bool weighs_rows;         /* and its very equations are scaled */
-    bool has_cycles;          /* a check always costs the method a restart */
-    bool always_improves;     /* in a norm of its own, which the residual may not show */
-    vector_address b, b_copy; /* the caller's, and where a check wants it */
+    bool weighs;                 /* the method's estimate is of the scaled residual */
+    bool weighs_rows;            /* and its very equations are scaled */
+    bool has_cycles;             /* a check always costs the method a restart */
+    bool always_improves;        /* in a norm of its own, which the residual may not show */
+    bool trusts_null_directions; /* those that the method meets are A's, and not M's */
+    bool is_unprobed;            /* it has callbacks, of which nothing is known yet */
+    vector_address b, b_copy;    /* the caller's, and where a check wants it */
 } krylov_rules;
 
 /* A power of two as two factors, since one may lie outside the range of the vectors' type. */
@@ -95,10 +97,14 @@ typedef struct krylov_control {
 
     /* For check.h alone. */
     bool masks;
-    int idle_checks;
+    int idle_checks, empty_starts;
     double start, least_scaled, least_beyond;
     double keeps_x, weighs_rows, mask_allowance; /* the scalars of its functors */
     krylov_factor to_method, from_method;
+
+    /* At the iteration limit: x is the answer if the callbacks prove to be Hermitian. */
+    bool offers_last;
+    krylov_quality last;
 
     krylov_rules rules;
     krylov_findings found;
@@ -106,6 +112,11 @@ typedef struct krylov_control {
 
 SINTER_INLINE bool krylov_is_finite(double value) {
     return fabs(value) < HUGE_VAL;
+}
+
+/* Whether another attempt might follow this end. */
+SINTER_INLINE bool krylov_is_failure(krylov_stop stop) {
+    return stop > KRYLOV_HALTED && stop < KRYLOV_CONVERGED;
 }
 
 SINTER_INLINE bool krylov_is_single(const krylov_control *solve) {
@@ -116,9 +127,14 @@ SINTER_INLINE bool krylov_sign_changed(double before, double now) {
     return (before > 0 && now < 0) || (before < 0 && now > 0);
 }
 
-/* The condition number from which a matrix looks singular, in single and in double precision. */
-SINTER_INLINE double krylov_singular_condition(const krylov_control *solve) {
-    return krylov_is_single(solve) ? 1e6 : 1e12;
+/* Takes how much A M has stretched a vector. Callbacks may be in units that the method's sums
+   cannot hold, and then it gives up, so that the host probes them. */
+SINTER_INLINE bool krylov_stops_for_units(krylov_control *solve, double stretch) {
+    const double limit = krylov_is_single(solve) ? 0x1p64 : 0x1p256;
+    if (!solve->rules.is_unprobed || solve->steps > 0 || (stretch < limit && stretch * limit > 1))
+        return false;
+    solve->stop = KRYLOV_STAGNATION;
+    return true;
 }
 
 SINTER_INLINE void krylov_record(krylov_control *solve, double progress) {

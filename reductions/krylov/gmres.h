@@ -88,6 +88,8 @@ SINTER_INLINE void gmres_end_iteration(gmres_state *state, double ww) {
     const sinter_c128 top = gmres_rotate_column(state, j, &inherited), before = state->rhs[j];
     const double below = sqrt(ww), size = sinter_c128_modulus(top),
                  diagonal = sinter_hypot(size, below);
+    if (krylov_stops_for_units(solve, diagonal))
+        return;
     if (!krylov_is_finite(diagonal)) {
         solve->stop = KRYLOV_NOT_FINITE;
         return;

@@ -41,6 +41,8 @@ SINTER_INLINE void minres_start(minres_state *state, double rz) {
 SINTER_INLINE void minres_reflect(minres_state *state, double qz) {
     krylov_control *solve = &state->solve;
     const double alpha = state->alpha[0], beta = sqrt(fabs(qz));
+    if (krylov_stops_for_units(solve, fabs(alpha) + beta))
+        return;
     if (!krylov_is_finite(alpha + beta) || state->sign * qz < 0) {
         solve->stop = krylov_is_finite(alpha + beta) ? KRYLOV_INDEFINITE : KRYLOV_NOT_FINITE;
         return;

@@ -29,6 +29,7 @@ SINTER_INLINE void pipelined_start(pipelined_state *state, double ru, double wu)
                                     : cg_take_rz(cg, ru, true);
     cg->solve.stop = (int)(verdict == KRYLOV_RUNNING ? pipelined_take_pq(state, wu) : verdict);
     state->skips_trial = true;
+    krylov_stops_for_units(&cg->solve, fabs(wu / ru));
 }
 
 /* `ps` measures the <p, A p> that the step has just used. Once they differ by a hundredth, going on

@@ -35,6 +35,12 @@ Test(cli_defaults, a_singular_matrix_is_named_as_such) {
     cr_expect_float_eq(json_member(run.out, "relative_residual"), 13 / sqrt(2 * 85), 1e-9);
 }
 
+Test(cli_defaults, a_small_residual_with_a_wrong_x_is_pointed_out) {
+    write_text("flat.mtx", BANNER("array real symmetric") "2 2\n1\n2\n4\n");
+    expect_contains(run_expecting(0, "flat.mtx").out, "A is ill-conditioned or singular");
+    cr_expect_null(strstr(run_expecting(0, "spd.mtx").out, "ill-conditioned"));
+}
+
 Test(cli_defaults, a_row_is_a_right_hand_side) {
     write_text("row.mtx", BANNER("array real general") "1 2\n6\n7\n");
     run_expecting(0, "spd.mtx --rhs row.mtx --output x.mtx");

@@ -18,6 +18,7 @@ static void *shorten(old_struct *room, const void *current, size_t old_size) {
     return room->bytes;
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `init` is a list in braces
 #define OLD(type, init, old_size) ((type *)shorten(&(old_struct){0}, &(type)init, old_size))
 
 static void assert_kept_to(const void *old, size_t old_size) {

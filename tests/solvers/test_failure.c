@@ -36,6 +36,20 @@ BACKEND_TEST(failure, single_precision_poisson_ends_at_rounding_level) {
     matrix_free(&a);
 }
 
+/* The condition number is 1.6e6, and x is right to its last digits. */
+BACKEND_TEST(failure, a_long_rod_in_single_precision_is_not_singular) {
+    enum { ROWS = 2000 };
+    host_matrix a = tridiagonal_matrix(SINTER_F32, ROWS, (stencil){-1, 2, -1, 0});
+    linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
+    OK(sinter_fill(ctx, sinter_real(0.7), &system.b.view));
+    system_solve(&system, SINTER_ROUNDING_LEVEL);
+    number parabola[ROWS];
+    for (int i = 0; i < ROWS; ++i)
+        parabola[i] = 0.35 * (i + 1) * (ROWS - i);
+    cr_assert(!system.report.looks_singular && system_error(&system, parabola) < 1e-4);
+    matrix_free(&a);
+}
+
 /* No x gets below b's part along the ones, which is `imbalance` of it. */
 static void assert_floats(sinter_context *ctx, sinter_dtype dtype, int64_t side, double imbalance) {
     host_matrix a = grid_matrix(dtype, (grid){side, .floats = true});
@@ -143,5 +157,69 @@ BACKEND_TEST(failure, a_fixed_count_runs_past_rounding_level_but_fails_on_nan) {
         cr_assert_eq(system.report.attempt_count, 1);
         matrix_free(&a);
         free(b);
+    }
+}
+
+/* x is a unit vector, so each restart gains digits until the range of doubles ends. */
+BACKEND_TEST(failure, a_fixed_count_ends_when_the_residual_vanishes) {
+    for (uint64_t seed = 0; seed < 70; ++seed) {
+        enum { ROWS = 6 };
+        number *values = random_numbers(&(random_source){60 + seed}, SINTER_F64, 0, ROWS * ROWS),
+               b[ROWS];
+        const sinter_method method = (sinter_method)(seed % (SINTER_METHOD_AUTO + 1));
+        for (int i = 0; i < ROWS; ++i) {
+            for (int j = 0; j < i && needs_hermitian(method); ++j)
+                values[j * ROWS + i] = values[i * ROWS + j];
+            values[i * ROWS + i] += ROWS;
+        }
+        for (int i = 0; i < ROWS; ++i)
+            b[i] = values[i * ROWS];
+        host_matrix a = dense_matrix(SINTER_F64, ROWS, values);
+        linear_system system = system_open_with(ctx, &a, b, setup_for(method, seed % 2));
+        system.options.tolerance = 0;
+        system.options.max_iterations = 500;
+        OK(sinter_solve(ctx, system.solver, &system.options, &system.b.view, &system.x.view,
+                        &system.report));
+        cr_assert(system.report.reason == SINTER_CONVERGED &&
+                      system_error(&system, (number[ROWS]){1}) < 1e-139,
+                  "seed %d: %s", (int)seed, sinter_reason_name(system.report.reason));
+        system_close(&system);
+        matrix_free(&a);
+        free(values);
+    }
+}
+
+static double residual_at_the_limit(sinter_context *ctx, stencil weights) {
+    host_matrix a = tridiagonal_matrix(SINTER_F64, 100, weights);
+    sinter_solver_setup setup = DEFAULT_SETUP;
+    setup.rows = a.rows;
+    setup.apply = stencil_apply;
+    setup.apply_user = &weights;
+    linear_system system = system_open_with(ctx, &a, NULL, setup);
+    OK(sinter_fill(ctx, sinter_real(1), &system.b.view));
+    system.options.max_iterations = 10;
+    system_solve(&system, SINTER_ITERATION_LIMIT);
+    matrix_free(&a);
+    return system.report.relative_residual;
+}
+
+BACKEND_TEST(failure, an_operator_must_prove_hermitian_for_cg_to_return_its_last) {
+    cr_assert_gt(residual_at_the_limit(ctx, (stencil){-1, 2, -1, 0}), 1);
+    cr_assert_eq(residual_at_the_limit(ctx, (stencil){-1.5, 2, -0.5, 0}), 1);
+}
+
+BACKEND_TEST(failure, a_weak_diagonal_entry_is_no_null_direction) {
+    for (int variant = 0; variant < 8; ++variant) {
+        const sinter_dtype dtype = variant % 2 ? SINTER_F32 : SINTER_F64;
+        const double weak = (variant / 2 % 2 ? 1 : -1) * (variant % 2 ? 1e-16 : 1e-32);
+        host_matrix a =
+            dense_matrix(dtype, 3, (number[]){2, 1, 1, 1, 2, 0.5, variant / 4 ? 1 : -1, 0.5, weak});
+        linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
+        system_solve(&system, SINTER_CONVERGED);
+        cr_assert_lt(system_error(&system, NULL), 1e-4);
+        system = system_open_with(ctx, &a, NULL, setup_for(SINTER_GMRES, true));
+        system_try(&system);
+        cr_assert_not(system.report.looks_singular);
+        matrix_free(&a);
     }
 }

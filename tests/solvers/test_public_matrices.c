@@ -104,7 +104,8 @@ BACKEND_TEST(data, a_near_miss_is_not_stagnation) {
 }
 
 /* system_try holds "converged" against the oracle's two residuals. The error is what the condition
-   number allows: it is 1e12 for adder_dcop_05 and 4e14 for nnc1374, so nothing is left to hold. */
+   number allows: with scaled rows it is 3e10 for adder_dcop_05 and 4e14 for nnc1374, so nothing is
+   left to hold. */
 BACKEND_TEST(data, the_defaults_solve_all_but_the_hardest) {
     static const struct {
         const char *name;

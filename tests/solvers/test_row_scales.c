@@ -106,6 +106,17 @@ BACKEND_TEST(row_scales, the_absolute_tolerance_is_enough) {
     matrix_free(&a);
 }
 
+BACKEND_TEST(row_scales, a_residual_far_below_b_still_counts_against_the_absolute_tolerance) {
+    host_matrix a = diagonal_matrix(SINTER_F64, 2, (double[]){1e170, 1});
+    linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
+    system.x = place_doubles(ctx, 2, (double[]){1, 0});
+    system.options.use_guess = 1;
+    system.options.absolute_tolerance = 1e-10;
+    system_solve(&system, SINTER_CONVERGED);
+    cr_assert_lt(system_error(&system, NULL), 1e-10);
+    matrix_free(&a);
+}
+
 BACKEND_TEST(row_scales, an_empty_row_has_scale_1_and_repeats_add_up) {
     host_matrix a = matrix_begin(SINTER_F64, 3, 3, 4);
     matrix_append(&a, 0, 1e6);

@@ -65,7 +65,7 @@ BACKEND_TEST(units, change_nothing_and_powers_of_two_no_bit) {
     }
 }
 
-/* Nothing is known of them until a solve fails, so that solve may take some iterations more. */
+/* Nothing is known of them until the first step. */
 BACKEND_TEST(units, of_callbacks_are_found_out) {
     for (sinter_method method = SINTER_CG; method <= SINTER_METHOD_AUTO; ++method) {
         for (sinter_dtype dtype = SINTER_F32; dtype <= SINTER_F64; ++dtype) {
@@ -87,7 +87,7 @@ BACKEND_TEST(units, of_callbacks_are_found_out) {
                 setup.precondition_user = &inverse;
                 linear_system system = system_open_with(ctx, &a, NULL, setup);
                 system_solve(&system, SINTER_CONVERGED);
-                cr_assert(system.report.iterations < 50 && system_error(&system, NULL) < 1e-3,
+                cr_assert(system.report.iterations < 25 && system_error(&system, NULL) < 1e-3,
                           "%s, %s, variant %d: %d iterations", sinter_method_name(method),
                           sinter_dtype_name(dtype), variant, (int)system.report.iterations);
                 system_close(&system);

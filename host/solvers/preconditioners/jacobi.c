@@ -18,10 +18,14 @@ static sinter_status refresh(preconditioner *m) {
     const linear_system *system = m->system;
     executor *run = system->run;
     TRY(run->table->defer(run, csr_copy_diagonal(system->setup.matrix, m->diagonal)));
-    return step(run,
-                m->needs.is_definite ? &functor_jacobi_positive_factors : &functor_jacobi_factors,
-                SCALARS(sinter_real(system->centre), sinter_real(m->needs.weighs_rows)),
-                VECTORS(&system->weights, m->diagonal));
+    const sinter_scalar centre = sinter_real(system->centre);
+    const sinter_tensor *const vectors[] = {&system->weights, m->diagonal};
+    return m->needs.is_definite
+               ? step(run, &functor_jacobi_positive_factors,
+                      SCALARS(centre, sinter_real(survey_weak_share(system_is_single(system)))),
+                      vectors)
+               : step(run, &functor_jacobi_factors,
+                      SCALARS(centre, sinter_real(m->needs.weighs_rows)), vectors);
 }
 
 const preconditioner_kind jacobi_preconditioner = {"jacobi", sizeof(jacobi), .set_up = set_up,
