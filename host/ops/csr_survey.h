@@ -15,8 +15,7 @@ typedef struct csr_facts {
 } csr_facts;
 
 /* Writes the largest modulus of each row to `scales`. Unless it `compares`, it may leave the
-   asymmetric entry unfound. Waits, and is collective. `findings` is room in the context's memory.
- */
+   asymmetric entry unfound. Waits, and is collective. `findings` is scratch on the device. */
 sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_tensor *scales,
                              survey_findings *findings, csr_facts *facts);
 

@@ -30,8 +30,7 @@ sinter_status check_correct_x(const linear_system *system, const krylov_control 
                 VECTORS(&system->correction, &system->x));
 }
 
-/* With a matrix it is exact but for one rounding. A callback's product is as the callback gives it.
- */
+/* With a matrix it is exact but for one rounding. A callback's product is as given. */
 static sinter_status recompute_residual(const linear_system *system,
                                         const krylov_control *control) {
     executor *run = system->run;

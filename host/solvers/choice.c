@@ -49,8 +49,7 @@ static bool should_weigh(const linear_system *system, sinter_preconditioner prec
                          : 1 / sqrt(system_epsilon(system)));
 }
 
-/* A gain costs a pass too, and changes no bit, so it is only for sizes that could leave the range.
- */
+/* A gain costs a pass too, and changes no bit, so it is only for extreme sizes. */
 static int gain_for(const linear_system *system, int exponent) {
     return abs(exponent) > (system_is_single(system) ? 32 : 128) ? -exponent : 0;
 }

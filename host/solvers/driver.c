@@ -1,9 +1,7 @@
 #include "host/solvers/driver.h"
 
-#include "host/ops/transfer.h"
 #include "host/ranks/group.h"
 #include "host/solvers/report.h"
-#include "reductions/counts.h"
 #include "reductions/krylov/check.h"
 
 /* A probe can add one try of the first choice, and change the ladder once. */
@@ -37,46 +35,9 @@ sinter_status driver_open(sinter_context *ctx, driver *self) {
 
 void driver_close(driver *self) {
     attempt_release(&self->current);
-    if (self->history)
-        self->system.run->table->free_state(self->system.run, self->history);
+    history_release(self->system.run, &self->history);
     system_close(&self->system);
 }
-
-/* ---- The history ---- */
-
-/* A history that the finish hooks cannot reach goes to a buffer, which later solves reuse. */
-static sinter_status place_history(driver *self, bool on_host, solve_call *call) {
-    const sinter_solve_options *options = call->options;
-    executor *run = self->system.run;
-    if (!options->history)
-        return SINTER_OK;
-    const int64_t capacity = options->history_capacity <= options->max_iterations
-                                 ? options->history_capacity
-                                 : options->max_iterations + 1;
-    const bool is_in_reach = !context_is_gpu(run->ctx) || on_host == run->table->is_steered;
-    if (!is_in_reach && capacity > self->history_capacity) {
-        void *grown;
-        TRY(run->table->take_state(run, capacity, sizeof(double), &grown));
-        run->table->free_state(run, self->history);
-        self->history = grown;
-        self->history_capacity = capacity;
-    }
-    call->history = is_in_reach ? options->history : self->history;
-    call->history_capacity = capacity;
-    return SINTER_OK;
-}
-
-static sinter_status deliver_history(const executor *run, const solve_call *call,
-                                     int64_t iterations) {
-    double *history = call->options->history;
-    const size_t bytes = (size_t)least_of(iterations + 1, call->history_capacity) * sizeof *history;
-    if (call->history == history)
-        return SINTER_OK;
-    return run->table->is_steered ? upload_bytes(run->ctx, call->history, history, bytes)
-                                  : download_bytes(run->ctx, call->history, history, bytes);
-}
-
-/* ---- From one attempt to the next ---- */
 
 static bool was_tried(const sinter_solve_report *report, const choice *chosen) {
     for (int a = 0; a < report->attempt_count; ++a)
@@ -86,8 +47,7 @@ static bool was_tried(const sinter_solve_report *report, const choice *chosen) {
     return false;
 }
 
-/* The first rung that is neither `current` nor in the report. Its `why` is NULL if there is none.
- */
+/* The first rung that is neither `current` nor in the report. With none, `why` is NULL. */
 static choice next_rung(const linear_system *system, const sinter_solve_report *report,
                         const choice *current) {
     const ladder list = ladder_for(system);
@@ -197,10 +157,10 @@ sinter_status driver_solve(driver *self, const sinter_solve_options *options, bo
     run->table->reset(run);
     if (system_may_change(system))
         TRY(system_survey(system, false));
-    TRY(run->table->defer(run, place_history(self, history_on_host, &call)));
+    TRY(run->table->defer(run, history_place(run, &self->history, history_on_host, &call)));
     TRY(run_attempts(self, &call, system_may_change(system), &control, report));
     if (control.skips_delivery)
         TRY(deliver_x(self, &call, &control));
     report_finish(report, &control);
-    return run->table->agree(run, deliver_history(run, &call, control.found.iterations));
+    return run->table->agree(run, history_deliver(run, &call, control.found.iterations));
 }

@@ -1,16 +1,14 @@
-/* A solve: attempts, one after another from the best x so far, until one converges or none is left.
- */
+/* A solve: attempts, each from the best x so far, until one converges or none is left. */
 #ifndef HOST_SOLVERS_DRIVER_H
 #define HOST_SOLVERS_DRIVER_H
 
-#include "host/solvers/attempt.h"
+#include "host/solvers/history.h"
 
 typedef struct driver {
     linear_system system;
     attempt current;
-    choice worked;   /* in the last solve that had to change its method; else its `why` is NULL */
-    double *history; /* in the executor's state, for a caller's that is not */
-    int64_t history_capacity;
+    choice worked; /* in the last solve that had to change its method; else its `why` is NULL */
+    history_buffer history;
 } driver;
 
 /* `self` starts zeroed but for its system's `setup` and `all_rows`. Collective. Close it even if

@@ -20,8 +20,7 @@ typedef struct preconditioner_kind {
     size_t bytes; /* of its struct, which begins with a `preconditioner` */
     /* Takes its memory from m->memory, and sets m->diagonal or m->is_identity if either holds. */
     sinter_status (*set_up)(preconditioner *m);
-    /* May be NULL. Follows the matrix's values: after set_up, and whenever they may have changed.
-     */
+    /* May be NULL. Follows the matrix's values: after set_up, and when they may have changed. */
     sinter_status (*refresh)(preconditioner *m);
     /* y = M x. May be NULL if M is always a diagonal or the identity. */
     sinter_status (*apply)(const preconditioner *m, const sinter_tensor *x, const sinter_tensor *y);

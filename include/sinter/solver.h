@@ -145,8 +145,7 @@ typedef struct sinter_solver_info {
     sinter_preconditioner preconditioner;
     int restart;
     const char *why; /* as in sinter_attempt */
-    /* The first entry that is not the conjugate of its mirror image up to rounding, or -1 and -1.
-     */
+    /* The first entry that is not its mirror image's conjugate up to rounding, or -1 and -1. */
     int64_t asymmetric_row, asymmetric_column;
 } sinter_solver_info;
 

@@ -1,5 +1,4 @@
-/* Defines BUILTIN_FUNCTOR so that including a list of functors makes their loops and descriptors.
- */
+/* Defines BUILTIN_FUNCTOR so that a list of functors makes their loops and descriptors. */
 #ifndef SINTER_REDUCTIONS_BUILTIN_DEFINE_H
 #define SINTER_REDUCTIONS_BUILTIN_DEFINE_H
 

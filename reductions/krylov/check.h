@@ -150,8 +150,7 @@ SINTER_INLINE void check_restart(krylov_control *solve, const check_norms *norms
 }
 
 /* Sets the estimate at which x should pass, if all its norms fall alike. The test that the method
-   can see comes first. After a near miss it aims past the tolerance, and further after a restart.
- */
+   can see comes first. After a near miss it aims past the tolerance, the more so on a restart. */
 SINTER_INLINE void check_aim(krylov_control *solve, const krylov_quality *x,
                              const check_norms *norms, bool resumes) {
     const krylov_rules *rules = &solve->rules;
@@ -183,7 +182,7 @@ SINTER_INLINE void check_set_flags(krylov_control *solve, krylov_stop verdict) {
     solve->skips_delivery = !solve->done || krylov_is_failure(verdict) || solve->offers_last;
 }
 
-/* Below 1e-140 of b, the squares of a residual near the end of a double's range. */
+/* A residual below 1e-140 of b always passes, since its squares would soon underflow. */
 SINTER_INLINE bool check_passes(const krylov_rules *rules, const krylov_quality *x,
                                 const check_norms *norms) {
     const double tolerance = fmax(rules->tolerance, 1e-140);

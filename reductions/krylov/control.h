@@ -197,8 +197,7 @@ SINTER_INLINE double krylov_condition(double y, double largest, int column) {
     return largest * y / sqrt(column + 1.0);
 }
 
-/* Ends the cycle if R is singular to rounding, since a step along its last column would be noise.
- */
+/* Ends the cycle if R is singular to rounding, since its last column's step would be noise. */
 SINTER_INLINE bool krylov_meets_null_direction(krylov_control *solve, double condition) {
     if (4 * solve->rules.epsilon * condition < 1)
         return false;

@@ -1,5 +1,5 @@
 /* The scalar part of Ghysels and Vanroose's pipelined CG. <p, A p> comes from a recurrence, which
-   rounding can lead astray. So whatever looks wrong only ends the cycle, and fresh products decide.
+   rounding can lead astray. So whatever looks wrong only ends the cycle, and new products decide.
  */
 #ifndef SINTER_REDUCTIONS_KRYLOV_PIPELINED_CG_H
 #define SINTER_REDUCTIONS_KRYLOV_PIPELINED_CG_H

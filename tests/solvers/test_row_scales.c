@@ -143,8 +143,8 @@ BACKEND_TEST(row_scales, of_a_wrapped_matrix_are_found_anew_at_each_solve) {
     sinter_solver_setup setup = DEFAULT_SETUP;
     OK(sinter_csr_wrap(ctx, &arrays, &setup.matrix));
     linear_system system = system_open_with(ctx, &a, NULL, setup);
-    const host_matrix *const turns[] = {&a, &held, &drifting, &a};
-    for (size_t t = 0; t < COUNT_OF(turns); ++t) {
+    const host_matrix *const turns[4] = {&a, &held, &drifting, &a};
+    for (size_t t = 0; t < 4; ++t) {
         const placed fresh = place(ctx, SINTER_F64, dense(a.entries), turns[t]->values);
         OK(sinter_copy(ctx, &fresh.view, &values.view));
         OK(sinter_fill(ctx, sinter_real(1), &system.x.view));

@@ -57,7 +57,7 @@ BACKEND_TEST(units, change_nothing_and_powers_of_two_no_bit) {
     for (sinter_method method = SINTER_CG; method <= SINTER_METHOD_AUTO; ++method) {
         FOR_EACH_FLOAT_TYPE(dtype) {
             const bool is_single = epsilon_of(dtype) > 1e-10;
-            const bool uses_jacobi = (method + dtype) % 2;
+            const bool uses_jacobi = ((int)method + (int)dtype) % 2;
             assert_alike(ctx, method, dtype, uses_jacobi, is_single ? 1e25 : 1e200, false);
             assert_alike(ctx, method, dtype, !uses_jacobi, is_single ? 0x1p83 : 0x1p665, true);
             assert_alike(ctx, method, dtype, uses_jacobi, 0x1p21, true);
