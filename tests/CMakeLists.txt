@@ -85,10 +85,12 @@ if(SINTER_CUDA)
   target_link_libraries(test_cuda PRIVATE sinter_tour CUDA::cudart_static ${CMAKE_DL_LIBS})
   target_compile_definitions(test_cuda PRIVATE NVTX_RECORDER="$<TARGET_FILE:nvtx_recorder>")
   add_run(cuda cpu cpu "cpu_*/*")
-  add_run(cuda gpu gpu "gpu_!(memory)/*")
+  add_run(cuda gpu gpu "gpu_!(memory|lost)/*")
+  # A process whose kernel faults while others use the GPU can hang.
+  add_run(cuda gpu.lost gpu "gpu_lost/*" CRITERION_JOBS=1)
   # One of these takes all of the GPU's memory for a moment, so nothing runs beside any of them.
   add_run(cuda gpu.memory gpu "gpu_memory/*" CRITERION_JOBS=1)
-  set_tests_properties(cuda.gpu.memory PROPERTIES RUN_SERIAL ON)
+  set_tests_properties(cuda.gpu.memory cuda.gpu.lost PROPERTIES RUN_SERIAL ON)
 endif()
 
 function(add_script name label script)
