@@ -26,8 +26,21 @@ typedef struct kernel_cache {
     } slots[KERNEL_CACHE_SLOTS];
 } kernel_cache;
 
+/* A CUDA graph that grows as a chain. No stream is captured for it, since another thread's
+   cudaDeviceSynchronize would break that capture, and fail itself. */
+typedef struct graph_chain {
+    PFN_cuGraphAddNode_v12030 add_node;
+    cudaGraph_t graph;
+    cudaGraphNode_t last; /* or NULL */
+    bool last_is_kernel;
+} graph_chain;
+
+/* Adds a node that is no kernel of Sinter's. */
+LAUNCHER cudaError_t gpu_extend_chain(graph_chain *chain, struct cudaGraphNodeParams *node);
+
 typedef struct gpu_queue {
     cudaStream_t stream;
+    graph_chain *chain; /* if given, launches go there instead */
     kernel_cache *cache;
     /* Hopper's dependent launch: a kernel starts while the one before it ends. Safe only because
        every kernel calls await_previous_kernel() before it touches memory. */

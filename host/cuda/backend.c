@@ -66,26 +66,47 @@ static sinter_status retain_primary(cuda_state *gpu) {
     TRY(look_up("cuFuncGetAttribute", 2020, &driver->get_attribute));
     TRY(look_up("cuFuncSetAttribute", 9000, &driver->set_attribute));
     TRY(look_up("cuTensorMapEncodeTiled", 12000, &driver->encode_map));
+    TRY(look_up("cuGraphAddNode", 12030, &driver->add_node));
+    TRY(look_up("cuThreadExchangeStreamCaptureMode", 10010, &driver->exchange_capture_mode));
+    TRY(look_up("cuStreamGetGreenCtx", 12040, &driver->green_context_of));
+    TRY(look_up("cuGreenCtxGetDevResource", 12040, &driver->resource_of));
+    TRY(look_up("cuDeviceGetDevResource", 12040, &driver->device_resource));
+    TRY(look_up("cuDevResourceGenerateDesc", 12040, &driver->describe_resource));
+    TRY(look_up("cuGreenCtxCreate", 12040, &driver->create_green_context));
+    TRY(look_up("cuGreenCtxDestroy", 12040, &driver->destroy_green_context));
+    TRY(look_up("cuGreenCtxStreamCreate", 12050, &driver->create_green_stream));
+    TRY(look_up("cuCtxFromGreenCtx", 12040, &driver->as_context));
     TRY(look_up("cuLaunchKernelEx", 11060, &gpu->kernels.launch));
     TRY(driver_check(driver->device_get(&gpu->device, gpu->ordinal), "finding the GPU"));
     return driver_check(driver->retain(&gpu->primary, gpu->device), "starting the GPU");
-}
-
-static sinter_status cuda_enter(sinter_context *ctx) {
-    cuda_state *gpu = ctx->state;
-    TRY(driver_check(gpu->driver.push(gpu->primary), "selecting the GPU"));
-    ++gpu->pushes;
-    return SINTER_OK;
 }
 
 /* A call may have left for a monitor and failed to come back. The caller's own context stays. */
 static void cuda_leave(sinter_context *ctx) {
     cuda_state *gpu = ctx->state;
     CUcontext popped;
-    if (gpu->pushes > 0) {
-        --gpu->pushes;
-        gpu->driver.pop(&popped);
+    if (gpu->pushes == 0)
+        return;
+    if (--gpu->pushes == 0) {
+        cuda_mark_stream(gpu);
+        gpu->driver.exchange_capture_mode(&gpu->callers_capture_mode);
     }
+    gpu->driver.pop(&popped);
+}
+
+/* While any thread captures in CUDA's global mode, a wait or an allocation on any stream breaks
+   that capture, unless the thread that makes it has relaxed its own mode. */
+static sinter_status cuda_enter(sinter_context *ctx) {
+    cuda_state *gpu = ctx->state;
+    TRY(driver_check(gpu->driver.push(gpu->primary), "selecting the GPU"));
+    if (gpu->pushes++ > 0)
+        return SINTER_OK;
+    gpu->callers_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    gpu->driver.exchange_capture_mode(&gpu->callers_capture_mode);
+    const sinter_status status = cuda_take_over_stream(gpu);
+    if (status != SINTER_OK)
+        cuda_leave(ctx);
+    return status;
 }
 
 static sinter_status load_kernels(cuda_state *gpu) {
@@ -153,11 +174,14 @@ static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
 static void cuda_close(sinter_context *ctx) {
     cuda_state *gpu = ctx->state;
     if (gpu->own_stream) { /* the first thing that is made */
-        gpu->pushes += gpu->driver.push(gpu->primary) == CUDA_SUCCESS;
+        (void)cuda_enter(ctx);
         cudaStreamSynchronize(gpu->queue.stream);
+        gpu->queue.stream = NULL; /* so that nothing is marked on leaving */
         cudaStreamDestroy(gpu->own_stream);
         cuda_unload_functors(gpu);
         cuda_unload_blas(gpu);
+        if (gpu->capture_context)
+            gpu->driver.destroy_green_context(gpu->capture_context);
         if (gpu->handover)
             cudaEventDestroy(gpu->handover);
         if (gpu->pool)
@@ -227,6 +251,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
     ctx->backend = &table;
     ctx->paces_all_loops = switch_is_on("SINTER_HOST_LOOPS");
     ctx->stream = gpu->own_stream;
+    ctx->processors = gpu->queue.processors;
     snprintf(ctx->device, sizeof ctx->device, "cuda:%d", device);
     snprintf(ctx->name, sizeof ctx->name, "%s", properties.name);
     return SINTER_OK;

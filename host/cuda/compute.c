@@ -122,14 +122,22 @@ sinter_status cuda_csr_survey(sinter_context *ctx, const csr_survey *plan) {
     return cuda_check(gpu_csr_survey(&gpu->queue, plan), "launching");
 }
 
+static resident_limits limits_on_the_stream(const sinter_context *ctx) {
+    resident_limits limits = ((const cuda_state *)ctx->state)->resident;
+    if (ctx->processors < limits.processors)
+        limits.processors = ctx->processors;
+    return limits;
+}
+
 bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan) {
-    const cuda_state *gpu = ctx->state;
-    return gpu_resident_cg_fits(&gpu->resident, plan);
+    const resident_limits limits = limits_on_the_stream(ctx);
+    return gpu_resident_cg_fits(&limits, plan);
 }
 
 sinter_status cuda_run_resident_cg(sinter_context *ctx, const resident_cg *plan) {
     const cuda_state *gpu = ctx->state;
-    return cuda_check(gpu_resident_cg(&gpu->queue, &gpu->resident, plan), "launching");
+    const resident_limits limits = limits_on_the_stream(ctx);
+    return cuda_check(gpu_resident_cg(&gpu->queue, &limits, plan), "launching");
 }
 
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {

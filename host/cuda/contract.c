@@ -132,7 +132,8 @@ static cublasStatus_t multiply(const gemm_call *call) {
         p->batch_strides[2], p->batch, call->compute, CUBLAS_GEMM_DEFAULT);
 }
 
-sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_product *product) {
+static sinter_status call_cublas(sinter_context *ctx, const void *plan) {
+    const blas_product *product = plan;
     const cuda_state *gpu = ctx->state;
     const bool on_host = scalar_is_constant(&product->alpha) && scalar_is_constant(&product->beta);
     _Alignas(16) double scalars[4];
@@ -147,4 +148,9 @@ sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_product *pr
         multiply_with_the_best_kernel(&call))
         return SINTER_OK;
     return cublas_check(call.blas, multiply(&call));
+}
+
+sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_product *product) {
+    const cuda_state *gpu = ctx->state;
+    return gpu->queue.chain ? cuda_capture(ctx, call_cublas, product) : call_cublas(ctx, product);
 }

@@ -23,12 +23,9 @@ sinter_status cublas_check(const cublas *blas, cublasStatus_t status) {
                 "cuBLAS failed: %s", blas->GetStatusString(status));
 }
 
-/* That allocates, which a caller's capture forbids unless the thread opts out. */
 static sinter_status make_handles(cublas *blas) {
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cublasHandle_t handle;
     cublasLtHandle_t lt_handle;
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
     cublasStatus_t status = blas->Create_v2(&handle);
     if (!status) {
         blas->handle = handle;
@@ -38,7 +35,6 @@ static sinter_status make_handles(cublas *blas) {
         status = blas->LtCreate(&lt_handle);
     if (!status)
         blas->lt_handle = lt_handle;
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
     return cublas_check(blas, status);
 }
 

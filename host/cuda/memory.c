@@ -25,13 +25,9 @@ sinter_status cuda_allocate(sinter_context *ctx, size_t bytes, void **data) {
     return allocate_on(ctx->stream, ctx, bytes, data);
 }
 
-/* A capture in CUDA's global mode forbids these calls on every stream, unless the thread opts out.
- */
 sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, void **data) {
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     cudaStream_t side;
     TRY(cuda_check(cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), "making a stream"));
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
     sinter_status status = allocate_on(side, ctx, bytes, data);
     if (status == SINTER_OK) {
         status = cuda_check(cudaStreamSynchronize(side), "allocating");
@@ -39,7 +35,6 @@ sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, vo
             (void)cudaFreeAsync(*data, side);
     }
     (void)cudaStreamDestroy(side);
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
     return status;
 }
 

@@ -24,6 +24,16 @@ typedef struct cuda_driver {
     PFN_cuFuncGetAttribute_v2020 get_attribute;
     PFN_cuFuncSetAttribute_v9000 set_attribute;
     PFN_cuTensorMapEncodeTiled_v12000 encode_map;
+    PFN_cuGraphAddNode_v12030 add_node;
+    PFN_cuThreadExchangeStreamCaptureMode_v10010 exchange_capture_mode;
+    PFN_cuStreamGetGreenCtx_v12040 green_context_of;
+    PFN_cuGreenCtxGetDevResource_v12040 resource_of;
+    PFN_cuDeviceGetDevResource_v12040 device_resource;
+    PFN_cuDevResourceGenerateDesc_v12040 describe_resource;
+    PFN_cuGreenCtxCreate_v12040 create_green_context;
+    PFN_cuGreenCtxDestroy_v12040 destroy_green_context;
+    PFN_cuGreenCtxStreamCreate_v12050 create_green_stream;
+    PFN_cuCtxFromGreenCtx_v12040 as_context;
 } cuda_driver;
 
 typedef struct cuda_state {
@@ -32,13 +42,16 @@ typedef struct cuda_state {
     bool has_wgmma;
     CUdevice device;
     CUcontext primary;
-    int pushes; /* of it, by the calls under way */
+    int pushes;                               /* of it, by the calls under way */
+    CUstreamCaptureMode callers_capture_mode; /* while there are any */
     gpu_queue queue;
     kernel_cache kernels;
     void *functor_kernels; /* a tsearch tree: see functors.c */
     struct cublas *blas;   /* see cublas.h */
     cudaStream_t own_stream;
+    CUgreenCtx capture_context; /* see capture.c; made on first use */
     cudaEvent_t handover;
+    uint64_t marking_thread; /* whose own stream that event marks, or 0: see stream.c */
     cudaMemPool_t pool;
     size_t total_bytes;
     unsigned long long *first_fault; /* for scans; it follows the partials */
@@ -61,6 +74,9 @@ sinter_status cuda_allocate_host(sinter_context *ctx, size_t bytes, void **data)
 void cuda_release_host(sinter_context *ctx, void *data);
 sinter_status cuda_locate(const sinter_context *ctx, const void *pointer, memory_kind *kind);
 sinter_status cuda_set_stream(sinter_context *ctx, void *stream);
+/* Around each outermost call, so that cudaStreamPerThread stays in order from thread to thread. */
+sinter_status cuda_take_over_stream(cuda_state *gpu);
+void cuda_mark_stream(cuda_state *gpu);
 sinter_status cuda_synchronize(sinter_context *ctx);
 sinter_status cuda_ask_if_capturing(const sinter_context *ctx, bool *is_capturing);
 
@@ -87,6 +103,15 @@ sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor
                                   reduce_kernel kind, CUfunction *function);
 sinter_status cuda_prepare_functor(sinter_context *ctx, const sinter_functor *functor, int type);
 void cuda_unload_functors(cuda_state *gpu);
+
+/* capture.c. cuda_capture adds what `work` enqueues to the queue's chain. cuda_check_captured names
+   the causes that a capture can have. */
+typedef sinter_status (*captured_work)(sinter_context *ctx, const void *plan);
+sinter_status cuda_capture(sinter_context *ctx, captured_work work, const void *plan);
+/* Makes the context current that a graph with any such work must be built in. The caller pops it.
+ */
+sinter_status cuda_push_capture_context(cuda_state *gpu);
+sinter_status cuda_check_captured(cudaError_t error);
 
 /* graph.c */
 sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph);

@@ -7,11 +7,20 @@
 /* Enough for a copy to reach the bus's speed. */
 enum { STAGING_BYTES = 4 << 20 };
 
+static cudaError_t add_copy(graph_chain *chain, void *to, void *from, size_t bytes) {
+    cudaGraphNode_t before = chain->last;
+    chain->last_is_kernel = false;
+    return cudaGraphAddMemcpyNode1D(&chain->last, chain->graph, &before, before != NULL, to, from,
+                                    bytes, cudaMemcpyDefault);
+}
+
 static sinter_status copy_bytes(const cuda_state *gpu, copy_direction direction, void *device,
                                 void *host, int64_t bytes) {
     const bool up = direction == DENSE_TO_VIEW;
-    return cuda_check(cudaMemcpyAsync(up ? device : host, up ? host : device, (size_t)bytes,
-                                      cudaMemcpyDefault, gpu->queue.stream),
+    void *to = up ? device : host, *from = up ? host : device;
+    return cuda_check(gpu->queue.chain ? add_copy(gpu->queue.chain, to, from, (size_t)bytes)
+                                       : cudaMemcpyAsync(to, from, (size_t)bytes, cudaMemcpyDefault,
+                                                         gpu->queue.stream),
                       up ? "copying to the GPU" : "copying from the GPU");
 }
 

@@ -46,6 +46,13 @@ sinter_status submit_callback(sinter_context *ctx, const callback_plan *plan) {
     return submit(ctx, run_callback, plan, sizeof *plan);
 }
 
+bool graph_calls_out(const sinter_graph *graph) {
+    for (const graph_node *node = graph->first; node; node = node->recorded_next)
+        if (node->run == run_callback || node->run == run_multiply_matrices)
+            return true;
+    return false;
+}
+
 static sinter_status enqueue(sinter_context *ctx, sinter_work work, void *user) {
     if (!work)
         return REFUSE("work is NULL");

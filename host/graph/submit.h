@@ -24,6 +24,9 @@ sinter_status submit_callback(sinter_context *ctx, const callback_plan *plan);
 /* A callback's node runs this. */
 sinter_status run_callback(sinter_context *ctx, const void *argument);
 
+/* Whether any node calls code that is not Sinter's: a callback, or BLAS. */
+bool graph_calls_out(const sinter_graph *graph);
+
 /* Decides how `bytes` of results reach *pointer, which is in host memory. A GPU that is recording
    gets a stand-in that it can write to, and then *waits is false. Call it after all
    other checks. */

@@ -88,6 +88,7 @@ static sinter_status prepare(attempt *self) {
                  .state = state,
                  .first_state = first_state};
     system->run->control = state;
+    self->processors = system->run->ctx->processors;
     TRY(self->method->prepare(self->work));
     self->loops = (program){
         {run_loops, self}, system_has_callbacks(system) && !setup->callbacks_are_recordable, NULL};

@@ -15,6 +15,7 @@ typedef struct attempt {
     preconditioner *m;
     pool memory;
     program loops;
+    int processors; /* the context's, which that was prepared for */
 } attempt;
 
 /* Collective. If it fails, the attempt is left released. */

@@ -20,7 +20,10 @@ choice driver_first_choice(const driver *self) {
 
 /* One attempt holds memory at a time. */
 static sinter_status take_up(driver *self, const choice *chosen, bool has_new_values) {
-    if (self->current.work && choices_are_equal(&self->current.chosen, chosen))
+    const executor *run = self->system.run;
+    const bool suits_stream =
+        run->table->is_steered || self->current.processors == run->ctx->processors;
+    if (self->current.work && suits_stream && choices_are_equal(&self->current.chosen, chosen))
         return has_new_values ? preconditioner_refresh(self->current.m) : SINTER_OK;
     attempt_release(&self->current);
     return attempt_prepare(&self->current, &self->system, chosen);

@@ -5,7 +5,7 @@ set(sources faults.c sweep.c wrap_libc.c test_errands.c test_files.c test_ranks.
     ../ranks/hooks.c ../ranks/partition.c ../ranks/team.c)
 if(SINTER_CUDA)
   file(STRINGS cuda_calls.def cuda_names REGEX "^LINKED\\(")
-  list(TRANSFORM cuda_names REPLACE "^LINKED\\(([A-Za-z]+),.*" "\\1")
+  list(TRANSFORM cuda_names REPLACE "^LINKED\\(([A-Za-z0-9]+),.*" "\\1")
   list(APPEND names ${cuda_names} dlopen dlsym)
   list(APPEND sources pretend.c wrap_cuda.c)
 endif()

@@ -104,7 +104,6 @@ int pretend_call(call_id id, const word *a, bool makes) {
         *(word *)a[1] = new_handle();
     else
         describe(id, a);
-    open_captures += (id == CALL_cudaStreamBeginCapture) +
-                     (id == CALL_cudaStreamBeginCaptureToGraph) - (id == CALL_cudaStreamEndCapture);
+    open_captures += (id == CALL_cudaStreamBeginCapture) - (id == CALL_cudaStreamEndCapture);
     return cudaSuccess;
 }

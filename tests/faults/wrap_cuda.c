@@ -101,7 +101,7 @@ static int perform(call_id id, const word *arguments) {
     return ((any_call)call->real)(WORDS(ELEMENT));
 }
 
-/* Only a capture that began without a graph makes one, and only if it succeeds. */
+/* A capture makes a graph only if it succeeds. */
 static void end_capture(uintptr_t stream, word *graph, bool succeeds) {
     const bool is_new = ledger_remove(stream + 1) && *graph;
     if (is_new && succeeds)
