@@ -1,4 +1,5 @@
 /* Compiles with NVRTC, which is loaded only now: most programs never need it. */
+#include "host/jit/builtins.h"
 #include "host/jit/headers.h"
 #include "host/jit/kernel.h"
 
@@ -11,6 +12,7 @@
 
 #define EACH_CALL(M)     \
     M(CreateProgram)     \
+    M(Version)           \
     M(DestroyProgram)    \
     M(AddNameExpression) \
     M(CompileProgram)    \
@@ -36,6 +38,9 @@ static sinter_status load(compiler *nvrtc) {
                    "NVRTC from CUDA " SINTER_NVRTC_MAJOR " and put its folder in LD_LIBRARY_PATH, "
                    "or name the library in SINTER_NVRTC",
                    dlerror());
+    int major, minor;
+    if (found && nvrtc->Version(&major, &minor) == NVRTC_SUCCESS)
+        load_builtins_beside(library, major, minor);
     if (library)
         dlclose(library);
     return status;
@@ -58,6 +63,10 @@ static sinter_status explain(const compiler *nvrtc, const kernel_request *reques
                      "says:\n%s",
                      request->functor->name,
                      sinter_dtype_name((sinter_dtype)(SINTER_F32 + request->type)), log);
+    else if (result == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE)
+        error_record("NVRTC cannot use its libnvrtc-builtins, which belongs in the same folder as "
+                     "libnvrtc. NVRTC says:\n%s",
+                     log);
     else
         error_record("NVRTC cannot compile for compute capability %d (%s):\n%s",
                      request->capability, nvrtc->GetErrorString(result), log);

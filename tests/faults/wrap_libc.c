@@ -41,6 +41,11 @@ WRAP(char *, strdup, const char *text) {
     return TAKE(strdup, text);
 }
 
+/* Sinter gives it a buffer, so there is nothing for the ledger. */
+WRAP(char *, realpath, const char *path, char *resolved) {
+    return runs_out("realpath") ? NULL : realpath(path, resolved);
+}
+
 WRAP(void *, reallocarray, void *old, size_t count, size_t bytes) {
     if (runs_out("reallocarray"))
         return NULL;
