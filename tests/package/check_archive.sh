@@ -5,7 +5,8 @@ set -euo pipefail
 # shellcheck source=tests/package/user.sh
 source "$(dirname "$0")/user.sh"
 
-"$4" --config "$build/CPackConfig.cmake" -B "$work/packed"
+# The build as it is. check_architectures.sh looks at the second one, for every GPU.
+"$4" --config "$build/CPackConfig.cmake" -D CPACK_SINTER_BUILD_AGAIN=OFF -B "$work/packed"
 tar -xzf packed/sinter-*.tar.gz
 rm -r packed # it holds CPack's staging folder too
 prefix=$(echo "$work"/sinter-*)
