@@ -14,7 +14,7 @@ elseif(NOT MPI_C_FOUND)
                       "Put its mpicc on PATH, set MPI_HOME, or pass -DSINTER_MPI=OFF.")
 endif()
 
-add_library(sinter_mpi SHARED host/mpi/context.c)
+add_library(sinter_mpi SHARED host/mpi/context.c host/mpi/cuda_support.c)
 add_library(Sinter::mpi ALIAS sinter_mpi)
 # Once it is installed, SinterConfig.cmake adds the MPI of the user's language.
 target_link_libraries(sinter_mpi PUBLIC sinter $<BUILD_INTERFACE:MPI::MPI_C>

@@ -11,11 +11,21 @@
 
 enum { EXIT_CONVERGED = 0, EXIT_NOT_CONVERGED = 1, EXIT_BAD_INPUT = 2 };
 
-static bool open_device(const char *device, sinter_context **ctx) {
-    return succeeded(create_context(device, ctx)) &&
-           all_succeeded(
-               strcmp(sinter_context_device(*ctx), "check") != 0 ||
-               REJECT("the device \"check\" computes nothing: use --device cpu or --device cuda"));
+/* The report says so too, but a script may not show it. Only the first such rank is heard. */
+static void warn_of_missed_gpu(const sinter_context *ctx) {
+    (void)all_succeeded(!sinter_context_missed_gpu(ctx) ||
+                        REJECT("warning: solving on the CPU although this machine has a GPU (%s). "
+                               "Pass --device cpu if that is what you want.",
+                               sinter_context_reason(ctx)));
+}
+
+static bool open_device(const options *chosen, sinter_context **ctx) {
+    if (!succeeded(create_context(chosen, ctx)))
+        return false;
+    warn_of_missed_gpu(*ctx);
+    return all_succeeded(
+        strcmp(sinter_context_device(*ctx), "check") != 0 ||
+        REJECT("the device \"check\" computes nothing: use --device cpu or --device cuda"));
 }
 
 static bool solve_columns(const solve_job *job, FILE *report, outcome *result) {
@@ -70,9 +80,8 @@ static int run(int argc, char **argv) {
     sinter_context *ctx = NULL;
     problem task = {0};
     outcome result = {0};
-    const int status = open_device(chosen.device, &ctx)
-                           ? solve_and_report(ctx, &chosen, &task, &result)
-                           : EXIT_BAD_INPUT;
+    const int status = open_device(&chosen, &ctx) ? solve_and_report(ctx, &chosen, &task, &result)
+                                                  : EXIT_BAD_INPUT;
     outcome_free(&result);
     problem_free(&task);
     sinter_context_destroy(ctx);

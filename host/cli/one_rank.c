@@ -22,8 +22,8 @@ int64_t largest_of_all(int64_t value) {
     return value;
 }
 
-sinter_status create_context(const char *device, sinter_context **ctx) {
-    return sinter_context_create(device, ctx);
+sinter_status create_context(const options *chosen, sinter_context **ctx) {
+    return sinter_context_create(chosen->device, ctx);
 }
 
 /* CG's work vectors take less than the first copy, which is freed before they exist. */

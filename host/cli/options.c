@@ -28,6 +28,7 @@ static const char HELP[] =
     "                       divided by its row's largest entry (default: 1e-8)\n"
     "  --max-iterations N   give up after N iterations (default: 10000)\n"
     "  --device NAME        auto (default), cpu, cpu:THREADS, cuda or cuda:N\n"
+    "  --cuda-aware         with several ranks, hand GPU memory to a CUDA-aware MPI\n"
     "  -h, --help           print this help\n"
     "  --version            print the version\n"
     "\n"
@@ -45,6 +46,7 @@ enum {
     OPTION_TOL,
     OPTION_MAX_ITERATIONS,
     OPTION_DEVICE,
+    OPTION_CUDA_AWARE,
     OPTION_VERSION
 };
 
@@ -59,6 +61,7 @@ static const struct option LONG_OPTIONS[] = {
     {"tol", required_argument, NULL, OPTION_TOL},
     {"max-iterations", required_argument, NULL, OPTION_MAX_ITERATIONS},
     {"device", required_argument, NULL, OPTION_DEVICE},
+    {"cuda-aware", no_argument, NULL, OPTION_CUDA_AWARE},
     {"help", no_argument, NULL, OPTION_HELP},
     {"version", no_argument, NULL, OPTION_VERSION},
     {NULL, 0, NULL, 0},
@@ -132,6 +135,9 @@ static bool apply_option(int option, const char *value, options *chosen) {
         return parse_count("--max-iterations", value, 0, &chosen->max_iterations);
     case OPTION_DEVICE:
         chosen->device = value;
+        return true;
+    case OPTION_CUDA_AWARE:
+        chosen->cuda_aware = true;
         return true;
     default: /* getopt_long has named the fault */
         return false;

@@ -19,6 +19,7 @@ typedef struct options {
     double tolerance;
     int64_t max_iterations;
     bool json;
+    bool cuda_aware;
 } options;
 
 typedef enum command_line {

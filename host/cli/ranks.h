@@ -16,7 +16,7 @@ bool all_succeeded(bool succeeded);
 
 int64_t largest_of_all(int64_t value);
 
-sinter_status create_context(const char *device, sinter_context **ctx);
+sinter_status create_context(const options *chosen, sinter_context **ctx);
 
 /* problem_load, after which each rank has its own rows. All succeed or all fail. */
 bool load_own_rows(const options *chosen, bool on_cpu, problem *task);

@@ -44,6 +44,10 @@ typedef struct backend {
     /* Host memory that the back end's operations can reach. Releasing it may wait. */
     sinter_status (*allocate_host)(sinter_context *ctx, size_t bytes, void **data);
     void (*release_host)(sinter_context *ctx, void *data);
+    /* GPU memory that another process can map, which the pool's is not. Both may wait. NULL where
+       there is no GPU. */
+    sinter_status (*allocate_shareable)(sinter_context *ctx, size_t bytes, void **data);
+    void (*release_shareable)(sinter_context *ctx, void *data);
     sinter_status (*graph_run)(sinter_context *ctx, const sinter_graph *graph);
     /* NULL where a graph is only its list of nodes. */
     sinter_status (*graph_prepare)(sinter_context *ctx, sinter_graph *graph);

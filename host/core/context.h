@@ -23,7 +23,8 @@ struct sinter_context {
     void *stream;
     sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, for launch_io */
     char device[24], name[256], reason[512];
-    void *buffers; /* a tsearch tree: see buffers.c */
+    bool missed_gpu; /* see sinter_context_missed_gpu */
+    void *buffers;   /* a tsearch tree: see buffers.c */
     struct workspace *workspace;
     struct contraction_cache *contraction_cache;
     int processors;           /* of a GPU: the SMs that its stream may use */

@@ -1,5 +1,7 @@
 #include "host/core/device_choice.h"
 
+#include "host/core/gpu_presence.h"
+
 #include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
@@ -75,8 +77,10 @@ static sinter_status open_device(sinter_context *ctx, const char *device,
     error_divert(ctx->reason, sizeof ctx->reason);
     const sinter_status status = open_default_gpu(ctx, defaults);
     error_divert(NULL, 0);
-    if (status != SINTER_OK)
+    if (status != SINTER_OK) {
+        ctx->missed_gpu = gpu_is_present();
         return cpu_open(ctx, defaults.threads);
+    }
     snprintf(ctx->reason, sizeof ctx->reason, "a GPU is present");
     return SINTER_OK;
 }
@@ -98,4 +102,8 @@ sinter_status context_open(const char *device, device_defaults defaults, sinter_
 
 sinter_status sinter_context_create(const char *device, sinter_context **ctx) {
     RETURN_SCOPED(context_open(device, (device_defaults){0}, ctx));
+}
+
+int sinter_context_missed_gpu(const sinter_context *ctx) {
+    return ctx && ctx->missed_gpu;
 }

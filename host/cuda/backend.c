@@ -227,6 +227,8 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .csr_scan = cuda_csr_scan,
                                   .allocate_host = cuda_allocate_host,
                                   .release_host = cuda_release_host,
+                                  .allocate_shareable = cuda_allocate_shareable,
+                                  .release_shareable = cuda_release_shareable,
                                   .graph_run = cuda_graph_run,
                                   .graph_prepare = cuda_graph_prepare,
                                   .graph_forget = cuda_graph_forget,

@@ -55,6 +55,17 @@ void cuda_release_host(sinter_context *ctx, void *data) {
     cudaFreeHost(data);
 }
 
+/* MPI shares memory through cuIpcGetMemHandle, which takes only what cudaMalloc gave. */
+sinter_status cuda_allocate_shareable(sinter_context *ctx, size_t bytes, void **data) {
+    (void)ctx;
+    return cuda_check(cudaMalloc(data, bytes), "allocating memory for messages");
+}
+
+void cuda_release_shareable(sinter_context *ctx, void *data) {
+    cudaStreamSynchronize(ctx->stream);
+    cudaFree(data);
+}
+
 /* Most host results are local variables, and asking the driver about one is 2% of a short call. */
 static bool is_in_a_callers_frame(const void *pointer) {
     static _Thread_local struct {

@@ -72,6 +72,8 @@ sinter_status cuda_allocate_beside_capture(sinter_context *ctx, size_t bytes, vo
 sinter_status cuda_release(sinter_context *ctx, void *data, size_t bytes);
 sinter_status cuda_allocate_host(sinter_context *ctx, size_t bytes, void **data);
 void cuda_release_host(sinter_context *ctx, void *data);
+sinter_status cuda_allocate_shareable(sinter_context *ctx, size_t bytes, void **data);
+void cuda_release_shareable(sinter_context *ctx, void *data);
 sinter_status cuda_locate(const sinter_context *ctx, const void *pointer, memory_kind *kind);
 sinter_status cuda_set_stream(sinter_context *ctx, void *stream);
 /* Around each outermost call, so that cudaStreamPerThread stays in order from thread to thread. */

@@ -1,16 +1,13 @@
 /* libsinter_mpi: the hooks of sinter/ranks.h on a communicator. It uses only the public API. */
+#include "host/mpi/cuda_support.h"
+
 #include <sinter/mpi.h>
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define CALL_NAME "sinter_mpi_context_create"
 
 /* Returns from the enclosing function if an MPI call fails. */
 #define TRY_MPI(call)             \
@@ -27,10 +24,25 @@ typedef struct mpi_link {
     MPI_Request exchange[]; /* two for each rank */
 } mpi_link;
 
+/* MPI allows these two questions on any thread. */
+static int thread_level(void) {
+    int level = MPI_THREAD_SINGLE;
+    MPI_Query_thread(&level);
+    return level;
+}
+
+static bool thread_may_call_mpi(void) {
+    int is_main = 0;
+    MPI_Is_thread_main(&is_main);
+    return is_main || thread_level() >= MPI_THREAD_SERIALIZED;
+}
+
 /* Open MPI's blocking gather is the quicker one. */
 static int start_gather(void *user, const void *mine, void *all, size_t bytes, int overlaps) {
     mpi_link *link = user;
     const int count = (int)bytes;
+    if (!thread_may_call_mpi())
+        return SINTER_RANKS_WRONG_THREAD;
     return overlaps ? MPI_Iallgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, link->comm,
                                      &link->gather)
                     : MPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, link->comm);
@@ -45,6 +57,8 @@ static int finish_gather(void *user) {
 static int start_exchange(void *user, int receive_count, const sinter_message *receives,
                           int send_count, const sinter_message *sends) {
     mpi_link *link = user;
+    if (!thread_may_call_mpi())
+        return SINTER_RANKS_WRONG_THREAD;
     link->messages = 0;
     for (const sinter_message *in = receives; in < receives + receive_count; ++in)
         TRY_MPI(MPI_Irecv(in->data, (int)in->bytes, MPI_BYTE, in->rank, 0, link->comm,
@@ -67,19 +81,12 @@ static bool mpi_is_running(void) {
     return started && !ended;
 }
 
+/* On the wrong thread, the communicator is left for MPI_Finalize to free. */
 static void release(void *user) {
     mpi_link *link = user;
-    if (link->comm != MPI_COMM_NULL && mpi_is_running())
+    if (link->comm != MPI_COMM_NULL && mpi_is_running() && thread_may_call_mpi())
         MPI_Comm_free(&link->comm);
     free(link);
-}
-
-static bool mpi_is_cuda_aware(void) {
-#ifdef OMPI_HAVE_MPI_EXT_CUDA
-    return MPIX_Query_cuda_support();
-#else
-    return false;
-#endif
 }
 
 /* A rank's cores over the most ranks that may run on one of them. */
@@ -105,15 +112,11 @@ static int find_place(MPI_Comm comm, sinter_ranks *ranks) {
     MPI_Comm_rank(machine, &ranks->local_rank);
     const int code = count_own_cores(machine, &ranks->threads);
     MPI_Comm_free(&machine);
+    if (thread_level() == MPI_THREAD_SINGLE) /* a promise to MPI that there is no other thread */
+        ranks->threads = 1;
     if (getenv("OMP_NUM_THREADS"))
         ranks->threads = 0;
     return code;
-}
-
-static sinter_status fail(sinter_status status, const char *cause) {
-    char message[2048];
-    snprintf(message, sizeof message, CALL_NAME ": %s", cause);
-    return sinter_fail(status, message);
 }
 
 static sinter_status check_mpi(int code) {
@@ -122,17 +125,21 @@ static sinter_status check_mpi(int code) {
     if (code == MPI_SUCCESS)
         return SINTER_OK;
     MPI_Error_string(code, cause, &length);
-    return fail(SINTER_RANK_ERROR, cause);
+    return sinter_fail(SINTER_RANK_ERROR, cause);
 }
 
 static sinter_status check_communicator(MPI_Comm comm) {
     int joins_two_groups = 0;
     if (!mpi_is_running())
-        return fail(SINTER_INVALID_ARGUMENT, "MPI is not running: call MPI_Init first");
+        return sinter_fail(SINTER_INVALID_ARGUMENT, "MPI is not running: call MPI_Init first");
+    if (!thread_may_call_mpi())
+        return sinter_fail(SINTER_INVALID_ARGUMENT,
+                           "MPI allows calls only from the thread that started it: call from "
+                           "there, or ask MPI_Init_thread for MPI_THREAD_SERIALIZED");
     if (comm == MPI_COMM_NULL)
-        return fail(SINTER_INVALID_ARGUMENT, "comm is MPI_COMM_NULL");
+        return sinter_fail(SINTER_INVALID_ARGUMENT, "comm is MPI_COMM_NULL");
     MPI_Comm_test_inter(comm, &joins_two_groups);
-    return joins_two_groups ? fail(SINTER_INVALID_ARGUMENT, "comm is an intercommunicator")
+    return joins_two_groups ? sinter_fail(SINTER_INVALID_ARGUMENT, "comm is an intercommunicator")
                             : SINTER_OK;
 }
 
@@ -146,18 +153,18 @@ static sinter_status open_link(MPI_Comm comm, sinter_ranks *ranks) {
     int all_have_one = link != NULL;
     const int code = MPI_Allreduce(MPI_IN_PLACE, &all_have_one, 1, MPI_INT, MPI_LAND, comm);
     if (code == MPI_SUCCESS && !(link && all_have_one))
-        return fail(SINTER_OUT_OF_MEMORY, "a rank is out of host memory");
+        return sinter_fail(SINTER_OUT_OF_MEMORY, "a rank is out of host memory");
     return check_mpi(code == MPI_SUCCESS ? MPI_Comm_dup(comm, &link->comm) : code);
 }
 
-/* Under the name of the call that the user made. */
 static sinter_status create_rank(const char *device, const sinter_ranks *ranks,
                                  sinter_context **ctx) {
     const sinter_status status = sinter_context_create_rank(device, ranks, ctx);
-    return status == SINTER_OK ? status : fail(status, strchr(sinter_last_error(), ' ') + 1);
+    return status == SINTER_OK ? status : sinter_fail(status, strchr(sinter_last_error(), ' ') + 1);
 }
 
-sinter_status sinter_mpi_context_create(const char *device, MPI_Comm comm, sinter_context **ctx) {
+static sinter_status create(const char *device, MPI_Comm comm, bool exchanges_device_memory,
+                            sinter_context **ctx) {
     sinter_status status = check_communicator(comm);
     if (status != SINTER_OK)
         return status;
@@ -166,7 +173,7 @@ sinter_status sinter_mpi_context_create(const char *device, MPI_Comm comm, sinte
                           .finish_gather = finish_gather,
                           .start_exchange = start_exchange,
                           .finish_exchange = finish_exchange,
-                          .exchanges_device_memory = mpi_is_cuda_aware(),
+                          .exchanges_device_memory = exchanges_device_memory,
                           .release = release};
     status = check_mpi(find_place(comm, &ranks));
     if (status == SINTER_OK)
@@ -176,4 +183,41 @@ sinter_status sinter_mpi_context_create(const char *device, MPI_Comm comm, sinte
     if (status != SINTER_OK && ranks.user)
         release(ranks.user);
     return status;
+}
+
+static sinter_status check_cuda_support(const sinter_context *ctx) {
+    const bool has_gpu = strncmp(sinter_context_device(ctx), "cuda", 4) == 0;
+    const char *objection = has_gpu ? mpi_objection_to_gpu_memory() : NULL;
+    return objection ? sinter_fail(SINTER_INVALID_ARGUMENT, objection) : SINTER_OK;
+}
+
+static sinter_status create_cuda_aware(const char *device, MPI_Comm comm, sinter_context **out) {
+    sinter_context *ctx = NULL;
+    sinter_status status = create(device, comm, true, out ? &ctx : NULL);
+    if (status != SINTER_OK)
+        return status;
+    status = sinter_agree(ctx, check_cuda_support(ctx));
+    if (status == SINTER_OK && out)
+        *out = ctx;
+    else
+        sinter_context_destroy(ctx);
+    return status;
+}
+
+/* Begins a failure's message with the name of the call that the user made. */
+static sinter_status name_call(const char *call, sinter_status status) {
+    char message[2048];
+    if (status == SINTER_OK)
+        return status;
+    snprintf(message, sizeof message, "%s: %s", call, sinter_last_error());
+    return sinter_fail(status, message);
+}
+
+sinter_status sinter_mpi_context_create(const char *device, MPI_Comm comm, sinter_context **ctx) {
+    return name_call(__func__, create(device, comm, false, ctx));
+}
+
+sinter_status sinter_mpi_context_create_cuda_aware(const char *device, MPI_Comm comm,
+                                                   sinter_context **ctx) {
+    return name_call(__func__, create_cuda_aware(device, comm, ctx));
 }

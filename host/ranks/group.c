@@ -24,6 +24,11 @@ void gathering_sign(gathering *room, sinter_status status, const char *name, uin
 }
 
 sinter_status hook_status(int code, const char *name) {
+    if (code == SINTER_RANKS_WRONG_THREAD)
+        return FAIL(SINTER_RANK_ERROR,
+                    "this thread may not make the ranks' %s. With MPI, call from the thread that "
+                    "started it, or ask MPI_Init_thread for MPI_THREAD_SERIALIZED",
+                    name);
     return code == 0 ? SINTER_OK : FAIL(SINTER_RANK_ERROR, "the ranks' %s returned %d", name, code);
 }
 

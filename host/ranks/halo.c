@@ -69,7 +69,7 @@ static sinter_status multiply_interior(const halo_product *job) {
 
 static sinter_status multiply_border(const halo_product *job) {
     const csr_halo *halo = job->a->halo;
-    if (halo->is_staged)
+    if (halo->inbox != halo->x)
         TRY(copy(job, halo->received, dense(halo->inbox), dense(halo->x)));
     TRY(multiply(job, halo->border, (vector_address){halo->x, 1}, (vector_address){halo->y, 1},
                  halo->terms));
@@ -107,8 +107,8 @@ void halo_free(sinter_context *ctx, csr_halo *halo) {
         return;
     if (halo->border)
         csr_release(halo->border);
-    if (halo->is_staged && halo->outbox)
-        ctx->backend->release_host(ctx, halo->outbox);
+    if (halo->release_boxes)
+        halo->release_boxes(ctx, halo->outbox);
     void *const buffers[] = {halo->x,
                              halo->y,
                              halo->terms,
@@ -116,7 +116,7 @@ void halo_free(sinter_context *ctx, csr_halo *halo) {
                              halo->kept.indices,
                              halo->rows.indices,
                              halo->sent.indices,
-                             halo->is_staged ? NULL : halo->outbox};
+                             halo->release_boxes ? NULL : halo->outbox};
     for (size_t b = 0; b < sizeof buffers / sizeof *buffers; ++b)
         (void)buffer_free(ctx, buffers[b]);
     free(halo->messages);

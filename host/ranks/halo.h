@@ -17,10 +17,10 @@ typedef struct csr_halo {
     index_list kept;     /* and goes on with these of the caller's x */
     index_list rows;     /* where y belongs in the caller's y */
     index_list sent;     /* of the caller's x, for one neighbour after another */
-    /* Where the messages lie. If they are staged, both are in one piece of pinned memory. Else the
-       inbox is x itself. */
+    /* Where the messages lie. On the CPU the inbox is x itself. On a GPU both are in one piece of
+       pinned or shareable memory, which `release_boxes` frees. */
     char *outbox, *inbox;
-    bool is_staged;
+    void (*release_boxes)(sinter_context *ctx, void *outbox);
     int receive_count, send_count;
     sinter_message *messages; /* the receives, then the sends */
     void *scales;             /* of the rank's rows, in the context's memory: see survey.h */

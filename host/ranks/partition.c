@@ -98,19 +98,28 @@ static sinter_status upload_list(sinter_context *ctx, const int64_t *indices, in
     return upload_bytes(ctx, indices, copy, (size_t)count * sizeof *indices);
 }
 
-static sinter_status make_boxes(const partition *self, size_t element_bytes) {
+static sinter_status allocate_boxes(const partition *self, size_t element_bytes) {
     sinter_context *ctx = self->ctx;
     csr_halo *halo = self->halo;
     void *outbox;
-    halo->is_staged = context_is_gpu(ctx) && !self->hooks->exchanges_device_memory;
-    if (halo->is_staged)
-        TRY(ctx->backend->allocate_host(
-            ctx, (size_t)(self->sent_count + halo->received + 1) * element_bytes, &outbox));
-    else
+    if (context_is_gpu(ctx)) {
+        const backend *gpu = ctx->backend;
+        const bool on_device = self->hooks->exchanges_device_memory;
+        const size_t bytes = (size_t)(self->sent_count + halo->received + 1) * element_bytes;
+        TRY((on_device ? gpu->allocate_shareable : gpu->allocate_host)(ctx, bytes, &outbox));
+        halo->release_boxes = on_device ? gpu->release_shareable : gpu->release_host;
+        halo->inbox = (char *)outbox + (size_t)self->sent_count * element_bytes;
+    } else {
         TRY(buffer_allocate(ctx, self->sent_count, element_bytes, &outbox));
+        halo->inbox = halo->x;
+    }
     halo->outbox = outbox;
-    halo->inbox =
-        halo->is_staged ? halo->outbox + (size_t)self->sent_count * element_bytes : halo->x;
+    return SINTER_OK;
+}
+
+static sinter_status make_boxes(const partition *self, size_t element_bytes) {
+    csr_halo *halo = self->halo;
+    TRY(allocate_boxes(self, element_bytes));
     halo->receive_count = address_messages(
         self->hooks, (rank_lists){self->incoming, element_bytes, halo->inbox}, 0, halo->messages);
     halo->send_count =

@@ -30,6 +30,11 @@ SINTER_API const char *sinter_context_name(const sinter_context *ctx);
 /* Why it got that device. After "auto" took the CPU, this says what was wrong with the GPU. */
 SINTER_API const char *sinter_context_reason(const sinter_context *ctx);
 
+/* 1 if "auto" took the CPU although the machine has an NVIDIA GPU, and else 0. The driver may be
+   missing or too old, the GPU too old or full, or Sinter built without CUDA: the reason says which.
+   GPUs that CUDA_VISIBLE_DEVICES hides altogether do not count. */
+SINTER_API int sinter_context_missed_gpu(const sinter_context *ctx);
+
 /* Later calls enqueue on this cudaStream_t, after all that the context has enqueued so far. NULL is
    CUDA's default stream. The stream must live until it is replaced or the context is destroyed.
    Never waits. Refuses another GPU's stream, a change during stream capture, and any stream but

@@ -19,6 +19,9 @@ typedef struct sinter_message {
     size_t bytes;
 } sinter_message;
 
+/* What a callback returns, having done nothing, on a thread that may not communicate. */
+#define SINTER_RANKS_WRONG_THREAD (-32768)
+
 /* How ranks talk. Each callback returns 0 on success, and must not use the context. At most one
    gather and one exchange are under way at a time, and their buffers stay until they finish. */
 typedef struct sinter_ranks {
@@ -38,7 +41,8 @@ typedef struct sinter_ranks {
     int (*start_exchange)(void *user, int receive_count, const sinter_message *receives,
                           int send_count, const sinter_message *sends);
     int (*finish_exchange)(void *user);
-    int exchanges_device_memory; /* else a GPU's messages pass through pinned host memory */
+    /* If nonzero, a GPU's products exchange memory from cudaMalloc, and else pinned host memory. */
+    int exchanges_device_memory;
     void (*release)(void *user); /* when the context is destroyed; may be NULL */
 } sinter_ranks;
 

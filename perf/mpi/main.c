@@ -119,7 +119,7 @@ static void bench_dot(sinter_context *ctx) {
 int main(int argc, char **argv) {
     static const int64_t sides[] = {LEAST_SIDE, 128};
     sinter_context *ctx;
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
     openblas_set_num_threads(1);
     must(sinter_mpi_context_create("cpu:1", MPI_COMM_WORLD, &ctx));
     if (sinter_context_rank_count(ctx) > LEAST_SIDE)

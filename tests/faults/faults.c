@@ -78,6 +78,16 @@ bool ledger_remove(uintptr_t handle) {
     return at >= 0;
 }
 
+const char *ledger_source(uintptr_t handle) {
+    const char *name = "nothing";
+    pthread_mutex_lock(&lock);
+    for (int at = 0; at < held_count; ++at)
+        if (held[at].handle == handle)
+            name = held[at].name;
+    pthread_mutex_unlock(&lock);
+    return name;
+}
+
 int ledger_size(void) {
     return held_count;
 }

@@ -20,6 +20,8 @@ void fault_regain_device(void);
 /* How many things the library holds, and the call that gave the latest. */
 int ledger_size(void);
 const char *ledger_latest(void);
+/* The call that gave `handle`, or "nothing". */
+const char *ledger_source(uintptr_t handle);
 
 /* Swaps CUDA and cuBLAS for pretend.c, so that the GPU's host code can be tested without a GPU. */
 void pretend_to_have_a_gpu(void);

@@ -17,6 +17,11 @@ file(GLOB sources CONFIGURE_DEPENDS library/*.c)
 add_executable(test_mpi ${sources} ../ranks/partition.c ../reducers/inputs.c ../reductions/trial.c)
 target_link_libraries(test_mpi PRIVATE sinter_mpi sinter_test_support)
 
+file(GLOB sources CONFIGURE_DEPENDS mocked/*.c)
+add_executable(test_mpi_mocked ${sources})
+target_link_libraries(test_mpi_mocked PRIVATE sinter_mpi sinter_test_support ${CMAKE_DL_LIBS})
+add_mpi_test(mocked cpu test_mpi_mocked --jobs 1)
+
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(test_mpi_cli ${sources} ../cli/command.c)
 target_link_libraries(test_mpi_cli PRIVATE sinter_test_support)

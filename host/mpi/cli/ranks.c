@@ -39,8 +39,10 @@ int64_t largest_of_all(int64_t value) {
     return value;
 }
 
-sinter_status create_context(const char *device, sinter_context **ctx) {
-    return sinter_mpi_context_create(device, MPI_COMM_WORLD, ctx);
+sinter_status create_context(const options *chosen, sinter_context **ctx) {
+    return chosen->cuda_aware
+               ? sinter_mpi_context_create_cuda_aware(chosen->device, MPI_COMM_WORLD, ctx)
+               : sinter_mpi_context_create(chosen->device, MPI_COMM_WORLD, ctx);
 }
 
 void collect_on_first(void *data, size_t bytes) {

@@ -18,6 +18,11 @@ Test(cpu_solving, there_may_be_more_ranks_than_rows) {
     expect_solution("y.mtx", 1, 1, (double[]){1});
 }
 
+Test(cpu_solving, cuda_aware_changes_nothing_on_the_cpu) {
+    run_ranks(0, 2, "spd.mtx --rhs b.mtx --cuda-aware --output x.mtx");
+    expect_solution("x.mtx", 2, 2, (double[]){1, 2});
+}
+
 Test(cpu_solving, real_and_complex_files_mix) {
     write_text("complex_b.mtx", BANNER("array complex general") "2 1\n6 3\n7 -2\n");
     run_ranks(0, 2, "spd.mtx --rhs complex_b.mtx --output x.mtx");

@@ -48,3 +48,17 @@ RANK_CASE(a_bad_argument_on_one_rank_makes_no_context_on_any) {
         sinter_mpi_context_create(is_culprit ? "cuda:99" : "cpu:1", MPI_COMM_WORLD, &made);
     REQUIRE(status == SINTER_NO_DEVICE && !made, "%s", sinter_status_name(status));
 }
+
+/* The real MPI decides. Where it is not CUDA-aware, GPU ranks must be refused, all alike. */
+RANK_CASE(a_cuda_aware_context_works_or_is_refused_on_all) {
+    sinter_context *made = NULL;
+    const sinter_status status =
+        sinter_mpi_context_create_cuda_aware(launch.device, MPI_COMM_WORLD, &made);
+    require_same_on_all(&status, sizeof status, "the status");
+    if (status == SINTER_OK)
+        require_sum_of_ranks(made, launch.ranks * (launch.ranks - 1) / 2.0);
+    else
+        REQUIRE(is_gpu(ctx) && !made && strstr(sinter_last_error(), "CUDA"), "%s",
+                sinter_last_error());
+    sinter_context_destroy(made);
+}
