@@ -14,6 +14,7 @@ option(SINTER_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Cuda.cmake)
 include(cmake/BuildType.cmake)
+include(cmake/StrictMath.cmake)
 find_package(OpenMP COMPONENTS C)
 find_package(Threads REQUIRED)
 if(NOT OpenMP_C_FOUND)
@@ -38,6 +39,9 @@ target_compile_options(sinter_settings INTERFACE
   $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
   $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<BOOL:${OpenMP_C_FOUND}>>>:-Wno-unknown-pragmas>
   "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
+# nvcc's defaults, against a --use_fast_math that StrictMath.cmake cannot see, as in NVCC_APPEND_FLAGS.
+target_compile_options(sinter_settings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=false;-prec-div=true;-prec-sqrt=true>")
 # One file holds many functors' loops. At gcc's usual limit it stops inlining, and then they are
 # not vectorized. clang warns of each loop that branches too much to vectorize, which is no fault.
 target_compile_options(sinter_settings INTERFACE

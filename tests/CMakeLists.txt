@@ -110,6 +110,7 @@ add_script(package.examples.gpu gpu check_examples.sh cuda ${CMAKE_CUDA_COMPILER
 add_script(package.missed_gpu cpu check_missed_gpu.sh)
 if(SINTER_CUDA)
   add_script(package.architectures cpu check_architectures.sh ${CMAKE_CPACK_COMMAND} ${CMAKE_CUDA_COMPILER})
+  add_script(package.fast_parent cpu check_fast_parent.sh ${CMAKE_CUDA_COMPILER})
   if(CUDA_nvrtc_LIBRARY)
     add_script(package.nvrtc cpu check_nvrtc.sh ${CUDA_nvrtc_LIBRARY})
   endif()

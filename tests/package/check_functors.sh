@@ -20,6 +20,16 @@ for command in "${builds[@]}"; do
     expect "$bits" ./functor_bits
 done
 
+if [[ $SINTER_DEVICE == cpu ]]; then
+    echo "math.h gives the same bits under -ffast-math, where glibc has SIMD forms of its calls"
+    cc functor_math.c "${cflags[@]}" "${libs[@]}" -o functor_math
+    plain=$(./functor_math)
+    for command in "cc -O2 -ffast-math" "c++ -x c++ -std=c++11 -Ofast -march=native"; do
+        $command -pedantic -Wall -Wextra -Werror functor_math.c "${cflags[@]}" "${libs[@]}" -o functor_math
+        expect "$plain" ./functor_math
+    done
+fi
+
 if command -v clang >/dev/null && grep -qw fma /proc/cpuinfo; then
     echo "a compiler that fuses against orders is caught"
     clang -O2 -ffp-contract=fast functor_bits.c "${cflags[@]}" "${libs[@]}" -o functor_bits

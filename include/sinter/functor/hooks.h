@@ -4,6 +4,7 @@
 #ifndef SINTER_FUNCTOR_HOOKS_H
 #define SINTER_FUNCTOR_HOOKS_H
 
+#include <sinter/functor/scalar_math.h>
 #include <sinter/functor/signature.h>
 #include <sinter/functor/vocabulary.h>
 
@@ -65,7 +66,7 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
 #define SINTER_AS_SUM(T) sinter_term
 
 /* T_f_state and T_f_hook, for one element type T. The functor's names are in an inner block, so
-   they may hide the vocabulary's. */
+   they may hide the vocabulary's and math.h's. */
 #define SINTER_BEGIN_PRE(T, f, ...)                                                            \
     typedef struct {                                                                           \
         char first_; SINTER_NAMES(0STATE, SINTER_STATE_FIELD, T, __VA_ARGS__)                   \
@@ -77,7 +78,7 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
         T##_##f##_state *const site = (T##_##f##_state *)state_;                               \
         if (hook_ == SINTER_HOOK_PRE)                                                          \
             *site = SINTER_BLANK(T##_##f##_state);                                             \
-        {                                                                                      \
+        { SINTER_SCALAR_MATH {                                                                 \
             SINTER_NAMES(0SCALAR, SINTER_BIND_SCALAR, f, __VA_ARGS__)                           \
             SINTER_NAMES(0RESULT, SINTER_BIND_TERM, f, __VA_ARGS__)                             \
             SINTER_NAMES(0HIDDEN, SINTER_BIND_TERM, f, __VA_ARGS__)                             \
@@ -86,7 +87,7 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
             ; } if (hook_ == SINTER_HOOK_OP) {                                                 \
                 SINTER_NAMES(0VECTOR, SINTER_BIND_VECTOR, (T, f), __VA_ARGS__)
 #define SINTER_BEGIN_POST ; } if (hook_ == SINTER_HOOK_POST) {
-#define SINTER_END_HOOKS ; } } }
+#define SINTER_END_HOOKS ; } } } }
 
 /* `control` is for Sinter's own solvers. */
 #define SINTER_BEGIN_FINISH(f, ...)                                                            \
@@ -94,10 +95,10 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
                                            SINTER_UNUSED double sites,                         \
                                            SINTER_UNUSED void *control) {                      \
         SINTER_C_MATH                                                                          \
-        {                                                                                      \
+        { SINTER_SCALAR_MATH {                                                                 \
             SINTER_NAMES(0RESULT, SINTER_BIND_TOTAL, f, __VA_ARGS__)                            \
             SINTER_NAMES(0HIDDEN, SINTER_BIND_TOTAL, f, __VA_ARGS__)
-#define SINTER_END_FINISH ; } }
+#define SINTER_END_FINISH ; } } }
 
 #define SINTER_TYPED_HOOKS(T, f, ...)                                                          \
     SINTER_BEGIN_PRE(T, f, __VA_ARGS__) SINTER_TEXT(0PRE, __VA_ARGS__)                          \
