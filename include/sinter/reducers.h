@@ -19,7 +19,8 @@
    memory it returns at once. Where a call has several results, each may be NULL. */
 
 /* `result` is an int64_t for a signed type and a uint64_t for an unsigned one, and wraps. It is a
-   double for a real type, and two doubles for a complex one. Of nothing, they are 0 and 1. */
+   double for a real type, and two doubles for a complex one. Of nothing, they are 0 and 1.
+   A floating product overflows or underflows only if its result does. */
 SINTER_API sinter_status sinter_sum(sinter_context *ctx, const sinter_tensor *x, void *result);
 SINTER_API sinter_status sinter_product(sinter_context *ctx, const sinter_tensor *x, void *result);
 

@@ -34,7 +34,7 @@ REDUCER_INLINE reducer_partial reducer_term(const reducer_method *method, const 
     reducer_partial term = {{0, no_error, 0, no_error}};
     if (fold == FOLD_INTEGER_PRODUCT) {
         term.word[0] = (load_bits(width, elements, i) ^ method->sign) - method->sign;
-    } else if (fold == FOLD_REAL_SUM || fold == FOLD_REAL_PRODUCT) {
+    } else if (fold == FOLD_REAL_SUM || fold == FOLD_PLAIN_PRODUCT) {
         term.word[0] = bits_of_double(load_real(width, fraction_bits, elements, i));
     } else {
         term.word[0] = bits_of_double(load_real(width / 2, fraction_bits, elements, 2 * i));
@@ -50,6 +50,22 @@ REDUCER_INLINE void absorb_extreme(const reducer_method *method, uint64_t flip, 
         narrow_extreme(method, flip, best, elements, count, index);
     else
         wide_extreme(method, flip, best, elements, count, index);
+}
+
+/* Scales less often than merging each element would, which changes no digit. */
+REDUCER_INLINE void absorb_real_factors(const reducer_method *method, uint64_t *product,
+                                        const void *elements, int count) {
+    const int width = method->variant.width;
+    double value = double_of_bits(product[0]), exponent = double_of_bits(product[1]);
+    SINTER_UNROLL
+    for (int i = 0; i < count; ++i) {
+        const double factor = load_real(width, method->fraction_bits, elements, i);
+        if (i % FACTORS_BETWEEN_SCALINGS == 0)
+            value = real_scaled(value, &exponent);
+        value *= width == 8 ? real_scaled(factor, &exponent) : factor;
+    }
+    product[0] = bits_of_double(value);
+    product[1] = bits_of_double(exponent);
 }
 
 /* `index` is the first element's, and is past those of all that `partial` holds. */
@@ -77,6 +93,16 @@ REDUCER_INLINE reducer_partial reducer_absorb(const reducer_method *method, redu
     case FOLD_BOTH_EXTREMES:
         absorb_extreme(method, UINT64_MAX, partial.word, elements, count, index);
         absorb_extreme(method, 0, partial.word + 2, elements, count, index);
+        return partial;
+    case FOLD_REAL_PRODUCT:
+        absorb_real_factors(method, partial.word, elements, count);
+        return partial;
+    case FOLD_COMPLEX_PRODUCT:
+        REDUCER_RUN_LOOP
+        for (int i = 0; i < count; ++i) {
+            run = reducer_term(method, elements, i);
+            merge_complex_products(partial.word, run.word, width == 16);
+        }
         return partial;
     default:
         REDUCER_RUN_LOOP

@@ -10,8 +10,9 @@ typedef struct reducer_answer {
     uint64_t word[REDUCER_WORDS];
 } reducer_answer;
 
-/* The words that an answer uses. A sum's errors are gone by then. */
-#define FOLD_ANSWER_WORDS(fold) (FOLD_WORDS(fold) >> ((fold) <= FOLD_COMPLEX_SUM))
+/* The words that an answer uses. A sum's errors and a product's exponent are gone by then. */
+#define FOLD_ANSWER_WORDS(fold) \
+    (FOLD_IS_ORDERED(fold) ? (FOLD_WORDS(fold) + 1) / 2 : FOLD_WORDS(fold))
 
 /* Turns a key and a place back into an element and an index. */
 REDUCER_INLINE void answer_extreme(const reducer_method *method, uint64_t flip,
@@ -38,11 +39,16 @@ REDUCER_INLINE reducer_answer reducer_finish(const reducer_method *method, reduc
             answer.word[1] = rounded_bits(sinter_rounded(pair_in(total.word + 2)), fraction_bits);
         break;
     case FOLD_REAL_PRODUCT:
-    case FOLD_COMPLEX_PRODUCT:
-        answer.word[0] = rounded_bits(double_of_bits(first), fraction_bits);
+    case FOLD_COMPLEX_PRODUCT: {
+        const double exponent = double_of_bits(total.word[FOLD_WORDS(fold) - 1]);
+        answer.word[0] =
+            rounded_bits(product_value(double_of_bits(first), exponent), fraction_bits);
         if (fold == FOLD_COMPLEX_PRODUCT)
-            answer.word[1] = rounded_bits(double_of_bits(total.word[1]), fraction_bits);
+            answer.word[1] =
+                rounded_bits(product_value(double_of_bits(total.word[1]), exponent), fraction_bits);
         break;
+    }
+    case FOLD_PLAIN_PRODUCT:
     case FOLD_INTEGER_SUM:
     case FOLD_INTEGER_PRODUCT:
         break;

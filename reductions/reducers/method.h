@@ -16,8 +16,9 @@
 typedef enum reducer_fold {
     FOLD_REAL_SUM,        /* a sinter_pair */
     FOLD_COMPLEX_SUM,     /* two of them */
-    FOLD_REAL_PRODUCT,    /* a double */
-    FOLD_COMPLEX_PRODUCT, /* a sinter_c128 */
+    FOLD_PLAIN_PRODUCT,   /* a double alone: the CPU's first try at the next, never in a plan */
+    FOLD_REAL_PRODUCT,    /* a double, and its exponent: see products.h */
+    FOLD_COMPLEX_PRODUCT, /* a sinter_c128, and its exponent */
     FOLD_INTEGER_SUM,     /* the sum, modulo 2^64 */
     FOLD_INTEGER_PRODUCT, /* the product, likewise */
     FOLD_BITS,            /* the OR of every element ^ flip */
@@ -67,10 +68,11 @@ typedef struct reducer_method {
 #define FOLD_IS_ORDERED(fold) ((fold) <= FOLD_COMPLEX_PRODUCT)
 
 /* The words that a partial result uses. */
-#define FOLD_WORDS(fold)                                                                       \
-    ((fold) == FOLD_COMPLEX_SUM || (fold) == FOLD_BOTH_EXTREMES                            ? 4 \
-     : (fold) == FOLD_REAL_SUM || (fold) == FOLD_COMPLEX_PRODUCT || (fold) == FOLD_EXTREME ? 2 \
-                                                                                           : 1)
+#define FOLD_WORDS(fold)                                                                    \
+    ((fold) == FOLD_COMPLEX_SUM || (fold) == FOLD_BOTH_EXTREMES                         ? 4 \
+     : (fold) == FOLD_COMPLEX_PRODUCT                                                   ? 3 \
+     : (fold) == FOLD_REAL_SUM || (fold) == FOLD_REAL_PRODUCT || (fold) == FOLD_EXTREME ? 2 \
+                                                                                        : 1)
 
 /* The same method, with a variant that the compiler knows. */
 REDUCER_INLINE reducer_method reducer_specialize(const reducer_method *method, reducer_fold fold,

@@ -3,7 +3,7 @@
 #ifndef SINTER_REDUCTIONS_REDUCERS_PARTIAL_H
 #define SINTER_REDUCTIONS_REDUCERS_PARTIAL_H
 
-#include "reductions/reducers/formats.h"
+#include "reductions/reducers/products.h"
 
 enum { REDUCER_WORDS = 4 };
 
@@ -17,7 +17,7 @@ typedef struct reducer_partial {
 
 REDUCER_INLINE reducer_partial reducer_identity(reducer_fold fold) {
     reducer_partial none = {{0, 0, 0, 0}};
-    if (fold == FOLD_REAL_PRODUCT || fold == FOLD_COMPLEX_PRODUCT)
+    if (fold == FOLD_PLAIN_PRODUCT || fold == FOLD_REAL_PRODUCT || fold == FOLD_COMPLEX_PRODUCT)
         none.word[0] = bits_of_double(1);
     else if (fold == FOLD_INTEGER_PRODUCT)
         none.word[0] = 1;
@@ -37,19 +37,6 @@ REDUCER_INLINE void merge_sums(uint64_t *a, const uint64_t *b) {
     a[1] = bits_of_double(sum.lo);
 }
 
-/* A factor of 1 + 0i is left out, because its zero would make NaN of an infinite part. */
-REDUCER_INLINE void merge_complex_products(uint64_t *a, const uint64_t *b) {
-    const bool a_is_one = (a[0] == bits_of_double(1)) & (a[1] == 0);
-    const bool b_is_one = (b[0] == bits_of_double(1)) & (b[1] == 0);
-    const sinter_c128 product =
-        sinter_c128_mul(sinter_c128_make(double_of_bits(a[0]), double_of_bits(a[1])),
-                        sinter_c128_make(double_of_bits(b[0]), double_of_bits(b[1])));
-    const uint64_t re = a_is_one ? b[0] : bits_of_double(product.re);
-    const uint64_t im = a_is_one ? b[1] : bits_of_double(product.im);
-    a[0] = b_is_one ? a[0] : re;
-    a[1] = b_is_one ? a[1] : im;
-}
-
 REDUCER_INLINE void merge_extremes(uint64_t *a, const uint64_t *b) {
     const bool b_wins = (b[0] > a[0]) | ((b[0] == a[0]) & (b[1] < a[1]));
     a[0] = b_wins ? b[0] : a[0];
@@ -65,11 +52,14 @@ REDUCER_INLINE reducer_partial reducer_merge(reducer_fold fold, reducer_partial 
         if (fold == FOLD_COMPLEX_SUM)
             merge_sums(a.word + 2, b.word + 2);
         break;
-    case FOLD_REAL_PRODUCT:
+    case FOLD_PLAIN_PRODUCT:
         a.word[0] = bits_of_double(double_of_bits(a.word[0]) * double_of_bits(b.word[0]));
         break;
+    case FOLD_REAL_PRODUCT:
+        merge_real_products(a.word, b.word);
+        break;
     case FOLD_COMPLEX_PRODUCT:
-        merge_complex_products(a.word, b.word);
+        merge_complex_products(a.word, b.word, true);
         break;
     case FOLD_INTEGER_SUM:
         a.word[0] += b.word[0];

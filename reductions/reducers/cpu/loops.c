@@ -10,9 +10,10 @@ REDUCER_INLINE void take_each(const reducer_method *method, partial_bank *restri
     for (int i = 0; i < count; ++i) {
         const char *own = elements + (int64_t)i * run * method->variant.width;
         reducer_partial partial = bank_get(fold, bank, i);
+        const int step = fold == FOLD_REAL_PRODUCT ? run : 1; /* a run shares its scalings */
         SINTER_UNROLL
-        for (int e = 0; e < run; ++e)
-            partial = reducer_absorb(method, partial, own + e * method->variant.width, 1, index);
+        for (int e = 0; e < run; e += step)
+            partial = reducer_absorb(method, partial, own + e * method->variant.width, step, index);
         bank_put(fold, bank, i, partial);
     }
 }
@@ -57,7 +58,8 @@ REDUCER_INLINE void merge_each(reducer_fold fold, partial_bank *to, int to_first
 #define DEFINE_BOTH_LEVELS(fold, width, is_float)                                 \
     DEFINE_LOOPS(baseline_##fold##_##width##_##is_float, , fold, width, is_float) \
     DEFINE_LOOPS(avx2_##fold##_##width##_##is_float, SINTER_TARGET_AVX2, fold, width, is_float)
-REDUCER_VARIANTS(DEFINE_BOTH_LEVELS)
+#define CPU_VARIANTS(M) REDUCER_VARIANTS(M) REDUCER_REALS(M, FOLD_PLAIN_PRODUCT)
+CPU_VARIANTS(DEFINE_BOTH_LEVELS)
 
 #define RETURN_LOOPS(fold, width, is_float)                                                       \
     case REDUCER_VARIANT_ID(fold, width, is_float):                                               \
@@ -66,7 +68,7 @@ REDUCER_VARIANTS(DEFINE_BOTH_LEVELS)
 
 reducer_loops reducer_loops_for(reducer_variant variant, sinter_simd simd) {
     switch (REDUCER_VARIANT_ID(variant.fold, variant.width, variant.is_float)) {
-        REDUCER_VARIANTS(RETURN_LOOPS)
+        CPU_VARIANTS(RETURN_LOOPS)
     default:
         __builtin_unreachable(); /* plans hold only listed variants */
     }

@@ -8,6 +8,8 @@
 #include "reductions/reducers/answer.h"
 #include "reductions/reducers/cpu/loops.h"
 
+#include <fenv.h>
+
 enum {
     WINDOW_BYTES = BANK_SIZE * ORDER_PACK_BYTES,
     TREE_BANKS = 9,     /* one for each level of a tree over ORDER_LANES, and one being filled */
@@ -22,7 +24,7 @@ typedef struct worker worker;
 /* The pieces of work form a table, which `take_piece` gives its meaning. */
 typedef struct shared_job {
     const reducer_plan *plan;
-    reducer_loops loops;
+    reducer_loops loops, plain_loops; /* the latter only for a real product */
     void (*take_piece)(worker *self, int64_t major, int minor);
     int64_t majors;
     int minors;
@@ -89,7 +91,7 @@ static void end_part(const worker *self, int64_t output, int part, reducer_parti
     if (job->order.parts == 1)
         deliver(self->plan, output, total);
     else
-        memcpy(slots_of(job, output, part), total.word, partial_bytes(self->fold));
+        memcpy(slots_of(job, output, part), total.word, partial_bytes(job->method.variant.fold));
 }
 
 static void clear(reducer_fold fold, partial_bank *bank, int count) {
@@ -183,15 +185,41 @@ static void take_columns(worker *self, int64_t bankful, int part) {
         end_part(self, first_output + i, part, bank_get(self->fold, self->banks, i));
 }
 
+/* A plain product is faster, and has the same digits until it leaves a double's range, which the
+   processor's flags tell. Returns the first piece that did, or `end`. */
+static int64_t take_plain_products(const shared_job *job, worker *self, int64_t piece,
+                                   int64_t end) {
+    const int out_of_range = FE_OVERFLOW | FE_UNDERFLOW;
+    fexcept_t callers_flags;
+    fegetexceptflag(&callers_flags, out_of_range);
+    const bool were_raised = fetestexcept(out_of_range);
+    if (were_raised)
+        feclearexcept(out_of_range);
+    self->loops = &job->plain_loops;
+    self->fold = FOLD_PLAIN_PRODUCT;
+    for (; piece < end; ++piece) {
+        job->take_piece(self, piece / job->minors, (int)(piece % job->minors));
+        if (fetestexcept(out_of_range))
+            break;
+    }
+    if (were_raised || piece < end)
+        fesetexceptflag(&callers_flags, out_of_range);
+    return piece;
+}
+
 static void run_share(const void *argument, int64_t share, int64_t shares) {
     const shared_job *job = argument;
+    const reducer_variant variant = job->plan->job.method.variant;
+    const int64_t pieces = job->majors * job->minors, end = share_start(pieces, share + 1, shares);
+    int64_t piece = share_start(pieces, share, shares);
     worker self;
     self.plan = job->plan;
+    self.width = variant.width;
+    if (variant.fold == FOLD_REAL_PRODUCT)
+        piece = take_plain_products(job, &self, piece, end);
     self.loops = &job->loops;
-    self.fold = job->plan->job.method.variant.fold;
-    self.width = job->plan->job.method.variant.width;
-    const int64_t pieces = job->majors * job->minors, end = share_start(pieces, share + 1, shares);
-    for (int64_t piece = share_start(pieces, share, shares); piece < end; ++piece)
+    self.fold = variant.fold;
+    for (; piece < end; ++piece)
         job->take_piece(&self, piece / job->minors, (int)(piece % job->minors));
 }
 
@@ -218,8 +246,11 @@ void cpu_reducer(const cpu_team *team, const reducer_plan *plan) {
     const reducer_variant variant = job->method.variant;
     if (job->skip && *job->skip)
         return;
-    shared_job shared = {plan, reducer_loops_for(variant, team->simd), take_stretch, order->outputs,
-                         order->parts};
+    shared_job shared = {plan, reducer_loops_for(variant, team->simd), .take_piece = take_stretch,
+                         .majors = order->outputs, .minors = order->parts};
+    if (variant.fold == FOLD_REAL_PRODUCT)
+        shared.plain_loops = reducer_loops_for(
+            (reducer_variant){FOLD_PLAIN_PRODUCT, variant.width, true}, team->simd);
     if (order->outputs >= LEAST_COLUMNS && (plan->by_columns || order->length < SHORT_ROW)) {
         shared.take_piece = take_columns;
         shared.majors = divide_up(order->outputs, BANK_SIZE);
