@@ -32,6 +32,7 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
     uint32_t columns[COLUMN_TERMS][COLUMNS];
     char *c[ROWS]; // NULL past the last row
     uint32_t a_offsets[ROWS], sums[ROWS], a_scales[ROWS];
+    bool may_overflow[COLUMNS]; // with its bias
 
     // Columns go to the first threads and rows to the last, so that they load side by side. It
     // calls `before_loads` once it has the addresses.
@@ -60,6 +61,7 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
 #pragma unroll
             for (int term = 0; term < COLUMN_TERMS; ++term)
                 columns[term][thread] = folded.of[term];
+            may_overflow[thread] = bias_may_overflow(&job, own.column.of[TERM_CONSTANT]);
         }
         if (const int row = THREADS - 1 - thread; row < ROWS) {
             const row_terms folded = row_fold(&job, own.row);
@@ -78,6 +80,30 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
         return terms;
     }
 
+    // The rest of `finish`, for the rare columns whose x may need 33 bits. The sums move through
+    // one register, so that the loop stays rolled and short.
+    template <int COUNT>
+    __device__ __forceinline__ void finish_wide(const stage_job &job, Quad (&quads)[COUNT],
+                                                Corner corner, int row, int spacing,
+                                                int column) const {
+#pragma unroll 1
+        for (int e = 0; e < COUNT * QUAD; ++e) {
+            const uint32_t sum = quads[0].at[0];
+#pragma unroll
+            for (int i = 1; i < COUNT * QUAD; ++i)
+                quads[(i - 1) / QUAD].at[(i - 1) % QUAD] = quads[i / QUAD].at[i % QUAD];
+            const int at = row + e / QUAD * spacing, own = column + e % QUAD;
+            const int64_t n = (int64_t)corner.column + own;
+            if (!c[at] || n >= job.columns)
+                continue;
+            const int64_t x =
+                unwrapped(&job, sum + columns[TERM_CONSTANT][own], bias_load(&job, n));
+            store_bits(job.of[STAGE_C].width, c[at] + n * job.of[STAGE_C].step,
+                       wide_result(job.rule.stage, &job.rule, x, columns[TERM_FACTOR][own],
+                                   columns[TERM_SECOND][own], a_scales[at]));
+        }
+    }
+
     // Finishes COUNT quads that begin at (row, column) of the tile, in rows that are `spacing`
     // apart.
     template <int COUNT>
@@ -89,6 +115,8 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
             for (int i = 0, at = row; i < COUNT; ++i, at += spacing)
                 terms.add_row(quads[i], {nullptr, a_offsets[at], sums[at], 0});
         }
+        if (__builtin_expect(*reinterpret_cast<const any_32_bits *>(may_overflow + column), 0))
+            return finish_wide(job, quads, corner, row, spacing, column);
         with_stage(job, [&](auto stage) {
             const QuadTerms terms = quad_at(column);
 #pragma unroll

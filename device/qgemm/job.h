@@ -63,7 +63,18 @@ typedef struct stage_rule {
     int stage, dtype;
     int32_t zero_point, lowest, highest;
     float min, max; /* DEQUANTIZE's. FLOAT has `lowest` less the zero point in min. */
+    bool wraps;     /* NONE with no clamp, which needs only the low 32 bits of x */
 } stage_rule;
+
+/* A wide job works in 64 bits. The parts of a long product come in acc, one after another, each
+   with its offset contribution, and only the last writes c. */
+typedef enum wide_step {
+    NOT_WIDE,
+    WIDE_FIRST_PART,
+    WIDE_MIDDLE_PART,
+    WIDE_LAST_PART,
+    WIDE_RAW_PRODUCT /* acc is a whole one, which may have wrapped */
+} wide_step;
 
 /* c = stage(acc + offset contribution + bias). Without acc, that counts as 0. */
 typedef struct stage_job {
@@ -71,6 +82,9 @@ typedef struct stage_job {
     int64_t batches, rows, columns; /* the rows of one batch, which share their column sums */
     /* The single values, which count where the operand is missing. Floats are held as bits. */
     uint32_t depth, a_offset, b_offset, a_scale, factor, second;
+    uint32_t bias_room; /* no bias up to this size can take a sum out of I32 */
+    wide_step wide;
+    int64_t *totals;    /* of the parts so far, as dense rows */
     bool varies_by_row; /* the offset contribution does */
     bool c_takes_quads; /* its rows are contiguous, and aligned to four elements */
     operand of[STAGE_OPERANDS];

@@ -21,6 +21,9 @@ LAUNCHER cudaError_t gpu_qgemm_hopper_preload(const gpu_queue *queue, bool *is_u
 LAUNCHER cudaError_t gpu_stage(const gpu_queue *queue, const stage_job *job);
 LAUNCHER cudaError_t gpu_stage_preload(void);
 
+LAUNCHER cudaError_t gpu_wide_stage(const gpu_queue *queue, const stage_job *job);
+LAUNCHER cudaError_t gpu_wide_stage_preload(void);
+
 LAUNCHER cudaError_t gpu_sum_rows(const gpu_queue *queue, const sums_job *job);
 LAUNCHER cudaError_t gpu_sum_rows_preload(void);
 

@@ -4,7 +4,7 @@
 
 #include "device/common/preload.cuh"
 #include "device/qgemm/launchers.h"
-#include "device/qgemm/stages.h"
+#include "device/qgemm/wide.h"
 #include "reductions/counts.h"
 #include "reductions/gpu/primitives.cuh"
 

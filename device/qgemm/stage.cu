@@ -16,6 +16,29 @@ struct Split {
     int64_t run, run_walkers, walkers, column_tiles, first_task;
 };
 
+// acc may hold any I32, so any bias can overflow it.
+struct BiasedTerms : QuadTerms {
+    Quad biases;
+
+    template <int STAGE>
+    __device__ __forceinline__ Quad exact_results(const stage_job &job, Quad sums,
+                                                  uint32_t a_scale) const {
+        uint32_t carries = 0;
+#pragma unroll
+        for (int i = 0; i < QUAD; ++i)
+            carries |= bias_carry(sums.at[i] + of[TERM_CONSTANT].at[i], biases.at[i]);
+        if (__builtin_expect((int32_t)carries >= 0, 1))
+            return results<STAGE>(job, sums, a_scale);
+#pragma unroll
+        for (int i = 0; i < QUAD; ++i)
+            sums.at[i] =
+                wide_result(STAGE, &job.rule,
+                            unwrapped(&job, sums.at[i] + of[TERM_CONSTANT].at[i], biases.at[i]),
+                            of[TERM_FACTOR].at[i], of[TERM_SECOND].at[i], a_scale);
+        return sums;
+    }
+};
+
 template <int STAGE> struct Round {
     int spacing;
     Quad sums[ROWS_IN_FLIGHT];
@@ -34,12 +57,12 @@ template <int STAGE> struct Round {
         }
     }
 
-    __device__ __forceinline__ void finish(const stage_job &job, const QuadTerms &terms, char *&c,
+    __device__ __forceinline__ void finish(const stage_job &job, const BiasedTerms &terms, char *&c,
                                            int left, unsigned mask) {
 #pragma unroll
         for (int i = 0; i < ROWS_IN_FLIGHT && i < left; ++i) {
             terms.add_row(sums[i], row_fold(&job, rows[i]));
-            const Quad results = terms.results<STAGE>(job, sums[i], rows[i].a_scale);
+            const Quad results = terms.exact_results<STAGE>(job, sums[i], rows[i].a_scale);
             with_width(STAGE == SINTER_STAGE_NONE ? 4 : job.of[STAGE_C].width, [&](auto width) {
                 store_quad<width.value>(c, job.of[STAGE_C].step, mask, results);
             });
@@ -49,16 +72,17 @@ template <int STAGE> struct Round {
 };
 
 template <int STAGE>
-__device__ __forceinline__ QuadTerms quad_terms(const stage_job &job, int64_t batch, int64_t column,
-                                                unsigned mask) {
+__device__ __forceinline__ BiasedTerms quad_terms(const stage_job &job, int64_t batch,
+                                                  int64_t column, unsigned mask) {
     column_terms loaded[QUAD] = {};
 #pragma unroll
     for (int i = 0; i < QUAD; ++i)
         if (mask >> i & 1)
             loaded[i] = column_load(&job, batch, column + i);
-    QuadTerms terms;
+    BiasedTerms terms;
 #pragma unroll
     for (int i = 0; i < QUAD; ++i) {
+        terms.biases.at[i] = loaded[i].of[TERM_CONSTANT];
         const column_terms folded = column_fold(&job, STAGE, loaded[i]);
 #pragma unroll
         for (int term = 0; term < COLUMN_TERMS; ++term)
@@ -92,7 +116,7 @@ __global__ void __launch_bounds__(1 << THREAD_BITS, STAGE == SINTER_STAGE_NONE ?
     Round<STAGE> round;
     round.spacing = split.spacing;
     round.load(job, at, left, mask); // first, so that the terms arrive with the sums
-    const QuadTerms terms = quad_terms<STAGE>(job, batch, column, mask);
+    const BiasedTerms terms = quad_terms<STAGE>(job, batch, column, mask);
     for (;;) {
         round.finish(job, terms, c, left, mask);
         left -= ROWS_IN_FLIGHT;

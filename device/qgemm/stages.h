@@ -3,7 +3,8 @@
    x = acc + bias[n] + a_offset[m] col_sums[n] + b_offset[n] (row_sums[m] + k a_offset[m])
 
    splits into terms of a column and terms of a row. Each set is first loaded and then folded, so
-   that a kernel can do other work while the loads are under way. Unsigned words wrap. */
+   that a kernel can do other work while the loads are under way. Unsigned words wrap, and
+   wide.h takes over wherever x may not fit in one. */
 #ifndef SINTER_DEVICE_QGEMM_STAGES_H
 #define SINTER_DEVICE_QGEMM_STAGES_H
 
@@ -31,11 +32,15 @@ typedef struct row_terms {
     uint32_t a_offset, sum, a_scale;
 } row_terms;
 
+REDUCER_INLINE uint32_t bias_load(const stage_job *job, int64_t n) {
+    return word_or(&job->of[STAGE_BIAS], n * job->of[STAGE_BIAS].step, 0);
+}
+
 /* `batch` is where the batch's column sums begin. */
 REDUCER_INLINE column_terms column_load(const stage_job *job, int64_t batch, int64_t n) {
     const operand *of = job->of, *seconds = &of[STAGE_SECONDS];
     const column_terms loaded = {{
-        word_or(&of[STAGE_BIAS], n * of[STAGE_BIAS].step, 0),
+        bias_load(job, n),
         word_or(&of[STAGE_COL_SUMS], batch + n * of[STAGE_COL_SUMS].step, 0),
         integer_or(&of[STAGE_B_ZERO_POINTS], n * of[STAGE_B_ZERO_POINTS].step, -job->b_offset),
         word_or(&of[STAGE_FACTORS], n * of[STAGE_FACTORS].step, job->factor),
@@ -100,6 +105,21 @@ REDUCER_INLINE int32_t rounded_twice(int32_t x, int32_t multiplier, int shift) {
     return (high >> right) + ((high & mask) > (mask >> 1) + (high < 0));
 }
 
+/* FLOAT and DEQUANTIZE. */
+REDUCER_INLINE uint32_t scaled_result(int stage, const stage_rule *rule, float x, uint32_t factor,
+                                      uint32_t second, uint32_t a_scale) {
+    if (stage == SINTER_STAGE_FLOAT) {
+        const float value = x * (float_of_word(a_scale) * float_of_word(factor));
+        const int32_t rounded =
+            nearest_small_integer(at_least(value, rule->min)) + rule->zero_point;
+        return (uint32_t)(rounded < rule->highest ? rounded : rule->highest);
+    }
+    const float value = x * float_of_word(a_scale) * float_of_word(factor) + float_of_word(second);
+    return word_of_real(rule->dtype, value < rule->min   ? rule->min
+                                     : value > rule->max ? rule->max
+                                                         : value);
+}
+
 /* The bits of an element of c, in the low end of a word. `stage` should be a constant. */
 REDUCER_INLINE uint32_t stage_result(int stage, const stage_rule *rule, uint32_t sum,
                                      uint32_t factor, uint32_t second, uint32_t a_scale) {
@@ -120,18 +140,8 @@ REDUCER_INLINE uint32_t stage_result(int stage, const stage_rule *rule, uint32_t
         const int64_t product = (int64_t)x * multiplier + (INT64_C(1) << (30 + shift));
         return (uint32_t)(clamp_64(product >> (31 + shift), lowest - z, highest - z) + z);
     }
-    case SINTER_STAGE_FLOAT: {
-        const float value = (float)x * (float_of_word(a_scale) * float_of_word(factor));
-        const int32_t rounded = nearest_small_integer(at_least(value, rule->min)) + z;
-        return (uint32_t)(rounded < highest ? rounded : highest);
-    }
-    default: {
-        const float value =
-            (float)x * float_of_word(a_scale) * float_of_word(factor) + float_of_word(second);
-        return word_of_real(rule->dtype, value < rule->min   ? rule->min
-                                         : value > rule->max ? rule->max
-                                                             : value);
-    }
+    default:
+        return scaled_result(stage, rule, (float)x, factor, second, a_scale);
     }
 }
 

@@ -12,7 +12,7 @@ sinter_status cuda_qgemm(sinter_context *ctx, const qgemm_job *plan) {
 
 sinter_status cuda_run_stage(sinter_context *ctx, const stage_job *plan) {
     const cuda_state *gpu = ctx->state;
-    return cuda_check(gpu_stage(&gpu->queue, plan), "launching");
+    return cuda_check((plan->wide ? gpu_wide_stage : gpu_stage)(&gpu->queue, plan), "launching");
 }
 
 sinter_status cuda_sum_rows(sinter_context *ctx, const sums_job *plan) {

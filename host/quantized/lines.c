@@ -7,6 +7,14 @@
 
 #include <inttypes.h>
 
+sinter_tensor lines_part(const sinter_tensor *lines, int64_t k) {
+    const int last = lines->rank - 1;
+    sinter_tensor part = *lines;
+    part.data = (char *)lines->data + k * lines->strides[last];
+    part.shape[last] = least_of(PART_DEPTH, lines->shape[last] - k);
+    return part;
+}
+
 sinter_tensor lines_of_b(const sinter_tensor *b) {
     sinter_tensor lines = *b;
     for (int axis = b->rank - 2, other = b->rank - 1; axis < b->rank; ++axis, --other) {
@@ -51,11 +59,6 @@ bool lines_as_matrix(const sinter_context *ctx, const sinter_tensor *lines, bool
            (matrix->depth_stride == 1 && (uintptr_t)lines->data % GPU_LINE_ALIGNMENT == 0 &&
             matrix->line_stride >= lines->shape[depth_axis] &&
             suits_tensor_map(matrix->line_stride) && suits_tensor_map(matrix->batch_stride));
-}
-
-static void make_dense(sinter_tensor *tensor, int axes, int64_t stride) {
-    for (int axis = axes - 1; axis >= 0; stride *= tensor->shape[axis--])
-        tensor->strides[axis] = stride;
 }
 
 sinter_status lines_move(sinter_context *ctx, sinter_tensor *lines, void *to) {

@@ -4,6 +4,14 @@
 
 #include "host/quantized/operands.h"
 
+enum {
+    SAFE_DEPTH = INT32_MAX / (255 * 255), /* I32 holds a sum of this many products */
+    PART_DEPTH = 32768,                   /* a round number below that, to cut longer ones by */
+};
+
+/* The part of the lines that begins at step k. */
+sinter_tensor lines_part(const sinter_tensor *lines, int64_t k);
+
 sinter_tensor lines_of_b(const sinter_tensor *b);
 
 /* Whether the back end's product reads these lines where they lie, as *matrix. With `as_one_batch`,

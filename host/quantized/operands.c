@@ -41,6 +41,11 @@ int64_t extents_product(const int64_t *extents, int count) {
     return product;
 }
 
+void make_dense(sinter_tensor *tensor, int axes, int64_t stride) {
+    for (int axis = axes - 1; axis >= 0; stride *= tensor->shape[axis--])
+        tensor->strides[axis] = stride;
+}
+
 int32_t highest_of(sinter_dtype dtype) {
     return dtype == SINTER_U8 ? UINT8_MAX : INT32_MAX >> (32 - 8 * sinter_dtype_size(dtype));
 }

@@ -25,6 +25,8 @@ void record_wrong_shape(const view *given, const view *other, const char *wanted
 
 bool extents_equal(const int64_t *first, const int64_t *second, int count);
 int64_t extents_product(const int64_t *extents, int count);
+/* Gives the first `axes` axes row-major strides, of which the last is `stride`. */
+void make_dense(sinter_tensor *tensor, int axes, int64_t stride);
 
 /* Of an integer type of at most 32 bits. */
 int32_t lowest_of(sinter_dtype dtype);

@@ -1,4 +1,5 @@
-/* The fused product: checks a call, prepares what its kernel lacks, and submits it. */
+/* The fused product: checks a call, prepares what its kernel lacks, and submits it. The kernels add
+   in 32 bits, so a product whose sums may not fit is cut along K into parts whose sums do. */
 #include "host/core/overlap.h"
 #include "host/core/workspace.h"
 #include "host/graph/submit.h"
@@ -48,6 +49,20 @@ static sinter_status check(const sinter_context *ctx, const sinter_qgemm_options
     return stage_take_zero_points(stage, call->job.depth);
 }
 
+/* The farthest that an element can be from its zero point. */
+static int64_t reach_of(const view *input, int32_t zero_point, const sinter_tensor *zero_points) {
+    if (zero_points)
+        return UINT8_MAX;
+    const int32_t below = zero_point - lowest_of(input->tensor->dtype);
+    return below > UINT8_MAX / 2 ? below : UINT8_MAX - below;
+}
+
+static int64_t largest_sum(const product_call *call) {
+    const sinter_qgemm_options *options = &call->stage.options;
+    return call->job.depth * reach_of(&call->a, options->a_zero_point, options->a_zero_points) *
+           reach_of(&call->b, options->b_zero_point, options->b_zero_points);
+}
+
 /* With one b for all batches, a is one tall matrix if its strides allow. */
 static bool find_a(const sinter_context *ctx, const sinter_tensor *a, product_call *call,
                    int64_t *batches) {
@@ -58,66 +73,135 @@ static bool find_a(const sinter_context *ctx, const sinter_tensor *a, product_ca
     return lines_as_matrix(ctx, a, false, &call->job.a);
 }
 
-enum { COPY_OF_A, COPY_OF_B, ROW_SUMS, COL_SUMS, PARTS };
+enum { COPY_OF_A, COPY_OF_B, ROW_SUMS, COL_SUMS, PART_OF_C, TOTALS, AREAS };
 
-/* A part that has no bytes gets NULL. */
-static sinter_status take_scratch(sinter_context *ctx, const int64_t bytes[PARTS],
-                                  char *parts[PARTS]) {
+/* The inputs' lines as the kernel reads them, and the scratch memory. */
+typedef struct prepared {
+    sinter_tensor a, b; /* b is not there if it is packed */
+    int64_t batches;
+    char *areas[AREAS];
+} prepared;
+
+/* An area that has no bytes gets NULL. */
+static sinter_status take_scratch(sinter_context *ctx, const int64_t bytes[AREAS],
+                                  char *areas[AREAS]) {
     enum { ALIGNMENT = 256 };
     const int64_t beyond_any_memory = INT64_C(1) << 60;
-    int64_t offsets[PARTS + 1] = {0};
-    for (int p = 0; p < PARTS; ++p)
+    int64_t offsets[AREAS + 1] = {0};
+    for (int p = 0; p < AREAS; ++p)
         offsets[p + 1] =
             offsets[p] + divide_up(least_of(bytes[p], beyond_any_memory), ALIGNMENT) * ALIGNMENT;
     void *start = NULL;
-    if (offsets[PARTS] > 0)
-        TRY(workspace_take(ctx, offsets[PARTS], &start));
-    for (int p = 0; p < PARTS; ++p)
-        parts[p] = bytes[p] > 0 ? (char *)start + offsets[p] : NULL;
+    if (offsets[AREAS] > 0)
+        TRY(workspace_take(ctx, offsets[AREAS], &start));
+    for (int p = 0; p < AREAS; ++p)
+        areas[p] = bytes[p] > 0 ? (char *)start + offsets[p] : NULL;
     return SINTER_OK;
 }
 
-/* Copies the inputs that the kernel cannot read where they lie, and takes the sums that it needs.
- */
-static sinter_status prepare(sinter_context *ctx, product_call *call) {
+/* VNNI multiplies only signed by unsigned, so the CPU gives a like-signed a an offset. */
+static bool needs_col_sums(const sinter_context *ctx, const product_call *call) {
+    return stage_needs_col_sums(&call->stage) ||
+           (!context_is_gpu(ctx) && call->a.tensor->dtype == call->b.tensor->dtype);
+}
+
+/* Takes scratch memory, and copies the inputs that the kernel cannot read where they lie. */
+static sinter_status prepare(sinter_context *ctx, product_call *call, bool has_parts,
+                             prepared *ready) {
     qgemm_job *job = &call->job;
     const sinter_qgemm_weights *weights = call->weights;
-    sinter_tensor a = *call->a.tensor, b = lines_of_b(call->b.tensor), row_sums, col_sums;
-    const int64_t rows = extents_product(a.shape, a.rank - 1);
-    const int64_t columns = weights ? 0 : extents_product(b.shape, b.rank - 1);
-    /* VNNI multiplies only signed by unsigned, so the CPU gives a like-signed a an offset. */
-    const bool needs_col_sums =
-        stage_needs_col_sums(&call->stage) || (!context_is_gpu(ctx) && a.dtype == b.dtype);
-    int64_t batches;
-    const int64_t bytes[PARTS] = {
-        [COPY_OF_A] = find_a(ctx, &a, call, &batches) ? 0 : rows * lines_pitch(&a),
-        [COPY_OF_B] = lines_as_matrix(ctx, &b, false, &job->b) ? 0 : columns * lines_pitch(&b),
+    sinter_tensor *a = &ready->a, *b = &ready->b;
+    *a = *call->a.tensor;
+    *b = lines_of_b(call->b.tensor);
+    const int64_t rows = extents_product(a->shape, a->rank - 1);
+    const int64_t columns = weights ? 0 : extents_product(b->shape, b->rank - 1);
+    const int64_t outputs = has_parts ? call->stage.c.count : 0;
+    const int64_t bytes[AREAS] = {
+        [COPY_OF_A] = find_a(ctx, a, call, &ready->batches) ? 0 : rows * lines_pitch(a),
+        [COPY_OF_B] = lines_as_matrix(ctx, b, false, &job->b) ? 0 : columns * lines_pitch(b),
         [ROW_SUMS] = stage_needs_row_sums(&call->stage) ? rows * (int64_t)sizeof(int32_t) : 0,
-        [COL_SUMS] = needs_col_sums ? columns * (int64_t)sizeof(int32_t) : 0};
-    char *parts[PARTS];
-    TRY(take_scratch(ctx, bytes, parts));
-    if (parts[COPY_OF_A]) {
-        TRY(lines_move(ctx, &a, parts[COPY_OF_A]));
-        find_a(ctx, &a, call, &batches);
+        [COL_SUMS] = needs_col_sums(ctx, call) ? columns * (int64_t)sizeof(int32_t) : 0,
+        [PART_OF_C] = outputs * (int64_t)sizeof(int32_t),
+        [TOTALS] = outputs * (int64_t)sizeof(int64_t)};
+    TRY(take_scratch(ctx, bytes, ready->areas));
+    if (ready->areas[COPY_OF_A]) {
+        TRY(lines_move(ctx, a, ready->areas[COPY_OF_A]));
+        find_a(ctx, a, call, &ready->batches);
     }
-    if (parts[COPY_OF_B]) {
-        TRY(lines_move(ctx, &b, parts[COPY_OF_B]));
-        lines_as_matrix(ctx, &b, false, &job->b);
+    if (ready->areas[COPY_OF_B]) {
+        TRY(lines_move(ctx, b, ready->areas[COPY_OF_B]));
+        lines_as_matrix(ctx, b, false, &job->b);
     }
-    if (parts[ROW_SUMS]) {
-        TRY(lines_sum_into(ctx, &a, parts[ROW_SUMS], &row_sums));
-        TRY(stage_take_row_sums(&call->stage, &row_sums));
-    }
-    if (parts[COL_SUMS])
-        TRY(lines_sum_into(ctx, &b, parts[COL_SUMS], &col_sums));
-    if (needs_col_sums)
-        TRY(stage_take_col_sums(&call->stage, weights ? &weights->col_sums : &col_sums));
-    job->stage.batches = batches;
-    job->stage.rows = rows / batches;
     job->b_is_in_panels = weights && ctx->backend->pack_panels;
     if (weights)
         job->b = weights->matrix;
     return weights ? weights_keep_if_recorded(ctx, weights) : SINTER_OK;
+}
+
+/* Takes the sums that the kernel needs, and submits it. `packed_sums` are the weights', if any. */
+static sinter_status submit_prepared(sinter_context *ctx, product_call *call, const prepared *ready,
+                                     const sinter_tensor *packed_sums) {
+    sinter_tensor row_sums, col_sums;
+    if (ready->areas[ROW_SUMS]) {
+        TRY(lines_sum_into(ctx, &ready->a, ready->areas[ROW_SUMS], &row_sums));
+        TRY(stage_take_row_sums(&call->stage, &row_sums));
+    }
+    if (ready->areas[COL_SUMS])
+        TRY(lines_sum_into(ctx, &ready->b, ready->areas[COL_SUMS], &col_sums));
+    if (needs_col_sums(ctx, call))
+        TRY(stage_take_col_sums(&call->stage, call->weights ? packed_sums : &col_sums));
+    call->job.stage.batches = ready->batches;
+    call->job.stage.rows = extents_product(ready->a.shape, ready->a.rank - 1) / ready->batches;
+    stage_end(&call->stage);
+    return submit_qgemm(ctx, &call->job);
+}
+
+/* The product of the part that begins at step k, with the zero points and nothing else. */
+static sinter_status submit_part(sinter_context *ctx, const product_call *whole,
+                                 const prepared *ready, int64_t k, const sinter_tensor *sums) {
+    product_call call = *whole;
+    prepared part = *ready;
+    sinter_tensor packed_sums;
+    part.a = lines_part(&ready->a, k);
+    call.job.a.data = part.a.data;
+    call.job.depth = part.a.shape[part.a.rank - 1];
+    if (call.weights) {
+        weights_part(ctx, call.weights, k, &call.job.b, &packed_sums);
+    } else {
+        part.b = lines_part(&ready->b, k);
+        call.job.b.data = part.b.data;
+    }
+    const sinter_qgemm_options *given = &whole->stage.options;
+    sinter_qgemm_options options = SINTER_QGEMM_OPTIONS_INIT;
+    options.a_zero_point = given->a_zero_point;
+    options.b_zero_point = given->b_zero_point;
+    options.a_zero_points = given->a_zero_points;
+    options.b_zero_points = given->b_zero_points;
+    TRY(stage_begin(&call.stage, ctx, &options, "c", sums, false, &call.job.stage));
+    TRY(stage_take_zero_points(&call.stage, call.job.depth));
+    return submit_prepared(ctx, &call, &part, &packed_sums);
+}
+
+static sinter_status submit_in_parts(sinter_context *ctx, product_call *call,
+                                     const prepared *ready) {
+    sinter_tensor sums = *call->stage.c.tensor;
+    sums.data = ready->areas[PART_OF_C];
+    sums.dtype = SINTER_I32;
+    make_dense(&sums, sums.rank, 1);
+    view acc;
+    TRY(view_measure("the sums", &sums, &acc));
+    stage_take_acc(&call->stage, &acc);
+    stage_end(&call->stage);
+    stage_job *stage = &call->job.stage;
+    stage->totals = (int64_t *)ready->areas[TOTALS];
+    for (int64_t k = 0; k < call->job.depth; k += PART_DEPTH) {
+        TRY(submit_part(ctx, call, ready, k, &sums));
+        stage->wide = k == 0                             ? WIDE_FIRST_PART
+                      : k + PART_DEPTH < call->job.depth ? WIDE_MIDDLE_PART
+                                                         : WIDE_LAST_PART;
+        TRY(submit_run_stage(ctx, stage));
+    }
+    return SINTER_OK;
 }
 
 static sinter_status multiply(sinter_context *ctx, const sinter_qgemm_options *options,
@@ -125,11 +209,18 @@ static sinter_status multiply(sinter_context *ctx, const sinter_qgemm_options *o
     TRY(check(ctx, options, a, c, call));
     if (call->stage.c.count == 0)
         return SINTER_OK;
-    if (call->job.depth > 0 && ctx->backend->runs)
-        TRY(prepare(ctx, call));
-    stage_end(&call->stage);
-    return call->job.depth > 0 ? submit_qgemm(ctx, &call->job)
-                               : submit_run_stage(ctx, &call->job.stage);
+    stage_job *stage = &call->job.stage;
+    if (call->job.depth == 0 || !ctx->backend->runs) {
+        stage_end(&call->stage);
+        return call->job.depth > 0 ? submit_qgemm(ctx, &call->job) : submit_run_stage(ctx, stage);
+    }
+    const int64_t room = stage->rule.wraps ? UINT32_MAX : INT32_MAX - largest_sum(call);
+    prepared ready;
+    TRY(prepare(ctx, call, room < 0, &ready));
+    if (room < 0)
+        return submit_in_parts(ctx, call, &ready);
+    stage->bias_room = (uint32_t)room;
+    return submit_prepared(ctx, call, &ready, call->weights ? &call->weights->col_sums : NULL);
 }
 
 static sinter_status multiply_views(sinter_context *ctx, const sinter_qgemm_options *options,

@@ -2,6 +2,7 @@
 #include "device/qgemm/stages.h"
 #include "host/core/overlap.h"
 #include "host/graph/submit.h"
+#include "host/quantized/lines.h"
 #include "host/quantized/stage_call.h"
 
 #include <inttypes.h>
@@ -14,8 +15,7 @@ static sinter_status run_on(sinter_context *ctx, stage_call *call, const sinter_
         TRY(view_check_apart(&sums, &call->c));
     if (sums.count == 0)
         return SINTER_OK;
-    grid_follow(&call->grid, STAGE_ACC, &sums, call->grid.rank);
-    call->job->of[STAGE_ACC] = operand_of(&sums, call->grid.rank);
+    stage_take_acc(call, &sums);
     stage_end(call);
     return submit_run_stage(ctx, call->job);
 }
@@ -55,6 +55,9 @@ static sinter_status offset_stage(sinter_context *ctx, const sinter_qgemm_option
         return refuse_missing("row_sums", "b", options->b_zero_point, options->b_zero_points);
     TRY(stage_take_col_sums(&call, col_sums));
     TRY(stage_take_row_sums(&call, row_sums));
+    /* Only both sums, and only if they have not wrapped themselves, tell what acc has lost. */
+    if (!job.rule.wraps && col_sums && row_sums && k > SAFE_DEPTH && k <= INT32_MAX / 255)
+        job.wide = WIDE_RAW_PRODUCT;
     return run_on(ctx, &call, acc);
 }
 

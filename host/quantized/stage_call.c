@@ -137,8 +137,15 @@ static sinter_status make_rule(const sinter_qgemm_options *options, const view *
     if (!(options->min <= options->max))
         return REFUSE("min is %g and max is %g, so no value lies between them", options->min,
                       options->max);
-    *rule = (stage_rule){(int)stage, (int)dtype,          options->c_zero_point, 0,
-                         0,          (float)options->min, (float)options->max};
+    *rule = (stage_rule){(int)stage,
+                         (int)dtype,
+                         options->c_zero_point,
+                         0,
+                         0,
+                         (float)options->min,
+                         (float)options->max,
+                         stage == SINTER_STAGE_NONE && options->min == -HUGE_VAL &&
+                             options->max == HUGE_VAL};
     if (stage == SINTER_STAGE_DEQUANTIZE)
         return SINTER_OK;
     const double lowest = fmax(ceil(options->min), lowest_of(dtype));
@@ -188,10 +195,16 @@ sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
                        .columns = c->shape[row_axes],
                        .of[STAGE_C] = operand_of(&call->c, row_axes)};
     TRY(make_rule(options, &call->c, &job->rule));
+    job->bias_room = job->rule.wraps ? UINT32_MAX : 0;
     TRY(take_bias(call));
     return options->stage == SINTER_STAGE_NONE   ? SINTER_OK
            : options->stage < SINTER_STAGE_FLOAT ? take_multipliers(call)
                                                  : take_scales(call);
+}
+
+void stage_take_acc(stage_call *call, const view *acc) {
+    grid_follow(&call->grid, STAGE_ACC, acc, call->grid.rank);
+    call->job->of[STAGE_ACC] = operand_of(acc, call->grid.rank);
 }
 
 void stage_end(stage_call *call) {

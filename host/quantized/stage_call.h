@@ -32,6 +32,9 @@ static inline bool stage_needs_row_sums(const stage_call *call) {
 sinter_status stage_take_row_sums(stage_call *call, const sinter_tensor *row_sums);
 sinter_status stage_take_col_sums(stage_call *call, const sinter_tensor *col_sums);
 
+/* acc has c's extents. */
+void stage_take_acc(stage_call *call, const view *acc);
+
 void stage_end(stage_call *call);
 
 #endif

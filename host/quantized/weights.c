@@ -71,9 +71,27 @@ static sinter_status fill(sinter_context *ctx, const view *b, sinter_qgemm_weigh
         return SINTER_OK;
     TRY(ctx->backend->pack_panels ? pack_panels(ctx, lines, &weights->matrix)
                                   : pack_lines(ctx, &lines, &weights->matrix));
+    const int64_t columns = extents_product(lines.shape, lines.rank - 1);
+    const int64_t depth = lines.shape[lines.rank - 1];
+    const int64_t parts = depth > SAFE_DEPTH ? divide_up(depth, PART_DEPTH) : 0;
     void *sums;
-    TRY(buffer_allocate(ctx, extents_product(lines.shape, lines.rank - 1), sizeof(int32_t), &sums));
-    return lines_sum_into(ctx, &lines, sums, &weights->col_sums);
+    TRY(buffer_allocate(ctx, (1 + parts) * columns, sizeof(int32_t), &sums));
+    TRY(lines_sum_into(ctx, &lines, sums, &weights->col_sums));
+    for (int64_t p = 0; p < parts; ++p) {
+        const sinter_tensor part = lines_part(&lines, p * PART_DEPTH);
+        sinter_tensor part_sums;
+        TRY(lines_sum_into(ctx, &part, (int32_t *)sums + (1 + p) * columns, &part_sums));
+    }
+    return SINTER_OK;
+}
+
+void weights_part(const sinter_context *ctx, const sinter_qgemm_weights *weights, int64_t k,
+                  byte_matrix *matrix, sinter_tensor *col_sums) {
+    *matrix = weights->matrix;
+    matrix->data += ctx->backend->pack_panels ? k * PANEL_COLUMNS : k;
+    *col_sums = weights->col_sums;
+    col_sums->data = (int32_t *)col_sums->data +
+                     (1 + k / PART_DEPTH) * extents_product(col_sums->shape, col_sums->rank);
 }
 
 static sinter_status pack(sinter_context *ctx, const sinter_tensor *b, sinter_qgemm_weights **out) {

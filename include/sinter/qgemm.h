@@ -1,6 +1,6 @@
 /* Products of 8-bit matrices, and the stages that turn their sums into outputs. A real value is
-   scale (q - zero point). Results are exact, and have the same bits on every device. Sums wrap in
-   32 bits, which 33,025 products of 255 by 255 still fit. No call here waits.
+   scale (q - zero point). Results are exact for any K, and have the same bits on every device. Only
+   an I32 output wraps, if it has no clamp and cannot hold its value. No call here waits.
 
    An OFFSET is MINUS a zero point. sinter_offset_contribution takes offsets, as Arm Compute Library
    and gemmlowp do. The options take zero points, as ONNX and TFLite do. */
@@ -11,8 +11,9 @@
 
 #include <math.h>
 
-/* x is the I32 sum with its bias, z is c_zero_point, M the multiplier and s the shift.
+/* x is the exact sum with its bias, z is c_zero_point, M the multiplier and s the shift.
    H(x, M) = (x M + 2^30) >> 31, saturated to I32. R(x, s) = x / 2^s, with halves away from zero.
+   If x itself is outside I32, only the result saturates.
    NONE writes I32, and DEQUANTIZE F32, F16 or BF16. The others saturate to U8, I8 or I16. */
 typedef enum sinter_stage {
     SINTER_STAGE_NONE = 0,            /* x */
@@ -111,7 +112,8 @@ SINTER_API sinter_status sinter_output_stage(sinter_context *ctx,
                                              const sinter_tensor *acc, sinter_tensor *c);
 
 /* Those two in one pass, with the options' zero points, which here are any I32. col_sums may be
-   NULL if a has none, and row_sums if b has none. */
+   NULL if a has none, and row_sums if b has none. acc may have wrapped: the result is exact for any
+   data up to k = 33,025, or given both sums, up to 132,000. */
 SINTER_API sinter_status sinter_offset_output_stage(sinter_context *ctx,
                                                     const sinter_qgemm_options *options, int64_t k,
                                                     const sinter_tensor *col_sums,

@@ -50,6 +50,30 @@ BACKEND_TEST(oracle, products_agree_on_extreme_and_bad_values) {
     check_random(ctx, BAD, 1);
 }
 
+/* Two parts and three, with a last one that is short, whole or ragged. Extreme data and zero points
+   take x far out of I32. */
+BACKEND_TEST(oracle, long_products_agree) {
+    static const extents sizes[] = {{.m = 1, .n = 3, .k = 65537},
+                                    {.m = 17, .n = 2, .k = 65536},
+                                    {2, 2, 70001, {2}, 1, .batches_b = true},
+                                    {1, 2, 98304, {2}, 1, .batches_b = false},
+                                    {.m = 2, .n = 5, .k = 140001}};
+    random_source random = {88};
+    for (int round = 0; round < OUTPUT_KINDS; ++round)
+        check_both_forms(trial_open(ctx, &random, sizes[(size_t)round % COUNT_OF(sizes)], round % 4,
+                                    round % 3 ? EXTREME : TYPICAL),
+                         output_kind_of(round));
+    /* Zero points in a tensor may be any, so this is cut too. It has two of the CPU's panels. */
+    for (;;) {
+        trial *t = trial_open(ctx, &random, (extents){.m = 2, .n = 66, .k = 33030}, 0, TYPICAL);
+        if (t->options.a_zero_points && t->options.b_zero_points) {
+            check_both_forms(t, (output_kind){SINTER_STAGE_DEQUANTIZE, SINTER_F32});
+            return;
+        }
+        trial_close(t);
+    }
+}
+
 BACKEND_TEST(oracle, large_1000_by_1000_by_1001) {
     random_source random = {83};
     for (int is_aligned = 0; is_aligned < 2; ++is_aligned) {

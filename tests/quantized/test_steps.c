@@ -23,10 +23,16 @@ static void check_from_raw_product(const trial *t, steps raw) {
     trial_check(t, &c, "offsets and stage in one pass");
 
     if (options.a_zero_points || options.b_zero_points) {
-        OK(sinter_upload(t->ctx, t->sums, &raw.acc->view));
+        int32_t *sums = must_allocate(raw.acc->count, sizeof *sums);
+        for (int64_t i = 0; i < raw.acc->count; ++i)
+            sums[i] = wrapped(t->sums[i]);
+        OK(sinter_upload(t->ctx, sums, &raw.acc->view));
+        free(sums);
     } else {
         const sinter_tensor *bias = NULL;
-        if (options.bias && options.bias->dtype == SINTER_I32 && one_in(t->random, 2)) {
+        /* acc is an I32 output, so a large bias would wrap in it. */
+        if (options.bias && options.bias->dtype == SINTER_I32 && one_in(t->random, 2) &&
+            t->range == TYPICAL) {
             bias = options.bias;
             options.bias = NULL;
         }
@@ -89,7 +95,7 @@ static void check_on_any_sums(trial *t, output_kind output) {
     int64_t shape[SINTER_MAX_RANK], k = t->size.k;
     const int64_t n = t->size.n;
     if (t->range != TYPICAL && one_in(t->random, 2)) {
-        k = random_below(t->random, INT32_MAX);
+        k = INT32_MAX - random_below(t->random, 1 << 30); /* too long for the sums to be whole */
         t->options.a_zero_point = (int32_t)(t->singles[A_ZERO_POINTS] = wild_integer(t->random));
         t->options.b_zero_point = (int32_t)(t->singles[B_ZERO_POINTS] = wild_integer(t->random));
     }

@@ -224,6 +224,9 @@ void trial_multiply(trial *t) {
         centred_product(m, n, k, t->a.values + batch * m * k, of_a + batch * m,
                         t->b.values + (t->size.batches_b ? batch * k * n : 0), of_b,
                         t->sums + batch * m * n);
+    /* Only a zero point outside its type makes a short product wrap. */
+    for (int64_t i = 0; t->range == BAD && i < t->rows * n; ++i)
+        t->sums[i] = wrapped(t->sums[i]);
     free(of_a);
 }
 
@@ -281,8 +284,8 @@ static void work_out_c(trial *t) {
             one.multiplier = (int32_t)parameter_at(t, MULTIPLIERS, column);
             one.shift = (int32_t)parameter_at(t, SHIFTS, column);
             one.scale = (float)parameter_at(t, SCALES, column);
-            const int32_t x =
-                wrapped(t->sums[i] + (is_floating ? 0 : (int64_t)parameter_at(t, BIAS, column)));
+            const int64_t x =
+                t->sums[i] + (is_floating ? 0 : (int64_t)parameter_at(t, BIAS, column));
             store_value(t->c_type,
                         staged(&one, t->c_type, x, is_floating ? &bias->values[column] : NULL),
                         (char *)t->wanted + (size_t)i * size);
@@ -303,7 +306,10 @@ void trial_stage(trial *t, output_kind output) {
     t->options.c_zero_point = (int32_t)fmin(c_zero_point_for(t), INT32_MAX);
     add_stage_parameters(t);
     add_clamp(t, output.stage == SINTER_STAGE_NONE ? mean : spread);
-    if (!one_in(t->random, 4))
+    /* Where a product's sums have wrapped, nothing says whether an I32 bias wraps with them. */
+    const bool has_wrapped =
+        t->range == BAD && t->a.values && (t->options.a_zero_points || t->options.b_zero_points);
+    if (!one_in(t->random, 4) && !has_wrapped)
         t->options.bias = add_array(
             t, BIAS, bias_types[output.dtype > SINTER_I32 ? random_below(t->random, 4) : 0], 1,
             &t->size.n);

@@ -47,7 +47,7 @@ typedef struct trial {
     operand a, b, arrays[PARAMETERS];
     double singles[PARAMETERS];
     sinter_qgemm_options options;
-    int32_t *sums; /* [rows, N], with the zero points but without the bias */
+    int64_t *sums; /* [rows, N], with the zero points but without the bias */
     double scale;  /* about what takes them to c's range */
     void *wanted;  /* c's elements */
     char about[256];

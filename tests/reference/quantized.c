@@ -70,11 +70,11 @@ static lines centred(const double *x, const double *zero_points, int64_t count, 
     return result;
 }
 
-static int32_t inner_product(const int32_t *x, const int32_t *y, int64_t k) {
-    int32_t sum = 0;
+static int64_t inner_product(const int32_t *x, const int32_t *y, int64_t k) {
+    uint64_t sum = 0;
     for (int64_t i = 0; i < k; ++i)
-        sum = wrapped(sum + (int64_t)x[i] * y[i]);
-    return sum;
+        sum += (uint64_t)((int64_t)x[i] * y[i]);
+    return (int64_t)sum;
 }
 
 /* Compilers vectorize this one. */
@@ -86,7 +86,7 @@ static int32_t small_inner_product(const int16_t *x, const int16_t *y, int64_t k
 }
 
 void centred_product(int64_t m, int64_t n, int64_t k, const double *a, const double *a_zero_points,
-                     const double *b, const double *b_zero_points, int32_t *sums) {
+                     const double *b, const double *b_zero_points, int64_t *sums) {
     const lines rows = centred(a, a_zero_points, m, k, k, 1),
                 columns = centred(b, b_zero_points, n, k, 1, n);
     const bool is_small = rows.are_small && columns.are_small && k <= INT32_MAX / (255 * 255);
@@ -124,8 +124,12 @@ static wide power_of_two(int exponent) {
     return (wide)1 << exponent;
 }
 
-static wide high_product(wide x, wide multiplier) {
-    return saturated_to_i32((x * multiplier + power_of_two(30)) >> 31);
+/* The frameworks saturate the steps of the double rounding, but they have only an x of 32 bits. */
+static wide high_product(wide x, int left_shift, wide multiplier) {
+    const wide raised = x * power_of_two(left_shift);
+    if (x != saturated_to_i32(x))
+        return (raised * multiplier + power_of_two(30)) >> 31;
+    return saturated_to_i32((saturated_to_i32(raised) * multiplier + power_of_two(30)) >> 31);
 }
 
 static wide rounded_shift(wide x, int shift) {
@@ -144,8 +148,8 @@ static wide fixed_point(const sinter_qgemm_options *options, wide x) {
     case SINTER_STAGE_INTEGER_ROUNDED:
         return rounded_shift((x + z) * multiplier, shift);
     case SINTER_STAGE_DOUBLE_ROUNDING:
-        return shift < 0 ? high_product(saturated_to_i32(x * power_of_two(-shift)), multiplier) + z
-                         : rounded_shift(high_product(x, multiplier), shift) + z;
+        return shift < 0 ? high_product(x, -shift, multiplier) + z
+                         : rounded_shift(high_product(x, 0, multiplier), shift) + z;
     case SINTER_STAGE_SINGLE_ROUNDING:
         return ((x * multiplier + power_of_two(30 + shift)) >> (31 + shift)) + z;
     default:
@@ -153,13 +157,15 @@ static wide fixed_point(const sinter_qgemm_options *options, wide x) {
     }
 }
 
-double staged(const sinter_qgemm_options *options, sinter_dtype dtype, int32_t x,
+double staged(const sinter_qgemm_options *options, sinter_dtype dtype, int64_t x,
               const double *floating_bias) {
     if (options->stage == SINTER_STAGE_DEQUANTIZE) {
         const float product = (float)x * options->a_scale * options->scale;
         return (float)clamped(floating_bias ? product + (float)*floating_bias : product,
                               options->min, options->max);
     }
+    if (options->stage == SINTER_STAGE_NONE && isinf(options->min) && isinf(options->max))
+        return wrapped(x);
     double value;
     if (options->stage == SINTER_STAGE_FLOAT) {
         const float product = (float)x * (options->a_scale * options->scale);

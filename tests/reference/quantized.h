@@ -14,16 +14,17 @@ void store_value(sinter_dtype dtype, double value, void *element);
 
 int32_t wrapped(int64_t value);
 
-/* sums = (a - a_zero_points[m]) (b - b_zero_points[n]), wrapped. All are dense and row-major. */
+/* sums = (a - a_zero_points[m]) (b - b_zero_points[n]), modulo 2^64. All are dense and
+   row-major. */
 void centred_product(int64_t m, int64_t n, int64_t k, const double *a, const double *a_zero_points,
-                     const double *b, const double *b_zero_points, int32_t *sums);
+                     const double *b, const double *b_zero_points, int64_t *sums);
 
 int32_t offset_sum(int64_t acc, int64_t k, int64_t a_offset, int64_t b_offset, int64_t col_sum,
                    int64_t row_sum);
 
 /* One output, from the options' single values. x holds any I32 bias, and `floating_bias` may be
    NULL. A floating output is an F32, which store_value rounds. */
-double staged(const sinter_qgemm_options *options, sinter_dtype dtype, int32_t x,
+double staged(const sinter_qgemm_options *options, sinter_dtype dtype, int64_t x,
               const double *floating_bias);
 
 double quantized(sinter_dtype dtype, double x, double scale, double zero_point);

@@ -21,10 +21,13 @@ bool stretch_load(stretch *terms, const stage_job *job, int64_t batch, int64_t f
     terms->batch = batch;
     terms->first = first;
     terms->count = count;
+    terms->may_overflow = false;
     const int64_t sums = row_locate(&job->layout, batch * job->rows).of[STAGE_COL_SUMS];
     for (int64_t n = 0; n < count; ++n) {
-        const column_terms column =
-            column_fold(job, job->rule.stage, column_load(job, sums, first + n));
+        const column_terms loaded = column_load(job, sums, first + n);
+        const column_terms column = column_fold(job, job->rule.stage, loaded);
+        terms->biases[n] = loaded.of[TERM_CONSTANT];
+        terms->may_overflow |= bias_may_overflow(job, terms->biases[n]);
         for (int term = 0; term < COLUMN_TERMS; ++term)
             terms->of[term][n] = column.of[term];
     }
@@ -36,6 +39,21 @@ REDUCER_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restr
     for (int64_t n = 0, count = terms->count; n < count; ++n)
         words[n] = stage_result(stage, &rule, words[n], terms->of[TERM_FACTOR][n],
                                 terms->of[TERM_SECOND][n], a_scale);
+}
+
+REDUCER_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
+    uint32_t carries = 0;
+    for (int64_t n = 0, end = terms->may_overflow ? terms->count : 0; n < end; ++n)
+        carries |= bias_carry(words[n], terms->biases[n]);
+    return carries >> 31;
+}
+
+static void apply_wide_stage(const stage_job *job, const stretch *terms, uint32_t a_scale,
+                             uint32_t *words) {
+    for (int64_t n = 0; n < terms->count; ++n)
+        words[n] =
+            wide_result(job->rule.stage, &job->rule, unwrapped(job, words[n], terms->biases[n]),
+                        terms->of[TERM_FACTOR][n], terms->of[TERM_SECOND][n], a_scale);
 }
 
 REDUCER_INLINE void store_words_as(int width, char *restrict to, int64_t step,
@@ -57,8 +75,11 @@ REDUCER_INLINE void finish_row(const stage_job *job, const stretch *terms, const
         words[n] = sums[n] + terms->of[TERM_CONSTANT][n];
     for (int64_t n = 0, end = job->varies_by_row ? count : 0; n < end; ++n)
         words[n] += row_contribution(row, terms->of[TERM_SUM][n], terms->of[TERM_B_OFFSET][n]);
-#define APPLY(STAGE)                \
-    if (job->rule.stage == (STAGE)) \
+    const bool is_wide = has_overflowed(terms, words);
+    if (is_wide)
+        apply_wide_stage(job, terms, row.a_scale, words);
+#define APPLY(STAGE)                            \
+    if (!is_wide && job->rule.stage == (STAGE)) \
         apply_stage(STAGE, job->rule, terms, row.a_scale, words);
     EACH_STAGE(APPLY)
     const operand *c = &job->of[STAGE_C];
@@ -120,6 +141,10 @@ static void stage_share(const void *argument, int64_t share, int64_t shares) {
 }
 
 void cpu_stage(const cpu_team *team, const stage_job *job) {
+    if (job->wide) {
+        cpu_wide_stage(team, job);
+        return;
+    }
     const stage_work work = {job, row_finisher_for(integer_simd_of(team)),
                              divide_up(job->rows, TASK_ROWS),
                              divide_up(job->columns, STRETCH_COLUMNS)};

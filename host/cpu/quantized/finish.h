@@ -2,14 +2,15 @@
 #ifndef HOST_CPU_QUANTIZED_FINISH_H
 #define HOST_CPU_QUANTIZED_FINISH_H
 
-#include "device/qgemm/stages.h"
+#include "device/qgemm/wide.h"
 #include "host/cpu/quantized/quantized.h"
 
 enum { STRETCH_COLUMNS = 256 }; /* its terms and a row of sums take a fifth of an L1 cache */
 
 typedef struct stretch {
     int64_t batch, first, count; /* a count of 0 means that nothing is loaded */
-    _Alignas(64) uint32_t of[COLUMN_TERMS][STRETCH_COLUMNS];
+    bool may_overflow;           /* with one of the biases */
+    _Alignas(64) uint32_t of[COLUMN_TERMS][STRETCH_COLUMNS], biases[STRETCH_COLUMNS];
 } stretch;
 
 /* True unless the terms held these columns already. */

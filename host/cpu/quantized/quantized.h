@@ -8,6 +8,8 @@
 void cpu_qgemm(const cpu_team *team, const qgemm_job *job);
 void cpu_pack_panels(const cpu_team *team, const panel_job *job);
 void cpu_stage(const cpu_team *team, const stage_job *job);
+/* cpu_stage, for a job that is wide. */
+void cpu_wide_stage(const cpu_team *team, const stage_job *job);
 void cpu_sum_rows(const cpu_team *team, const sums_job *job);
 void cpu_quantize(const cpu_team *team, const quantize_job *job);
 
