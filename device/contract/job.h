@@ -111,7 +111,11 @@ JOB_CONSTANT int tile_depth_of(job_type type) {
     return type <= JOB_BF16 ? 32 : type == JOB_C128 ? 8 : 16;
 }
 
+/* The last two are the steps of overflow.h. */
+typedef enum job_role { ROLE_MULTIPLY, ROLE_SHRINK_SUMS, ROLE_ADD_EXCESS } job_role;
+
 typedef struct contract_job {
+    job_role role;
     job_type type;
     bool is_skinny; /* then the batch's axes are among those of M */
     bool conjugates[2];
@@ -141,6 +145,11 @@ typedef struct contract_job {
         struct {
             int rows, columns, depth;
         } cpu;
+        struct {
+            int *any_marked;
+            uint8_t *marks[2]; /* one for each of an input's early sums, or NULL if it has none */
+            double weights[2]; /* what a marked sum has been divided by */
+        } overflow;
     };
     scalar_program alpha, beta;
     job_axis axes[JOB_AXES];

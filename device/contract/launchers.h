@@ -14,6 +14,10 @@ LAUNCHER cudaError_t gpu_contract_outer_preload(void);
 LAUNCHER cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_job *job);
 LAUNCHER cudaError_t gpu_contract_tiled_preload(void);
 
+/* Either step of overflow.h. */
+LAUNCHER cudaError_t gpu_contract_overflow(const gpu_queue *queue, const contract_job *job);
+LAUNCHER cudaError_t gpu_contract_overflow_preload(void);
+
 /* Adds up the parts of a split sum. */
 LAUNCHER cudaError_t gpu_contract_join(const gpu_queue *queue, const contract_job *job);
 /* Puts alpha and beta at the start of the workspace. */

@@ -2,6 +2,8 @@
    other's free indices. */
 #include "host/contract/plan.h"
 
+#include <math.h>
+
 enum {
     WORTH_A_LAUNCH = 1 << 20, /* in products */
 };
@@ -41,8 +43,9 @@ void plan_early_sums(sinter_contraction *plan) {
             products *= group_count(&rest, group);
         const int64_t bytes = take_own_axes(&rest, input, &sum);
         const int64_t offset = plan->early_bytes > 0 ? plan->early_bytes : WORKSPACE_ALIGNMENT;
+        const int64_t marks = group_count(&sum, GROUP_M);
         const int64_t taken = offset - plan->early_bytes +
-                              divide_up(bytes, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
+                              divide_up(bytes + marks, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
         const int64_t own_products = group_count(&sum, GROUP_M) * group_count(&sum, GROUP_K);
         if (group_count(&sum, GROUP_K) < 2 || products < WORTH_A_LAUNCH ||
             products / own_products <= SKINNY_COLUMNS || taken > plan->setting.workspace_limit)
@@ -61,6 +64,9 @@ void plan_early_sums(sinter_contraction *plan) {
         if (!early->is_used)
             continue;
         early->offset = offset;
+        early->marks_offset = offset + bytes;
+        early->weight = ldexp(4, ilogb((double)group_count(&sum, GROUP_K)));
+        early->problem = sum;
         plan->early_bytes += taken;
         plan->problem = rest;
         plan->setting = setting;

@@ -5,10 +5,12 @@
 #include "host/contract/route.h"
 
 /* An input with indices that only it has, which are summed first, into the workspace. The sum is a
-   contraction with the number 1. */
+   contraction with the number 1. device/contract/overflow.h mends those that overflow. */
 typedef struct early_sum {
     bool is_used;
-    int64_t offset;
+    int64_t offset, marks_offset;
+    double weight; /* a power of two that brings any such sum into range */
+    contract_problem problem;
     route sum;
 } early_sum;
 
@@ -19,7 +21,8 @@ struct sinter_contraction {
     contract_problem problem; /* what is left after the early sums */
     route_setting setting;    /* likewise */
     early_sum early[2];
-    /* The workspace begins with the number 1 and the early sums. The routes' own part follows. */
+    /* The workspace begins with the number 1, the flag of overflow, and the early sums with their
+       marks. The routes' own part follows. */
     int64_t early_bytes;
     route chosen;
     double seconds;

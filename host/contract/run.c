@@ -102,27 +102,63 @@ static sinter_status submit_tiles_instead(sinter_context *ctx, const sinter_cont
     return submit_route(ctx, &tiles, on);
 }
 
-/* Leaves the inputs of *on at the sums, and its workspace at the routes' own part. */
+/* What the workspace begins with, if there are early sums. */
+typedef struct early_header {
+    union {
+        sinter_c64 in_single;
+        sinter_c128 in_double;
+    } one;
+    int any_marked;
+} early_header;
+
+/* A step of device/contract/overflow.h. `start` is the workspace's. */
+static void overflow_job_begin(job_role role, const contract_problem *problem, char *start,
+                               const operands *on, contract_job *job) {
+    job_begin(problem, job);
+    job->role = role;
+    job->alpha = on->alpha;
+    memcpy(job->data, on->data, sizeof job->data);
+    memset(&job->overflow, 0, sizeof job->overflow);
+    job->overflow.any_marked = (int *)(start + offsetof(early_header, any_marked));
+}
+
+static void take_marks(const early_sum *early, char *start, int input, contract_job *job) {
+    job->overflow.marks[input] = early->is_used ? (uint8_t *)start + early->marks_offset : NULL;
+    job->overflow.weights[input] = early->weight;
+}
+
+/* Leaves the inputs of *on at the sums. */
 static sinter_status submit_early_sums(sinter_context *ctx, const sinter_contraction *plan,
-                                       operands *on) {
+                                       char *start, operands *on) {
+    static const early_header in_single = {.one.in_single = {1, 0}},
+                              in_double = {.one.in_double = {1, 0}};
     const bool is_single = plan->problem.type == JOB_F32 || plan->problem.type == JOB_C64;
-    char *start = on->workspace;
-    on->workspace += plan->early_bytes;
-    static const sinter_c64 single_one[2] = {{1, 0}};
-    static const sinter_c128 double_one = {1, 0};
-    TRY(store_words(ctx, is_single ? (const void *)single_one : &double_one, start,
-                    sizeof double_one));
+    TRY(store_words(ctx, is_single ? &in_single : &in_double, start, sizeof(early_header)));
     for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
-        if (!plan->early[t].is_used || is_host_zero(&on->alpha))
+        const early_sum *early = &plan->early[t];
+        if (!early->is_used)
             continue;
-        const operands sum = {{on->data[t], start, start + plan->early[t].offset},
+        const operands sum = {{on->data[t], start, start + early->offset},
                               on->workspace,
                               scalar_open(sinter_real(1)),
                               scalar_open(sinter_real(0))};
-        TRY(submit_route(ctx, &plan->early[t].sum, &sum));
+        TRY(submit_route(ctx, &early->sum, &sum));
+        contract_job job;
+        overflow_job_begin(ROLE_SHRINK_SUMS, &early->problem, start, &sum, &job);
+        take_marks(early, start, TENSOR_A, &job);
+        TRY(submit_contract(ctx, &job));
         on->data[t] = sum.data[TENSOR_C];
     }
     return SINTER_OK;
+}
+
+static sinter_status submit_excess(sinter_context *ctx, const sinter_contraction *plan, char *start,
+                                   const operands *on) {
+    contract_job job;
+    overflow_job_begin(ROLE_ADD_EXCESS, &plan->problem, start, on, &job);
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        take_marks(&plan->early[t], start, t, &job);
+    return submit_contract(ctx, &job);
 }
 
 sinter_status plan_run(sinter_context *ctx, const sinter_contraction *plan, const route *taken,
@@ -137,10 +173,15 @@ sinter_status plan_run(sinter_context *ctx, const sinter_contraction *plan, cons
     const int64_t bytes = plan_workspace_bytes(plan, taken);
     if (bytes > 0)
         TRY(workspace_take(ctx, bytes, (void **)&on.workspace));
+    char *start = on.workspace;
+    const bool sums_early = plan->early_bytes > 0 && !is_host_zero(&on.alpha);
     if (plan->early_bytes > 0)
-        TRY(submit_early_sums(ctx, plan, &on));
-    return is_refused_by_cublas(plan, taken, &on) ? submit_tiles_instead(ctx, plan, taken, &on)
-                                                  : submit_route(ctx, taken, &on);
+        on.workspace += plan->early_bytes;
+    if (sums_early)
+        TRY(submit_early_sums(ctx, plan, start, &on));
+    TRY(is_refused_by_cublas(plan, taken, &on) ? submit_tiles_instead(ctx, plan, taken, &on)
+                                               : submit_route(ctx, taken, &on));
+    return sums_early ? submit_excess(ctx, plan, start, &on) : SINTER_OK;
 }
 
 static sinter_status run(sinter_context *ctx, const sinter_contraction *plan, sinter_scalar alpha,

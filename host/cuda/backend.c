@@ -116,7 +116,7 @@ static sinter_status load_kernels(cuda_state *gpu) {
         gpu_copy_rows_preload,      gpu_copy_staged_preload,    gpu_contract_skinny_preload,
         gpu_contract_outer_preload, gpu_contract_tiled_preload, gpu_contract_join_preload,
         gpu_qgemm_skinny_preload,   gpu_stage_preload,          gpu_sum_rows_preload,
-        gpu_quantize_preload,       gpu_wide_stage_preload};
+        gpu_quantize_preload,       gpu_wide_stage_preload,     gpu_contract_overflow_preload};
     bool can_overlap = false;
     cudaError_t error = gpu_control_preload(&can_overlap);
     gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();

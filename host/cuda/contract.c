@@ -4,9 +4,10 @@
 
 sinter_status cuda_contract(sinter_context *ctx, const contract_job *job) {
     const cuda_state *gpu = ctx->state;
-    TRY(cuda_check((!job->is_skinny        ? gpu_contract_tiled
-                    : job->skinny.is_outer ? gpu_contract_outer
-                                           : gpu_contract_skinny)(&gpu->queue, job),
+    TRY(cuda_check((job->role != ROLE_MULTIPLY ? gpu_contract_overflow
+                    : !job->is_skinny          ? gpu_contract_tiled
+                    : job->skinny.is_outer     ? gpu_contract_outer
+                                               : gpu_contract_skinny)(&gpu->queue, job),
                    "launching"));
     return job->splits > 1 ? cuda_check(gpu_contract_join(&gpu->queue, job), "launching")
                            : SINTER_OK;

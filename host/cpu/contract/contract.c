@@ -28,6 +28,10 @@ static sinter_c128 evaluate(const scalar_program *scalar, int64_t real_bytes) {
 }
 
 void cpu_contract(const cpu_team *team, const contract_job *job) {
+    if (job->role != ROLE_MULTIPLY) {
+        cpu_contract_overflow(team, job);
+        return;
+    }
     const int64_t parts = job->type >= JOB_C64 ? 2 : 1,
                   real_bytes = sum_bytes_of(job->type) / parts;
     const contract_work work = {job,

@@ -6,6 +6,8 @@
 #include "reductions/cpu/team.h"
 
 void cpu_contract(const cpu_team *team, const contract_job *job);
+/* cpu_contract, for a job whose role is not to multiply. */
+void cpu_contract_overflow(const cpu_team *team, const contract_job *job);
 
 /* Loads OpenBLAS's OpenMP build, if it is there. The other builds' threads would fight Sinter's. */
 bool cpu_load_blas(void);
