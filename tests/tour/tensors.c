@@ -105,6 +105,13 @@ sinter_status errand_quantized_layer(kit *k) {
     DO(sinter_graph_end(k->ctx, &k->graph));
     k->is_recording = false;
     DO(sinter_graph_launch(k->ctx, k->graph));
+    /* One byte over and over makes a product that is long enough to be cut. */
+    const sinter_tensor long_row = sinter_matrix(d->bytes, SINTER_I8, 1, 33026, 0, 0),
+                        long_column = sinter_matrix(d->bytes, SINTER_I8, 33026, 1, 0, 0);
+    sinter_tensor corner = sinter_matrix(d->out, SINTER_BF16, 1, 1, 1, 1);
+    options.a_scales = NULL;
+    options.a_zero_point = options.b_zero_point = 127;
+    DO(sinter_qgemm(k->ctx, &options, &long_row, &long_column, &corner));
     return look_at(k, &c);
 }
 
