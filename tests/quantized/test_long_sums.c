@@ -58,9 +58,11 @@ static void check_constant(sinter_context *ctx, const sinter_qgemm_options *opti
         OK(sinter_offset_output_stage(ctx, options, k, view_of(&col_sums), view_of(&row_sums),
                                       view_of(&acc), &c.at.view));
         require_all(c, wanted, "the product in steps");
-        operand *const used[] = {&a, &b, &acc, &row_sums, &col_sums};
-        for (size_t i = 0; i < COUNT_OF(used); ++i)
-            operand_free(used[i]);
+        operand_free(&a);
+        operand_free(&b);
+        operand_free(&acc);
+        operand_free(&row_sums);
+        operand_free(&col_sums);
     }
 }
 
