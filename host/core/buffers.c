@@ -6,8 +6,12 @@
 #include <search.h>
 #include <stdlib.h>
 
+/* A spare byte keeps other memory from starting at a buffer's end, so a result that is one slot too
+   far can be refused. A large buffer has none, because it could cost a whole page of the pool. */
+enum { LARGE_BUFFER_BYTES = 1 << 20 };
+
 static size_t backing_bytes(const buffer *record) {
-    return record->bytes > 0 ? (size_t)record->bytes : 1;
+    return (size_t)record->bytes + (record->bytes < LARGE_BUFFER_BYTES);
 }
 
 /* Buffers never overlap, so a key that is "equal" to one lies inside it. */
@@ -19,7 +23,7 @@ static int by_address(const void *a, const void *b) {
     return left - right < backing_bytes(b) ? 0 : 1;
 }
 
-const buffer *buffer_around(const sinter_context *ctx, const void *pointer) {
+buffer *buffer_around(const sinter_context *ctx, const void *pointer) {
     const buffer key = {.data = (void *)pointer};
     buffer *const *node = tfind(&key, &ctx->buffers, by_address);
     return node ? *node : NULL;
@@ -27,7 +31,7 @@ const buffer *buffer_around(const sinter_context *ctx, const void *pointer) {
 
 sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element_bytes,
                               void **data) {
-    buffer fresh;
+    buffer fresh = {.references = 1};
     if (__builtin_mul_overflow(count, element_bytes, &fresh.bytes))
         return FAIL(SINTER_OUT_OF_MEMORY,
                     "out of memory: %" PRId64 " elements of %zu bytes overflow 64 bits", count,
@@ -53,10 +57,17 @@ sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element
     return SINTER_OK;
 }
 
-sinter_status buffer_free(sinter_context *ctx, void *data) {
-    buffer *record = (buffer *)buffer_around(ctx, data);
-    if (!record)
+buffer *buffer_retain(const sinter_context *ctx, const void *pointer) {
+    buffer *record = buffer_around(ctx, pointer);
+    if (record)
+        ++record->references;
+    return record;
+}
+
+sinter_status buffer_release(sinter_context *ctx, buffer *record) {
+    if (!record || --record->references > 0)
         return SINTER_OK;
+    void *data = record->data;
     const sinter_status status = ctx->backend->release(ctx, data, backing_bytes(record));
     ctx->usage.bytes_in_use -= record->bytes;
     announce_event(
@@ -67,7 +78,11 @@ sinter_status buffer_free(sinter_context *ctx, void *data) {
     return status;
 }
 
+sinter_status buffer_free(sinter_context *ctx, void *data) {
+    return buffer_release(ctx, buffer_around(ctx, data));
+}
+
 void buffer_free_all(sinter_context *ctx) {
     while (ctx->buffers) /* a tree's node begins with its key */
-        (void)buffer_free(ctx, (*(buffer **)ctx->buffers)->data);
+        (void)buffer_release(ctx, *(buffer **)ctx->buffers);
 }

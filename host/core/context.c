@@ -22,8 +22,8 @@ sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *nam
 }
 
 sinter_status call_end(const call_frame *frame, sinter_status status) {
-    if (status != SINTER_OK && frame->ctx && frame->ctx->recording)
-        graph_note_failure(frame->ctx->recording, status);
+    if (frame->ctx && frame->ctx->recording)
+        graph_note_outcome(frame->ctx->recording, status);
     if (frame->has_entered)
         frame->ctx->backend->leave(frame->ctx);
     scope_end(frame->outer);

@@ -33,6 +33,7 @@ struct sinter_context {
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     sinter_graph *recording;
+    struct buffer_set *recorded_buffers; /* of the caller's recording, or NULL */
     TAILQ_HEAD(, sinter_graph)
     pending_graphs;       /* launched, with results that the host still lacks */
     bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck and synccheck fail on WHILE nodes */

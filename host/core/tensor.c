@@ -49,6 +49,7 @@ static sinter_status tensor_alloc(sinter_context *ctx, sinter_dtype dtype, int r
     }
     TRY(context_check_not_capturing(ctx, "allocating"));
     TRY(buffer_allocate(ctx, count, sinter_dtype_size(dtype), &fresh.data));
+    buffer_around(ctx, fresh.data)->is_callers = true;
     *tensor = fresh;
     return SINTER_OK;
 }
@@ -63,13 +64,13 @@ static sinter_status tensor_free(sinter_context *ctx, sinter_tensor *tensor) {
         return REFUSE("tensor is NULL");
     if (!tensor->data)
         return REFUSE("tensor points to NULL: it was freed already, or never allocated");
-    const buffer *held = buffer_around(ctx, tensor->data);
-    if (!held || held->data != tensor->data)
+    buffer *held = buffer_around(ctx, tensor->data);
+    if (!held || held->data != tensor->data || !held->is_callers)
         return REFUSE("%p was freed already, or was not allocated by this context", tensor->data);
     TRY(context_check_not_capturing(ctx, "freeing"));
-    void *data = tensor->data;
     tensor->data = NULL;
-    return buffer_free(ctx, data);
+    held->is_callers = false;
+    return buffer_release(ctx, held);
 }
 
 sinter_status sinter_tensor_free(sinter_context *ctx, sinter_tensor *tensor) {

@@ -1,6 +1,6 @@
 #include "host/core/view.h"
 
-#include "host/core/buffers.h"
+#include "host/core/buffer_set.h"
 
 #include <inttypes.h>
 
@@ -65,24 +65,42 @@ static sinter_status check_address(const sinter_context *ctx, const char *name, 
     return SINTER_OK;
 }
 
-sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
-                            size_t alignment) {
-    return check_address(ctx, name, pointer, alignment, buffer_around(ctx, pointer));
+/* For an operand whose pointer lies in `own`, or in none of the context's buffers if that is NULL.
+ */
+static sinter_status use_buffer(const sinter_context *ctx, const char *name, buffer *own,
+                                uintptr_t low, int64_t bytes) {
+    if (!own)
+        return SINTER_OK;
+    const int64_t from = (int64_t)(low - (uintptr_t)own->data), to = from + bytes;
+    if (from < 0 || to > own->bytes)
+        return REFUSE("%s leaves its buffer: it spans bytes %" PRId64 " to %" PRId64 " of %" PRId64,
+                      name, from, to, own->bytes);
+    return ctx->recorded_buffers ? buffer_set_add(ctx->recorded_buffers, own) : SINTER_OK;
 }
 
-sinter_status either_side_check(const sinter_context *ctx, const char *name, const void *pointer,
-                                size_t alignment, bool *on_host) {
-    if (!pointer && ctx->backend->runs)
+sinter_status pointer_check(const sinter_context *ctx, const char *name, region place) {
+    buffer *own = buffer_around(ctx, place.start);
+    TRY(check_address(ctx, name, place.start, place.alignment, own));
+    return use_buffer(ctx, name, own, (uintptr_t)place.start, place.bytes);
+}
+
+sinter_status either_side_check(const sinter_context *ctx, const char *name, region place,
+                                bool *on_host) {
+    if (!place.start && ctx->backend->runs)
         return REFUSE("%s is NULL", name);
-    return locate_address(ctx, name, pointer, alignment, NULL, on_host);
+    buffer *own = buffer_around(ctx, place.start);
+    TRY(locate_address(ctx, name, place.start, place.alignment, own, on_host));
+    return use_buffer(ctx, name, own, (uintptr_t)place.start, place.bytes);
 }
 
-sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer) {
+sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
+                                 int64_t bytes) {
     if (!pointer)
         return ctx->backend->runs ? REFUSE("%s is NULL", name) : SINTER_OK;
-    memory_kind kind = MEMORY_HOST;
-    if (context_is_gpu(ctx))
-        TRY(ctx->backend->locate(ctx, pointer, &kind));
+    if (!context_is_gpu(ctx)) /* whose buffers are host memory */
+        return use_buffer(ctx, name, buffer_around(ctx, pointer), (uintptr_t)pointer, bytes);
+    memory_kind kind;
+    TRY(ctx->backend->locate(ctx, pointer, &kind));
     if (kind != MEMORY_HOST)
         return REFUSE("%s is in device or managed memory (%p), but must be in host memory", name,
                       pointer);
@@ -124,14 +142,9 @@ sinter_status view_check(const sinter_context *ctx, const char *name, const sint
     if (checked->count == 0)
         return SINTER_OK;
     const bool is_complex = dtype_is_complex(tensor->dtype);
-    const buffer *own = buffer_around(ctx, tensor->data);
+    buffer *own = buffer_around(ctx, tensor->data);
     TRY(check_address(ctx, name, tensor->data, (size_t)checked->element_bytes >> is_complex, own));
-    const int64_t from = own ? (int64_t)(checked->low - (uintptr_t)own->data) : 0;
-    const int64_t to = from + (int64_t)(checked->high - checked->low);
-    if (own && (from < 0 || to > own->bytes))
-        return REFUSE("%s leaves its buffer: it spans bytes %" PRId64 " to %" PRId64 " of %" PRId64,
-                      name, from, to, own->bytes);
-    return SINTER_OK;
+    return use_buffer(ctx, name, own, checked->low, (int64_t)(checked->high - checked->low));
 }
 
 sinter_status type_check(const char *name, sinter_dtype dtype, unsigned types) {

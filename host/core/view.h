@@ -1,4 +1,5 @@
-/* Validation of tensor views, and the layouts that plans are made from. */
+/* Validation of tensor views, and the layouts that plans are made from. Each check that takes a
+   context refuses what leaves one of its buffers, and has a recording keep that buffer alive. */
 #ifndef HOST_CORE_VIEW_H
 #define HOST_CORE_VIEW_H
 
@@ -56,16 +57,27 @@ typedef struct vector_space {
 sinter_status vector_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
                            vector_space space, view *checked);
 
-/* Checks one pointer to the context's memory. */
-sinter_status pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
-                            size_t alignment);
+/* What an argument that is a bare pointer leads to. */
+typedef struct region {
+    const void *start;
+    int64_t bytes;
+    size_t alignment;
+} region;
+
+static inline region doubles_at(const double *start, int64_t count) {
+    return (region){start, count * (int64_t)sizeof *start, sizeof *start};
+}
+
+/* Checks a pointer to the context's memory. */
+sinter_status pointer_check(const sinter_context *ctx, const char *name, region place);
 
 /* Checks a pointer that may be to the host's memory or the context's, and says which. */
-sinter_status either_side_check(const sinter_context *ctx, const char *name, const void *pointer,
-                                size_t alignment, bool *on_host);
+sinter_status either_side_check(const sinter_context *ctx, const char *name, region place,
+                                bool *on_host);
 
 /* Refuses GPU memory, and NULL. */
-sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer);
+sinter_status host_pointer_check(const sinter_context *ctx, const char *name, const void *pointer,
+                                 int64_t bytes);
 
 /* Merges the axes of views of one shape. True if every one of them is contiguous. */
 bool layout_join(const view *views, int count, joint_layout *layout);

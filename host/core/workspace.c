@@ -25,7 +25,7 @@ static sinter_status grow(sinter_context *ctx, int64_t bytes, bool is_capturing)
     workspace *larger = malloc(sizeof *larger);
     if (!larger)
         return OUT_OF_HOST_MEMORY();
-    *larger = (workspace){ctx->workspace, {NULL, bytes}, false};
+    *larger = (workspace){ctx->workspace, {.bytes = bytes}, false};
     const sinter_status status =
         (is_capturing ? ctx->backend->allocate_beside_capture
                       : ctx->backend->allocate)(ctx, (size_t)bytes, &larger->memory.data);

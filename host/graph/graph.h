@@ -3,7 +3,7 @@
 #ifndef HOST_GRAPH_GRAPH_H
 #define HOST_GRAPH_GRAPH_H
 
-#include "host/core/context.h"
+#include "host/core/buffer_set.h"
 
 typedef sinter_status (*node_runner)(sinter_context *ctx, const void *plan);
 
@@ -36,6 +36,9 @@ struct sinter_graph {
     int open_loops;
     sinter_status failure; /* of a call that may have left only some of its nodes */
 
+    /* What its calls use. A private graph's owner sees to that itself, and leaves this empty. */
+    buffer_set buffers;
+
     /* holdings.c */
     struct holding *holdings;
     char *spare_host_memory;
@@ -52,7 +55,8 @@ sinter_status graph_begin(sinter_context *ctx, const char *label, bool is_privat
 sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *plan, size_t bytes);
 sinter_status graph_open_loop(sinter_graph *graph, const loop_test *test);
 void graph_close_loop(sinter_graph *graph);
-void graph_note_failure(sinter_graph *graph, sinter_status status);
+/* At the end of each public call during the recording. */
+void graph_note_outcome(sinter_graph *graph, sinter_status status);
 sinter_status graph_end(sinter_context *ctx);
 void graph_free(sinter_graph *graph);
 

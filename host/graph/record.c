@@ -10,15 +10,21 @@
 
 enum { MAX_OPEN_LOOPS = 8 };
 
+static void stop_recording(sinter_context *ctx) {
+    ctx->recording = NULL;
+    ctx->recorded_buffers = NULL;
+}
+
 void graph_free(sinter_graph *graph) {
     sinter_context *ctx = graph->child.ctx;
     if (ctx->recording == graph)
-        ctx->recording = NULL;
+        stop_recording(ctx);
     if (graph->has_pending_results)
         TAILQ_REMOVE(&ctx->pending_graphs, graph, pending_link);
     if (graph->executable)
         ctx->backend->graph_forget(graph);
     graph_release_holdings(graph);
+    buffer_set_free(ctx, &graph->buffers);
     for (graph_node *node = graph->first, *next; node; node = next) {
         next = node->recorded_next;
         free(node->label);
@@ -46,6 +52,7 @@ sinter_status graph_begin(sinter_context *ctx, const char *label, bool is_privat
     *graph = (sinter_graph){.child.ctx = ctx, .label = own_label, .is_private = is_private};
     ctx->recording = graph;
     if (!is_private) {
+        ctx->recorded_buffers = &graph->buffers;
         context_adopt(ctx, &graph->child, destroy);
         announce_event(
             ctx,
@@ -74,6 +81,7 @@ sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *p
         *(graph->previous ? &before->next : &before->body) = node;
     *(graph->latest ? &graph->latest->recorded_next : &graph->first) = node;
     graph->latest = graph->previous = node;
+    buffer_set_confirm(&graph->buffers);
     if (!graph->is_private)
         announce_event(ctx, (sinter_event){.kind = SINTER_EVENT_NODE_ADDED,
                                            .graph = graph,
@@ -98,14 +106,15 @@ void graph_close_loop(sinter_graph *graph) {
 }
 
 /* Any other failure comes before the call's first node. */
-void graph_note_failure(sinter_graph *graph, sinter_status status) {
+void graph_note_outcome(sinter_graph *graph, sinter_status status) {
     if (status == SINTER_OUT_OF_MEMORY || status == SINTER_DEVICE_ERROR)
         graph->failure = status;
+    buffer_set_drop_unconfirmed(graph->child.ctx, &graph->buffers); /* which no node uses */
 }
 
 sinter_status graph_end(sinter_context *ctx) {
     sinter_graph *graph = ctx->recording;
-    ctx->recording = NULL;
+    stop_recording(ctx);
     if (graph->failure != SINTER_OK)
         return FAIL(graph->failure, "the recording is incomplete, because a call in it gave %s",
                     sinter_status_name(graph->failure));
@@ -177,7 +186,8 @@ static sinter_status begin_loop(sinter_context *ctx, loop_test test) {
     if (test.max_trips < 0)
         return REFUSE("max_trips is %" PRId64 ", but must not be negative", test.max_trips);
     if (test.trips)
-        TRY(either_side_check(ctx, "trips", test.trips, sizeof *test.trips, &on_host));
+        TRY(either_side_check(
+            ctx, "trips", (region){test.trips, sizeof *test.trips, sizeof *test.trips}, &on_host));
 
     void *counter, *trips = test.trips;
     TRY(graph_take_buffer(graph, sizeof *test.counter, &counter));

@@ -1,6 +1,7 @@
 #include "host/ops/block.h"
 
 #include "host/core/overlap.h"
+#include "host/core/workspace.h"
 #include "host/graph/submit.h"
 #include "host/ops/fused.h"
 #include "host/ranks/reductions.h"
@@ -8,12 +9,15 @@
 
 #include <sinter/block.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The vectors of x, then those of y. */
 typedef struct operands {
     int count, type;
     bool contiguous;
+    int in_place_count; /* of the x that are the very same view as a y, which are marked here */
+    bool is_in_place[SINTER_MAX_BLOCK];
     view views[2 * SINTER_MAX_BLOCK];
     char names[2 * SINTER_MAX_BLOCK][sizeof "x[1023]"];
 } operands;
@@ -173,13 +177,21 @@ sinter_status block_dot_share(sinter_context *ctx, const block_call *call, const
     return summary->length > 0 ? submit_dots(ctx, call, &all, io) : SINTER_OK;
 }
 
-static sinter_status check_written(const block_call *call, const operands *all,
+static sinter_status check_written(const block_call *call, operands *all,
                                    const scalar_program *alpha, const double *a) {
     const int64_t a_bytes = (int64_t)call->nx * call->ny * call->parts * (int64_t)sizeof *a;
+    all->in_place_count = 0;
+    memset(all->is_in_place, 0, (size_t)call->nx * sizeof *all->is_in_place);
     for (const view *y = all->views + call->nx; y < all->views + all->count; ++y) {
         TRY(view_check_writable(y));
-        for (const view *other = all->views; other < y; ++other)
-            TRY(view_check_apart(other, y));
+        for (int v = 0; all->views + v < y; ++v) {
+            if (!views_overlap(&all->views[v], y))
+                continue;
+            if (v >= call->nx || !views_coincide(&all->views[v], y))
+                return REFUSE_OVERLAP(y, "%s", all->views[v].name);
+            all->is_in_place[v] = true;
+            ++all->in_place_count;
+        }
         TRY(scalar_check_apart("alpha", alpha, y));
         if (view_overlaps_bytes(y, a, a_bytes))
             return REFUSE_OVERLAP(y, "%s", "a");
@@ -188,15 +200,16 @@ static sinter_status check_written(const block_call *call, const operands *all,
 }
 
 static sinter_status check_coefficients(const sinter_context *ctx, const block_call *call,
-                                        const operands *all, const scalar_program *alpha,
-                                        const double *a, bool *on_host) {
+                                        operands *all, const scalar_program *alpha, const double *a,
+                                        bool *on_host) {
     TRY(scalar_check_for(ctx, "alpha", alpha, all->views));
     if (alpha->step_count + 2 > SCALAR_MAX_OPERANDS)
         return REFUSE("alpha combines more than %d scalars: save a part with sinter_scalar_store",
                       SCALAR_MAX_OPERANDS - 1);
     if (call->parts == 2 && all->type < SINTER_TYPE_C64)
         return REFUSE("a is complex but x[0] is %s", sinter_dtype_name(call->x->dtype));
-    TRY(either_side_check(ctx, "a", a, sizeof *a, on_host));
+    TRY(either_side_check(ctx, "a", doubles_at(a, (int64_t)call->nx * call->ny * call->parts),
+                          on_host));
     return check_written(call, all, alpha, a);
 }
 
@@ -220,6 +233,53 @@ static sinter_status update_tile(sinter_context *ctx, const tiling *at, const sc
     return submit_block_axpy(ctx, &(block_update){tile, a});
 }
 
+static sinter_status submit_updates(sinter_context *ctx, const block_call *call,
+                                    const operands *all, sinter_scalar alpha, const double *a,
+                                    bool on_host) {
+    const scalar_program program = scalar_open(alpha);
+    tiling at = first_tile(call, all);
+    do {
+        const double *entry = a + first_entry(&at);
+        if (all->contiguous) {
+            TRY(update_tile(ctx, &at, &program, entry, on_host));
+        } else {
+            const sinter_scalar factor =
+                sinter_mul(alpha, entry_scalar(entry, call->parts, on_host));
+            TRY(run_pair(ctx, &at, &functor_axpy, &factor, (launch_io){0}));
+        }
+    } while (next_tile(&at));
+    return SINTER_OK;
+}
+
+/* An x that is also a y would change while later terms still need it. This copies each to the
+   workspace, and points its entry of `x` there. */
+static sinter_status set_aside(sinter_context *ctx, const block_call *call, const operands *all,
+                               sinter_tensor *x) {
+    const int64_t bytes = all->views->count * all->views->element_bytes,
+                  pitch = bytes + (-bytes & (ORDER_PACK_BYTES - 1));
+    int64_t all_bytes;
+    if (__builtin_mul_overflow(pitch, all->in_place_count, &all_bytes))
+        return FAIL(SINTER_OUT_OF_MEMORY, "out of memory: copies of %d vectors overflow 64 bits",
+                    all->in_place_count);
+    void *spare;
+    TRY(workspace_take(ctx, all_bytes, &spare));
+    for (int i = 0; i < call->nx; ++i) {
+        x[i] = call->x[i];
+        if (!all->is_in_place[i])
+            continue;
+        x[i].data = spare;
+        spare = (char *)spare + pitch;
+        int64_t stride = 1;
+        for (int axis = x[i].rank - 1; axis >= 0; --axis) {
+            x[i].strides[axis] = stride;
+            stride *= x[i].shape[axis];
+        }
+        const sinter_tensor *const pair[] = {&call->x[i], &x[i]};
+        TRY(fused_run(ctx, &(fused_call){&functor_assign, 1, NULL, pair, .skip = call->skip}));
+    }
+    return SINTER_OK;
+}
+
 sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_scalar alpha,
                          const double *a) {
     const scalar_program program = scalar_open(alpha);
@@ -232,18 +292,19 @@ sinter_status block_axpy(sinter_context *ctx, const block_call *call, sinter_sca
     if (!a || all.views->count == 0) /* only "check" accepts the former */
         return SINTER_OK;
     on_host &= context_is_gpu(ctx); /* the CPU reads its own memory when it runs */
-    tiling at = first_tile(call, &all);
-    do {
-        const double *entry = a + first_entry(&at);
-        if (all.contiguous) {
-            TRY(update_tile(ctx, &at, &program, entry, on_host));
-        } else {
-            const sinter_scalar factor =
-                sinter_mul(alpha, entry_scalar(entry, call->parts, on_host));
-            TRY(run_pair(ctx, &at, &functor_axpy, &factor, (launch_io){0}));
-        }
-    } while (next_tile(&at));
-    return SINTER_OK;
+    if (all.in_place_count == 0 || !ctx->backend->runs)
+        return submit_updates(ctx, call, &all, alpha, a, on_host);
+
+    sinter_tensor *x = malloc((size_t)call->nx * sizeof *x);
+    if (!x)
+        return OUT_OF_HOST_MEMORY();
+    block_call apart = *call;
+    apart.x = x;
+    sinter_status status = set_aside(ctx, call, &all, x);
+    if (status == SINTER_OK)
+        status = submit_updates(ctx, &apart, &all, alpha, a, on_host);
+    free(x);
+    return status;
 }
 
 sinter_status sinter_block_dot(sinter_context *ctx, int nx, int ny, const sinter_tensor *x,

@@ -6,11 +6,14 @@
 
 #include <sinter/sparse.h>
 
+enum { CSR_OFFSETS, CSR_COLUMNS, CSR_VALUES, CSR_ARRAYS };
+
 struct sinter_csr {
     context_child child;
     csr_view arrays;
     sinter_dtype dtype;
     bool owns_arrays;
+    struct buffer *borrowed[CSR_ARRAYS]; /* the context's buffers that it wraps, or NULL */
     int references;        /* the caller's, and one for each solver or recorded product */
     void *order;           /* see csr_survey; NULL until a solver needs it */
     struct csr_halo *halo; /* of a partitioned matrix, whose `arrays` are its interior */

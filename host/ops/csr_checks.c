@@ -91,11 +91,13 @@ sinter_status csr_describe(const sinter_csr_arrays *given, csr_view *a) {
 sinter_status csr_check_on_host(const sinter_context *ctx, const sinter_csr_arrays *given) {
     csr_view a;
     TRY(csr_describe(given, &a));
+    const int64_t index_bytes = (int64_t)csr_index_bytes(&a),
+                  value_bytes = (int64_t)sinter_dtype_size(given->dtype);
     if (a.rows > 0)
-        TRY(host_pointer_check(ctx, "row_offsets", given->row_offsets));
+        TRY(host_pointer_check(ctx, "row_offsets", given->row_offsets, (a.rows + 1) * index_bytes));
     if (a.entries > 0) {
-        TRY(host_pointer_check(ctx, "columns", given->columns));
-        TRY(host_pointer_check(ctx, "values", given->values));
+        TRY(host_pointer_check(ctx, "columns", given->columns, a.entries * index_bytes));
+        TRY(host_pointer_check(ctx, "values", given->values, a.entries * value_bytes));
     }
     a.offsets = given->row_offsets;
     a.columns = given->columns;

@@ -19,10 +19,19 @@ static sinter_status take_array(sinter_csr *matrix, const char *name, const void
     if (count == 0)
         return SINTER_OK;
     void *copy;
-    TRY(host_pointer_check(ctx, name, given));
+    TRY(host_pointer_check(ctx, name, given, count * (int64_t)sinter_dtype_size(dtype)));
     TRY(buffer_allocate(ctx, count, sinter_dtype_size(dtype), &copy));
     *array = copy;
     return upload_bytes(ctx, given, copy, (size_t)count * sinter_dtype_size(dtype));
+}
+
+/* So that the caller may free the tensors that hold them. An empty array may point anywhere. */
+static void retain_wrapped(sinter_csr *matrix) {
+    const sinter_context *ctx = matrix->child.ctx;
+    const csr_view *a = &matrix->arrays;
+    matrix->borrowed[CSR_OFFSETS] = buffer_retain(ctx, a->rows > 0 ? a->offsets : NULL);
+    matrix->borrowed[CSR_COLUMNS] = buffer_retain(ctx, a->entries > 0 ? a->columns : NULL);
+    matrix->borrowed[CSR_VALUES] = buffer_retain(ctx, a->entries > 0 ? a->values : NULL);
 }
 
 static sinter_status schedule_wrapped(sinter_csr *matrix) {
@@ -45,6 +54,8 @@ static sinter_status fill(sinter_csr *matrix, const sinter_csr_arrays *given) {
                    a->rows ? a->rows + 1 : 0, &a->offsets));
     TRY(take_array(matrix, "columns", given->columns, given->index_dtype, a->entries, &a->columns));
     TRY(take_array(matrix, "values", given->values, given->dtype, a->entries, &a->values));
+    if (!matrix->owns_arrays)
+        retain_wrapped(matrix);
     TRY(csr_check_indices(matrix->child.ctx, a));
     if (!context_is_gpu(matrix->child.ctx) || a->rows == 0)
         return SINTER_OK;
@@ -59,6 +70,8 @@ static void destroy(context_child *child) {
         (void)buffer_free(child->ctx, (void *)matrix->arrays.columns);
         (void)buffer_free(child->ctx, (void *)matrix->arrays.values);
     }
+    for (int array = 0; array < CSR_ARRAYS; ++array)
+        (void)buffer_release(child->ctx, matrix->borrowed[array]);
     (void)buffer_free(child->ctx, (void *)matrix->arrays.schedule.tasks);
     (void)buffer_free(child->ctx, matrix->order);
     halo_free(child->ctx, matrix->halo);

@@ -13,14 +13,14 @@ static sinter_status check_vectors(const sinter_context *ctx, const fused_call *
         TRY(view_check(ctx, call->functor->vector_names[v], call->vectors[v], &views[v]));
         TRY(view_check_same_shape(&views[0], &views[v]));
     }
-    const bool is_plain_update = signature->accumulators == 0;
     for (int w = 0; w < signature->vectors; ++w) {
         if (!(signature->write_mask >> w & 1))
             continue;
         TRY(view_check_writable(&views[w]));
         for (int v = 0; v < signature->vectors; ++v) {
-            const bool is_in_place = is_plain_update && !(signature->write_mask >> v & 1) &&
-                                     views_coincide(&views[w], &views[v]);
+            /* Every loop and kernel loads an element of all vectors before it stores any. */
+            const bool is_in_place =
+                !(signature->write_mask >> v & 1) && views_coincide(&views[w], &views[v]);
             if (v != w && !is_in_place)
                 TRY(view_check_apart(&views[v], &views[w]));
         }
@@ -70,7 +70,10 @@ sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_pla
                         &job->io));
 
     job->io.skip = call->skip;
-    plan->functor = call->functor;
+    /* Only the plan changes, so messages and other ranks still see the call that was made. */
+    const bool overwrites =
+        call->twin && scalar_is_host_zero(&plan->scalars[call->twin->coefficient]);
+    plan->functor = overwrites ? call->twin->functor : call->functor;
     plan->element_bytes = views->element_bytes;
     plan->contiguous = layout_join(views, signature->vectors, &plan->layout);
     job->order = order_choose(views->count, views->element_bytes, call->site_length,

@@ -4,6 +4,13 @@
 
 #include "host/ops/scalar.h"
 
+/* Runs in place of `original` when that functor's scalar number `coefficient` is a host 0. */
+typedef struct overwriting_twin {
+    const sinter_functor *original;
+    int coefficient;
+    const sinter_functor *functor;
+} overwriting_twin;
+
 /* The arrays are as long as the functor's signature says. */
 typedef struct fused_call {
     const sinter_functor *functor;
@@ -11,8 +18,9 @@ typedef struct fused_call {
     const sinter_scalar *scalars;
     const sinter_tensor *const *vectors;
     double *result;
-    const int *skip; /* see launch_io */
-    void *control;   /* for the finish hook */
+    const int *skip;              /* see launch_io */
+    void *control;                /* for the finish hook */
+    const overwriting_twin *twin; /* or NULL */
 } fused_call;
 
 /* As element_type_of, for a type that the functor takes. */

@@ -87,7 +87,7 @@ static sinter_status check_pointer(planning *self, int r) {
     const size_t bytes = sinter_dtype_size(results->dtypes[r]);
     const size_t alignment = bytes >> dtype_is_complex(results->dtypes[r]);
     bool on_host;
-    TRY(either_side_check(ctx, name, pointer, alignment, &on_host));
+    TRY(either_side_check(ctx, name, (region){pointer, (int64_t)bytes, alignment}, &on_host));
     if (view_overlaps_bytes(&self->x, pointer, (int64_t)bytes))
         return REFUSE("%s overlaps x", name);
     for (int earlier = 0; earlier < r; ++earlier) {

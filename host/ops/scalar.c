@@ -14,6 +14,13 @@ scalar_program scalar_open(sinter_scalar scalar) {
     return program;
 }
 
+/* By its bits, because a caller's denormals-are-zero mode would make == take a subnormal for 0. */
+bool scalar_is_host_zero(const scalar_program *scalar) {
+    uint64_t parts[2];
+    memcpy(parts, &scalar->operands[0].value, sizeof parts);
+    return scalar_is_constant(scalar) && (parts[0] | parts[1]) << 1 == 0;
+}
+
 static sinter_scalar scalar_seal(scalar_program program) {
     sinter_scalar scalar = {{0}};
     memcpy(&scalar, &program, sizeof program);
@@ -90,6 +97,10 @@ sinter_scalar sinter_conj(sinter_scalar a) {
     return scalar_seal(program);
 }
 
+static int64_t operand_doubles(const scalar_program *scalar, int index) {
+    return (scalar->flags[index] & OPERAND_COMPLEX) ? 2 : 1;
+}
+
 sinter_status scalar_check(const sinter_context *ctx, const char *name,
                            const scalar_program *scalar) {
     if (scalar->step_count >= SCALAR_MAX_OPERANDS)
@@ -97,7 +108,8 @@ sinter_status scalar_check(const sinter_context *ctx, const char *name,
                       name, SCALAR_MAX_OPERANDS);
     for (int i = 0; i <= scalar->step_count; ++i)
         if (scalar->flags[i] & OPERAND_IN_MEMORY)
-            TRY(pointer_check(ctx, name, scalar->operands[i].address, sizeof(double)));
+            TRY(pointer_check(ctx, name,
+                              doubles_at(scalar->operands[i].address, operand_doubles(scalar, i))));
     return SINTER_OK;
 }
 
@@ -113,8 +125,7 @@ sinter_status scalar_check_for(const sinter_context *ctx, const char *name,
 sinter_status scalar_check_apart(const char *name, const scalar_program *scalar,
                                  const view *written) {
     for (int i = 0; i <= scalar->step_count; ++i) {
-        const int64_t bytes =
-            (scalar->flags[i] & OPERAND_COMPLEX) ? sizeof(sinter_c128) : sizeof(double);
+        const int64_t bytes = operand_doubles(scalar, i) * (int64_t)sizeof(double);
         if ((scalar->flags[i] & OPERAND_IN_MEMORY) &&
             view_overlaps_bytes(written, scalar->operands[i].address, bytes))
             return REFUSE_OVERLAP(written, "the scalar %s", name);
@@ -124,7 +135,7 @@ sinter_status scalar_check_apart(const char *name, const scalar_program *scalar,
 
 sinter_status result_check(const sinter_context *ctx, const double *result, int64_t doubles,
                            const view *views, int view_count, bool *on_host) {
-    TRY(either_side_check(ctx, "result", result, sizeof *result, on_host));
+    TRY(either_side_check(ctx, "result", doubles_at(result, doubles), on_host));
     for (int v = 0; v < view_count; ++v)
         if (view_overlaps_bytes(&views[v], result, doubles * (int64_t)sizeof(double)))
             return REFUSE("result overlaps %s", views[v].name);

@@ -8,6 +8,8 @@
 
 scalar_program scalar_open(sinter_scalar scalar);
 
+bool scalar_is_host_zero(const scalar_program *scalar);
+
 /* Checks the operand count and where the operands are. */
 sinter_status scalar_check(const sinter_context *ctx, const char *name,
                            const scalar_program *scalar);

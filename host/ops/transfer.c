@@ -14,7 +14,7 @@ static sinter_status transfer(sinter_context *ctx, copy_direction direction,
         TRY(context_check_not_capturing(ctx, "a copy to or from the host"));
     if (checked.count == 0)
         return SINTER_OK;
-    TRY(host_pointer_check(ctx, "host", host));
+    TRY(host_pointer_check(ctx, "host", host, checked.count * checked.element_bytes));
     if (direction == DENSE_TO_VIEW)
         TRY(view_check_writable(&checked));
     if (view_overlaps_bytes(&checked, host, checked.count * checked.element_bytes))

@@ -1,4 +1,5 @@
 /* The public face of the solvers: validation, and the solver object's life. */
+#include "host/core/buffers.h"
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
 #include "host/solvers/agreement.h"
@@ -174,7 +175,8 @@ static sinter_status read_options(const linear_system *system, const sinter_solv
 static sinter_status check_history(const sinter_context *ctx, const sinter_solve_options *options,
                                    const view *b, const view *x, bool *on_host) {
     const int64_t bytes = options->history_capacity * (int64_t)sizeof(double);
-    TRY(either_side_check(ctx, "options->history", options->history, sizeof(double), on_host));
+    TRY(either_side_check(ctx, "options->history",
+                          doubles_at(options->history, options->history_capacity), on_host));
     if (view_overlaps_bytes(b, options->history, bytes) ||
         view_overlaps_bytes(x, options->history, bytes))
         return REFUSE("options->history overlaps b or x");
@@ -223,9 +225,15 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     TRY(agree_on_options(ctx, solver->serial, &options));
     if (!ctx->backend->runs)
         return SINTER_OK;
+    /* A callback may free a tensor, which also clears the pointer in its view. */
+    const sinter_tensor own_b = *b, own_x = *x;
+    buffer *const used[] = {buffer_retain(ctx, b->data), buffer_retain(ctx, x->data),
+                            buffer_retain(ctx, options.history)};
     solver->is_solving = true;
-    status = driver_solve(&solver->driver, &options, history_on_host, b, x, &outcome);
+    status = driver_solve(&solver->driver, &options, history_on_host, &own_b, &own_x, &outcome);
     solver->is_solving = false;
+    for (size_t i = 0; i < sizeof used / sizeof(buffer *); ++i)
+        (void)buffer_release(ctx, used[i]);
     if (status == SINTER_OK) {
         sized_write(&outcome, report);
         return report_status(&outcome, &options);

@@ -25,8 +25,9 @@ SINTER_API sinter_status sinter_block_cdot(sinter_context *ctx, int nx, int ny,
 
 /* y[j] += the sum over i of (alpha a(i, j)) x[i], with the bits of sinter_axpy for each i in turn.
    `a` has one double each. In host memory it is read before the call returns, and in device memory
-   when the kernel runs. `alpha` holds up to three operands. Never waits. No y may overlap another
-   operand. */
+   when the kernel runs. `alpha` holds up to three operands. Never waits. An x may be the very same
+   view as a y, and then counts with its values from before the call. No y may overlap another
+   operand in any other way. */
 SINTER_API sinter_status sinter_block_axpy(sinter_context *ctx, int nx, int ny, sinter_scalar alpha,
                                            const double *a, const sinter_tensor *x,
                                            sinter_tensor *y);

@@ -1,9 +1,10 @@
 /* Graphs: record calls once, and launch them many times with one submission and no allocation.
 
    Between begin and end, the context's calls are checked and recorded instead of run. Tensors and
-   scalars in the context's memory are read at each launch, and must live as long as the graph. Host
-   numbers and an upload's source are copied when they are recorded. A result or a download in
-   host memory is filled in by the sinter_synchronize that follows a launch.
+   scalars in the context's memory are read at each launch, and must live as long as the graph,
+   which sees to that itself for those from sinter_tensor_alloc. Host numbers and an upload's source
+   are copied when they are recorded. A result or a download in host memory is filled in by the
+   sinter_synchronize that follows a launch.
 
    A call that cannot be recorded (allocating, freeing, a solve, a wait) is refused, and the
    recording goes on. */

@@ -4,13 +4,17 @@
    the updated values. <u,v> takes two doubles of `result`, real part first, also for real vectors.
    Empty vectors give 0. The bits are the same on every run, device and thread count.
 
+   The very same view may be an input and an output. The input then keeps its values from before the
+   call, in sums too, as if it were a copy.
+
    Waiting: a call waits if `result` is in host memory (pinned memory too). If it is in device or
    managed memory the call returns at once. `result` may be a device scalar that the call reads.
    Either way, another stream that uses the updated vectors must be ordered after the context's.
 
    Errors: the vectors must share one shape and one of F32, F64, C64 and C128, and be in the
-   context's memory. What is written must not overlap another vector, and no scalar may lie in a
-   written vector. A complex scalar needs complex vectors. */
+   context's memory. What is written must not overlap another vector in any other way, and no scalar
+   may lie in a written vector. A complex scalar needs complex vectors. What points into a tensor
+   from sinter_tensor_alloc must fit inside it, `result` too. */
 #ifndef SINTER_REDUCE_H
 #define SINTER_REDUCE_H
 
@@ -86,7 +90,7 @@ SINTER_API sinter_status sinter_axpy_cdot(sinter_context *ctx, sinter_scalar a,
                                           const sinter_tensor *x, sinter_tensor *y,
                                           const sinter_tensor *z, double result[2]);
 
-/* y = x + a y; result: <z,y> */
+/* y = x + a y; result: <z,y>. If a is a host 0, y is not read */
 SINTER_API sinter_status sinter_xpay_cdot(sinter_context *ctx, sinter_scalar a,
                                           const sinter_tensor *x, sinter_tensor *y,
                                           const sinter_tensor *z, double result[2]);
@@ -100,7 +104,7 @@ SINTER_API sinter_status sinter_axpy_cg_sqnorm(sinter_context *ctx, sinter_scala
                                                const sinter_tensor *x, sinter_tensor *y,
                                                double result[2]);
 
-/* x = a x; y += b x; result: N(y) */
+/* x = a x; y += b x; result: N(y). If a is a host 0, x is not read */
 SINTER_API sinter_status sinter_scale_axpy_sqnorm(sinter_context *ctx, sinter_scalar a,
                                                   sinter_scalar b, sinter_tensor *x,
                                                   sinter_tensor *y, double result[1]);
@@ -131,7 +135,7 @@ SINTER_API sinter_status sinter_jacobi_cg_update(sinter_context *ctx, sinter_sca
 
 /* A step of pipelined CG, given q = A w:
    z = q + beta z; s = w + beta s; p = r + beta p; x += alpha p; r -= alpha s; w -= alpha z;
-   result: N(r), Re<w,r> */
+   result: N(r), Re<w,r>. If beta is a host 0, z, s and p are not read */
 SINTER_API sinter_status sinter_pipelined_cg_update(sinter_context *ctx, sinter_scalar alpha,
                                                     sinter_scalar beta, const sinter_tensor *q,
                                                     sinter_tensor *z, sinter_tensor *s,
@@ -141,7 +145,8 @@ SINTER_API sinter_status sinter_pipelined_cg_update(sinter_context *ctx, sinter_
 
 /* The same with a preconditioner M, given m = M w and n = A m:
    z = n + beta z; q = m + beta q; s = w + beta s; p = u + beta p;
-   x += alpha p; r -= alpha s; u -= alpha q; w -= alpha z; result: Re<r,u>, Re<w,u>, N(r) */
+   x += alpha p; r -= alpha s; u -= alpha q; w -= alpha z; result: Re<r,u>, Re<w,u>, N(r).
+   If beta is a host 0, z, q, s and p are not read */
 SINTER_API sinter_status sinter_pipelined_pcg_update(
     sinter_context *ctx, sinter_scalar alpha, sinter_scalar beta, const sinter_tensor *m,
     const sinter_tensor *n, sinter_tensor *z, sinter_tensor *q, sinter_tensor *s, sinter_tensor *p,

@@ -27,8 +27,8 @@ SINTER_API sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr
                                            sinter_csr **matrix);
 
 /* A matrix on the caller's arrays in the context's memory, which must outlive it and its solvers.
-   The values may change between calls; the offsets and columns may not. Waits, and checks the
-   indices as sinter_csr_create does. */
+   It sees to that itself for those from sinter_tensor_alloc. The values may change between calls;
+   the offsets and columns may not. Waits, and checks the indices as sinter_csr_create does. */
 SINTER_API sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
                                          sinter_csr **matrix);
 

@@ -55,6 +55,7 @@ SINTER_API sinter_status sinter_tensor_alloc(sinter_context *ctx, sinter_dtype d
                                              const int64_t *shape, sinter_tensor *tensor);
 
 /* Returns the buffer to the pool after the work enqueued so far, and sets tensor->data to NULL.
+   If a graph, a wrapped matrix or a solve still uses it, the memory stays until they have gone.
    Never waits. Refuses what sinter_tensor_alloc did not give on this context, and a second free. */
 SINTER_API sinter_status sinter_tensor_free(sinter_context *ctx, sinter_tensor *tensor);
 

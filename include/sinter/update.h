@@ -1,5 +1,5 @@
-/* Plain vector updates. None waits. Their errors are those of sinter/reduce.h, except that the very
-   same view may be both an input and the output. */
+/* Plain vector updates. None waits. Their errors are those of sinter/reduce.h, and as there, the
+   very same view may be both an input and the output. */
 #ifndef SINTER_UPDATE_H
 #define SINTER_UPDATE_H
 
@@ -9,7 +9,7 @@
 /* x = a */
 SINTER_API sinter_status sinter_fill(sinter_context *ctx, sinter_scalar a, sinter_tensor *x);
 
-/* x = a x */
+/* x = a x. If a is a host number equal to 0, x is not read, so NaN in it does no harm */
 SINTER_API sinter_status sinter_scale(sinter_context *ctx, sinter_scalar a, sinter_tensor *x);
 
 /* y += a x */
@@ -20,7 +20,7 @@ SINTER_API sinter_status sinter_axpy(sinter_context *ctx, sinter_scalar a, const
 SINTER_API sinter_status sinter_axpby(sinter_context *ctx, sinter_scalar a, sinter_scalar b,
                                       const sinter_tensor *x, sinter_tensor *y);
 
-/* z = a x + b y + c z */
+/* z = a x + b y + c z. If c is a host number equal to 0, z is not read */
 SINTER_API sinter_status sinter_axpbypcz(sinter_context *ctx, sinter_scalar a, sinter_scalar b,
                                          sinter_scalar c, const sinter_tensor *x,
                                          const sinter_tensor *y, sinter_tensor *z);

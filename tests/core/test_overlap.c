@@ -39,7 +39,9 @@ Test(cpu_overlap, is_exact_for_vectors_with_any_strides) {
         memset(arena, 0, sizeof arena);
         mark(&x);
         const bool overlaps = mark(&y);
-        REQUIRE((sinter_xmy_sqnorm(ctx, &x, &y, &(double){0}) != SINTER_OK) == overlaps,
+        const sinter_scalar two = sinter_real(2); /* both are written, so no overlap is allowed */
+        const sinter_status status = sinter_scale_axpy_sqnorm(ctx, two, two, &x, &y, &(double){0});
+        REQUIRE((status != SINTER_OK) == overlaps,
                 "round %d: %" PRId64 " elements, strides %" PRId64 " and %" PRId64, round, length,
                 x.strides[0], y.strides[0]);
         refused += overlaps;

@@ -82,7 +82,7 @@ VALIDATION_TEST(bad_input, overlap) {
     sinter_tensor head = sinter_vector(y->data, SINTER_F64, 8),
                   tail = sinter_vector((double *)y->data + 4, SINTER_F64, 8);
     REFUSED(sinter_axpy(ctx, two, &head, &tail), "sinter_axpy: y is written, but overlaps x");
-    REFUSED(sinter_axpy_sqnorm(ctx, two, y, y, f.result), "y is written, but overlaps x");
+    REFUSED(sinter_axpy_sqnorm(ctx, two, &head, &tail, f.result), "y is written, but overlaps x");
     REFUSED(sinter_cg_update(ctx, two, x, x, y, y, f.result), "x is written, but overlaps r");
     REFUSED(sinter_scale(ctx, two, CHANGED(*y, strides[0] = 0)), "x is written, but has stride 0");
     REFUSED(sinter_axpy(ctx, sinter_real_at(tail.data), x, y),

@@ -157,7 +157,9 @@ VALIDATION_TEST(blocks, bad_input) {
             "ny is 1025, but must be 0 to 1024");
     REFUSED(sinter_block_dot(ctx, 1, 1, v, NULL, out), "y is NULL");
     REFUSED(sinter_block_cdot(ctx, 1, 2, v + 1, v + 2, base), "result overlaps x[0]");
-    REFUSED(sinter_block_axpy(ctx, 2, 1, one, out, v, v + 1), "y[0] is written, but overlaps x[1]");
+    sinter_tensor shifted = sinter_vector(base + 4, SINTER_F64, 3);
+    REFUSED(sinter_block_axpy(ctx, 2, 1, one, out, v, &shifted),
+            "y[0] is written, but overlaps x[1]");
     REFUSED(sinter_block_axpy(ctx, 2, 1, one, base + 8, v, v + 3),
             "y[0] is written, but overlaps a");
     REFUSED(sinter_block_axpy(ctx, 1, 1, sinter_real_at(base), out, v + 1, v), "the scalar alpha");

@@ -70,6 +70,7 @@ sinter_status errand_blocks(kit *k) {
     DO(sinter_block_dot(k->ctx, COUNT, COUNT, x, y, k->device->results));
     DO(sinter_block_axpy(k->ctx, COUNT, COUNT, sinter_real(-1), k->device->results, x, y));
     DO(sinter_block_axpy(k->ctx, COUNT, 1, sinter_real(2), k->host->y, x, y));
+    DO(sinter_block_axpy(k->ctx, 2, 2, sinter_real(0.5), k->host->y, y, y));
     DO(sinter_block_cdot(k->ctx, 3, COUNT, x, y, got));
     see(k, got, 2 * 3 * COUNT * sizeof *got);
     return SINTER_OK;

@@ -1,0 +1,3 @@
+#include "reductions/builtin/define.h"
+
+#include "reductions/builtin/overwriting.def"
