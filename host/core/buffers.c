@@ -14,18 +14,21 @@ static size_t backing_bytes(const buffer *record) {
     return (size_t)record->bytes + (record->bytes < LARGE_BUFFER_BYTES);
 }
 
-/* Buffers never overlap, so a key that is "equal" to one lies inside it. */
+/* Every operand of every call is looked up, so the key is the bare pointer. */
+static int pointer_against_buffer(const void *pointer, const void *node) {
+    const buffer *record = node;
+    if ((uintptr_t)pointer < (uintptr_t)record->data)
+        return -1;
+    return (uintptr_t)pointer - (uintptr_t)record->data >= backing_bytes(record);
+}
+
+/* Buffers never overlap, so their starts order them. */
 static int by_address(const void *a, const void *b) {
-    const uintptr_t left = (uintptr_t)((const buffer *)a)->data;
-    const uintptr_t right = (uintptr_t)((const buffer *)b)->data;
-    if (left < right)
-        return right - left < backing_bytes(a) ? 0 : -1;
-    return left - right < backing_bytes(b) ? 0 : 1;
+    return pointer_against_buffer(((const buffer *)a)->data, b);
 }
 
 buffer *buffer_around(const sinter_context *ctx, const void *pointer) {
-    const buffer key = {.data = (void *)pointer};
-    buffer *const *node = tfind(&key, &ctx->buffers, by_address);
+    buffer *const *node = tfind(pointer, &ctx->buffers, pointer_against_buffer);
     return node ? *node : NULL;
 }
 
