@@ -6,11 +6,6 @@
 #include "host/ops/transfer.h"
 #include "host/slice/copy.h"
 
-static bool is_host_zero(const scalar_program *scalar) {
-    return scalar_is_constant(scalar) && scalar->operands[0].value.re == 0 &&
-           scalar->operands[0].value.im == 0;
-}
-
 /* What a route's steps work on. */
 typedef struct operands {
     char *data[TENSORS], *workspace;
@@ -29,7 +24,7 @@ static sinter_status submit_job(sinter_context *ctx, const route *taken, const o
     job.partials = job.splits > 1 ? on->workspace + taken->own_offset : NULL;
     job.alpha = on->alpha;
     job.beta = on->beta;
-    if (job.groups[GROUP_K].count == 0 || is_host_zero(&on->alpha)) {
+    if (job.groups[GROUP_K].count == 0 || scalar_is_host_zero(&on->alpha)) {
         job.groups[GROUP_K].count = job.split_length = 0;
         job.alpha = scalar_open(sinter_real(0));
     }
@@ -42,7 +37,7 @@ static sinter_status submit_product(sinter_context *ctx, const route *taken, con
     product.workspace = product.workspace_bytes > 0 ? on->workspace + taken->own_offset : NULL;
     product.alpha = on->alpha;
     product.beta = on->beta;
-    if (is_host_zero(&on->alpha))
+    if (scalar_is_host_zero(&on->alpha))
         product.k = 0;
     return submit_multiply_matrices(ctx, &product);
 }
@@ -61,7 +56,7 @@ static sinter_status submit_pass(sinter_context *ctx, const route *taken, const 
     operands on = *part;
     for (int t = 0; t < TENSORS; ++t) {
         const stand_in *copy = &taken->copies[t];
-        if (copy->is_used && !is_host_zero(t == TENSOR_C ? &on.beta : &on.alpha) &&
+        if (copy->is_used && !scalar_is_host_zero(t == TENSOR_C ? &on.beta : &on.alpha) &&
             (is_first || taken->pass_strides[t] != 0))
             TRY(submit_stand_in(ctx, copy, part, t, true));
         on.data[callers_tensor(taken->is_swapped, t)] =
@@ -174,7 +169,7 @@ sinter_status plan_run(sinter_context *ctx, const sinter_contraction *plan, cons
     if (bytes > 0)
         TRY(workspace_take(ctx, bytes, (void **)&on.workspace));
     char *start = on.workspace;
-    const bool sums_early = plan->early_bytes > 0 && !is_host_zero(&on.alpha);
+    const bool sums_early = plan->early_bytes > 0 && !scalar_is_host_zero(&on.alpha);
     if (plan->early_bytes > 0)
         on.workspace += plan->early_bytes;
     if (sums_early)
