@@ -15,11 +15,7 @@ option(SINTER_WERROR "Treat warnings as errors" OFF)
 include(cmake/Cuda.cmake)
 include(cmake/BuildType.cmake)
 include(cmake/StrictMath.cmake)
-find_package(OpenMP COMPONENTS C)
 find_package(Threads REQUIRED)
-if(NOT OpenMP_C_FOUND)
-  message(STATUS "Sinter: no OpenMP, so the CPU back end has one thread")
-endif()
 find_package(ZLIB)
 if(NOT ZLIB_FOUND)
   message(STATUS "Sinter: no zlib (zlib1g-dev on Debian), so gzip files are refused")
@@ -37,7 +33,6 @@ target_compile_definitions(sinter_settings INTERFACE _GNU_SOURCE
 target_compile_options(sinter_settings INTERFACE
   "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wconversion;-fno-fast-math;-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
   $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
-  $<$<AND:$<COMPILE_LANGUAGE:C>,$<NOT:$<BOOL:${OpenMP_C_FOUND}>>>:-Wno-unknown-pragmas>
   "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xfatbin=-compress-all;-Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics>")
 # nvcc's defaults, against a --use_fast_math that StrictMath.cmake cannot see, as in NVCC_APPEND_FLAGS.
 target_compile_options(sinter_settings INTERFACE
@@ -79,7 +74,7 @@ target_include_directories(sinter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
 target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 # Users' functors call fma and sqrt.
 target_link_libraries(sinter PUBLIC m PRIVATE
-  $<BUILD_INTERFACE:sinter_settings> $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> Threads::Threads
+  $<BUILD_INTERFACE:sinter_settings> Threads::Threads
   $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
 sinter_export_only_the_api(sinter exports.map)
 

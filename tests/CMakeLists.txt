@@ -24,12 +24,11 @@ endfunction()
 set(kernel_cache SINTER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernel-cache)
 
 # Criterion exits with 0 when tests are skipped, so a run that can only skip as a whole says so.
-# Tests have threads of their own, which must not spin while they share the cores.
 function(add_run folder name label filter)
   add_test(NAME ${folder}.${name} COMMAND test_${folder} --filter ${filter})
   set_tests_properties(${folder}.${name} PROPERTIES LABELS ${label} TIMEOUT 600
     SKIP_REGULAR_EXPRESSION "SKIPPED: " FAIL_REGULAR_EXPRESSION "Tested: 0 "
-    ENVIRONMENT "OMP_WAIT_POLICY=passive;SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
+    ENVIRONMENT "SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
 foreach(folder contract core engine functors graph quantized ranks reductions reducers slice sparse
@@ -41,7 +40,7 @@ foreach(folder contract core engine functors graph quantized ranks reductions re
 endforeach()
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter>)
 target_link_libraries(test_engine PRIVATE
-  $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C> $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
+  $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
   $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
 set_target_properties(test_engine PROPERTIES LINKER_LANGUAGE C)
 foreach(label cpu gpu)

@@ -66,7 +66,7 @@ int cuda_device_count(void);
 
 /* Each fills in a blank context, or fails and leaves it blank. */
 sinter_status cuda_open(sinter_context *ctx, int device);
-sinter_status cpu_open(sinter_context *ctx, int threads); /* 0: OpenMP's default */
+sinter_status cpu_open(sinter_context *ctx, int threads); /* 0: the default count */
 sinter_status check_open(sinter_context *ctx);
 
 #endif

@@ -9,7 +9,7 @@ enum { MAX_THREADS = 1024 };
 /* For a name without a number. */
 typedef struct device_defaults {
     int gpu;     /* modulo the count of GPUs */
-    int threads; /* 0: OpenMP's default */
+    int threads; /* 0: the default count */
 } device_defaults;
 
 sinter_status context_open(const char *device, device_defaults defaults, sinter_context **out);

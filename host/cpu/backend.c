@@ -1,21 +1,22 @@
 /* The CPU back end. Its calls run before they return. */
-#include "host/core/context.h"
+#include "host/cpu/backend.h"
+
+#include "host/core/device_choice.h"
 #include "host/cpu/contract/contract.h"
 #include "host/cpu/copy.h"
 #include "host/cpu/quantized/quantized.h"
 #include "host/cpu/sparse.h"
 #include "host/graph/graph.h"
 #include "reductions/block/cpu.h"
+#include "reductions/cpu/cores.h"
 #include "reductions/cpu/gather.h"
+#include "reductions/cpu/workers.h"
 #include "reductions/reducers/cpu/run.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -114,17 +115,20 @@ static void release_host(sinter_context *ctx, void *data) {
 }
 
 static void cpu_close(sinter_context *ctx) {
+    cpu_team *team = ctx->state;
+    workers_destroy(team->workers);
+    free(team);
     free(ctx->partials);
-    free(ctx->state);
+}
+
+cpu_team cpu_team_of(const sinter_context *ctx) {
+    return ctx->backend->close == cpu_close ? *(const cpu_team *)ctx->state
+                                            : (cpu_team){.threads = 1};
 }
 
 static cpu_team choose_team(int threads) {
-    cpu_team team = {.threads = 1, .simd = SINTER_SIMD_BASELINE};
-#ifdef _OPENMP
-    team.threads = threads > 0 ? threads : omp_get_max_threads();
-#else
-    (void)threads;
-#endif
+    cpu_team team = {.threads = threads > 0 ? threads : default_thread_count(MAX_THREADS),
+                     .simd = SINTER_SIMD_BASELINE};
 #ifdef __x86_64__
     if (!portable_path_is_forced() && __builtin_cpu_supports("avx2") &&
         __builtin_cpu_supports("fma"))
@@ -168,14 +172,17 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .release_host = release_host,
                                   .graph_run = graph_run};
     static const char *const simd_names[SINTER_SIMD_LEVELS] = {"", ", AVX2", ", AVX-512"};
+    cpu_team chosen = choose_team(threads);
+    chosen.workers = workers_create(chosen.threads);
     cpu_team *team = malloc(sizeof *team);
     sinter_pair *partials = malloc(REDUCE_SCRATCH_BYTES);
-    if (!team || !partials) {
+    if (!chosen.workers || !team || !partials) {
+        workers_destroy(chosen.workers);
         free(team);
         free(partials);
         return OUT_OF_HOST_MEMORY();
     }
-    *team = choose_team(threads);
+    *team = chosen;
     ctx->backend = &table;
     ctx->state = team;
     ctx->threads = team->threads;

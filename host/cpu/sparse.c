@@ -2,8 +2,7 @@
 
 #include <sinter/functor/loop.h>
 
-/* Below this many rows and entries, waking the threads costs more than they save. */
-enum { PARALLEL_WORK = 32768 };
+#include <stdatomic.h>
 
 typedef void (*row_loop)(const void *job, int64_t first, int64_t end);
 
@@ -134,20 +133,29 @@ void cpu_csr_subtract(const cpu_team *team, const csr_residual *residual) {
     run_rows(team, residual->skip, (shared_rows){&residual->matrix, loop, residual});
 }
 
-/* The share's first fault, if it comes before `known`. */
-static int64_t scan_share(const csr_scan *scan, int share, int shares, int64_t known) {
-    const int64_t end = share_start(scan->items, share + 1, shares);
-    for (int64_t item = share_start(scan->items, share, shares); item < end && item < known; ++item)
-        if (!csr_scan_passes(scan, item))
-            return item;
-    return known;
+typedef struct shared_scan {
+    const csr_scan *scan;
+    _Atomic int64_t *first_fault;
+} shared_scan;
+
+static void scan_share(const void *argument, int64_t share, int64_t shares) {
+    const shared_scan *job = argument;
+    const csr_scan scan = *job->scan;
+    const int64_t end = share_start(scan.items, share + 1, shares);
+    int64_t item = share_start(scan.items, share, shares), known = *job->first_fault;
+    if (known < item)
+        return;
+    while (item < end && csr_scan_passes(&scan, item))
+        ++item;
+    while (item < end && item < known &&
+           !atomic_compare_exchange_weak(job->first_fault, &known, item))
+        ;
 }
 
 int64_t cpu_csr_scan(const cpu_team *team, const csr_scan *scan) {
-    int64_t fault = INT64_MAX;
-    const int threads = scan->items < PARALLEL_WORK ? 1 : team->threads;
-#pragma omp parallel for reduction(min : fault) num_threads(threads)
-    for (int share = 0; share < threads; ++share)
-        IN_IEEE_MODE(fault = scan_share(scan, share, threads, fault));
+    _Atomic int64_t fault = INT64_MAX;
+    const shared_scan job = {scan, &fault};
+    IN_IEEE_MODE(
+        team_run(team, scan->items, (double)scan->items * sizeof(int32_t), scan_share, &job));
     return fault == INT64_MAX ? -1 : fault;
 }

@@ -1,6 +1,6 @@
-/* Blocking signals is not enough: any other thread, such as OpenMP's or CUDA's, would take a fatal
-   one and end them all. So the work gets a process of its own, made as posix_spawn makes one. It
-   borrows the program's memory, and sends no SIGCHLD. */
+/* Blocking signals is not enough: any other thread, such as the program's or CUDA's, would take a
+   fatal one and end them all. So the work gets a process of its own, made as posix_spawn makes one.
+   It borrows the program's memory, and sends no SIGCHLD. */
 #include "host/io/shelter.h"
 
 #include <errno.h>

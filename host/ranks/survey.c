@@ -1,6 +1,7 @@
 #include "host/ranks/survey.h"
 
 #include "host/core/buffers.h"
+#include "host/cpu/backend.h"
 #include "host/cpu/sparse.h"
 #include "host/ops/csr_checks.h"
 #include "host/ops/transfer.h"
@@ -26,7 +27,7 @@ typedef struct partition_survey {
 } partition_survey;
 
 static void run_passes(partition_survey *self, survey_pass first) {
-    const cpu_team team = {.threads = self->ctx->threads > 0 ? self->ctx->threads : 1};
+    const cpu_team team = cpu_team_of(self->ctx);
     *self->job.findings = survey_blank();
     for (self->job.pass = first; self->job.pass <= SURVEY_COLUMN; ++self->job.pass)
         IN_IEEE_MODE(cpu_csr_survey(&team, &self->job));

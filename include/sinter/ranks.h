@@ -29,7 +29,7 @@ typedef struct sinter_ranks {
     int rank, count;
     int local_rank; /* among those on its machine: "cuda" and "auto" take this GPU, modulo their
                        count */
-    int threads;    /* for "cpu" and "auto"; 0 for OpenMP's default */
+    int threads;    /* for "cpu" and "auto"; 0 for the default count */
     void *user;
     /* Brings each rank's `mine` to every rank's `all`, in rank order. Both are in host memory. If
        `overlaps` is 0, finish_gather follows at once. All ranks pass the same `bytes` and

@@ -6,9 +6,12 @@
 
 #include <fenv.h>
 
+typedef struct worker_pool worker_pool;
+
 typedef struct cpu_team {
     int threads;
     sinter_simd simd;
+    worker_pool *workers; /* may be NULL if there is one thread */
 } cpu_team;
 
 /* Runs `statement` with IEEE 754's defaults, as a GPU would. A program that is linked with
@@ -25,7 +28,8 @@ typedef struct cpu_team {
 typedef void (*team_work)(const void *job, int64_t share, int64_t shares);
 
 /* Splits a job of `pieces` independent pieces, which move `bytes` in all, into as many shares as
-   pays, and runs `work` on each. The calling thread must be in IEEE mode already. */
+   pays, and runs `work` on each. Shares may run one after another, so none may wait for another.
+   The calling thread must be in IEEE mode already. */
 void team_run(const cpu_team *team, int64_t pieces, double bytes, team_work work, const void *job);
 
 /* The first piece of a share. Share `shares` starts at the end. */

@@ -1,7 +1,7 @@
 # Without binding, the ranks of a launch share whatever cores there are, so they must not spin.
 set(mpi_flags --oversubscribe --bind-to none)
 set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive ${kernel_cache})
+    OMPI_MCA_mpi_yield_when_idle=1 ${kernel_cache})
 # Open MPI never frees some of its own memory.
 list(APPEND mpi_environment LSAN_OPTIONS=detect_leaks=0)
 

@@ -9,7 +9,7 @@ void cpu_contract(const cpu_team *team, const contract_job *job);
 /* cpu_contract, for a job whose role is not to multiply. */
 void cpu_contract_overflow(const cpu_team *team, const contract_job *job);
 
-/* Loads OpenBLAS's OpenMP build, if it is there. The other builds' threads would fight Sinter's. */
+/* Loads OpenBLAS's OpenMP build, if it is there and the address space has room for it. */
 bool cpu_load_blas(void);
 void cpu_multiply_matrices(const cpu_team *team, const blas_product *product);
 

@@ -1,68 +1,147 @@
 /* OpenBLAS, which is loaded only when a plan wants it, so that the library does not depend on it.
- */
+
+   It maps a buffer for each core when it loads, and one for each caller that finds none free. If
+   that fails it tries for ever, and if its table of buffers is full it prints. So Sinter looks for
+   room first, and counts the callers. */
+#include "host/cpu/contract/openblas.h"
+
 #include "host/cpu/contract/contract.h"
+#include "reductions/counts.h"
+#include "reductions/cpu/forks.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
-#ifdef _OPENMP
-#include <omp.h>
-#endif
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
 
-/* The Fortran interface, which passes scalars alike in every type. */
-typedef void (*gemm)(const char *on_a, const char *on_b, const int *m, const int *n, const int *k,
-                     const void *alpha, const void *a, const int *a_leading, const void *b,
-                     const int *b_leading, const void *beta, void *c, const int *c_leading);
+/* A buffer has 128 MiB. The rest is for the code, a new thread's stack, and its heap. */
+enum { ROOM_FOR_A_BUFFER = 256 << 20 };
 
 static gemm routines[JOB_TYPES];
-static bool is_loaded;
+static int (*get_threads)(void);
+static void (*set_threads)(int);
+static int most_callers;
+static atomic_bool is_loaded;
 
-static void load(void) {
+/* The count of callers, below the fork generation that they belong to. */
+static _Atomic uint64_t admitted;
+
+/* Writable, so that it counts against every limit that a buffer would. No page is touched. */
+static bool has_room_for(int64_t buffers) {
+    if (buffers == 0)
+        return true;
+    const size_t bytes = (size_t)buffers * ROOM_FOR_A_BUFFER;
+    void *room = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room != MAP_FAILED && munmap(room, bytes) == 0;
+}
+
+/* With OMP_PROC_BIND, OpenMP binds the thread that loads it to one core. */
+static void *open_library(void) {
+    cpu_set_t before, after;
+    const bool knows_cores = sched_getaffinity(0, sizeof before, &before) == 0;
+    void *library = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_NODELETE);
+    if (knows_cores && sched_getaffinity(0, sizeof after, &after) == 0 &&
+        !CPU_EQUAL(&before, &after))
+        sched_setaffinity(0, sizeof before, &before);
+    return library;
+}
+
+/* The program's own OpenMP comes first, as it does for OpenBLAS. */
+static void *find_in_openmp(void *library, const char *name) {
+    void *programs = dlsym(RTLD_DEFAULT, name);
+    return programs ? programs : dlsym(library, name);
+}
+
+/* Only in the OpenMP build can one thread ask for a serial product without changing the others'. */
+static bool find_routines(void *library) {
     enum { OPENMP_BUILD = 2 };
     static const char *const names[JOB_TYPES] = {
         [JOB_F32] = "sgemm_", "dgemm_", "cgemm_", "zgemm_"};
-    void *library = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_NODELETE);
-    if (!library)
-        return;
     int (*threading)(void);
     *(void **)&threading = dlsym(library, "openblas_get_parallel");
-    is_loaded = threading && threading() == OPENMP_BUILD;
+    *(void **)&get_threads = find_in_openmp(library, "omp_get_max_threads");
+    *(void **)&set_threads = find_in_openmp(library, "omp_set_num_threads");
+    bool has_all = threading && threading() == OPENMP_BUILD && get_threads && set_threads;
     for (int type = JOB_F32; type < JOB_TYPES; ++type)
-        is_loaded = is_loaded && (*(void **)&routines[type] = dlsym(library, names[type]));
+        has_all = has_all && (*(void **)&routines[type] = dlsym(library, names[type]));
+    return has_all;
+}
+
+/* Its table has two buffers for each thread that it was built for, and it may hold one of them. */
+static int count_spare_buffers(void *library) {
+    static const char key[] = "MAX_THREADS=";
+    const char *(*describe)(void);
+    *(void **)&describe = dlsym(library, "openblas_get_config");
+    const char *found = describe ? strstr(describe(), key) : NULL;
+    const long threads = found ? strtol(found + strlen(key), NULL, 10) : 0;
+    return threads > 0 ? (int)threads : 1;
+}
+
+/* It keeps the buffer, so one caller can always run, however little room is left by then. */
+static void map_first_buffer(void *library) {
+    void *(*take)(int);
+    void (*give_back)(void *);
+    *(void **)&take = dlsym(library, "blas_memory_alloc");
+    *(void **)&give_back = dlsym(library, "blas_memory_free");
+    if (take && give_back)
+        give_back(take(0));
+}
+
+static void load(void) {
+    void *library = open_library();
+    if (!library)
+        return;
+    if (find_routines(library)) {
+        most_callers = count_spare_buffers(library);
+        map_first_buffer(library);
+        is_loaded = true;
+    }
     dlclose(library);
 }
 
 bool cpu_load_blas(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
+    if (!is_loaded && has_room_for(sysconf(_SC_NPROCESSORS_CONF) + 1))
+        pthread_once(&once, load);
     return is_loaded;
 }
 
-/* OpenBLAS takes as many threads as OpenMP would give the caller. Returns the number before. */
-static int set_threads(int threads) {
-#ifdef _OPENMP
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(threads);
-    return before;
-#else
-    return threads;
-#endif
+gemm openblas_gemm(job_type type) {
+    return routines[type];
 }
 
-void cpu_multiply_matrices(const cpu_team *team, const blas_product *p) {
-    const int sizes[] = {(int)p->m, (int)p->n, (int)p->k};
-    const int leading[] = {(int)p->leading[0], (int)p->leading[1], (int)p->leading[2]};
-    const char *on[2];
-    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
-        on[t] = p->conjugates[t] ? "C" : p->transposes[t] ? "T" : "N";
-    double scalars[4];
-    blas_store_scalars(p, scalars);
-    const int callers_threads = set_threads(team->threads);
-    for (int64_t i = 0; i < p->batch; ++i) {
-        char *data[TENSORS];
-        for (int t = 0; t < TENSORS; ++t)
-            data[t] = p->data[t] + i * p->batch_strides[t] * element_bytes_of(p->type);
-        routines[p->type](on[0], on[1], &sizes[0], &sizes[1], &sizes[2], scalars, data[0],
-                          &leading[0], data[1], &leading[1], scalars + 2, data[2], &leading[2]);
+int openblas_most_callers(void) {
+    return most_callers;
+}
+
+int openblas_admit(int wanted) {
+    const uint64_t generation = fork_generation();
+    for (;;) {
+        uint64_t seen = atomic_load(&admitted);
+        const int64_t others = seen >> 32 == generation ? (uint32_t)seen : 0;
+        int64_t callers = least_of(wanted, most_callers - others);
+        while (callers > 0 && !has_room_for(others + callers - 1))
+            callers /= 2;
+        if (callers == 0) /* until another context's product ends */
+            nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        else if (atomic_compare_exchange_strong(&admitted, &seen,
+                                                generation << 32 | (uint64_t)(others + callers)))
+            return (int)callers;
     }
-    (void)set_threads(callers_threads);
+}
+
+void openblas_dismiss(int callers) {
+    atomic_fetch_sub(&admitted, (uint64_t)callers);
+}
+
+int openblas_swap_threads(int threads) {
+    const int before = get_threads();
+    set_threads(threads);
+    return before;
 }

@@ -10,7 +10,7 @@
 
 const char PROGRAM_NAME[] = "sinter-solve-mpi";
 
-/* Only this thread calls MPI, but OpenMP has others. */
+/* Only this thread calls MPI, but Sinter has others. */
 void ranks_start(int *argc, char ***argv) {
     int provided;
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
