@@ -52,6 +52,7 @@ void bench_cg_first(sinter_context *ctx);
 void bench_cg_small(sinter_context *ctx);
 void bench_cg_large(sinter_context *ctx);
 void bench_cg_host(sinter_context *ctx);
+void bench_cg_shared(sinter_context *ctx);
 void bench_krylov(sinter_context *ctx);
 void bench_spmv(sinter_context *ctx);
 void bench_slice(sinter_context *ctx);

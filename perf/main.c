@@ -43,6 +43,7 @@ static const struct group {
     {"qgemm.offset", true, bench_qgemm_offset},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
+    {"cg.shared", false, bench_cg_shared},
     {"contract.cpu", false, bench_contract_cpu},
     {"contract.threads", false, bench_contract_threads},
     {"qgemm.cpu", false, bench_qgemm_cpu},

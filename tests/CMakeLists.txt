@@ -60,6 +60,7 @@ add_run(solvers gpu.host_loops gpu "gpu_@(cg|callbacks)/*" SINTER_HOST_LOOPS=1)
 
 add_subdirectory(tour)
 add_subdirectory(faults)
+add_subdirectory(threads)
 
 add_suite(io)
 add_run(io cpu cpu "!(mtx_public)/*")

@@ -2,7 +2,7 @@
 file(STRINGS wrap_libc.c names REGEX "^WRAP\\(")
 list(TRANSFORM names REPLACE "^[^,]*, ([a-z_]+),.*" "\\1")
 set(sources faults.c sweep.c wrap_libc.c test_errands.c test_files.c test_ranks.c
-    ../ranks/hooks.c ../ranks/partition.c ../ranks/team.c)
+    ../ranks/hooks.c ../ranks/partition.c ../ranks/team.c test_threads.c ../threads/jobs.c)
 if(SINTER_CUDA)
   file(STRINGS cuda_calls.def cuda_names REGEX "^LINKED\\(")
   list(TRANSFORM cuda_names REPLACE "^LINKED\\(([A-Za-z0-9]+),.*" "\\1")

@@ -1,8 +1,9 @@
-/* The calls of the C library and of zlib through which Sinter takes memory. */
+/* The calls of the C library and of zlib through which Sinter takes memory and threads. */
 #include "tests/faults/faults.h"
 
 #include <errno.h>
 #include <locale.h>
+#include <pthread.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,6 +82,20 @@ WRAP(void *, mmap, void *at, size_t bytes, int access, int flags, int file, off_
 WRAP(int, munmap, void *at, size_t bytes) {
     ledger_remove((uintptr_t)at);
     return munmap(at, bytes);
+}
+
+WRAP(int, pthread_create, pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *),
+     void *argument) {
+    const int error =
+        runs_out("pthread_create") ? EAGAIN : pthread_create(thread, how, run, argument);
+    if (!error)
+        ledger_add("pthread_create", (uintptr_t)*thread);
+    return error;
+}
+
+WRAP(int, pthread_join, pthread_t thread, void **result) {
+    ledger_remove((uintptr_t)thread);
+    return pthread_join(thread, result);
 }
 
 WRAP(locale_t, newlocale, int parts, const char *name, locale_t base) {
