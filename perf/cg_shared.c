@@ -27,6 +27,7 @@ static void solve_on_request(shared_case size, int channel) {
     sinter_context *ctx;
     sinter_csr_arrays arrays;
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    sinter_solve_report report = SINTER_SOLVE_REPORT_INIT;
     sinter_solver *solver;
     sinter_tensor b, x;
     if (!poisson_build(size.side, &arrays))
@@ -40,7 +41,7 @@ static void solve_on_request(shared_case size, int channel) {
     for (char request; read(channel, &request, 1) == 1;) {
         for (int s = 0; s < size.solves; ++s) {
             must(sinter_fill(ctx, sinter_real(0), &x));
-            must(sinter_solve(ctx, solver, NULL, &b, &x, NULL));
+            must(sinter_solve(ctx, solver, NULL, &b, &x, &report));
         }
         if (write(channel, &request, 1) != 1)
             break;
