@@ -11,6 +11,11 @@ set_target_properties(test_threads PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 add_dependencies(test_threads guest)
 add_run(threads cpu cpu "cpu_*/*")
 
+add_executable(crowd crowd.c)
+target_link_libraries(crowd PRIVATE sinter_thread_jobs Threads::Threads)
+add_test(NAME threads.crowd COMMAND crowd)
+set_tests_properties(threads.crowd PROPERTIES LABELS cpu TIMEOUT 600)
+
 # Sinter does not use OpenMP, but follows the settings of a program that does.
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)

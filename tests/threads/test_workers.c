@@ -122,30 +122,3 @@ Test(cpu_workers, do_not_inherit_the_flushing_of_subnormals) {
     poisson_free(&arrays);
 }
 #endif
-
-/* Rounds of every width follow each other, and now and then the workers have time to fall asleep.
- */
-static void *work_in_a_crowd(void *is_right) {
-    sinter_context *ctx = NULL;
-    bool right = sinter_context_create("cpu:4", &ctx) == SINTER_OK;
-    for (int round = 0; right && round < 1000; ++round) {
-        right = dot_is_right(ctx, 4500 * (1 + round % 5));
-        if (round % 100 == 0)
-            usleep(5000);
-    }
-    *(bool *)is_right = right && dot_is_right(ctx, 2 * LONG_DOT) && product_is_right(ctx, 1);
-    sinter_context_destroy(ctx);
-    return NULL;
-}
-
-Test(cpu_workers, of_several_contexts_share_the_cores) {
-    enum { CALLERS = 4 };
-    pthread_t callers[CALLERS];
-    bool is_right[CALLERS];
-    for (int c = 0; c < CALLERS; ++c)
-        cr_assert_eq(pthread_create(&callers[c], NULL, work_in_a_crowd, &is_right[c]), 0);
-    for (int c = 0; c < CALLERS; ++c) {
-        pthread_join(callers[c], NULL);
-        cr_assert(is_right[c]);
-    }
-}
