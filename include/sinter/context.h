@@ -11,10 +11,10 @@ typedef struct sinter_context sinter_context;
 
 /* `device` is one of:
      "cuda", "cuda:N"       GPU 0 or GPU N; SINTER_NO_DEVICE, with the cause, if it is unusable
-     "cpu", "cpu:THREADS"   the CPU, with a thread for each core (or OMP_NUM_THREADS), or with 1 to
-   1024 "check"                validates arguments, runs nothing; data pointers may be NULL "auto",
-   NULL           $SINTER_DEVICE if set, else a GPU, else the CPU No call changes the caller's
-   current CUDA device. */
+     "cpu", "cpu:THREADS"   the CPU, with 1 to 1024 threads, or else OMP_NUM_THREADS or all cores
+     "check"                validates arguments, runs nothing; data pointers may be NULL
+     "auto", NULL           $SINTER_DEVICE if set, else a GPU, else the CPU
+   No call changes the caller's current CUDA device. */
 SINTER_API sinter_status sinter_context_create(const char *device, sinter_context **ctx);
 
 /* Waits, then frees the context with every tensor, matrix, solver, plan and graph that it still
