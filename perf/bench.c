@@ -28,6 +28,27 @@ void must_agree(double got, double expected, double tolerance) {
         give_up("wrong result: %.17g, where %.17g was expected", got, expected);
 }
 
+void json_begin(const char *device, const char *commit) {
+    sinter_context *cpu;
+    must(sinter_context_create("cpu", &cpu));
+    printf("{\"device\": \"%s\", \"cpu\": \"%s\", \"commit\": \"%s\", \"results\": [", device,
+           sinter_context_name(cpu), commit);
+    sinter_context_destroy(cpu);
+}
+
+void json_add_case(const char *group, const char *name, measurement result) {
+    static const char *separator = "";
+    printf("%s\n  {\"group\": \"%s\", \"case\": \"%s\", \"sinter_us\": %.3f, \"baseline\": \"%s\", "
+           "\"baseline_us\": %.3f, \"bytes\": %.0f}",
+           separator, group, name, result.sinter_us, result.baseline, result.baseline_us,
+           result.bytes);
+    separator = ",";
+}
+
+void json_end(void) {
+    puts("\n]}");
+}
+
 static int ascending(const void *a, const void *b) {
     const double left = *(const double *)a, right = *(const double *)b;
     return (left > right) - (left < right);

@@ -16,6 +16,12 @@ typedef struct measurement {
 bool begin_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_case(measurement result);
 
+/* The object that --json prints on standard output, and that scripts/report reads. Strings are not
+   escaped: each must be the program's own or a valid spec. */
+void json_begin(const char *device, const char *commit);
+void json_add_case(const char *group, const char *name, measurement result);
+void json_end(void);
+
 /* These end the program: a figure for a wrong result is worthless. */
 _Noreturn void give_up(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void must(sinter_status status);

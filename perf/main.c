@@ -90,17 +90,12 @@ bool begin_case(const char *format, ...) {
     return true;
 }
 
-/* Every string here is the program's own or a valid spec, so none needs escaping. */
 void report_case(measurement result) {
     const double ratio = result.baseline_us / result.sinter_us;
     fprintf(run.table, " %10.2f %7.1f %11.2f %6.2f  %s\n", result.sinter_us,
             result.bytes / result.sinter_us / 1e3, result.baseline_us, ratio, result.baseline);
     if (options.prints_json)
-        printf("%s\n  {\"group\": \"%s\", \"case\": \"%s\", \"sinter_us\": %.3f, \"baseline\": "
-               "\"%s\", "
-               "\"baseline_us\": %.3f, \"bytes\": %.0f}",
-               run.cases > 1 ? "," : "", run.group, run.name, result.sinter_us, result.baseline,
-               result.baseline_us, result.bytes);
+        json_add_case(run.group, run.name, result);
     ++run.group_cases;
     run.log_ratios += log(ratio);
     run.worst = fmin(run.worst, ratio);
@@ -174,14 +169,6 @@ static void run_group(const struct group *group, const char *device) {
     sinter_context_destroy(ctx);
 }
 
-static void begin_json(const char *device) {
-    sinter_context *cpu;
-    must(sinter_context_create("cpu", &cpu));
-    printf("{\"device\": \"%s\", \"cpu\": \"%s\", \"commit\": \"%s\", \"results\": [", device,
-           sinter_context_name(cpu), SINTER_COMMIT);
-    sinter_context_destroy(cpu);
-}
-
 int main(int argc, char **argv) {
     parse_options(argc, argv);
     options.prints_json &= !options.lists;
@@ -193,7 +180,7 @@ int main(int argc, char **argv) {
     must(sinter_context_create(options.lists ? "check" : "auto", &host));
     const bool has_gpu = begins_with(sinter_context_device(host), "cuda");
     if (options.prints_json)
-        begin_json(sinter_context_name(host));
+        json_begin(sinter_context_name(host), SINTER_COMMIT);
     if (!options.lists)
         fprintf(run.table, "%-17s %-34s %10s %7s %11s %6s  %s\n", "group", "case", "Sinter us",
                 "GB/s", "baseline us", "ratio", "baseline");
@@ -204,7 +191,7 @@ int main(int argc, char **argv) {
             run_group(&groups[g], groups[g].needs_gpu ? sinter_context_device(host) : "cpu");
     }
     if (options.prints_json)
-        puts("\n]}");
+        json_end();
     sinter_context_destroy(host);
     if (run.cases == 0)
         give_up("no case ran; see --list");

@@ -1,5 +1,5 @@
-/* sinter-perf-mpi: one rank count's part of the strong scaling table in docs/performance.md. Each
-   rank has one thread. */
+/* sinter-perf-mpi: times CG and a short dot beside a plain MPI program, on as many ranks as it is
+   started with. Each rank has one thread. */
 #include "host/cli/poisson.h"
 #include "perf/bench.h"
 #include "perf/mpi/peer.h"
@@ -10,9 +10,39 @@
 #include <cblas.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { ITERATIONS = 60, LEAST_SIDE = 32 };
+#ifndef SINTER_COMMIT
+#define SINTER_COMMIT "unknown"
+#endif
+
+enum { ITERATIONS = 60, LEAST_SIDE = 32, BAD_USAGE = 2 };
 enum { CG, PIPELINED_CG, PEER, CONTENDERS };
+
+static const char usage[] =
+    "Usage: mpirun -n RANKS sinter-perf-mpi [--json]\n"
+    "  --json  print one JSON object, as sinter-perf does; the table goes to standard error\n";
+
+static bool prints_json;
+
+static void report_on_first_rank(const sinter_context *ctx, const char *group, const char *problem,
+                                 measurement result) {
+    if (sinter_context_rank(ctx) != 0)
+        return;
+    const int ranks = sinter_context_rank_count(ctx);
+    char name[64];
+    snprintf(name, sizeof name, "%s on %d rank%s", problem, ranks, ranks > 1 ? "s" : "");
+    fprintf(prints_json ? stderr : stdout, "%-18s %-24s %10.2f us, %s %.2f us, ratio %.2f\n", group,
+            name, result.sinter_us, result.baseline, result.baseline_us,
+            result.baseline_us / result.sinter_us);
+    if (prints_json)
+        json_add_case(group, name, result);
+}
+
+/* A group's mean can be compared between runs only if its cases are fixed. */
+static const char *cg_group(int ranks) {
+    return ranks == 1 || ranks == 4 || ranks == 16 ? "ranks.cg.cpu" : "ranks.cg.other.cpu";
+}
 
 typedef struct poisson_system {
     sinter_context *ctx;
@@ -48,10 +78,13 @@ static void time_solves(poisson_system *system, int64_t side) {
         must_agree(residuals[CG], residuals[PEER], 1e-4 * residuals[PEER]);
         must_agree(residuals[PIPELINED_CG], residuals[PEER], 1e-4 * residuals[PEER]);
     }
-    if (sinter_context_rank(system->ctx) == 0)
-        printf("poisson %3d, us an iteration: cg %8.1f  pipecg %8.1f  peer %8.1f\n", (int)side,
-               median(times[CG], turns), median(times[PIPELINED_CG], turns),
-               median(times[PEER], turns));
+    char problem[32];
+    snprintf(problem, sizeof problem, "poisson %d", (int)side);
+    measurement result = {median(times[CG], turns), median(times[PEER], turns), "plain MPI CG", 0};
+    report_on_first_rank(system->ctx, cg_group(sinter_context_rank_count(system->ctx)), problem,
+                         result);
+    result.sinter_us = median(times[PIPELINED_CG], turns);
+    report_on_first_rank(system->ctx, "ranks.pipecg.cpu", problem, result);
 }
 
 static void bench_poisson(sinter_context *ctx, int64_t side) {
@@ -111,23 +144,45 @@ static void bench_dot(sinter_context *ctx) {
     const double own_time = wall_microseconds(own_dot, &own, SAMPLES);
     const double peer_time = wall_microseconds(peers_dot, &peer, SAMPLES);
     must_agree(own.result, peer.result, 0);
-    if (sinter_context_rank(ctx) == 0)
-        printf("%d ranks\nshort dot, us: sinter %.2f  peer %.2f\n", sinter_context_rank_count(ctx),
-               own_time, peer_time);
+    char problem[32];
+    snprintf(problem, sizeof problem, "%d elements", LENGTH);
+    report_on_first_rank(ctx, "ranks.dot.cpu", problem,
+                         (measurement){own_time, peer_time, "plain MPI dot", 0});
+}
+
+/* Every rank has the same arguments, so all leave together. */
+static void parse_options(int argc, char **argv) {
+    prints_json = argc == 2 && strcmp(argv[1], "--json") == 0;
+    if (argc == 1 || prints_json)
+        return;
+    const bool wants_help = strcmp(argv[1], "--help") == 0;
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (rank == 0)
+        fputs(usage, wants_help ? stdout : stderr);
+    MPI_Finalize();
+    exit(wants_help ? EXIT_SUCCESS : BAD_USAGE);
 }
 
 int main(int argc, char **argv) {
     static const int64_t sides[] = {LEAST_SIDE, 128};
     sinter_context *ctx;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
-    openblas_set_num_threads(1);
+    parse_options(argc, argv);
     must(sinter_mpi_context_create("cpu:1", MPI_COMM_WORLD, &ctx));
     if (sinter_context_rank_count(ctx) > LEAST_SIDE)
         give_up("the peer needs a plane of the grid for each rank, so at most %d ranks",
                 LEAST_SIDE);
+    const bool writes_json = prints_json && sinter_context_rank(ctx) == 0;
+    if (writes_json)
+        json_begin(sinter_context_name(ctx), SINTER_COMMIT);
+    /* After json_begin, because this also limits OpenMP, and so the threads that it would name. */
+    openblas_set_num_threads(1);
     bench_dot(ctx);
     for (size_t s = 0; s < COUNT_OF(sides); ++s)
         bench_poisson(ctx, sides[s]);
+    if (writes_json)
+        json_end();
     sinter_context_destroy(ctx);
     MPI_Finalize();
     return 0;
