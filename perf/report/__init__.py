@@ -1,1 +1,1 @@
-"""Turns the JSON of sinter-perf into the docs' tables and charts."""
+"""Turns the JSON of sinter-perf and sinter-perf-mpi into the docs' tables and charts."""

@@ -1,4 +1,4 @@
-"""Rewrites the docs' tables and charts from the JSON of sinter-perf --threads --json."""
+"""Rewrites the docs' tables and charts from the JSON of sinter-perf and sinter-perf-mpi."""
 
 import argparse
 import re
@@ -6,39 +6,62 @@ import sys
 from pathlib import Path
 
 from .charts import CHARTS
-from .results import ReportError, Run, parse_run
-from .tables import BLOCKS
+from .ranks import ranks_tables
+from .results import ReportError, Run, as_json, join_runs, read_run
+from .tables import BLOCKS, NOT_MEASURED
 
 PAGES = ["README.md", "docs/performance.md"]
 KEPT_RUN = "perf/results.json"
+KEPT_RANKS_RUN = "perf/results-ranks.json"
 MARKED = re.compile(r"(<!-- figures (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
-def fill_in(page: str, run: Run) -> str:
+def fill_in(page: str, blocks: dict[str, str]) -> str:
     def block(match: re.Match[str]) -> str:
-        if match[2] not in BLOCKS:
+        if match[2] not in blocks:
             raise ReportError(f"a page asks for the unknown figures {match[2]}")
-        return f"{match[1]}\n{BLOCKS[match[2]](run)}\n\n{match[3]}"
+        return f"{match[1]}\n{blocks[match[2]]}\n\n{match[3]}"
 
     return MARKED.sub(block, page)
 
 
-def render(root: Path, content: bytes) -> dict[Path, bytes]:
+def read_new_runs(paths: list[Path]) -> dict[str, Run]:
+    """Each under the name of the kept file that it replaces."""
+    parts: dict[str, list[Run]] = {}
+    for part in map(read_run, paths):
+        parts.setdefault(KEPT_RANKS_RUN if part.is_on_ranks else KEPT_RUN, []).append(part)
+    return {name: join_runs(runs) for name, runs in parts.items()}
+
+
+def render(root: Path, new_runs: dict[str, Run]) -> dict[Path, bytes]:
     """Makes everything before anything is written, so a bad run changes no file."""
-    run = parse_run(content)
-    texts = {root / page: fill_in((root / page).read_text("utf-8"), run) for page in PAGES}
-    texts |= {root / f"docs/charts/{name}.svg": draw(run) for name, draw in CHARTS.items()}
-    return {path: text.encode() for path, text in texts.items()} | {root / KEPT_RUN: content}
+    run = new_runs.get(KEPT_RUN) or read_run(root / KEPT_RUN)
+    ranks_run = new_runs.get(KEPT_RANKS_RUN)
+    if not ranks_run and (root / KEPT_RANKS_RUN).exists():
+        ranks_run = read_run(root / KEPT_RANKS_RUN)
+    blocks = {name: write(run) for name, write in BLOCKS.items()}
+    blocks["ranks"] = ranks_tables(ranks_run) if ranks_run else NOT_MEASURED
+    texts = {page: fill_in((root / page).read_text("utf-8"), blocks) for page in PAGES}
+    texts |= {f"docs/charts/{name}.svg": draw(run) for name, draw in CHARTS.items()}
+    texts |= {name: as_json(new_run) for name, new_run in new_runs.items()}
+    return {root / name: text.encode() for name, text in texts.items()}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/report", description=__doc__)
-    parser.add_argument("run", nargs="?", type=Path, help=f"replaces {KEPT_RUN}, the default")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        help=f"output of --json. Together, sinter-perf's files replace {KEPT_RUN}, and "
+        f"sinter-perf-mpi's replace {KEPT_RANKS_RUN}. A case in several files has the last one's "
+        "figures. A run for which no file is given stays as it is.",
+    )
     parser.add_argument("--check", action="store_true", help="only say what is out of date")
     parser.add_argument("--root", type=Path, default=Path(__file__).parents[2], help="the checkout")
     arguments = parser.parse_args()
     try:
-        files = render(arguments.root, (arguments.run or arguments.root / KEPT_RUN).read_bytes())
+        files = render(arguments.root, read_new_runs(arguments.files))
         stale = [p for p, content in files.items() if not p.exists() or p.read_bytes() != content]
         for path in stale:
             if not arguments.check:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from xml.sax.saxutils import escape
 
-from .groups import GROUPS, HEADLINE
+from .groups import GROUPS, HEADLINE, summarized_groups
 from .results import Run, mean_ratio
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 760, 290, 50, 64, 34
@@ -72,14 +72,15 @@ def headline(run: Run) -> str:
 def every_case(run: Run) -> str:
     """A dot for each case, on a logarithmic axis."""
     pitch = 34
-    powers = [math.log2(result.ratio) for result in run.of(*GROUPS)]
+    names = summarized_groups(run)
+    powers = [math.log2(result.ratio) for result in run.of(*names)]
     low, high = min(-1, math.floor(min(powers))), max(1, math.ceil(max(powers)))
 
     def x_of(ratio: float) -> float:
         return LEFT + (math.log2(ratio) - low) / (high - low) * (WIDTH - LEFT - RIGHT)
 
     marks = []
-    for row, name in enumerate(GROUPS):
+    for row, name in enumerate(names):
         y = TOP + (row + 0.5) * pitch
         marks += label(y, name)
         marks += [
@@ -90,7 +91,7 @@ def every_case(run: Run) -> str:
     return frame(
         "The baseline's time over Sinter's, in every case",
         f"{run.device} and {run.cpu}. Right of the dark line, Sinter is faster.",
-        TOP + len(GROUPS) * pitch + BOTTOM,
+        TOP + len(names) * pitch + BOTTOM,
         {2.0**power: x_of(2.0**power) for power in range(low, high + 1)},
         marks,
     )

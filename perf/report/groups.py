@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from .results import Run
+
 
 class Group(NamedTuple):
     cases: str
@@ -39,7 +41,11 @@ GROUPS = {
     "reduce.cpu": Group("Long reductions on the CPU", "OpenBLAS"),
     "contract.cpu": Group("Eigen's shapes on the CPU", "Eigen"),
     "qgemm.cpu": Group("8-bit layers on the CPU", "OpenBLAS in F32"),
+    "cg.shared": Group("Two solves at once on the same cores", "one solve alone"),
 }
+
+# A run may lack these, because they fail on a host that is busy with other work.
+OPTIONAL = {"cg.shared"}
 
 # Those in which another library does the same job, on a GPU. cg.host would only repeat cg.small.
 HEADLINE = [
@@ -54,3 +60,7 @@ HEADLINE = [
     "contract.eigen",
     "qgemm.fused",
 ]
+
+
+def summarized_groups(run: Run) -> list[str]:
+    return [name for name in GROUPS if name not in OPTIONAL or run.has(name)]

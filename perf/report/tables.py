@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from .groups import GROUPS
+from .groups import GROUPS, summarized_groups
 from .results import ReportError, Result, Run, mean_ratio, worst_ratio
 
 Cell = Callable[[list[Result]], str]
 Block = Callable[[Run], str]
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+NOT_MEASURED = "The published results do not include this measurement."
 
 
 def plain(text: str) -> str:
@@ -90,8 +91,8 @@ def listing(corner: str, groups: Sequence[str], columns: dict[str, Cell]) -> Blo
 
 def summary(run: Run) -> str:
     rows = [["Group", "Cases", "Baseline", "Geometric mean", "Worst"]]
-    for name, group in GROUPS.items():
-        results = run.of(name)
+    for name in summarized_groups(run):
+        group, results = GROUPS[name], run.of(name)
         rows.append(
             [f"`{name}`", *group, f"{mean_ratio(results):.2f}", f"{worst_ratio(results):.2f}"]
         )
@@ -118,6 +119,16 @@ def memory_speed(run: Run) -> str:
         f"Long reductions run at {reductions} of memory speed, slices at {slices} "
         f"and common transposes at {transposes}."
     )
+
+
+def shared_cores(run: Run) -> str:
+    if not run.has("cg.shared"):
+        return NOT_MEASURED
+    columns: dict[str, Cell] = {
+        "Microseconds": times,
+        "Slowdown": lambda cell: f"{1 / cell[0].ratio:.2f}",
+    }
+    return listing("Solves", ["cg.shared"], columns)(run)
 
 
 def baseline_note(pattern: str) -> Cell:
@@ -149,7 +160,7 @@ BLOCKS: dict[str, Block] = {
     "functor.start": grid(
         "Milliseconds", {"functor.start": ""}, r"(?P<row>.+), (?P<column>.+)", milliseconds
     ),
-    "cg": grid("The peer", {"cg.first": "in a graph", "cg.host": "host scalars"}, "(?P<column>.+)"),
+    "cg": grid("Baseline", {"cg.first": "in a graph", "cg.host": "host scalars"}, "(?P<column>.+)"),
     "krylov": grid("Method", {"krylov": ""}, r"(?P<row>\S+) (?P<column>.+)"),
     "spmv": listing("Matrix", ["spmv"], {"Microseconds": times, "TB/s": terabytes_a_second}),
     "slice": listing("Slice", ["slice"], TIMES_AND_RATIO),
@@ -179,6 +190,7 @@ BLOCKS: dict[str, Block] = {
     ),
     "qgemm.cpu": listing("m, n, k", ["qgemm.cpu"], {"CPU": times}),
     "qgemm.offset": listing("Offset contribution", ["qgemm.offset"], TIMES_AND_RATIO),
+    "cg.shared": shared_cores,
     "read.scaling": listing(
         "File",
         ["read.scaling"],

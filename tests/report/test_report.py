@@ -11,6 +11,24 @@ from xml.etree import ElementTree
 ROOT = Path(__file__).parents[2]
 
 
+def case(group, name, own, baseline):
+    times = {"sinter_us": own, "baseline_us": baseline}
+    return {"group": group, "case": name, "baseline": "a peer", "bytes": 0} | times
+
+
+def ranks_run(count, commit="abc1234"):
+    """As from sinter-perf-mpi, with times that scale perfectly."""
+    on = f"on {count} rank{'s' * (count > 1)}"
+    cg = "ranks.cg.cpu" if count in (1, 4, 16) else "ranks.cg.other.cpu"
+    results = [
+        case("ranks.dot.cpu", f"64 elements {on}", 2, 1),
+        case(cg, f"poisson 32 {on}", 3200 / count, 1600 / count),
+        case("ranks.pipecg.cpu", f"poisson 32 {on}", 4800 / count, 1600 / count),
+        case(cg, f"poisson 128 {on}", 16000 / count, 32000 / count),
+    ]
+    return {"device": "one thread", "cpu": "some cores", "commit": commit, "results": results}
+
+
 class Report(unittest.TestCase):
     def setUp(self):
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -23,6 +41,16 @@ class Report(unittest.TestCase):
         path.write_text(json.dumps(self.results) if text is None else text, "utf-8")
         command = [ROOT / "scripts/report", "--root", self.root, path, *options]
         return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def report_files(self, *runs):
+        paths = [self.root / f"part{number}.json" for number in range(len(runs))]
+        for path, run in zip(paths, runs, strict=True):
+            path.write_text(json.dumps(run), "utf-8")
+        command = [ROOT / "scripts/report", "--root", self.root, *paths]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def section(self, heading):
+        return self.page().split(f"## {heading}\n")[1].split("\n## ")[0]
 
     def page(self):
         return (self.root / "docs/performance.md").read_text("utf-8")
@@ -65,6 +93,61 @@ class Report(unittest.TestCase):
             self.assertEqual(done.returncode, 2)
             self.assertIn(words, done.stderr)
             self.assertEqual(self.page(), before)
+
+    def test_a_run_may_come_in_parts(self):
+        self.assertEqual(self.report().returncode, 0)
+        whole, rows = self.page(), self.results["results"]
+        outdated = rows[99] | {"sinter_us": 1}
+        parts = [self.results | {"results": part} for part in ([*rows[:99], outdated], rows[99:])]
+        self.assertEqual(self.report_files(*parts).returncode, 0)
+        self.assertEqual(self.page(), whole)
+        self.assertEqual(json.loads((self.root / "perf/results.json").read_text()), self.results)
+
+    def test_parts_must_share_their_machine_and_commit(self):
+        before = self.page()
+        for runs, words in [
+            ([self.results, self.results | {"device": "another"}], "differ in their device"),
+            ([self.results, ranks_run(1), ranks_run(4, "fff0000")], "abc1234 and fff0000"),
+        ]:
+            done = self.report_files(*runs)
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(words, done.stderr)
+            self.assertEqual(self.page(), before)
+
+    def test_ranks_get_a_column_for_each_count(self):
+        done = self.report_files(ranks_run(16), self.results, ranks_run(2), ranks_run(1))
+        self.assertEqual(done.returncode, 0)
+        for line in [
+            "| some cores | abc1234 | 1.00, 0.50 |",
+            "| Ranks | 1 | 2 | 16 |",
+            "| CG, 32³ | 3200 / 1600 | 1600 / 800 | 200 / 100 |",
+            "| Pipelined CG, 32³ | 4800 / 1600 | 2400 / 800 | 300 / 100 |",
+            "| Dot product, 64 elements | 2.00 / 1.00 | 2.00 / 1.00 | 2.00 / 1.00 |",
+        ]:
+            self.assertIn(line, self.section("Many ranks"))
+
+    def test_each_program_replaces_only_its_own_run(self):
+        self.assertEqual(self.report().returncode, 0)
+        self.assertIn("do not include", self.section("Many ranks"))
+        self.assertEqual(self.report_files(ranks_run(1), ranks_run(4)).returncode, 0)
+        self.assertEqual(self.report("--check").returncode, 0)
+        self.assertEqual(self.report_files(ranks_run(2)).returncode, 0)
+        self.assertIn("| Ranks | 2 |\n", self.page())
+        self.assertEqual(self.report_files().stdout, "")
+
+    def test_shared_cores_are_shown_if_they_were_measured(self):
+        rows = [row for row in self.results["results"] if row["group"] != "cg.shared"]
+        self.results["results"] = rows
+        self.assertEqual(self.report().returncode, 0)
+        self.assertIn("do not include", self.section("Sharing the cores"))
+        self.assertNotIn("| `cg.shared` |", self.page())
+        rows.append(case("cg.shared", "two of Poisson 20^3", 500, 250))
+        self.assertEqual(self.report().returncode, 0)
+        self.assertIn("| two of Poisson 20^3 | 500 / 250 | 2.00 |", self.page())
+        self.assertIn("| one solve alone | 0.50 | 0.50 |", self.page())
+        self.assertIn(
+            "one solve alone", (self.root / "docs/charts/every-case.svg").read_text("utf-8")
+        )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,40 @@
+"""The tables of sinter-perf-mpi's run."""
+
+import re
+
+from .results import ReportError, Run
+from .tables import heading, markdown, mean_and_worst, plain, times
+
+MAIN_GROUP = "ranks.cg.cpu"
+OPERATIONS = {
+    MAIN_GROUP: "CG",
+    "ranks.cg.other.cpu": "CG",
+    "ranks.pipecg.cpu": "Pipelined CG",
+    "ranks.dot.cpu": "Dot product",
+}
+CASE = re.compile(r"(?P<problem>.+) on (?P<ranks>\d+) ranks?")
+
+
+def machine_and_mean(run: Run) -> str:
+    columns = {"Host": plain(run.cpu), "Commit": plain(run.commit)}
+    if run.has(MAIN_GROUP):
+        columns[f"`{MAIN_GROUP}`: geometric mean, worst"] = mean_and_worst(run.of(MAIN_GROUP))
+    return markdown([list(columns), list(columns.values())])
+
+
+def scaling(run: Run) -> str:
+    """A row for each operation and problem, and a column for each count of ranks."""
+    rows: dict[str, dict[int, str]] = {}
+    for result in run.of(*filter(run.has, OPERATIONS)):
+        match = CASE.fullmatch(result.case)
+        if not match:
+            raise ReportError(f"{result.group} has a case of an unknown form: {result.case}")
+        label = f"{OPERATIONS[result.group]}, {heading(match['problem'])}"
+        rows.setdefault(label, {})[int(match["ranks"])] = times([result])
+    counts = sorted({count for cells in rows.values() for count in cells})
+    body = [[label, *(cells.get(count, "") for count in counts)] for label, cells in rows.items()]
+    return markdown([["Ranks", *map(str, counts)], *body])
+
+
+def ranks_tables(run: Run) -> str:
+    return f"{machine_and_mean(run)}\n\n{scaling(run)}"
