@@ -12,6 +12,7 @@ list(JOIN version_lines . PROJECT_VERSION)
 option(SINTER_INSTALL "Add Sinter's files to what cmake --install installs" ${PROJECT_IS_TOP_LEVEL})
 option(SINTER_WERROR "Treat warnings as errors" OFF)
 
+include(cmake/Ccache.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/BuildType.cmake)
 include(cmake/StrictMath.cmake)
@@ -62,12 +63,13 @@ function(sinter_export_only_the_api library map)
     LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/${map})
 endfunction()
 
-file(GLOB sources CONFIGURE_DEPENDS
-  host/core/*.c host/graph/*.c host/ops/*.c host/cpu/*.c host/io/*.c
-  host/solvers/*.c host/solvers/methods/*.c host/solvers/preconditioners/*.c
-  host/ranks/*.c host/slice/*.c host/contract/*.c host/cpu/contract/*.c host/quantized/*.c host/cpu/quantized/*.c
-  reductions/*.c reductions/block/*.c reductions/builtin/*.c reductions/cpu/*.c reductions/krylov/*.c
-  reductions/reducers/*.c reductions/reducers/cpu/*.c)
+# A new file or folder needs no line here. host/cli and host/mpi are built further down.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  host/*.c device/*.c device/*.cu reductions/*.c)
+list(FILTER sources EXCLUDE REGEX "^host/(cli|mpi)/")
+if(NOT SINTER_CUDA)
+  list(FILTER sources EXCLUDE REGEX "^(host/(cuda|jit)|device/[a-z]+)/[^/]+$")
+endif()
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
 target_include_directories(sinter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -78,11 +80,14 @@ target_link_libraries(sinter PUBLIC m PRIVATE
   $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
 sinter_export_only_the_api(sinter exports.map)
 
+include(cmake/Functors.cmake)
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} reductions/*.def device/*.def)
+foreach(list IN LISTS lists)
+  sinter_add_functors(${list})
+endforeach()
+
 if(SINTER_CUDA)
-  file(GLOB cuda_sources CONFIGURE_DEPENDS
-    reductions/*/*.cu reductions/gpu/*.c reductions/reducers/gpu/*.cu reductions/reducers/gpu/*.c
-    device/*/*.cu device/*/*.c host/cuda/*.c host/jit/*.c)
-  target_sources(sinter PRIVATE ${cuda_sources} ${PROJECT_BINARY_DIR}/embedded_headers.c)
+  target_sources(sinter PRIVATE ${PROJECT_BINARY_DIR}/embedded_headers.c)
   target_link_libraries(sinter PRIVATE CUDA::cudart_static)
   target_compile_definitions(sinter PRIVATE SINTER_NVRTC_MAJOR="${CUDAToolkit_VERSION_MAJOR}")
 

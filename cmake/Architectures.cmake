@@ -45,9 +45,20 @@ function(sinter_architectures_for result)
   set(${result} 80 90a-real ${added} PARENT_SCOPE)
 endfunction()
 
+option(SINTER_ONE_ARCHITECTURE "Build only for the first GPU that is present, or else for Hopper" OFF)
+
 function(sinter_default_architectures result)
   sinter_present_capabilities(present)
   sinter_architectures_for(architectures ${present})
+  if(SINTER_ONE_ARCHITECTURE)
+    sinter_known_capabilities(known)
+    list(APPEND present 90)
+    list(JOIN known | any_known)
+    list(FILTER present INCLUDE REGEX "^(${any_known})$")
+    list(GET present 0 first)
+    string(REGEX REPLACE "^90$" 90a first ${first}) # which has wgmma
+    set(architectures ${first}-real)
+  endif()
   set(${result} ${architectures} PARENT_SCOPE)
 endfunction()
 

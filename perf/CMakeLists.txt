@@ -10,7 +10,7 @@ endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/.git/logs/HEAD)
 endif()
-set_source_files_properties(main.c PROPERTIES COMPILE_DEFINITIONS SINTER_COMMIT="${commit}")
+set_source_files_properties(main.c mpi/main.c PROPERTIES COMPILE_DEFINITIONS SINTER_COMMIT="${commit}")
 
 enable_language(CXX)
 find_package(Eigen3 REQUIRED NO_MODULE)

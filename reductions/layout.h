@@ -18,6 +18,11 @@ typedef struct joint_layout {
     int64_t strides[SINTER_MAX_VECTORS][LAYOUT_MAX_RANK];
 } joint_layout;
 
+typedef struct vector_address {
+    void *data;
+    int64_t stride;
+} vector_address;
+
 typedef enum copy_direction { VIEW_TO_DENSE, DENSE_TO_VIEW } copy_direction;
 
 /* Sets each view's offset of element `index`, and returns how many elements its row has left. */

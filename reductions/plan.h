@@ -52,11 +52,6 @@ static inline SINTER_UNUSED reduce_kernel kernel_kinds_of(const sinter_functor *
     return functor->signature.has_sites ? REDUCE_KERNEL_KINDS : KERNEL_STAGED;
 }
 
-/* A built-in functor's `kernels` points to one of these for each element type. */
-typedef struct reduce_kernels {
-    const void *of[REDUCE_KERNEL_KINDS];
-} reduce_kernels;
-
 typedef struct reduce_plan {
     const sinter_functor *functor;
     int type; /* an index into the tables by element type */

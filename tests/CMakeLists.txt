@@ -31,7 +31,7 @@ function(add_run folder name label filter)
     ENVIRONMENT "SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
-foreach(folder contract core engine functors graph quantized ranks reductions reducers slice sparse
+foreach(folder contract core engine functors graph quantized ranks reduce reducers slice sparse
                solvers)
   add_suite(${folder})
   foreach(label cpu gpu)
@@ -45,7 +45,7 @@ target_link_libraries(test_engine PRIVATE
 set_target_properties(test_engine PROPERTIES LINKER_LANGUAGE C)
 foreach(label cpu gpu)
   add_run(solvers ${label}.public_matrices ${label} "${label}_data/*")
-  add_run(reductions ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
+  add_run(reduce ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(reducers ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(contract ${label}.portable ${label} "${label}_oracle/*f32" SINTER_PORTABLE=1)
   add_run(quantized ${label}.portable ${label} "${label}_oracle/*" SINTER_PORTABLE=1)
@@ -127,4 +127,5 @@ add_subdirectory(abi)
 add_subdirectory(docs)
 
 add_test(NAME report.script COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/report/test_report.py)
-set_tests_properties(report.script PROPERTIES LABELS cpu TIMEOUT 60)
+add_test(NAME layers.script COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/layers/test_layers.py)
+set_tests_properties(report.script layers.script PROPERTIES LABELS cpu TIMEOUT 60)

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-cudaError_t gpu_find_function(const gpu_queue *queue, const void *kernel, CUfunction *function) {
+cudaError_t gpu_find_function(const gpu_queue *queue, const gpu_kernel *kernel,
+                              CUfunction *function) {
     kernel_cache *cache = queue->cache;
     const size_t slot = (uintptr_t)kernel % KERNEL_CACHE_SLOTS;
     if (cache->slots[slot].kernel != kernel) {
-        const cudaError_t error = cudaGetFuncBySymbol(function, kernel);
+        const cudaError_t error = cudaGetFuncBySymbol(function, kernel->code);
         if (error != cudaSuccess)
             return error;
         cache->slots[slot].kernel = kernel;
@@ -66,7 +67,7 @@ cudaError_t gpu_launch_function(const gpu_queue *queue, CUfunction function, uns
     return (cudaError_t)queue->cache->launch(&config, function, arguments, NULL);
 }
 
-cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
+cudaError_t gpu_launch(const gpu_queue *queue, const gpu_kernel *kernel, unsigned blocks,
                        unsigned threads, size_t shared_bytes, void **arguments) {
     CUfunction function;
     const cudaError_t error = gpu_find_function(queue, kernel, &function);
@@ -74,19 +75,10 @@ cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned bloc
                  : gpu_launch_function(queue, function, blocks, threads, shared_bytes, arguments);
 }
 
-cudaError_t gpu_launch_over(const gpu_queue *queue, const void *kernel, int64_t items,
+cudaError_t gpu_launch_over(const gpu_queue *queue, const gpu_kernel *kernel, int64_t items,
                             void **arguments) {
     enum { THREADS = 256, MAX_BLOCKS = 8192 }; /* several waves on any card */
     const int64_t blocks = items / THREADS + 1;
     return gpu_launch(queue, kernel, blocks < MAX_BLOCKS ? (unsigned)blocks : MAX_BLOCKS, THREADS,
                       0, arguments);
-}
-
-cudaError_t gpu_preload(const void *kernel, int shared_bytes_limit) {
-    struct cudaFuncAttributes attributes;
-    const cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
-    if (error != cudaSuccess || shared_bytes_limit == 0)
-        return error;
-    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                shared_bytes_limit - (int)attributes.sharedSizeBytes);
 }

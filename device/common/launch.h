@@ -8,10 +8,27 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Hidden, so that the library does not link if one is declared and never defined. */
 #ifdef __cplusplus
-#define LAUNCHER extern "C"
+#define LAUNCHER extern "C" __attribute__((visibility("hidden")))
 #else
-#define LAUNCHER
+#define LAUNCHER __attribute__((visibility("hidden")))
+#endif
+
+/* CUDA allows a block 48 KiB unless it is asked for more. */
+typedef enum shared_memory_need { LITTLE_SHARED_MEMORY, MUCH_SHARED_MEMORY } shared_memory_need;
+
+/* One of the library's kernels. launchable.cuh makes them, and links them into gpu_kernels. */
+typedef struct gpu_kernel {
+    const void *code;
+    shared_memory_need need;
+    const struct gpu_kernel *next;
+} gpu_kernel;
+
+#ifdef __cplusplus
+extern "C" const gpu_kernel *gpu_kernels;
+#else
+extern const gpu_kernel *gpu_kernels;
 #endif
 
 enum { KERNEL_CACHE_SLOTS = 61 }; /* prime, because kernels' addresses share their low bits */
@@ -21,7 +38,7 @@ enum { KERNEL_CACHE_SLOTS = 61 }; /* prime, because kernels' addresses share the
 typedef struct kernel_cache {
     PFN_cuLaunchKernelEx_v11060 launch;
     struct {
-        const void *kernel;
+        const gpu_kernel *kernel;
         CUfunction function;
     } slots[KERNEL_CACHE_SLOTS];
 } kernel_cache;
@@ -45,28 +62,36 @@ typedef struct gpu_queue {
     /* Hopper's dependent launch: a kernel starts while the one before it ends. Safe only because
        every kernel calls await_previous_kernel() before it touches memory. */
     bool overlaps_launches;
+    bool has_wgmma; /* this build has Hopper's own code for this GPU */
+    PFN_cuTensorMapEncodeTiled_v12000 encode_map;
     bool is_cooperative;    /* for one launch, in a copy: all its blocks run at once */
     int shared_bytes_limit; /* for one block */
     int processors;         /* SMs */
 } gpu_queue;
 
-LAUNCHER cudaError_t gpu_launch(const gpu_queue *queue, const void *kernel, unsigned blocks,
+LAUNCHER cudaError_t gpu_launch(const gpu_queue *queue, const gpu_kernel *kernel, unsigned blocks,
                                 unsigned threads, size_t shared_bytes, void **arguments);
 
 /* Its two halves, for a caller that also has kernels from NVRTC. */
-LAUNCHER cudaError_t gpu_find_function(const gpu_queue *queue, const void *kernel,
+LAUNCHER cudaError_t gpu_find_function(const gpu_queue *queue, const gpu_kernel *kernel,
                                        CUfunction *function);
 LAUNCHER cudaError_t gpu_launch_function(const gpu_queue *queue, CUfunction function,
                                          unsigned blocks, unsigned threads, size_t shared_bytes,
                                          void **arguments);
 
 /* For a kernel whose threads stride over `items`. */
-LAUNCHER cudaError_t gpu_launch_over(const gpu_queue *queue, const void *kernel, int64_t items,
-                                     void **arguments);
+LAUNCHER cudaError_t gpu_launch_over(const gpu_queue *queue, const gpu_kernel *kernel,
+                                     int64_t items, void **arguments);
 
 /* CUDA loads a kernel on first use, and may wait for the device to do so. Loading them all when a
-   context starts keeps that wait out of the calls that promise none. Raises each kernel's limit on
-   dynamic shared memory if `shared_bytes_limit` is not 0. */
-LAUNCHER cudaError_t gpu_preload(const void *kernel, int shared_bytes_limit);
+   context starts keeps that wait out of the calls that promise none. It also finds out whether
+   this build's code for the current GPU can overlap its launches. */
+LAUNCHER cudaError_t gpu_load_kernels(int shared_bytes_limit, bool *can_overlap);
+
+/* For a feature's list of operations: see host/backend/operations.h. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `type` is a type
+#define DECLARE_LAUNCHER(name, type) \
+    LAUNCHER cudaError_t gpu_##name(const gpu_queue *queue, const type *plan);
+#define NO_LAUNCHER(name, type)
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SINTER_DEVICE_CONTRACT_ELEMENTS_CUH
 #define SINTER_DEVICE_CONTRACT_ELEMENTS_CUH
 
-#include "device/common/preload.cuh"
+#include "device/common/launchable.cuh"
 #include "device/contract/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 

@@ -35,9 +35,8 @@ __global__ void blas_scalars_kernel(const __grid_constant__ blas_product product
     blas_store_scalars(&product, reinterpret_cast<double *>(product.workspace));
 }
 
-#define JOIN(TYPE) (const void *)join_kernel<TYPE>
-const void *const kernels[1][JOB_TYPES + 1] = {
-    {EACH_JOB_TYPE(JOIN), (const void *)blas_scalars_kernel}};
+#define JOIN(TYPE) launchable<join_kernel<TYPE>>
+const gpu_kernel *const kernels[] = {EACH_JOB_TYPE(JOIN)};
 
 } // namespace
 } // namespace sinter
@@ -47,14 +46,10 @@ cudaError_t gpu_contract_join(const gpu_queue *queue, const contract_job *job) {
         job->groups[GROUP_M].count * job->groups[GROUP_N].count * job->groups[GROUP_BATCH].count;
     int lanes = job->splits > sinter::WARP && outputs < 4096 ? sinter::WARP : 1;
     void *arguments[] = {(void *)job, &lanes};
-    return gpu_launch_over(queue, sinter::kernels[0][job->type], outputs * lanes, arguments);
+    return gpu_launch_over(queue, sinter::kernels[job->type], outputs * lanes, arguments);
 }
 
 cudaError_t gpu_store_blas_scalars(const gpu_queue *queue, const blas_product *product) {
     void *arguments[] = {(void *)product};
-    return gpu_launch(queue, sinter::kernels[0][JOB_TYPES], 1, 1, 0, arguments);
-}
-
-cudaError_t gpu_contract_join_preload(void) {
-    return sinter::preload_table(sinter::kernels);
+    return gpu_launch(queue, sinter::launchable<sinter::blas_scalars_kernel>, 1, 1, 0, arguments);
 }

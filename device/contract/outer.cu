@@ -55,12 +55,12 @@ __global__ void __launch_bounds__(SKINNY_THREADS)
     }
 }
 
-#define OUTER(TYPE)                                                              \
-    {                                                                            \
-        (const void *)outer_kernel<TYPE, 1>,                                     \
-            (const void *)outer_kernel<TYPE, skinny_width(TYPE, SKINNY_ALONG_M)> \
+#define OUTER(TYPE)                                                            \
+    {                                                                          \
+        launchable<outer_kernel<TYPE, 1>>,                                     \
+            launchable<outer_kernel<TYPE, skinny_width(TYPE, SKINNY_ALONG_M)>> \
     }
-const void *const kernels[JOB_TYPES][2] = {EACH_JOB_TYPE(OUTER)};
+const gpu_kernel *const kernels[JOB_TYPES][2] = {EACH_JOB_TYPE(OUTER)};
 
 } // namespace
 } // namespace sinter
@@ -75,8 +75,4 @@ cudaError_t gpu_contract_outer(const gpu_queue *queue, const contract_job *job) 
     const int64_t threads = launched.row_tiles.value * job->column_tiles.value;
     return gpu_launch(queue, sinter::kernels[job->type][by_vectors],
                       (unsigned)((threads - 1) / SKINNY_THREADS + 1), SKINNY_THREADS, 0, arguments);
-}
-
-cudaError_t gpu_contract_outer_preload(void) {
-    return sinter::preload_table(sinter::kernels);
 }

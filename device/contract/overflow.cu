@@ -1,7 +1,7 @@
 // The two steps of overflow.h. A warp shares each sum that has to be added.
 #include "device/common/warp.cuh"
 #include "device/contract/elements.cuh"
-#include "device/contract/overflow.h"
+#include "device/contract/formulas/overflow.h"
 #include "reductions/counts.h"
 
 namespace sinter {
@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(THREADS) excess_kernel(const __grid_constant__
     }
 }
 
-const void *const kernels[1][2] = {{(const void *)shrink_kernel, (const void *)excess_kernel}};
+const gpu_kernel *const kernels[] = {launchable<shrink_kernel>, launchable<excess_kernel>};
 
 } // namespace
 } // namespace sinter
@@ -51,9 +51,5 @@ cudaError_t gpu_contract_overflow(const gpu_queue *queue, const contract_job *jo
     const int64_t blocks = least_of(divide_up(outputs, adds ? THREADS / WARP : THREADS),
                                     (adds ? 2 : 8) * queue->processors);
     void *arguments[] = {(void *)job};
-    return gpu_launch(queue, kernels[0][adds], (unsigned)blocks, THREADS, 0, arguments);
-}
-
-cudaError_t gpu_contract_overflow_preload(void) {
-    return sinter::preload_table(sinter::kernels);
+    return gpu_launch(queue, kernels[adds], (unsigned)blocks, THREADS, 0, arguments);
 }

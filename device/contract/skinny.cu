@@ -194,15 +194,15 @@ __global__ void __launch_bounds__(SKINNY_THREADS, COLUMNS == 1 ? 4 : 2)
 
 // A vector of one element needs no kernel of its own.
 #define SKINNY(TYPE, ALONG, COLUMNS) \
-    (const void *)                   \
-        skinny_kernel<TYPE, skinny_width(TYPE, ALONG) == 1 ? SKINNY_SCALARS : ALONG, COLUMNS>
+    launchable<                      \
+        skinny_kernel<TYPE, skinny_width(TYPE, ALONG) == 1 ? SKINNY_SCALARS : ALONG, COLUMNS>>
 #define SKINNY_PAIR(TYPE, ALONG) SKINNY(TYPE, ALONG, 1), SKINNY(TYPE, ALONG, SKINNY_COLUMNS)
 #define SKINNY_ROW(TYPE)                                                      \
     {                                                                         \
         SKINNY_PAIR(TYPE, SKINNY_SCALARS), SKINNY_PAIR(TYPE, SKINNY_ALONG_M), \
             SKINNY_PAIR(TYPE, SKINNY_ALONG_K)                                 \
     }
-const void *const kernels[JOB_TYPES][2 * SKINNY_KINDS] = {EACH_JOB_TYPE(SKINNY_ROW)};
+const gpu_kernel *const kernels[JOB_TYPES][2 * SKINNY_KINDS] = {EACH_JOB_TYPE(SKINNY_ROW)};
 
 } // namespace
 } // namespace sinter
@@ -212,8 +212,4 @@ cudaError_t gpu_contract_skinny(const gpu_queue *queue, const contract_job *job)
     const int variant = 2 * job->skinny.vectors + (job->groups[GROUP_N].count > 1);
     return gpu_launch(queue, sinter::kernels[job->type][variant], (unsigned)job->tasks,
                       SKINNY_THREADS, 0, arguments);
-}
-
-cudaError_t gpu_contract_skinny_preload(void) {
-    return sinter::preload_table(sinter::kernels);
 }

@@ -182,13 +182,16 @@ __global__ void __launch_bounds__(TILED_THREADS,
 }
 
 struct Variant {
-    const void *kernel;
+    const gpu_kernel *kernel;
     int shared_bytes;
 };
 
 #define SHAPE(TYPE, KIND) TYPE, tile_rows_of(TYPE, KIND), tile_columns_of(TYPE, KIND)
-#define VARIANT(TYPE, KIND) \
-    { (const void *)tiled_kernel<SHAPE(TYPE, KIND)>, sizeof(Tile<SHAPE(TYPE, KIND)>) }
+#define VARIANT(TYPE, KIND)                                              \
+    {                                                                    \
+        launchable<tiled_kernel<SHAPE(TYPE, KIND)>, MUCH_SHARED_MEMORY>, \
+            sizeof(Tile<SHAPE(TYPE, KIND)>)                              \
+    }
 #define VARIANTS(TYPE) \
     { VARIANT(TYPE, TALL_TILE), VARIANT(TYPE, SQUARE_TILE), VARIANT(TYPE, SMALL_TILE) }
 const Variant variants[JOB_TYPES][TILE_KINDS] = {EACH_JOB_TYPE(VARIANTS)};
@@ -201,12 +204,4 @@ cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_job *job) 
     const sinter::Variant &variant = sinter::variants[job->type][job->tiled.kind];
     return gpu_launch(queue, variant.kernel, (unsigned)job->tasks, TILED_THREADS,
                       variant.shared_bytes, arguments);
-}
-
-cudaError_t gpu_contract_tiled_preload(void) {
-    cudaError_t error = cudaSuccess;
-    for (const auto &row : sinter::variants)
-        for (const sinter::Variant &variant : row)
-            error = error ? error : gpu_preload(variant.kernel, variant.shared_bytes);
-    return error;
 }

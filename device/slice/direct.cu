@@ -79,25 +79,22 @@ __global__ void __launch_bounds__(COPY_THREADS)
     }
 }
 
-#define MOVER(T) (const void *)direct_kernel<T, T, 1>
-const void *const movers[1][5] = {{EACH_UNIT(MOVER)}};
+#define MOVER(T) launchable<direct_kernel<T, T, 1>>
+const gpu_kernel *const movers[] = {EACH_UNIT(MOVER)};
 
 // A format has no conversion to itself.
-template <class From, class To, int N> constexpr auto converter() {
+template <class From, class To, int N> constexpr const gpu_kernel *converter() {
     if constexpr (std::is_same_v<From, To>)
-        return direct_kernel<uint8_t, uint8_t, 1>;
+        return nullptr;
     else
-        return direct_kernel<From, To, N>;
+        return launchable<direct_kernel<From, To, N>>;
 }
-#define CONVERTERS(From, To)                                            \
-    {                                                                   \
-        (const void *)converter<From, To, 1>(),                         \
-            (const void *)converter<From, To, COPY_CONVERTED_AT_ONCE>() \
-    }
+#define CONVERTERS(From, To) \
+    { converter<From, To, 1>(), converter<From, To, COPY_CONVERTED_AT_ONCE>() }
 #define CONVERTERS_FROM(From)                                                           \
     CONVERTERS(From, __half), CONVERTERS(From, __nv_bfloat16), CONVERTERS(From, float), \
         CONVERTERS(From, double)
-const void *const converters[FORMATS * FORMATS][2] = {
+const gpu_kernel *const converters[FORMATS * FORMATS][2] = {
     CONVERTERS_FROM(__half), CONVERTERS_FROM(__nv_bfloat16), CONVERTERS_FROM(float),
     CONVERTERS_FROM(double)};
 
@@ -109,12 +106,7 @@ cudaError_t gpu_copy_direct(const gpu_queue *queue, const copy_plan *plan) {
     return launch_copy(
         queue,
         plan->kernel == COPY_DIRECT
-            ? movers[0][unit_index(plan)]
+            ? movers[unit_index(plan)]
             : converters[plan->from_format * FORMATS + plan->to_format][plan->unit > 1],
         plan);
-}
-
-cudaError_t gpu_copy_direct_preload(void) {
-    const cudaError_t error = sinter::preload_table(sinter::movers);
-    return error ? error : sinter::preload_table(sinter::converters);
 }

@@ -90,17 +90,13 @@ __global__ void __launch_bounds__(COPY_THREADS, 4)
         copy_tile<UNIT, false>(plan, tile);
 }
 
-const void *const kernels[1][3] = {
-    {(const void *)rows_kernel<1>, (const void *)rows_kernel<2>, (const void *)rows_kernel<4>}};
+const gpu_kernel *const kernels[] = {launchable<rows_kernel<1>>, launchable<rows_kernel<2>>,
+                                     launchable<rows_kernel<4>>};
 
 } // namespace
 } // namespace sinter
 
 cudaError_t gpu_copy_rows(const gpu_queue *queue, const copy_plan *plan) {
     using namespace sinter;
-    return launch_copy(queue, kernels[0][min(unit_index(plan), 2)], plan);
-}
-
-cudaError_t gpu_copy_rows_preload(void) {
-    return sinter::preload_table(sinter::kernels);
+    return launch_copy(queue, kernels[min(unit_index(plan), 2)], plan);
 }

@@ -138,19 +138,14 @@ __global__ void __launch_bounds__(COPY_THREADS, 5)
     Writer<Unit>::write_runs(plan, plan.to + tile.to, writes, places, stage);
 }
 
-#define STAGED(T) (const void *)staged_kernel<T>
-const void *const kernels[1][5] = {{EACH_UNIT(STAGED)}};
+#define STAGED(T) launchable<staged_kernel<T>, MUCH_SHARED_MEMORY>
+const gpu_kernel *const kernels[] = {EACH_UNIT(STAGED)};
 
 } // namespace
 } // namespace sinter
 
 cudaError_t gpu_copy_staged(const gpu_queue *queue, const copy_plan *plan) {
     using namespace sinter;
-    return launch_copy(queue, kernels[0][unit_index(plan)], plan,
+    return launch_copy(queue, kernels[unit_index(plan)], plan,
                        plan->stage_bytes + (plan->items.count + plan->across.count) * sizeof(Run));
-}
-
-cudaError_t gpu_copy_staged_preload(void) {
-    enum { STAGE_AND_TABLES = 64 << 10 };
-    return sinter::preload_table(sinter::kernels, STAGE_AND_TABLES);
 }

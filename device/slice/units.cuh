@@ -2,7 +2,7 @@
 #ifndef SINTER_DEVICE_SLICE_UNITS_CUH
 #define SINTER_DEVICE_SLICE_UNITS_CUH
 
-#include "device/common/preload.cuh"
+#include "device/common/launchable.cuh"
 #include "device/slice/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 
@@ -15,8 +15,8 @@ inline int unit_index(const copy_plan *plan) {
     return __builtin_ctz(plan->unit);
 }
 
-inline cudaError_t launch_copy(const gpu_queue *queue, const void *kernel, const copy_plan *plan,
-                               size_t shared_bytes = 0) {
+inline cudaError_t launch_copy(const gpu_queue *queue, const gpu_kernel *kernel,
+                               const copy_plan *plan, size_t shared_bytes = 0) {
     void *arguments[] = {(void *)plan};
     return gpu_launch(queue, kernel, plan->tiles.count, COPY_THREADS, shared_bytes, arguments);
 }

@@ -3,7 +3,7 @@
 #define SINTER_DEVICE_SOLVERS_LAUNCHERS_H
 
 #include "device/common/launch.h"
-#include "device/solvers/resident_cg.h"
+#include "device/solvers/formulas/plan.h"
 
 /* What the current GPU can hold at once. No processors means that it cannot run the kernel. */
 typedef struct resident_limits {

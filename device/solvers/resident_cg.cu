@@ -6,18 +6,19 @@
 // neighbours to gather. Every block advances its own copy of the state by the same sums, while it
 // waits for the others. The arithmetic is that of cg.def and csr.h, so the bits are those of the
 // separate launches.
-#include "device/common/preload.cuh"
+#include "device/common/launchable.cuh"
 #include "device/solvers/exchange.cuh"
+#include "device/solvers/formulas/cg.h"
 #include "device/solvers/launchers.h"
+#include "reductions/builtin/list.h"
 #include "reductions/gpu/lane.cuh"
-#include "reductions/krylov/cg.h"
 
 #include <cooperative_groups.h>
 
-#define BUILTIN_FUNCTOR(name, ...)          \
-    SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__) \
+#define FUNCTOR_ROW(name, takes_strides, ...) \
+    SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__)   \
     SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, name)
-#include "reductions/krylov/cg.def"
+#include "device/solvers/formulas/cg.def"
 
 namespace sinter {
 namespace {
@@ -246,10 +247,12 @@ __global__ void __launch_bounds__(ORDER_LANES *(TILES == 1 ? MAX_GROUPS : 1), 1)
         copy_state(plan.state, &cg);
 }
 
-#define KERNELS(T, unused)                                                                         \
-    {(const void *)resident_cg_kernel<T, 1, false>, (const void *)resident_cg_kernel<T, 2, false>, \
-     (const void *)resident_cg_kernel<T, 1, true>, (const void *)resident_cg_kernel<T, 2, true>},
-const void *const kernels[SINTER_ELEMENT_TYPES][4] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
+#define KERNELS(T, unused)                                            \
+    {launchable<resident_cg_kernel<T, 1, false>, MUCH_SHARED_MEMORY>, \
+     launchable<resident_cg_kernel<T, 2, false>, MUCH_SHARED_MEMORY>, \
+     launchable<resident_cg_kernel<T, 1, true>, MUCH_SHARED_MEMORY>,  \
+     launchable<resident_cg_kernel<T, 2, true>, MUCH_SHARED_MEMORY>},
+const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][4] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
 
 struct Shape {
     int64_t tiles, groups, shared_bytes; // for one of the order's blocks, and for one CUDA block
@@ -269,9 +272,7 @@ struct Shape {
 
 cudaError_t gpu_resident_cg_limits(const gpu_queue *queue, int device, resident_limits *limits) {
     int uses_mps = 0;
-    cudaError_t error = cudaDeviceGetAttribute(&uses_mps, cudaDevAttrMpsEnabled, device);
-    if (!error)
-        error = sinter::preload_table(sinter::kernels, queue->shared_bytes_limit);
+    const cudaError_t error = cudaDeviceGetAttribute(&uses_mps, cudaDevAttrMpsEnabled, device);
     constexpr int FIXED_BYTES = sizeof(sinter::Exchange::Shared) + 2048; // and room for the rest
     // Under MPS, a loop's body may not hold a cooperative launch.
     *limits = {uses_mps ? 0 : queue->processors, queue->shared_bytes_limit - FIXED_BYTES};

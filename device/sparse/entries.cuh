@@ -2,7 +2,7 @@
 #ifndef SINTER_DEVICE_SPARSE_ENTRIES_CUH
 #define SINTER_DEVICE_SPARSE_ENTRIES_CUH
 
-#include "device/common/preload.cuh"
+#include "device/common/launchable.cuh"
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 

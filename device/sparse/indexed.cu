@@ -1,5 +1,6 @@
 // The copy of indexed.h. A thread moves four bytes, which every element is aligned to, so a warp's
 // accesses are adjacent on the side without indices. That side may be across the bus.
+#include "device/common/launchable.cuh"
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 
@@ -21,6 +22,6 @@ __global__ void indexed_copy_kernel(const __grid_constant__ indexed_copy copy, i
 cudaError_t gpu_copy_indexed(const gpu_queue *queue, const indexed_copy *copy) {
     int word_shift = __builtin_ctz(copy->element_bytes / 4);
     void *arguments[] = {(void *)copy, &word_shift};
-    return gpu_launch_over(queue, (const void *)sinter::indexed_copy_kernel,
+    return gpu_launch_over(queue, sinter::launchable<sinter::indexed_copy_kernel>,
                            copy->count << word_shift, arguments);
 }

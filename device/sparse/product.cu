@@ -108,10 +108,10 @@ template <class T> __global__ void join_kernel(const __grid_constant__ csr_produ
 }
 
 enum { NARROW, WIDE, JOIN, KINDS };
-#define KERNELS(T, unused)                                                         \
-    {(const void *)task_kernel<T, int32_t>, (const void *)task_kernel<T, int64_t>, \
-     (const void *)join_kernel<T>},
-const void *const kernels[SINTER_ELEMENT_TYPES][KINDS] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
+#define KERNELS(T, unused)                                                     \
+    {launchable<task_kernel<T, int32_t>>, launchable<task_kernel<T, int64_t>>, \
+     launchable<join_kernel<T>>},
+const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][KINDS] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
 
 } // namespace
 } // namespace sinter
@@ -128,8 +128,4 @@ cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product)
         return error;
     return gpu_launch(queue, kernels[a.type][JOIN],
                       (unsigned)((a.schedule.split_count - 1) / WARPS + 1), THREADS, 0, arguments);
-}
-
-cudaError_t gpu_csr_preload(void) {
-    return sinter::preload_table(sinter::kernels);
 }

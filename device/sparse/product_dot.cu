@@ -103,10 +103,10 @@ __global__ void __launch_bounds__(ORDER_LANES, sizeof(Index) == 4 ? 4 : 3)
     combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, rows, nullptr);
 }
 
-#define PRODUCT_KERNELS(T, unused)                                   \
-    {(const void *)product_kernel<T##_product_dot_functor, int32_t>, \
-     (const void *)product_kernel<T##_product_dot_functor, int64_t>},
-const void *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
+#define PRODUCT_KERNELS(T, unused)                                 \
+    {launchable<product_kernel<T##_product_dot_functor, int32_t>>, \
+     launchable<product_kernel<T##_product_dot_functor, int64_t>>},
+const gpu_kernel *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
     SINTER_EACH_ELEMENT(PRODUCT_KERNELS, ~)};
 
 } // namespace
@@ -114,10 +114,6 @@ const void *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
 
 cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *product) {
     void *arguments[] = {(void *)product};
-    const void *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
+    const gpu_kernel *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
     return gpu_launch(queue, kernel, grid_blocks(&product->order, true), ORDER_LANES, 0, arguments);
-}
-
-cudaError_t gpu_csr_dot_preload(void) {
-    return sinter::preload_table(sinter::product_kernels);
 }

@@ -1,6 +1,7 @@
 // The exact residual of residual.h, by the tasks of the matrix's schedule. A thread sums each short
 // row, and the whole block each long one. It runs once for each check of a solve, so one kernel
 // serves every type.
+#include "device/common/launchable.cuh"
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 
@@ -54,8 +55,9 @@ __global__ void __launch_bounds__(RESIDUAL_LANES)
 
 cudaError_t gpu_csr_subtract(const gpu_queue *queue, const csr_residual *residual) {
     void *arguments[] = {(void *)residual};
-    return residual->matrix.rows == 0 ? cudaSuccess
-                                      : gpu_launch(queue, (const void *)sinter::residual_kernel,
-                                                   (unsigned)residual->matrix.schedule.task_count,
-                                                   RESIDUAL_LANES, 0, arguments);
+    return residual->matrix.rows == 0
+               ? cudaSuccess
+               : gpu_launch(queue, sinter::launchable<sinter::residual_kernel>,
+                            (unsigned)residual->matrix.schedule.task_count, RESIDUAL_LANES, 0,
+                            arguments);
 }

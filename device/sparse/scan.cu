@@ -1,4 +1,5 @@
 // Checks a CSR matrix. It runs once for a matrix, so a thread simply takes every so-manyth item.
+#include "device/common/launchable.cuh"
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 
@@ -21,5 +22,5 @@ __global__ void scan_kernel(const __grid_constant__ csr_scan scan,
 cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
                          unsigned long long *first_fault) {
     void *arguments[] = {(void *)scan, &first_fault};
-    return gpu_launch_over(queue, (const void *)sinter::scan_kernel, scan->items, arguments);
+    return gpu_launch_over(queue, sinter::launchable<sinter::scan_kernel>, scan->items, arguments);
 }

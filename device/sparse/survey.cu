@@ -1,5 +1,6 @@
 // The passes of survey.h. A thread takes a row, but its whole warp compares a long one, where each
 // entry is a search in another row.
+#include "device/common/launchable.cuh"
 #include "device/sparse/launchers.h"
 #include "reductions/gpu/primitives.cuh"
 
@@ -43,6 +44,6 @@ __global__ void survey_kernel(const __grid_constant__ csr_survey job) {
 
 cudaError_t gpu_csr_survey(const gpu_queue *queue, const csr_survey *survey) {
     void *arguments[] = {(void *)survey};
-    return gpu_launch_over(queue, (const void *)sinter::survey_kernel,
+    return gpu_launch_over(queue, sinter::launchable<sinter::survey_kernel>,
                            survey->pass == SURVEY_COLUMN ? 1 : survey->matrix.rows, arguments);
 }

@@ -1,6 +1,6 @@
 #include "host/cli/poisson.h"
 
-#include "host/io/indices.h"
+#include "host/common/indices.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "host/cli/structure.h"
 
 #include "host/cli/number_text.h"
-#include "host/io/indices.h"
+#include "host/common/indices.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* Checks a call's operands, alone and against a plan. */
 #include "host/contract/plan.h"
 #include "host/core/overlap.h"
-#include "host/ops/scalar.h"
+#include "host/core/scalar.h"
 
 static sinter_status check_scalar(const sinter_context *ctx, const char *name,
                                   const scalar_program *scalar, const view *c) {

@@ -2,7 +2,7 @@
 #ifndef HOST_CONTRACT_LABELS_H
 #define HOST_CONTRACT_LABELS_H
 
-#include "device/contract/job.h"
+#include "device/contract/formulas/plan.h"
 #include "host/core/view.h"
 
 typedef struct labels {

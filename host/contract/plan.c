@@ -1,6 +1,7 @@
 /* Making a plan, and what it says of itself. */
 #include "host/contract/plan.h"
 
+#include "host/backend/operations.h"
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
 
@@ -23,7 +24,7 @@ bool plan_try_route(const sinter_contraction *plan, route_kind kind, route *made
 
 sinter_status route_load(sinter_context *ctx, route_kind kind, bool *can_run) {
     *can_run = true;
-    return kind >= ROUTE_BLAS && ctx->backend->runs ? ctx->backend->load_blas(ctx, can_run)
+    return kind >= ROUTE_BLAS && ctx->backend->runs ? ctx->operations->load_blas(ctx, can_run)
                                                     : SINTER_OK;
 }
 

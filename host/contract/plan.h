@@ -5,7 +5,7 @@
 #include "host/contract/route.h"
 
 /* An input with indices that only it has, which are summed first, into the workspace. The sum is a
-   contraction with the number 1. device/contract/overflow.h mends those that overflow. */
+   contraction with the number 1. device/contract/formulas/overflow.h mends those that overflow. */
 typedef struct early_sum {
     bool is_used;
     int64_t offset, marks_offset;

@@ -1,10 +1,10 @@
 /* Submits a route's steps. */
 #include "host/contract/plan.h"
-#include "host/core/workspace.h"
+#include "host/core/scalar.h"
 #include "host/graph/submit.h"
-#include "host/ops/scalar.h"
-#include "host/ops/transfer.h"
+#include "host/graph/workspace.h"
 #include "host/slice/copy.h"
+#include "host/transfer/transfer.h"
 
 /* What a route's steps work on. */
 typedef struct operands {
@@ -106,7 +106,7 @@ typedef struct early_header {
     int any_marked;
 } early_header;
 
-/* A step of device/contract/overflow.h. `start` is the workspace's. */
+/* A step of device/contract/formulas/overflow.h. `start` is the workspace's. */
 static void overflow_job_begin(job_role role, const contract_problem *problem, char *start,
                                const operands *on, contract_job *job) {
     job_begin(problem, job);

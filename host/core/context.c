@@ -1,12 +1,7 @@
 #include "host/core/context.h"
 
-#include "host/core/buffers.h"
+#include "host/core/buffer_set.h"
 #include "host/core/sized.h"
-#include "host/core/workspace.h"
-#include "host/graph/graph.h"
-#include "host/ranks/group.h"
-
-#include <stdlib.h>
 
 sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *name) {
     *frame = (call_frame){scope_begin(name), ctx, false};
@@ -21,9 +16,17 @@ sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *nam
     return ctx->ranks ? SINTER_OK : status;
 }
 
+/* Any other failure comes before the call's first node. */
+static void end_recorded_call(sinter_context *ctx, sinter_status status) {
+    if (status == SINTER_OUT_OF_MEMORY || status == SINTER_DEVICE_ERROR)
+        ctx->recording_failure = status;
+    if (ctx->recorded_buffers)
+        buffer_set_drop_unconfirmed(ctx, ctx->recorded_buffers); /* which no node uses */
+}
+
 sinter_status call_end(const call_frame *frame, sinter_status status) {
     if (frame->ctx && frame->ctx->recording)
-        graph_note_outcome(frame->ctx->recording, status);
+        end_recorded_call(frame->ctx, status);
     if (frame->has_entered)
         frame->ctx->backend->leave(frame->ctx);
     scope_end(frame->outer);
@@ -54,26 +57,6 @@ sinter_status context_check_not_capturing(const sinter_context *ctx, const char 
 void context_count_scratch(sinter_context *ctx, size_t bytes) {
     ctx->usage.scratch_bytes += (int64_t)bytes;
     ++ctx->usage.allocations;
-}
-
-void sinter_context_destroy(sinter_context *ctx) {
-    if (!ctx)
-        return;
-    call_frame frame;
-    /* Host memory is freed even if the device is lost. */
-    (void)call_begin(&frame, ctx, __func__);
-    while (!LIST_EMPTY(&ctx->children))
-        LIST_FIRST(&ctx->children)->destroy(LIST_FIRST(&ctx->children));
-    buffer_free_all(ctx);
-    workspace_free_all(ctx);
-    if (ctx->ranks)
-        ranks_close(ctx);
-    if (frame.has_entered)
-        ctx->backend->leave(ctx);
-    ctx->backend->close(ctx);
-    free(ctx->label);
-    free(ctx);
-    scope_end(frame.outer);
 }
 
 const char *sinter_context_device(const sinter_context *ctx) {

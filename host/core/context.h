@@ -4,7 +4,9 @@
 
 #include "host/core/backend.h"
 #include "host/core/error.h"
+#include "reductions/plan.h"
 
+#include <sinter/graph.h>
 #include <sinter/listener.h>
 
 #include <sys/queue.h>
@@ -19,6 +21,7 @@ typedef struct context_child {
 
 struct sinter_context {
     const backend *backend;
+    const struct operation_table *operations;
     void *state; /* the back end's */
     void *stream;
     sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, for launch_io */
@@ -33,6 +36,7 @@ struct sinter_context {
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     sinter_graph *recording;
+    sinter_status recording_failure;     /* of a call that may have left only some of its nodes */
     struct buffer_set *recorded_buffers; /* of the caller's recording, or NULL */
     TAILQ_HEAD(, sinter_graph)
     pending_graphs;       /* launched, with results that the host still lacks */

@@ -1,21 +1,12 @@
-/* The CPU back end. Its calls run before they return. */
 #include "host/cpu/backend.h"
 
-#include "host/core/device_choice.h"
-#include "host/cpu/contract/contract.h"
-#include "host/cpu/copy.h"
-#include "host/cpu/quantized/quantized.h"
-#include "host/cpu/sparse.h"
-#include "host/graph/graph.h"
-#include "reductions/block/cpu.h"
-#include "reductions/cpu/cores.h"
-#include "reductions/cpu/gather.h"
-#include "reductions/cpu/workers.h"
-#include "reductions/reducers/cpu/run.h"
+#include "host/core/switches.h"
+#include "host/cpu/operations.h"
+#include "reductions/threads/cores.h"
+#include "reductions/threads/workers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
@@ -36,78 +27,6 @@ static sinter_status cpu_release(sinter_context *ctx, void *data, size_t bytes) 
     (void)ctx, (void)bytes;
     free(data);
     return SINTER_OK;
-}
-
-static sinter_status cpu_transfer(sinter_context *ctx, const transfer_plan *plan) {
-    (void)ctx;
-    cpu_copy_view(plan->direction, &plan->layout, 0, plan->data, plan->element_bytes, 0,
-                  plan->count, plan->host);
-    return SINTER_OK;
-}
-
-/* An operation that hands its plan to the team, and cannot fail. */
-#define TEAM_OPERATION(name, type, run)                                \
-    static sinter_status name(sinter_context *ctx, const type *plan) { \
-        IN_IEEE_MODE(run(ctx->state, plan));                           \
-        return SINTER_OK;                                              \
-    }
-TEAM_OPERATION(reduce, reduce_plan, cpu_reduce)
-TEAM_OPERATION(block_dot, block_tile, cpu_block_dot)
-TEAM_OPERATION(block_axpy, block_update, cpu_block_axpy)
-TEAM_OPERATION(copy, copy_plan, cpu_copy)
-TEAM_OPERATION(copy_indexed, indexed_copy, cpu_copy_indexed)
-TEAM_OPERATION(csr_multiply, csr_product, cpu_csr_multiply)
-TEAM_OPERATION(subtract_product, csr_residual, cpu_csr_subtract)
-TEAM_OPERATION(survey_matrix, csr_survey, cpu_csr_survey)
-TEAM_OPERATION(run_reducer, reducer_plan, cpu_reducer)
-TEAM_OPERATION(contract, contract_job, cpu_contract)
-TEAM_OPERATION(multiply_matrices, blas_product, cpu_multiply_matrices)
-TEAM_OPERATION(qgemm, qgemm_job, cpu_qgemm)
-TEAM_OPERATION(pack_panels, panel_job, cpu_pack_panels)
-TEAM_OPERATION(run_stage, stage_job, cpu_stage)
-TEAM_OPERATION(sum_rows, sums_job, cpu_sum_rows)
-TEAM_OPERATION(quantize, quantize_job, cpu_quantize)
-
-static sinter_status store_scalar(sinter_context *ctx, const scalar_store_plan *plan) {
-    (void)ctx;
-    if (!plan->io.skip || !*plan->io.skip)
-        IN_IEEE_MODE(scalar_store(&plan->scalar, plan->io.result));
-    return SINTER_OK;
-}
-
-static sinter_status store_short(sinter_context *ctx, const short_store *store) {
-    (void)ctx;
-    memcpy(store->to, store->words, (size_t)store->count * sizeof *store->words);
-    return SINTER_OK;
-}
-
-static sinter_status copy_indirect(sinter_context *ctx, const indirect_copy *copy) {
-    cpu_copy_indirect(ctx->state, copy);
-    return SINTER_OK;
-}
-
-static sinter_status load_blas(sinter_context *ctx, bool *is_there) {
-    (void)ctx;
-    *is_there = cpu_load_blas();
-    return SINTER_OK;
-}
-
-static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
-    *first_fault = cpu_csr_scan(ctx->state, scan);
-    return SINTER_OK;
-}
-
-static sinter_status run_loop(sinter_context *ctx, const graph_node *loop) {
-    for (bool is_first = true, goes_on;; is_first = false) {
-        IN_IEEE_MODE(goes_on = loop_goes_on((const loop_test *)loop->plan, is_first));
-        if (!goes_on)
-            return SINTER_OK;
-        TRY(graph_walk(ctx, loop->body, run_loop));
-    }
-}
-
-static sinter_status graph_run(sinter_context *ctx, const sinter_graph *graph) {
-    return graph_walk(ctx, graph->first, run_loop);
 }
 
 static void release_host(sinter_context *ctx, void *data) {
@@ -146,31 +65,8 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
                                   .close = cpu_close,
                                   .allocate = cpu_allocate,
                                   .release = cpu_release,
-                                  .transfer = cpu_transfer,
-                                  .copy = copy,
-                                  .reduce = reduce,
-                                  .block_dot = block_dot,
-                                  .block_axpy = block_axpy,
-                                  .store_scalar = store_scalar,
-                                  .csr_multiply = csr_multiply,
-                                  .csr_subtract = subtract_product,
-                                  .csr_survey = survey_matrix,
-                                  .run_reducer = run_reducer,
-                                  .contract = contract,
-                                  .load_blas = load_blas,
-                                  .multiply_matrices = multiply_matrices,
-                                  .qgemm = qgemm,
-                                  .pack_panels = pack_panels,
-                                  .run_stage = run_stage,
-                                  .sum_rows = sum_rows,
-                                  .quantize = quantize,
-                                  .csr_scan = scan_matrix,
-                                  .store_short = store_short,
-                                  .copy_indirect = copy_indirect,
-                                  .copy_indexed = copy_indexed,
                                   .allocate_host = cpu_allocate,
-                                  .release_host = release_host,
-                                  .graph_run = graph_run};
+                                  .release_host = release_host};
     static const char *const simd_names[SINTER_SIMD_LEVELS] = {"", ", AVX2", ", AVX-512"};
     cpu_team chosen = choose_team(threads);
     chosen.workers = workers_create(chosen.threads);
@@ -184,6 +80,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
     }
     *team = chosen;
     ctx->backend = &table;
+    ctx->operations = &cpu_operations;
     ctx->state = team;
     ctx->threads = team->threads;
     ctx->partials = partials;

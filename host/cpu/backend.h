@@ -1,11 +1,17 @@
-/* The CPU's threads, for work that is done on the host on every back end. */
+/* The CPU back end: its memory and its threads. */
 #ifndef HOST_CPU_BACKEND_H
 #define HOST_CPU_BACKEND_H
 
 #include "host/core/context.h"
-#include "reductions/cpu/team.h"
+#include "reductions/threads/team.h"
 
-/* A CPU context's own team, and else the calling thread alone. */
+enum { MAX_THREADS = 1024 };
+
+/* Fills in a blank context, or fails and leaves it blank. 0 threads means the default count. */
+sinter_status cpu_open(sinter_context *ctx, int threads);
+
+/* For work that is done on the host on every back end: a CPU context's own team, and else the
+   calling thread alone. */
 cpu_team cpu_team_of(const sinter_context *ctx);
 
 #endif

@@ -1,14 +1,10 @@
 /* Opens and closes a GPU. Every call pushes the GPU's primary context and pops it again, because
    cudaSetDevice would start the caller's own device when it was put back. */
-#include "device/common/launchers.h"
-#include "device/contract/launchers.h"
-#include "device/qgemm/launchers.h"
-#include "device/slice/launchers.h"
-#include "device/sparse/launchers.h"
+#include "host/cuda/backend.h"
+
+#include "device/quantized/launchers.h"
+#include "host/core/switches.h"
 #include "host/cuda/state.h"
-#include "reductions/block/launchers.h"
-#include "reductions/gpu/launcher.h"
-#include "reductions/reducers/gpu/launcher.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,7 +61,7 @@ static sinter_status retain_primary(cuda_state *gpu) {
     TRY(look_up("cuFuncLoad", 12040, &driver->load_function));
     TRY(look_up("cuFuncGetAttribute", 2020, &driver->get_attribute));
     TRY(look_up("cuFuncSetAttribute", 9000, &driver->set_attribute));
-    TRY(look_up("cuTensorMapEncodeTiled", 12000, &driver->encode_map));
+    TRY(look_up("cuTensorMapEncodeTiled", 12000, &gpu->queue.encode_map));
     TRY(look_up("cuGraphAddNode", 12030, &driver->add_node));
     TRY(look_up("cuThreadExchangeStreamCaptureMode", 10010, &driver->exchange_capture_mode));
     TRY(look_up("cuStreamGetGreenCtx", 12040, &driver->green_context_of));
@@ -110,26 +106,14 @@ static sinter_status cuda_enter(sinter_context *ctx) {
 }
 
 static sinter_status load_kernels(cuda_state *gpu) {
-    static cudaError_t (*const preloads[])(void) = {
-        gpu_block_dot_preload,      gpu_block_axpy_preload,     gpu_csr_preload,
-        gpu_csr_dot_preload,        gpu_reducer_preload,        gpu_copy_direct_preload,
-        gpu_copy_rows_preload,      gpu_copy_staged_preload,    gpu_contract_skinny_preload,
-        gpu_contract_outer_preload, gpu_contract_tiled_preload, gpu_contract_join_preload,
-        gpu_qgemm_skinny_preload,   gpu_stage_preload,          gpu_sum_rows_preload,
-        gpu_quantize_preload,       gpu_wide_stage_preload,     gpu_contract_overflow_preload};
-    bool can_overlap = false;
-    cudaError_t error = gpu_control_preload(&can_overlap);
-    gpu->queue.overlaps_launches = can_overlap && !portable_path_is_forced();
+    gpu_queue *queue = &gpu->queue;
+    cudaError_t error = gpu_load_kernels(queue->shared_bytes_limit, &queue->overlaps_launches);
     if (!error)
-        error = gpu_reduce_preload(&gpu->queue);
+        error = gpu_ask_for_wgmma(&queue->has_wgmma);
     if (!error)
-        error = gpu_resident_cg_limits(&gpu->queue, gpu->ordinal, &gpu->resident);
-    if (!error && !portable_path_is_forced())
-        error = gpu_qgemm_hopper_preload(&gpu->queue, &gpu->has_wgmma);
-    if (!error && !gpu->has_wgmma)
-        error = gpu_qgemm_portable_preload(&gpu->queue);
-    for (size_t p = 0; p < sizeof preloads / sizeof *preloads && !error; ++p)
-        error = preloads[p]();
+        error = gpu_resident_cg_limits(queue, gpu->ordinal, &gpu->resident);
+    if (portable_path_is_forced())
+        queue->overlaps_launches = queue->has_wgmma = false;
     if (error == cudaErrorNoKernelImageForDevice)
         return FAIL(
             SINTER_NO_DEVICE,
@@ -207,8 +191,6 @@ static sinter_status start(sinter_context *ctx, cuda_state *gpu) {
     return status;
 }
 
-#define TABLE_ENTRY(name, type) .name = cuda_##name,
-
 sinter_status cuda_open(sinter_context *ctx, int device) {
     static const backend table = {.runs = true,
                                   .close = cuda_close,
@@ -221,18 +203,10 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
                                   .synchronize = cuda_synchronize,
                                   .ask_if_capturing = cuda_ask_if_capturing,
                                   .allocate_beside_capture = cuda_allocate_beside_capture,
-                                  .prepare_functor = cuda_prepare_functor,
-                                  .can_keep_cg_resident = cuda_can_keep_cg_resident,
-                                  .load_blas = cuda_load_blas,
-                                  .csr_scan = cuda_csr_scan,
                                   .allocate_host = cuda_allocate_host,
                                   .release_host = cuda_release_host,
                                   .allocate_shareable = cuda_allocate_shareable,
-                                  .release_shareable = cuda_release_shareable,
-                                  .graph_run = cuda_graph_run,
-                                  .graph_prepare = cuda_graph_prepare,
-                                  .graph_forget = cuda_graph_forget,
-                                  EACH_OPERATION(TABLE_ENTRY)};
+                                  .release_shareable = cuda_release_shareable};
     struct cudaDeviceProp properties;
     TRY(find_device(device, &properties));
     cuda_state *gpu = calloc(1, sizeof *gpu);
@@ -251,6 +225,7 @@ sinter_status cuda_open(sinter_context *ctx, int device) {
         return status;
     }
     ctx->backend = &table;
+    ctx->operations = &cuda_operations;
     ctx->paces_all_loops = switch_is_on("SINTER_HOST_LOOPS");
     ctx->stream = gpu->own_stream;
     ctx->processors = gpu->queue.processors;

@@ -42,7 +42,7 @@ sinter_status cuda_check_captured(cudaError_t error) {
 }
 
 /* The work finds the primary context current, as it does at any other time. */
-static sinter_status run_on(sinter_context *ctx, cudaStream_t stream, captured_work work,
+static sinter_status run_on(sinter_context *ctx, cudaStream_t stream, node_runner work,
                             const void *plan) {
     cuda_state *gpu = ctx->state;
     const gpu_queue outer = gpu->queue;
@@ -58,7 +58,7 @@ static sinter_status run_on(sinter_context *ctx, cudaStream_t stream, captured_w
 
 /* Into a graph of its own, because a graph cannot be freed safely once a capture into it has
  * failed. */
-sinter_status cuda_capture(sinter_context *ctx, captured_work work, const void *plan) {
+static sinter_status capture(sinter_context *ctx, node_runner work, const void *plan) {
     const cuda_state *gpu = ctx->state;
     struct cudaGraphNodeParams node = {.type = cudaGraphNodeTypeGraph};
     sinter_status status = SINTER_OK;
@@ -78,4 +78,9 @@ sinter_status cuda_capture(sinter_context *ctx, captured_work work, const void *
     if (captured)
         cudaGraphDestroy(captured);
     return error ? cuda_check_captured(error) : status;
+}
+
+sinter_status cuda_call_out(sinter_context *ctx, node_runner work, const void *plan) {
+    const cuda_state *gpu = ctx->state;
+    return gpu->queue.chain ? capture(ctx, work, plan) : work(ctx, plan);
 }

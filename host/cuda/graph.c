@@ -1,33 +1,29 @@
 /* Runs a recording on the GPU. Usually its nodes are built once into a CUDA graph, whose loops are
    WHILE nodes. A paced one is launched node by node instead. */
-#include "host/graph/graph.h"
-#include "device/common/launchers.h"
+#include "device/graph/launchers.h"
 #include "host/core/events.h"
 #include "host/cuda/state.h"
-#include "host/graph/submit.h"
 
 static sinter_status recorded(cudaError_t error) {
     return cuda_check(error, "making a CUDA graph");
 }
 
-static sinter_status add_nodes(sinter_context *ctx, const graph_node *first);
+static sinter_status add_loop(sinter_context *ctx, const graph_node *loop);
 
 /* Fills `graph`. A loop's body ends with its test. */
-// NOLINTNEXTLINE(misc-no-recursion): loops nest only a few deep
 static sinter_status build(sinter_context *ctx, cudaGraph_t graph, const graph_node *first,
                            const loop_test *test, cudaGraphConditionalHandle handle) {
     cuda_state *gpu = ctx->state;
     graph_chain chain = {.add_node = gpu->driver.add_node, .graph = graph},
                 *outer = gpu->queue.chain;
     gpu->queue.chain = &chain;
-    sinter_status status = add_nodes(ctx, first);
+    sinter_status status = nodes_walk(ctx, first, add_loop);
     if (status == SINTER_OK && test)
         status = recorded(gpu_steer_loop(&gpu->queue, test, false, handle));
     gpu->queue.chain = outer;
     return status;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as above
 static sinter_status add_loop(sinter_context *ctx, const graph_node *loop) {
     const cuda_state *gpu = ctx->state;
     const loop_test *test = (const loop_test *)loop->plan;
@@ -40,40 +36,30 @@ static sinter_status add_loop(sinter_context *ctx, const graph_node *loop) {
     return build(ctx, node.conditional.phGraph_out[0], loop->body, test, node.conditional.handle);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as above
-static sinter_status add_nodes(sinter_context *ctx, const graph_node *first) {
-    for (const graph_node *node = first; node; node = node->next)
-        TRY(!node->run                  ? add_loop(ctx, node)
-            : node->run == run_callback ? cuda_capture(ctx, run_callback, node->plan)
-                                        : node->run(ctx, node->plan));
-    return SINTER_OK;
-}
-
-static sinter_status instantiate(sinter_context *ctx, sinter_graph *graph) {
+static sinter_status instantiate(sinter_context *ctx, node_list *nodes) {
     cudaGraph_t built;
     cudaGraphExec_t executable = NULL;
     TRY(recorded(cudaGraphCreate(&built, 0)));
-    sinter_status status = build(ctx, built, graph->first, NULL, 0);
+    sinter_status status = build(ctx, built, nodes->first, NULL, 0);
     if (status == SINTER_OK)
         status = cuda_check_captured(cudaGraphInstantiate(&executable, built, 0));
     cudaGraphDestroy(built);
-    graph->executable = executable;
+    nodes->executable = executable;
     return status;
 }
 
-sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph) {
+sinter_status cuda_graph_prepare(sinter_context *ctx, node_list *nodes) {
     cuda_state *gpu = ctx->state;
-    if (graph->is_paced)
+    if (nodes->is_paced)
         return SINTER_OK;
-    const bool captures = graph_calls_out(graph);
-    if (captures)
+    if (nodes->calls_out)
         TRY(cuda_push_capture_context(gpu));
-    const sinter_status status = instantiate(ctx, graph);
-    if (captures)
+    const sinter_status status = instantiate(ctx, nodes);
+    if (nodes->calls_out)
         gpu->driver.pop(&(CUcontext){NULL});
     TRY(status);
     /* Now, so that the first launch allocates nothing either. */
-    return recorded(cudaGraphUpload(graph->executable, ctx->stream));
+    return recorded(cudaGraphUpload(nodes->executable, ctx->stream));
 }
 
 static sinter_status pace_loop(sinter_context *ctx, const graph_node *loop);
@@ -88,12 +74,12 @@ static sinter_status pace_trips(sinter_context *ctx, const graph_node *loop,
         const int64_t serial = ++gpu->loop_tests;
         TRY(cuda_check(gpu_report_loop(&gpu->queue, test, is_first, report, serial), "launching"));
         if (test->stop)
-            TRY(graph_walk(ctx, loop->body, pace_loop));
+            TRY(nodes_walk(ctx, loop->body, pace_loop));
         announce(ctx, SINTER_EVENT_HOST_PACED);
         TRY(mailbox_await_value(gpu, report, 2 * serial));
         goes_on = *report % 2;
         if (goes_on && !test->stop)
-            TRY(graph_walk(ctx, loop->body, pace_loop));
+            TRY(nodes_walk(ctx, loop->body, pace_loop));
     }
     return SINTER_OK;
 }
@@ -110,12 +96,12 @@ static sinter_status pace_loop(sinter_context *ctx, const graph_node *loop) {
     return status;
 }
 
-sinter_status cuda_graph_run(sinter_context *ctx, const sinter_graph *graph) {
-    if (graph->is_paced)
-        return graph_walk(ctx, graph->first, pace_loop);
-    return cuda_check(cudaGraphLaunch(graph->executable, ctx->stream), "launching a graph");
+sinter_status cuda_graph_run(sinter_context *ctx, const node_list *nodes) {
+    if (nodes->is_paced)
+        return nodes_walk(ctx, nodes->first, pace_loop);
+    return cuda_check(cudaGraphLaunch(nodes->executable, ctx->stream), "launching a graph");
 }
 
-void cuda_graph_forget(sinter_graph *graph) {
-    cudaGraphExecDestroy(graph->executable);
+void cuda_graph_forget(node_list *nodes) {
+    cudaGraphExecDestroy(nodes->executable);
 }

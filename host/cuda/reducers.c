@@ -1,10 +1,10 @@
 /* Launches a reducer. Each word that is bound for host memory takes two slots of the mailbox. */
+#include "device/reducers/launchers.h"
 #include "host/cuda/state.h"
-#include "reductions/reducers/gpu/launcher.h"
 
 _Static_assert(2 * REDUCER_WORDS <= MAILBOX_SLOTS, "the mailbox holds an answer");
 
-sinter_status cuda_run_reducer(sinter_context *ctx, const reducer_plan *plan) {
+sinter_status cuda_reducer(sinter_context *ctx, const reducer_plan *plan) {
     const cuda_state *gpu = ctx->state;
     if (plan->job.order.outputs == 0)
         return SINTER_OK;

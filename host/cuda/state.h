@@ -3,7 +3,7 @@
 #define HOST_CUDA_STATE_H
 
 #include "device/solvers/launchers.h"
-#include "host/core/context.h"
+#include "host/backend/operations.h"
 
 enum {
     MAILBOX_SLOTS = 2 * TILE_PAIRS, /* the most results of one launch */
@@ -23,7 +23,6 @@ typedef struct cuda_driver {
     PFN_cuFuncLoad_v12040 load_function;
     PFN_cuFuncGetAttribute_v2020 get_attribute;
     PFN_cuFuncSetAttribute_v9000 set_attribute;
-    PFN_cuTensorMapEncodeTiled_v12000 encode_map;
     PFN_cuGraphAddNode_v12030 add_node;
     PFN_cuThreadExchangeStreamCaptureMode_v10010 exchange_capture_mode;
     PFN_cuStreamGetGreenCtx_v12040 green_context_of;
@@ -39,7 +38,6 @@ typedef struct cuda_driver {
 typedef struct cuda_state {
     cuda_driver driver;
     int ordinal, capability;
-    bool has_wgmma;
     CUdevice device;
     CUcontext primary;
     int pushes;                               /* of it, by the calls under way */
@@ -89,10 +87,17 @@ sinter_status mailbox_await(const sinter_context *ctx, int slots);
 sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t *slot,
                                   int64_t least);
 
-/* The operations: compute.c, contract.c, quantized.c, reducers.c and transfer.c. */
-#define DECLARE_OPERATION(name, type) \
+/* operations.c */
+extern const operation_table cuda_operations;
+
+/* The operations in which the host has a part: hosted.c, blas_product.c, reducers.c, transfer.c. */
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `type` is a type
+#define DECLARE_HOSTED(name, type)        \
+    __attribute__((visibility("hidden"))) \
     sinter_status cuda_##name(sinter_context *ctx, const type *plan);
-EACH_OPERATION(DECLARE_OPERATION)
+#define NOT_HOSTED(name, type)
+EACH_OPERATION(NOT_HOSTED, DECLARE_HOSTED)
+DECLARE_HOSTED(resident_cg, resident_cg)
 bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
 
@@ -106,18 +111,17 @@ sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor
 sinter_status cuda_prepare_functor(sinter_context *ctx, const sinter_functor *functor, int type);
 void cuda_unload_functors(cuda_state *gpu);
 
-/* capture.c. cuda_capture adds what `work` enqueues to the queue's chain. cuda_check_captured names
-   the causes that a capture can have. */
-typedef sinter_status (*captured_work)(sinter_context *ctx, const void *plan);
-sinter_status cuda_capture(sinter_context *ctx, captured_work work, const void *plan);
+/* capture.c. cuda_call_out runs `work`, and adds what it enqueues to the queue's chain if there is
+   one. cuda_check_captured names the causes that a capture can have. */
+sinter_status cuda_call_out(sinter_context *ctx, node_runner work, const void *plan);
 /* Makes the context current that a graph with any such work must be built in. The caller pops it.
  */
 sinter_status cuda_push_capture_context(cuda_state *gpu);
 sinter_status cuda_check_captured(cudaError_t error);
 
 /* graph.c */
-sinter_status cuda_graph_prepare(sinter_context *ctx, sinter_graph *graph);
-sinter_status cuda_graph_run(sinter_context *ctx, const sinter_graph *graph);
-void cuda_graph_forget(sinter_graph *graph);
+sinter_status cuda_graph_prepare(sinter_context *ctx, node_list *nodes);
+sinter_status cuda_graph_run(sinter_context *ctx, const node_list *nodes);
+void cuda_graph_forget(node_list *nodes);
 
 #endif

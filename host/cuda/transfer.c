@@ -1,5 +1,5 @@
 /* Uploads and downloads. A strided view passes through a dense staging buffer. */
-#include "device/common/launchers.h"
+#include "device/transfer/launchers.h"
 #include "host/core/events.h"
 #include "host/cuda/state.h"
 #include "reductions/counts.h"

@@ -44,8 +44,8 @@ static sinter_status print_dot(const sinter_graph *graph, FILE *out) {
     fputs("digraph {\n  ", out);
     print_label(out, graph->label);
     fputs(";\n  node [shape=box];\n", out);
-    print_nodes(out, graph->first, 2);
-    for (const graph_node *node = graph->first; node; node = node->recorded_next) {
+    print_nodes(out, graph->nodes.first, 2);
+    for (const graph_node *node = graph->nodes.first; node; node = node->recorded_next) {
         if (node->predecessor >= 0)
             fprintf(out, "  n%" PRId64 " -> n%" PRId64 ";\n", node->predecessor, node->number);
         if (node->loop && !node->next)

@@ -1,21 +1,9 @@
-/* A recording: a list of planned operations and loops. The CPU walks it at each launch. The GPU
-   walks it once, into a CUDA graph. */
+/* A graph: its nodes, the state of its recording, and what it keeps alive. */
 #ifndef HOST_GRAPH_GRAPH_H
 #define HOST_GRAPH_GRAPH_H
 
+#include "host/backend/nodes.h"
 #include "host/core/buffer_set.h"
-
-typedef sinter_status (*node_runner)(sinter_context *ctx, const void *plan);
-
-typedef struct graph_node {
-    struct graph_node *next, *loop; /* the latter holds it, or is NULL */
-    struct graph_node *body;
-    struct graph_node *recorded_next; /* all nodes, in the order of their numbers */
-    int64_t number, predecessor;
-    char *label;
-    node_runner run; /* NULL for a loop, whose plan is a loop_test */
-    max_align_t plan[];
-} graph_node;
 
 typedef void (*holding_release)(sinter_context *ctx, void *object);
 
@@ -23,18 +11,13 @@ struct sinter_graph {
     context_child child;
     char *label;
     bool is_private; /* a solver's: not the context's child, and the listener hears no nodes */
-    /* Its callbacks are called at each launch, so a GPU gets no CUDA graph, and the host keeps a
-       trip ahead of each loop. */
-    bool is_paced;
     bool is_launching;
-    graph_node *first;
-    void *executable; /* the back end's */
+    node_list nodes;
 
     /* While recording: the latest node, and the one after which the next goes, which is NULL at
        the start of a body. */
     graph_node *latest, *previous, *open_loop;
     int open_loops;
-    sinter_status failure; /* of a call that may have left only some of its nodes */
 
     /* What its calls use. A private graph's owner sees to that itself, and leaves this empty. */
     buffer_set buffers;
@@ -55,14 +38,10 @@ sinter_status graph_begin(sinter_context *ctx, const char *label, bool is_privat
 sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *plan, size_t bytes);
 sinter_status graph_open_loop(sinter_graph *graph, const loop_test *test);
 void graph_close_loop(sinter_graph *graph);
-/* At the end of each public call during the recording. */
-void graph_note_outcome(sinter_graph *graph, sinter_status status);
 sinter_status graph_end(sinter_context *ctx);
 void graph_free(sinter_graph *graph);
 
-/* launch.c. `run_loop` runs a loop's node, and calls graph_walk on its body. */
-typedef sinter_status (*loop_runner)(sinter_context *ctx, const graph_node *loop);
-sinter_status graph_walk(sinter_context *ctx, const graph_node *first, loop_runner run_loop);
+/* launch.c */
 sinter_status graph_launch(sinter_graph *graph);
 /* Waits for the stream, and delivers the results of all launches. */
 sinter_status context_wait(sinter_context *ctx);

@@ -1,12 +1,7 @@
 /* Launching a graph, and the wait that brings its results to the host. */
+#include "host/backend/operations.h"
 #include "host/core/events.h"
 #include "host/graph/graph.h"
-
-sinter_status graph_walk(sinter_context *ctx, const graph_node *first, loop_runner run_loop) {
-    for (const graph_node *node = first; node; node = node->next)
-        TRY(node->run ? node->run(ctx, node->plan) : run_loop(ctx, node));
-    return SINTER_OK;
-}
 
 sinter_status graph_launch(sinter_graph *graph) {
     sinter_context *ctx = graph->child.ctx;
@@ -21,7 +16,7 @@ sinter_status graph_launch(sinter_graph *graph) {
     if (!graph->has_pending_results)
         graph_refresh_stand_ins(graph);
     graph->is_launching = true;
-    const sinter_status status = ctx->backend->graph_run(ctx, graph);
+    const sinter_status status = ctx->operations->graph_run(ctx, &graph->nodes);
     graph->is_launching = false;
     TRY(status);
     /* In the order of the launches, so that of two results for one place the later wins. */

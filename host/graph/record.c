@@ -1,8 +1,8 @@
 /* A graph's life: recording it, with its loops, and freeing it. */
 #include "host/core/events.h"
+#include "host/core/scalar.h"
 #include "host/graph/graph.h"
 #include "host/graph/submit.h"
-#include "host/ops/scalar.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,11 +21,11 @@ void graph_free(sinter_graph *graph) {
         stop_recording(ctx);
     if (graph->has_pending_results)
         TAILQ_REMOVE(&ctx->pending_graphs, graph, pending_link);
-    if (graph->executable)
-        ctx->backend->graph_forget(graph);
+    if (graph->nodes.executable)
+        ctx->operations->graph_forget(&graph->nodes);
     graph_release_holdings(graph);
     buffer_set_free(ctx, &graph->buffers);
-    for (graph_node *node = graph->first, *next; node; node = next) {
+    for (graph_node *node = graph->nodes.first, *next; node; node = next) {
         next = node->recorded_next;
         free(node->label);
         free(node);
@@ -51,6 +51,7 @@ sinter_status graph_begin(sinter_context *ctx, const char *label, bool is_privat
     }
     *graph = (sinter_graph){.child.ctx = ctx, .label = own_label, .is_private = is_private};
     ctx->recording = graph;
+    ctx->recording_failure = SINTER_OK;
     if (!is_private) {
         ctx->recorded_buffers = &graph->buffers;
         context_adopt(ctx, &graph->child, destroy);
@@ -79,7 +80,7 @@ sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *p
     memcpy(node->plan, plan, bytes);
     if (before)
         *(graph->previous ? &before->next : &before->body) = node;
-    *(graph->latest ? &graph->latest->recorded_next : &graph->first) = node;
+    *(graph->latest ? &graph->latest->recorded_next : &graph->nodes.first) = node;
     graph->latest = graph->previous = node;
     buffer_set_confirm(&graph->buffers);
     if (!graph->is_private)
@@ -92,7 +93,7 @@ sinter_status graph_add_node(sinter_graph *graph, node_runner run, const void *p
 
 sinter_status graph_open_loop(sinter_graph *graph, const loop_test *test) {
     TRY(graph_add_node(graph, NULL, test, sizeof *test));
-    graph->is_paced |= graph->child.ctx->paces_all_loops;
+    graph->nodes.is_paced |= graph->child.ctx->paces_all_loops;
     graph->open_loop = graph->latest;
     graph->previous = NULL;
     ++graph->open_loops;
@@ -105,23 +106,19 @@ void graph_close_loop(sinter_graph *graph) {
     --graph->open_loops;
 }
 
-/* Any other failure comes before the call's first node. */
-void graph_note_outcome(sinter_graph *graph, sinter_status status) {
-    if (status == SINTER_OUT_OF_MEMORY || status == SINTER_DEVICE_ERROR)
-        graph->failure = status;
-    buffer_set_drop_unconfirmed(graph->child.ctx, &graph->buffers); /* which no node uses */
-}
-
 sinter_status graph_end(sinter_context *ctx) {
     sinter_graph *graph = ctx->recording;
     stop_recording(ctx);
-    if (graph->failure != SINTER_OK)
-        return FAIL(graph->failure, "the recording is incomplete, because a call in it gave %s",
-                    sinter_status_name(graph->failure));
+    if (ctx->recording_failure != SINTER_OK)
+        return FAIL(ctx->recording_failure,
+                    "the recording is incomplete, because a call in it gave %s",
+                    sinter_status_name(ctx->recording_failure));
     if (graph->open_loop)
         return REFUSE("the loop at node %" PRId64 " has no sinter_loop_end",
                       graph->open_loop->number);
-    return ctx->backend->graph_prepare ? ctx->backend->graph_prepare(ctx, graph) : SINTER_OK;
+    graph->nodes.calls_out = graph_calls_out(graph);
+    return ctx->operations->graph_prepare ? ctx->operations->graph_prepare(ctx, &graph->nodes)
+                                          : SINTER_OK;
 }
 
 static sinter_status check_recording(const sinter_context *ctx) {

@@ -13,15 +13,16 @@ static sinter_status submit(sinter_context *ctx, node_runner run, const void *pl
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type
 #define DEFINE_SUBMIT(name, type)                                            \
     static sinter_status run_##name(sinter_context *ctx, const void *plan) { \
-        return ctx->backend->name(ctx, plan);                                \
+        return ctx->operations->name(ctx, plan);                             \
     }                                                                        \
     sinter_status submit_##name(sinter_context *ctx, const type *plan) {     \
         return submit(ctx, run_##name, plan, sizeof *plan);                  \
     }
 // NOLINTEND(bugprone-macro-parentheses)
-EACH_OPERATION(DEFINE_SUBMIT)
+EACH_OPERATION(DEFINE_SUBMIT, DEFINE_SUBMIT)
+DEFINE_SUBMIT(resident_cg, resident_cg)
 
-sinter_status run_callback(sinter_context *ctx, const void *argument) {
+static sinter_status call_back(sinter_context *ctx, const void *argument) {
     const callback_plan *plan = argument;
     const uint64_t errors_before = error_count();
     int code;
@@ -42,12 +43,16 @@ sinter_status run_callback(sinter_context *ctx, const void *argument) {
     return FAIL(SINTER_CALLBACK_ERROR, "%s returned %d, after %s", plan->role, code, cause);
 }
 
+static sinter_status run_callback(sinter_context *ctx, const void *plan) {
+    return ctx->operations->call_out(ctx, call_back, plan);
+}
+
 sinter_status submit_callback(sinter_context *ctx, const callback_plan *plan) {
     return submit(ctx, run_callback, plan, sizeof *plan);
 }
 
 bool graph_calls_out(const sinter_graph *graph) {
-    for (const graph_node *node = graph->first; node; node = node->recorded_next)
+    for (const graph_node *node = graph->nodes.first; node; node = node->recorded_next)
         if (node->run == run_callback || node->run == run_multiply_matrices)
             return true;
     return false;

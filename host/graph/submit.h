@@ -3,13 +3,14 @@
 #ifndef HOST_GRAPH_SUBMIT_H
 #define HOST_GRAPH_SUBMIT_H
 
-#include "host/core/context.h"
+#include "host/backend/operations.h"
 
 #include <sinter/solver.h>
 
 #define DECLARE_SUBMIT(name, type) \
     sinter_status submit_##name(sinter_context *ctx, const type *plan);
-EACH_OPERATION(DECLARE_SUBMIT)
+EACH_OPERATION(DECLARE_SUBMIT, DECLARE_SUBMIT)
+DECLARE_SUBMIT(resident_cg, resident_cg)
 
 /* The caller's own code: `work`, or else `apply` on the two vectors. */
 typedef struct callback_plan {
@@ -21,9 +22,6 @@ typedef struct callback_plan {
 } callback_plan;
 
 sinter_status submit_callback(sinter_context *ctx, const callback_plan *plan);
-/* A callback's node runs this. */
-sinter_status run_callback(sinter_context *ctx, const void *argument);
-
 /* Whether any node calls code that is not Sinter's: a callback, or BLAS. */
 bool graph_calls_out(const sinter_graph *graph);
 

@@ -1,6 +1,6 @@
 #include "host/io/assemble.h"
 
-#include "host/io/indices.h"
+#include "host/common/indices.h"
 #include "host/io/row_sort.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* The public readers. */
+#include "host/common/indices.h"
 #include "host/core/sized.h"
 #include "host/io/assemble.h"
 #include "host/io/demand.h"
-#include "host/io/indices.h"
 
 #include <sinter/matrix_market.h>
 

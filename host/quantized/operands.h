@@ -2,6 +2,7 @@
 #ifndef HOST_QUANTIZED_OPERANDS_H
 #define HOST_QUANTIZED_OPERANDS_H
 
+#include "device/quantized/formulas/plan.h"
 #include "host/core/view.h"
 
 /* A set of element types has a bit for each. */

@@ -1,8 +1,8 @@
 /* The fused product: checks a call, prepares what its kernel lacks, and submits it. The kernels add
    in 32 bits, so a product whose sums may not fit is cut along K into parts whose sums do. */
 #include "host/core/overlap.h"
-#include "host/core/workspace.h"
 #include "host/graph/submit.h"
+#include "host/graph/workspace.h"
 #include "host/quantized/stage_call.h"
 #include "host/quantized/weights.h"
 #include "reductions/counts.h"
@@ -132,7 +132,7 @@ static sinter_status prepare(sinter_context *ctx, product_call *call, bool has_p
         TRY(lines_move(ctx, b, ready->areas[COPY_OF_B]));
         lines_as_matrix(ctx, b, false, &job->b);
     }
-    job->b_is_in_panels = weights && ctx->backend->pack_panels;
+    job->b_is_in_panels = weights && ctx->operations->pack_panels;
     if (weights)
         job->b = weights->matrix;
     return weights ? weights_keep_if_recorded(ctx, weights) : SINTER_OK;
@@ -199,7 +199,7 @@ static sinter_status submit_in_parts(sinter_context *ctx, product_call *call,
         stage->wide = k == 0                             ? WIDE_FIRST_PART
                       : k + PART_DEPTH < call->job.depth ? WIDE_MIDDLE_PART
                                                          : WIDE_LAST_PART;
-        TRY(submit_run_stage(ctx, stage));
+        TRY(submit_stage(ctx, stage));
     }
     return SINTER_OK;
 }
@@ -212,7 +212,7 @@ static sinter_status multiply(sinter_context *ctx, const sinter_qgemm_options *o
     stage_job *stage = &call->job.stage;
     if (call->job.depth == 0 || !ctx->backend->runs) {
         stage_end(&call->stage);
-        return call->job.depth > 0 ? submit_qgemm(ctx, &call->job) : submit_run_stage(ctx, stage);
+        return call->job.depth > 0 ? submit_qgemm(ctx, &call->job) : submit_stage(ctx, stage);
     }
     const int64_t room = stage->rule.wraps ? UINT32_MAX : INT32_MAX - largest_sum(call);
     prepared ready;

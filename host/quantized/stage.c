@@ -1,5 +1,5 @@
 /* The calls on a raw product that is in memory, and the multiplier for a real scale. */
-#include "device/qgemm/stages.h"
+#include "device/quantized/formulas/stages.h"
 #include "host/core/overlap.h"
 #include "host/graph/submit.h"
 #include "host/quantized/lines.h"
@@ -17,7 +17,7 @@ static sinter_status run_on(sinter_context *ctx, stage_call *call, const sinter_
         return SINTER_OK;
     stage_take_acc(call, &sums);
     stage_end(call);
-    return submit_run_stage(ctx, call->job);
+    return submit_stage(ctx, call->job);
 }
 
 static sinter_status output_stage(sinter_context *ctx, const sinter_qgemm_options *options,

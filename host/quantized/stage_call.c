@@ -1,6 +1,6 @@
 #include "host/quantized/stage_call.h"
 
-#include "device/qgemm/stages.h"
+#include "device/quantized/formulas/stages.h"
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
 

@@ -1,5 +1,6 @@
 #include "host/quantized/weights.h"
 
+#include "host/backend/operations.h"
 #include "host/core/buffers.h"
 #include "host/graph/graph.h"
 #include "reductions/counts.h"
@@ -56,11 +57,11 @@ static sinter_status pack_panels(sinter_context *ctx, sinter_tensor lines, byte_
     *matrix = (byte_matrix){job.panels, job.batches > 1 ? panels * job.panel_bytes : 0,
                             job.panel_bytes, 0, lines.dtype == SINTER_I8};
     if (lines_as_matrix(ctx, &lines, false, &job.b))
-        return ctx->backend->pack_panels(ctx, &job);
+        return ctx->operations->pack_panels(ctx, &job);
     job.b.data = NULL;
     sinter_status status = pack_lines(ctx, &lines, &job.b);
     if (status == SINTER_OK)
-        status = ctx->backend->pack_panels(ctx, &job);
+        status = ctx->operations->pack_panels(ctx, &job);
     (void)buffer_free(ctx, (void *)job.b.data);
     return status;
 }
@@ -69,8 +70,8 @@ static sinter_status fill(sinter_context *ctx, const view *b, sinter_qgemm_weigh
     sinter_tensor lines = lines_of_b(b->tensor);
     if (b->count == 0 || !ctx->backend->runs)
         return SINTER_OK;
-    TRY(ctx->backend->pack_panels ? pack_panels(ctx, lines, &weights->matrix)
-                                  : pack_lines(ctx, &lines, &weights->matrix));
+    TRY(ctx->operations->pack_panels ? pack_panels(ctx, lines, &weights->matrix)
+                                     : pack_lines(ctx, &lines, &weights->matrix));
     const int64_t columns = extents_product(lines.shape, lines.rank - 1);
     const int64_t depth = lines.shape[lines.rank - 1];
     const int64_t parts = depth > SAFE_DEPTH ? divide_up(depth, PART_DEPTH) : 0;
@@ -88,7 +89,7 @@ static sinter_status fill(sinter_context *ctx, const view *b, sinter_qgemm_weigh
 void weights_part(const sinter_context *ctx, const sinter_qgemm_weights *weights, int64_t k,
                   byte_matrix *matrix, sinter_tensor *col_sums) {
     *matrix = weights->matrix;
-    matrix->data += ctx->backend->pack_panels ? k * PANEL_COLUMNS : k;
+    matrix->data += ctx->operations->pack_panels ? k * PANEL_COLUMNS : k;
     *col_sums = weights->col_sums;
     col_sums->data = (int32_t *)col_sums->data +
                      (1 + k / PART_DEPTH) * extents_product(col_sums->shape, col_sums->rank);

@@ -129,17 +129,3 @@ sinter_status ranks_agree_after_callback(sinter_context *ctx, sinter_status stat
         group->abandoned_depth = 0;
     return status;
 }
-
-sinter_status reserve_shares(sinter_context *ctx, size_t bytes) {
-    rank_group *group = ctx->ranks;
-    if (bytes <= group->shares_bytes || !ctx->backend->runs)
-        return SINTER_OK;
-    void *grown;
-    TRY(ctx->backend->allocate_host(ctx, bytes, &grown));
-    if (group->shares)
-        ctx->backend->release_host(ctx, group->shares);
-    context_count_scratch(ctx, bytes - group->shares_bytes);
-    group->shares = grown;
-    group->shares_bytes = bytes;
-    return SINTER_OK;
-}

@@ -5,6 +5,7 @@
 #ifndef HOST_RANKS_GROUP_H
 #define HOST_RANKS_GROUP_H
 
+#include "device/reducers/formulas/partial.h"
 #include "host/core/context.h"
 
 #include <sinter/ranks.h>
@@ -105,11 +106,5 @@ sinter_status ranks_agree_after_callback(sinter_context *ctx, sinter_status stat
 
 /* Turns what one of the group's callbacks returned into a status. */
 sinter_status hook_status(int code, const char *name);
-
-/* Grows group->shares. */
-sinter_status reserve_shares(sinter_context *ctx, size_t bytes);
-
-/* context.c. Before the back end closes. */
-void ranks_close(sinter_context *ctx);
 
 #endif

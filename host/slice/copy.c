@@ -2,8 +2,8 @@
 #include "host/slice/copy.h"
 
 #include "host/core/overlap.h"
-#include "host/core/workspace.h"
 #include "host/graph/submit.h"
+#include "host/graph/workspace.h"
 
 #include <sinter/slice.h>
 

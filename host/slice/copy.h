@@ -2,6 +2,7 @@
 #ifndef HOST_SLICE_COPY_H
 #define HOST_SLICE_COPY_H
 
+#include "device/slice/formulas/plan.h"
 #include "host/core/view.h"
 
 /* sinter_copy, with the names that its messages use. */

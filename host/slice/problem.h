@@ -2,7 +2,7 @@
 #ifndef HOST_SLICE_PROBLEM_H
 #define HOST_SLICE_PROBLEM_H
 
-#include "device/slice/plan.h"
+#include "device/slice/formulas/plan.h"
 #include "reductions/counts.h"
 
 #include <sinter/tensor.h>

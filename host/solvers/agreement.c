@@ -1,7 +1,7 @@
 #include "host/solvers/agreement.h"
 
-#include "host/ranks/halo.h"
 #include "host/solvers/method.h"
+#include "host/sparse/halo.h"
 
 typedef struct setting {
     const char *name;

@@ -1,5 +1,5 @@
-/* One method with one preconditioner, ready to run: the two loops of reductions/krylov/control.h as
-   a program. */
+/* One method with one preconditioner, ready to run: the two loops of
+   device/solvers/formulas/control.h as a program. */
 #ifndef HOST_SOLVERS_ATTEMPT_H
 #define HOST_SOLVERS_ATTEMPT_H
 

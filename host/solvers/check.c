@@ -2,6 +2,8 @@
 
 #include "host/solvers/steps.h"
 
+#include "device/solvers/formulas/check.def"
+
 #define FACTOR(factor) sinter_real_at(&(factor).halves[0]), sinter_real_at(&(factor).halves[1])
 
 /* q holds the residual, and the correction each row's terms. */

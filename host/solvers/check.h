@@ -1,10 +1,10 @@
-/* The steps of a check. Their decisions are in reductions/krylov/check.h. `control` is in the
+/* The steps of a check. Their decisions are in device/solvers/formulas/check.h. `control` is in the
    executor's state. */
 #ifndef HOST_SOLVERS_CHECK_H
 #define HOST_SOLVERS_CHECK_H
 
+#include "device/solvers/formulas/control.h"
 #include "host/solvers/system.h"
-#include "reductions/krylov/control.h"
 
 /* Measures b and sets x to 0. Unless the rules have a guess, that is also the first check. */
 sinter_status check_b(const linear_system *system, krylov_control *control, const sinter_tensor *b);

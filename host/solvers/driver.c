@@ -1,8 +1,8 @@
 #include "host/solvers/driver.h"
 
+#include "device/solvers/formulas/check.h"
 #include "host/ranks/group.h"
 #include "host/solvers/report.h"
-#include "reductions/krylov/check.h"
 
 /* A probe can add one try of the first choice, and change the ladder once. */
 _Static_assert(MAX_RUNGS + 2 <= SINTER_MAX_ATTEMPTS, "the report has room for every attempt");

@@ -6,9 +6,9 @@
 #define HOST_SOLVERS_EXECUTOR_H
 
 #include "host/graph/submit.h"
-#include "host/ops/block.h"
-#include "host/ops/csr.h"
-#include "host/ops/fused.h"
+#include "host/reduce/block.h"
+#include "host/reduce/fused.h"
+#include "host/sparse/csr.h"
 
 typedef struct executor executor;
 

@@ -1,6 +1,6 @@
 #include "host/solvers/history.h"
 
-#include "host/ops/transfer.h"
+#include "host/transfer/transfer.h"
 #include "reductions/counts.h"
 
 sinter_status history_place(executor *run, history_buffer *own, bool on_host, solve_call *call) {

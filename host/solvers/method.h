@@ -3,9 +3,9 @@
 #ifndef HOST_SOLVERS_METHOD_H
 #define HOST_SOLVERS_METHOD_H
 
+#include "device/solvers/formulas/control.h"
 #include "host/solvers/operator.h"
 #include "host/solvers/preconditioner.h"
-#include "reductions/krylov/control.h"
 
 /* What a method works with: it solves A x = r, from x = 0. Its own struct begins with this. */
 typedef struct krylov {

@@ -1,5 +1,7 @@
 #include "host/solvers/operator.h"
 
+#include "device/solvers/formulas/scaling.def"
+
 static sinter_status multiply_and_scale(executor *run, const linear_operator *a,
                                         const sinter_tensor *x, const sinter_tensor *y) {
     if (!a->matrix)

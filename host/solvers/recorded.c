@@ -2,8 +2,8 @@
    comes back only at its end. */
 #include "host/core/buffers.h"
 #include "host/graph/graph.h"
-#include "host/ops/transfer.h"
 #include "host/solvers/executor.h"
+#include "host/transfer/transfer.h"
 
 #include <stdlib.h>
 
@@ -52,7 +52,7 @@ static sinter_status call_back(executor *run, const callback_plan *plan, bool is
 
 static sinter_status loop(executor *run, const int *stop, int copies, step_list body) {
     sinter_graph *graph = run->ctx->recording;
-    const bool has_trips = context_is_gpu(run->ctx) && !graph->is_paced;
+    const bool has_trips = context_is_gpu(run->ctx) && !graph->nodes.is_paced;
     TRY(graph_open_loop(graph, &(loop_test){.stop = stop}));
     for (int i = 0; i < (has_trips ? copies : 1); ++i) {
         run->skip = stop;
@@ -65,7 +65,7 @@ static sinter_status loop(executor *run, const int *stop, int copies, step_list 
 static sinter_status prepare(executor *run, program *work) {
     TRY(graph_begin(run->ctx, "solve", true));
     work->graph = run->ctx->recording;
-    work->graph->is_paced |= work->calls_back_each_time;
+    work->graph->nodes.is_paced |= work->calls_back_each_time;
     TRY(work->steps.submit(work->steps.argument));
     return graph_end(run->ctx);
 }

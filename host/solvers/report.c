@@ -1,6 +1,6 @@
 #include "host/solvers/report.h"
 
-#include "reductions/krylov/check.h"
+#include "device/solvers/formulas/check.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef HOST_SOLVERS_REPORT_H
 #define HOST_SOLVERS_REPORT_H
 
+#include "device/solvers/formulas/control.h"
 #include "host/solvers/choice.h"
-#include "reductions/krylov/control.h"
 
 void report_add_attempt(sinter_solve_report *report, const choice *chosen,
                         const krylov_control *control);

@@ -5,10 +5,10 @@
    A step that fails on one rank alone returns SINTER_OK all the same. The rank goes on, so that it
    sends every message that the others wait for, and its next gather ends the solve on all. */
 #include "host/graph/graph.h"
-#include "host/ranks/halo.h"
-#include "host/ranks/reductions.h"
+#include "host/reduce/global.h"
 #include "host/solvers/steps.h"
-#include "reductions/cpu/team.h"
+#include "host/sparse/halo.h"
+#include "reductions/threads/team.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,6 +3,8 @@
 #include "host/ranks/group.h"
 #include "host/solvers/steps.h"
 
+#include "device/solvers/formulas/scaling.def"
+
 #include <float.h>
 #include <inttypes.h>
 

@@ -3,8 +3,8 @@
 #ifndef HOST_SOLVERS_SYSTEM_H
 #define HOST_SOLVERS_SYSTEM_H
 
-#include "host/ops/csr_survey.h"
 #include "host/solvers/pool.h"
+#include "host/sparse/survey.h"
 
 typedef struct linear_system {
     executor *run;

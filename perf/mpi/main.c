@@ -12,10 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifndef SINTER_COMMIT
-#define SINTER_COMMIT "unknown"
-#endif
-
 enum { ITERATIONS = 60, LEAST_SIDE = 32, BAD_USAGE = 2 };
 enum { CG, PIPELINED_CG, PEER, CONTENDERS };
 

@@ -1,14 +1,14 @@
-/* The descriptors of the built-in functors, as functor_NAME. */
+/* Declares the descriptors of the built-in functors, as functor_NAME. A list that is included
+   after this file is declared in the same way. */
 #ifndef SINTER_REDUCTIONS_BUILTIN_BUILTIN_H
 #define SINTER_REDUCTIONS_BUILTIN_BUILTIN_H
 
-#include "reductions/plan.h"
+#include "reductions/builtin/list.h"
 
-#define BUILTIN_FUNCTOR(name, ...) extern const sinter_functor functor_##name;
-#include "reductions/builtin/all.def"
-#undef BUILTIN_FUNCTOR
+#define FUNCTOR_ROW(name, takes_strides, ...) extern const sinter_functor functor_##name;
 
-/* All of them, ended by NULL. */
-extern const sinter_functor *const builtin_functors[];
+#include "reductions/builtin/internal.def"
+#include "reductions/builtin/overwriting.def"
+#include "reductions/builtin/public.h"
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SINTER_REDUCTIONS_CPU_ENGINE_H
 #define SINTER_REDUCTIONS_CPU_ENGINE_H
 
-#include "reductions/cpu/team.h"
+#include "reductions/threads/team.h"
 
 /* Room for an element of any type. */
 typedef union element_value {

@@ -1,11 +1,12 @@
 /* What only the library's own callers can ask of a reducer's plan. */
-#include "host/ops/reducer.h"
+#include "host/backend/operations.h"
+#include "host/reducers/reducer.h"
 #include "tests/support/placed.h"
 
 /* A plan is plain data, so a copy runs after the call's arguments are gone. */
 static sinter_status run_copy(sinter_context *ctx, reducer_plan plan, const int *skip) {
     plan.job.skip = skip;
-    RETURN_CALL(ctx, ctx->backend->run_reducer(ctx, &plan));
+    RETURN_CALL(ctx, ctx->operations->reducer(ctx, &plan));
 }
 
 static sinter_status plan_max_loc(sinter_context *ctx, void *element, void *value, void *index,

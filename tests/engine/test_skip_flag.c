@@ -1,7 +1,7 @@
 /* The flag that makes a launch do nothing. It has no public call, so this program links the
    library's objects. */
-#include "host/ops/block.h"
-#include "host/ops/fused.h"
+#include "host/reduce/block.h"
+#include "host/reduce/fused.h"
 #include "reductions/builtin/builtin.h"
 #include "tests/support/placed.h"
 

@@ -1,6 +1,6 @@
 /* Matrix Market files: a refusal names a line, a matrix is well-formed and holds the file's
    numbers, and the readers agree. The input is the file. */
-#include "host/io/indices.h"
+#include "host/common/indices.h"
 #include "tests/fuzz/invariants.h"
 #include "tests/fuzz/plain_mtx.h"
 

@@ -14,7 +14,7 @@ function(add_mpi_test name label)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS library/*.c)
-add_executable(test_mpi ${sources} ../ranks/partition.c ../reducers/inputs.c ../reductions/trial.c)
+add_executable(test_mpi ${sources} ../ranks/partition.c ../reducers/inputs.c ../reduce/trial.c)
 target_link_libraries(test_mpi PRIVATE sinter_mpi sinter_test_support)
 
 file(GLOB sources CONFIGURE_DEPENDS mocked/*.c)

@@ -8,7 +8,7 @@ source "$(dirname "$0")/user.sh"
 source "$source/tests/package/compile_commands.sh"
 unset CUDAARCHS
 export CUDACXX=$5
-small=device/common/control.cu
+small=device/graph/loop.cu
 
 mkdir bin
 PATH=$work/bin:$(dirname "$5"):$PATH

@@ -21,11 +21,11 @@ exact="add.rn.f32 div.rn.f32 mul.rn.f32 sqrt.rn.f32"
 
 echo "kernels"
 expect div.approx.ftz ptx_like arithmetic.cu
-expect "$exact" ptx_like device/common/control.cu
-NVCC_APPEND_FLAGS=--use_fast_math expect "$exact" ptx_like device/common/control.cu
+expect "$exact" ptx_like device/graph/loop.cu
+NVCC_APPEND_FLAGS=--use_fast_math expect "$exact" ptx_like device/graph/loop.cu
 
 echo "host code, and the link, which could make a whole process flush subnormals"
-{ command_in out device/common/control.cu && command_in out host/core/context.c; } >commands
+{ command_in out device/graph/loop.cu && command_in out host/core/context.c; } >commands
 if grep -E -- '-Ofast|-ffast-math|-funsafe-math' commands out/sinter/CMakeFiles/sinter.dir/link.txt; then
     fail "fast math has reached Sinter"
 fi

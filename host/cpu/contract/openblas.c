@@ -7,7 +7,7 @@
 
 #include "host/cpu/contract/contract.h"
 #include "reductions/counts.h"
-#include "reductions/cpu/forks.h"
+#include "reductions/threads/forks.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #ifndef HOST_CPU_CONTRACT_OPENBLAS_H
 #define HOST_CPU_CONTRACT_OPENBLAS_H
 
-#include "device/contract/job.h"
+#include "device/contract/formulas/plan.h"
 
 /* The Fortran interface, which passes scalars alike in every type. */
 typedef void (*gemm)(const char *on_a, const char *on_b, const int *m, const int *n, const int *k,

@@ -1,9 +1,9 @@
-/* The two steps of device/contract/overflow.h. */
-#include "device/contract/overflow.h"
+/* The two steps of device/contract/formulas/overflow.h. */
+#include "device/contract/formulas/overflow.h"
 
+#include "device/common/formulas/formats.h"
 #include "host/cpu/contract/contract.h"
 #include "reductions/counts.h"
-#include "reductions/reducers/formats.h"
 
 enum { RUN = 1024 }; /* sums that are cleared at once if all are finite */
 

@@ -3,9 +3,9 @@
 #ifndef HOST_CPU_CONTRACT_SIMD_H
 #define HOST_CPU_CONTRACT_SIMD_H
 
-#include "device/contract/job.h"
+#include "device/contract/formulas/plan.h"
 #include "host/cpu/contract/limits.h"
-#include "reductions/cpu/team.h"
+#include "reductions/threads/team.h"
 
 enum { AXPY_STEPS = 4 };
 

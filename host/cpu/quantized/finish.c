@@ -34,14 +34,14 @@ bool stretch_load(stretch *terms, const stage_job *job, int64_t batch, int64_t f
     return true;
 }
 
-REDUCER_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
+FOLDING_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
                                 uint32_t a_scale, uint32_t *restrict words) {
     for (int64_t n = 0, count = terms->count; n < count; ++n)
         words[n] = stage_result(stage, &rule, words[n], terms->of[TERM_FACTOR][n],
                                 terms->of[TERM_SECOND][n], a_scale);
 }
 
-REDUCER_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
+FOLDING_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
     uint32_t carries = 0;
     for (int64_t n = 0, end = terms->may_overflow ? terms->count : 0; n < end; ++n)
         carries |= bias_carry(words[n], terms->biases[n]);
@@ -56,7 +56,7 @@ static void apply_wide_stage(const stage_job *job, const stretch *terms, uint32_
                         terms->of[TERM_FACTOR][n], terms->of[TERM_SECOND][n], a_scale);
 }
 
-REDUCER_INLINE void store_words_as(int width, char *restrict to, int64_t step,
+FOLDING_INLINE void store_words_as(int width, char *restrict to, int64_t step,
                                    const uint32_t *restrict words, int64_t count) {
     if (step == width)
         for (int64_t n = 0; n < count; ++n)
@@ -66,7 +66,7 @@ REDUCER_INLINE void store_words_as(int width, char *restrict to, int64_t step,
             store_bits(width, to + n * step, words[n]);
 }
 
-REDUCER_INLINE void finish_row(const stage_job *job, const stretch *terms, const row_offsets *at,
+FOLDING_INLINE void finish_row(const stage_job *job, const stretch *terms, const row_offsets *at,
                                const uint32_t *sums) {
     const row_terms row = row_fold(job, row_load(job, at));
     const int64_t count = terms->count;

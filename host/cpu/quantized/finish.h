@@ -2,7 +2,7 @@
 #ifndef HOST_CPU_QUANTIZED_FINISH_H
 #define HOST_CPU_QUANTIZED_FINISH_H
 
-#include "device/qgemm/wide.h"
+#include "device/quantized/formulas/wide.h"
 #include "host/cpu/quantized/quantized.h"
 
 enum { STRETCH_COLUMNS = 256 }; /* its terms and a row of sums take a fifth of an L1 cache */

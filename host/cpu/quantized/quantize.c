@@ -1,6 +1,6 @@
 /* Floats to integers and back. A task is a stretch of a row, or the whole of one whose range is
    needed. */
-#include "device/qgemm/quantization.h"
+#include "device/quantized/formulas/quantization.h"
 #include "host/cpu/quantized/quantized.h"
 #include "reductions/counts.h"
 
@@ -10,7 +10,7 @@ static int64_t stretches_of(const quantize_job *job) {
     return job->mode == TO_INTEGERS_BY_ROW_RANGE ? 1 : divide_up(job->columns, STRETCH);
 }
 
-REDUCER_INLINE uint32_t word_in(const operand *from, int64_t row, int64_t column) {
+FOLDING_INLINE uint32_t word_in(const operand *from, int64_t row, int64_t column) {
     return (uint32_t)load_bits(from->width, from->data + row + column * from->step, 0);
 }
 

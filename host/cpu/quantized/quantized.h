@@ -2,16 +2,14 @@
 #ifndef HOST_CPU_QUANTIZED_QUANTIZED_H
 #define HOST_CPU_QUANTIZED_QUANTIZED_H
 
-#include "device/qgemm/job.h"
-#include "reductions/cpu/team.h"
+#include "device/quantized/formulas/plan.h"
+#include "reductions/threads/team.h"
 
-void cpu_qgemm(const cpu_team *team, const qgemm_job *job);
-void cpu_pack_panels(const cpu_team *team, const panel_job *job);
-void cpu_stage(const cpu_team *team, const stage_job *job);
+QUANTIZED_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
+
+DECLARE_CPU_OPERATION(pack_panels, panel_job)
 /* cpu_stage, for a job that is wide. */
-void cpu_wide_stage(const cpu_team *team, const stage_job *job);
-void cpu_sum_rows(const cpu_team *team, const sums_job *job);
-void cpu_quantize(const cpu_team *team, const quantize_job *job);
+DECLARE_CPU_OPERATION(wide_stage, stage_job)
 
 /* AVX-512 is of use here only with VNNI. */
 sinter_simd integer_simd_of(const cpu_team *team);

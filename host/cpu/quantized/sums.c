@@ -1,6 +1,6 @@
 /* Sums of rows of bytes. A task is a stretch of neighbouring rows, so that if those are not
    contiguous themselves, the inner loop can run across them. */
-#include "device/qgemm/numbers.h"
+#include "device/quantized/formulas/numbers.h"
 #include "host/cpu/quantized/quantized.h"
 #include "reductions/counts.h"
 

@@ -1,5 +1,5 @@
 /* The stage in 64 bits. It follows products so long that its own time counts for little. */
-#include "device/qgemm/wide.h"
+#include "device/quantized/formulas/wide.h"
 #include "host/cpu/quantized/quantized.h"
 
 static void wide_share(const void *argument, int64_t share, int64_t shares) {

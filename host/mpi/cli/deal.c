@@ -2,7 +2,7 @@
    where it is used. Rank 0's rows come first, so it keeps the start of its arrays. */
 #include "host/cli/complain.h"
 #include "host/cli/ranks.h"
-#include "host/io/indices.h"
+#include "host/common/indices.h"
 #include "host/mpi/cli/transport.h"
 
 #include <mpi.h>

@@ -3,8 +3,10 @@
      s = r - alpha v; t = A M s;  omega = <t,s> / N(t)
      x += alpha M p + omega M s;  r = s - omega t;  p -= omega v;  rho = <shadow, r>
    s lives in r, and t in q. */
-#include "reductions/krylov/bicgstab.h"
+#include "device/solvers/formulas/bicgstab.h"
 #include "host/solvers/method.h"
+
+#include "device/solvers/formulas/bicgstab.def"
 
 STATE_FITS_A_STORE(bicgstab_state);
 

@@ -3,8 +3,10 @@
      product     q = A p;       <p,q>
      residual    r -= (rz / <p,q>) q;  N(r), <r, M r>, and the decision whether to go on
    Any other M comes first instead, and borrows q. */
-#include "reductions/krylov/cg.h"
+#include "device/solvers/formulas/cg.h"
 #include "host/solvers/method.h"
+
+#include "device/solvers/formulas/cg.def"
 
 STATE_FITS_A_STORE(cg_state);
 
@@ -53,7 +55,7 @@ static sinter_status iterate(const krylov *cg) {
 
 static sinter_status iterate_at_once(const krylov *cg, bool *submitted) {
     sinter_context *ctx = cg->run->ctx;
-    if (!operator_is_bare_matrix(&cg->a) || defers_rz(cg) || !ctx->backend->can_keep_cg_resident)
+    if (!operator_is_bare_matrix(&cg->a) || defers_rz(cg) || !ctx->operations->can_keep_cg_resident)
         return SINTER_OK;
     const resident_cg plan = {
         .order = order_choose(cg->x->shape[0], (int64_t)sinter_dtype_size(cg->x->dtype), 1, true),
@@ -65,8 +67,8 @@ static sinter_status iterate_at_once(const krylov *cg, bool *submitted) {
         .weights = cg->weighs ? cg->weights->data : NULL,
         .state = cg->state,
         .partials = ctx->partials};
-    *submitted = ctx->backend->can_keep_cg_resident(ctx, &plan);
-    return *submitted ? submit_run_resident_cg(ctx, &plan) : SINTER_OK;
+    *submitted = ctx->operations->can_keep_cg_resident(ctx, &plan);
+    return *submitted ? submit_resident_cg(ctx, &plan) : SINTER_OK;
 }
 
 static sinter_status settle(const krylov *cg) {

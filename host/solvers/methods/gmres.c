@@ -4,8 +4,10 @@
      twice: q loses its projection on the basis
      r = q;  N(r), the next rotation, and the decision whether to go on
    Saad's flexible form also keeps each z, so M need not be the same map twice. */
-#include "reductions/krylov/gmres.h"
+#include "device/solvers/formulas/gmres.h"
 #include "host/solvers/method.h"
+
+#include "device/solvers/formulas/gmres.def"
 
 STATE_FITS_A_STORE(gmres_state);
 

@@ -3,8 +3,10 @@
      q -= alpha v + beta old_v;  z = M q;  beta^2 = <q,z>, and the next reflection
      d = a sum of u, d and old_d;  x += length d;  r = shrink r + pull q;  v = q / beta;  u = z /
    beta Callbacks write only q and z. */
-#include "reductions/krylov/minres.h"
+#include "device/solvers/formulas/minres.h"
 #include "host/solvers/method.h"
+
+#include "device/solvers/formulas/minres.def"
 
 STATE_FITS_A_STORE(minres_state);
 

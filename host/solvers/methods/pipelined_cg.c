@@ -4,8 +4,10 @@
      z = n + beta z;  q = m + beta q;  s = w + beta s;  p = u + beta p
      x += alpha p;  r -= alpha s;  u -= alpha q;  w -= alpha z;  N(r), <r,u>, <w,u>, <p,s>
    n lives in the solver's q. Callbacks write only m and n. */
-#include "reductions/krylov/pipelined_cg.h"
+#include "device/solvers/formulas/pipelined_cg.h"
 #include "host/solvers/method.h"
+
+#include "device/solvers/formulas/pipelined_cg.def"
 
 STATE_FITS_A_STORE(pipelined_state);
 

@@ -3,6 +3,8 @@
 #include "host/solvers/preconditioner.h"
 #include "host/solvers/steps.h"
 
+#include "device/solvers/formulas/scaling.def"
+
 typedef struct jacobi {
     preconditioner base;
     sinter_tensor factors;

@@ -1,6 +1,6 @@
 /* Built-in and users' functors, against the oracle on the whole vectors. */
 #include "tests/mpi/library/launch.h"
-#include "tests/reductions/trial.h"
+#include "tests/reduce/trial.h"
 #include "tests/reference/twins.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 /* How often each call talks, and what goes on meanwhile. traffic.h has the letters. */
 #include "tests/mpi/library/system.h"
 #include "tests/mpi/library/traffic.h"
-#include "tests/reductions/trial.h"
+#include "tests/reduce/trial.h"
 #include "tests/reference/reducers.h"
 #include "tests/reference/twins.h"
 

@@ -1,0 +1,10 @@
+# Compiles through ccache if it is wanted and installed.
+option(SINTER_CCACHE "Compile through ccache, if it is installed" OFF)
+if(SINTER_CCACHE)
+  find_program(CCACHE_PROGRAM ccache)
+endif()
+if(SINTER_CCACHE AND CCACHE_PROGRAM)
+  foreach(language C CXX CUDA)
+    set(CMAKE_${language}_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  endforeach()
+endif()

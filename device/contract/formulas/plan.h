@@ -1,0 +1,226 @@
+/* A contraction as plain data. Its indices fall into four groups, each of which is counted as one
+   index, so that it is a batch of matrix products whose rows and columns lie anywhere. */
+#ifndef SINTER_DEVICE_CONTRACT_FORMULAS_PLAN_H
+#define SINTER_DEVICE_CONTRACT_FORMULAS_PLAN_H
+
+#include "device/common/formulas/divisor.h"
+#include "reductions/scalar.h"
+
+#include <string.h>
+
+enum { TENSOR_A, TENSOR_B, TENSOR_C, TENSORS };
+enum { GROUP_M, GROUP_N, GROUP_K, GROUP_BATCH, GROUPS };
+
+/* At most 2^62 products make at most 62 axes. Four may be split, and an empty group has one. */
+enum { JOB_AXES = 68 };
+
+/* In the order of sinter_dtype. */
+typedef enum job_type {
+    JOB_F16,
+    JOB_BF16,
+    JOB_F32,
+    JOB_F64,
+    JOB_C64,
+    JOB_C128,
+    JOB_TYPES
+} job_type;
+
+#ifdef __CUDACC__
+#define JOB_CONSTANT __host__ __device__ constexpr
+#else
+#define JOB_CONSTANT static inline SINTER_UNUSED
+#endif
+
+JOB_CONSTANT int element_bytes_of(job_type type) {
+    return type <= JOB_BF16 ? 2 : type == JOB_F32 ? 4 : type == JOB_C128 ? 16 : 8;
+}
+
+JOB_CONSTANT int sum_bytes_of(job_type type) {
+    return type <= JOB_F32 ? 4 : element_bytes_of(type);
+}
+
+/* A count of any size, with its divisor for indices below 2^31. */
+typedef struct job_count {
+    int64_t value;
+    uint32_t magic, shift;
+} job_count;
+
+static inline SINTER_UNUSED job_count count_of(int64_t value) {
+    const int64_t limit = INT64_C(1) << 31;
+    const divisor by = divisor_of(value < 1 ? 1 : value < limit ? value : limit);
+    const job_count count = {value, by.magic, by.shift};
+    return count;
+}
+
+/* Divides *index by the count, and returns the rest. */
+SINTER_INLINE int64_t take_digit(int64_t *index, job_count count) {
+    const divisor by = {0, count.magic, count.shift};
+    const int64_t whole = *index;
+    *index = whole >> 31 ? (int64_t)((uint64_t)whole / (uint64_t)count.value)
+                         : (int64_t)quotient((uint32_t)whole, by);
+    return whole - *index * count.value;
+}
+
+typedef struct job_axis {
+    job_count extent;
+    int64_t strides[TENSORS]; /* in bytes */
+} job_axis;
+
+/* Some of the job's axes, innermost first. There is always one. */
+typedef struct job_group {
+    int64_t count;
+    int first, rank;
+} job_group;
+
+enum { SKINNY_THREADS = 256, SKINNY_COLUMNS = 4 };
+typedef enum skinny_vectors {
+    SKINNY_SCALARS,
+    SKINNY_ALONG_M,
+    SKINNY_ALONG_K,
+    SKINNY_KINDS
+} skinny_vectors;
+
+/* The elements in a vector of the skinny kernel. */
+JOB_CONSTANT int skinny_width(job_type type, skinny_vectors along) {
+    return along == SKINNY_SCALARS
+               ? 1
+               : 16 / (along == SKINNY_ALONG_M ? sum_bytes_of(type) : element_bytes_of(type));
+}
+
+/* The outer kernel is the skinny one for a very short sum, along one axis. */
+enum { OUTER_DEPTH = 4 };
+JOB_CONSTANT int outer_columns_of(job_type type) {
+    return 32 / sum_bytes_of(type);
+}
+
+enum { TILED_THREADS = 128 };
+typedef enum tile_kind { TALL_TILE, SQUARE_TILE, SMALL_TILE, TILE_KINDS } tile_kind;
+
+/* The large tiles have 32 KiB of sums, which is 64 registers for each thread. */
+JOB_CONSTANT int tile_columns_of(job_type type, tile_kind kind) {
+    return kind == SQUARE_TILE && type != JOB_C128 ? 64 : 32;
+}
+
+JOB_CONSTANT int tile_rows_of(job_type type, tile_kind kind) {
+    return kind == SMALL_TILE ? (sum_bytes_of(type) == 4 ? 64 : 32)
+                              : (32 << 10) / sum_bytes_of(type) / tile_columns_of(type, kind);
+}
+
+/* The steps of k that are loaded at a time. */
+JOB_CONSTANT int tile_depth_of(job_type type) {
+    return type <= JOB_BF16 ? 32 : type == JOB_C128 ? 8 : 16;
+}
+
+/* The last two are the steps of overflow.h. */
+typedef enum job_role { ROLE_MULTIPLY, ROLE_SHRINK_SUMS, ROLE_ADD_EXCESS } job_role;
+
+typedef struct contract_job {
+    job_role role;
+    job_type type;
+    bool is_skinny; /* then the batch's axes are among those of M */
+    bool conjugates[2];
+    bool runs_along_k[2];    /* the input's nearest elements do, so neighbouring threads should */
+    bool is_vector[TENSORS]; /* a GPU may move whole aligned vectors of it */
+    char *data[TENSORS];
+    job_group groups[GROUPS];
+
+    /* The sum is cut into `splits` parts of `split_length` steps. If there are several, they go to
+       partials[split][batch][n][m], and a second pass adds them in order. */
+    int64_t splits, split_length;
+    void *partials;
+    job_count row_tiles, column_tiles;
+    int64_t tasks; /* a GPU's blocks, or the CPU's pieces of work */
+
+    union {
+        struct {
+            skinny_vectors vectors;
+            bool is_outer;
+            int k_lane_bits; /* 2^this threads share a sum */
+        } skinny;
+        struct {
+            tile_kind kind;
+            /* In a tile's index n rows + m, the bits along which c is contiguous. */
+            int c_first_bit, c_bits;
+        } tiled;
+        struct {
+            int rows, columns, depth;
+        } cpu;
+        struct {
+            int *any_marked;
+            uint8_t *marks[2]; /* one for each of an input's early sums, or NULL if it has none */
+            double weights[2]; /* what a marked sum has been divided by */
+        } overflow;
+    };
+    scalar_program alpha, beta;
+    job_axis axes[JOB_AXES];
+} contract_job;
+
+typedef struct job_offsets {
+    int64_t of[TENSORS];
+} job_offsets;
+
+SINTER_INLINE void job_advance(job_offsets *at, const job_axis *axis, int64_t position) {
+    SINTER_UNROLL
+    for (int t = 0; t < TENSORS; ++t)
+        at->of[t] += position * axis->strides[t];
+}
+
+/* The index is below the group's count. The second loop is the first in 32 bits, which takes a GPU
+ * half as long. */
+SINTER_INLINE job_offsets job_locate(const contract_job *job, int group, int64_t index) {
+    int axis = job->groups[group].first;
+    const int last = axis + job->groups[group].rank - 1;
+    job_offsets at = {{0, 0, 0}};
+    if (axis == last) {
+        job_advance(&at, &job->axes[axis], index);
+        return at;
+    }
+    SINTER_NO_UNROLL
+    for (; index >> 31; ++axis)
+        job_advance(&at, &job->axes[axis], take_digit(&index, job->axes[axis].extent));
+    uint32_t rest = (uint32_t)index;
+    SINTER_NO_UNROLL
+    for (; axis < last; ++axis) {
+        const job_count extent = job->axes[axis].extent;
+        const divisor by = {0, extent.magic, extent.shift};
+        const uint32_t outer = quotient(rest, by);
+        job_advance(&at, &job->axes[axis], rest - outer * (uint32_t)extent.value);
+        rest = outer;
+    }
+    job_advance(&at, &job->axes[last], rest);
+    return at;
+}
+
+/* c = alpha op(a) op(b) + beta c for column-major matrices, as BLAS has it. */
+typedef struct blas_product {
+    job_type type;
+    bool transposes[2], conjugates[2], allows_tf32;
+    char *data[TENSORS];
+    int64_t m, n, k, batch;
+    int64_t leading[TENSORS], batch_strides[TENSORS]; /* in elements */
+    scalar_program alpha, beta;
+    /* On a GPU, BLAS_SCALAR_BYTES for alpha and beta, and then cuBLAS's own. */
+    char *workspace;
+    int64_t workspace_bytes;
+} blas_product;
+
+enum { BLAS_SCALAR_BYTES = 256, CUBLAS_ADVISED_WORKSPACE = 32 << 20 };
+
+/* Writes alpha and beta 16 bytes apart, in the type of the sums. */
+SINTER_INLINE void blas_store_scalars(const blas_product *product, double *place) {
+    for (int s = 0; s < 2; ++s, place += 2) {
+        const sinter_c128 value = scalar_evaluate(s ? &product->beta : &product->alpha, true);
+        const float narrow[2] = {(float)value.re, (float)value.im};
+        if (product->type == JOB_F64 || product->type == JOB_C128)
+            memcpy(place, &value, sizeof value);
+        else
+            memcpy(place, narrow, sizeof narrow);
+    }
+}
+
+/* See host/backend/operations.h. */
+#define CONTRACT_OPERATIONS(PLAIN, HOSTED) \
+    PLAIN(contract, contract_job)          \
+    HOSTED(multiply_matrices, blas_product)
+
+#endif

@@ -1,0 +1,129 @@
+// Floats to integers and back. Up to a block of threads share a stretch of a row, a quad at a time.
+// To find a row's range they take the whole row, and read it a second time from the cache.
+#include "device/common/warp.cuh"
+#include "device/quantized/formulas/quantization.h"
+#include "device/quantized/quads.cuh"
+
+namespace sinter {
+namespace {
+
+constexpr int THREAD_BITS = 8, QUADS_IN_FLIGHT = 4;
+
+struct Split {
+    int lane_bits;
+    int64_t stretch, stretches; // the columns of one, and how many a row has
+};
+
+// One thread's part of a stretch.
+template <int WIDTH> struct Walk {
+    const operand &from;
+    int64_t row_offset, begin, end;
+    int lanes;
+
+    template <class Take> __device__ __forceinline__ void for_each_quad(Take take) const {
+        for (int64_t first = begin; first < end; first += lanes * QUAD * QUADS_IN_FLIGHT) {
+            Quad quads[QUADS_IN_FLIGHT];
+#pragma unroll
+            for (int q = 0; q < QUADS_IN_FLIGHT; ++q) {
+                const int64_t column = first + q * lanes * QUAD;
+                quads[q] = load_quad<WIDTH>(from.data + row_offset + column * from.step, from.step,
+                                            quad_mask(column, end));
+            }
+#pragma unroll
+            for (int q = 0; q < QUADS_IN_FLIGHT; ++q)
+                if (const int64_t column = first + q * lanes * QUAD; column < end)
+                    take(quads[q], column);
+        }
+    }
+};
+
+template <int WIDTH>
+__device__ __forceinline__ quantization find_quantization(const quantize_job &job,
+                                                          const Walk<WIDTH> &walk) {
+    __shared__ float parts[(1 << THREAD_BITS) / WARP];
+    row_range range = {};
+    walk.for_each_quad([&](const Quad &quad, int64_t) {
+#pragma unroll
+        for (int i = 0; i < QUAD; ++i)
+            range = range_with(range, real_of(walk.from.dtype, quad.at[i]));
+    });
+    const auto larger = [](float a, float b) { return fmaxf(a, b); };
+    range.below = across_lanes(range.below, walk.lanes, parts, larger);
+    range.above = across_lanes(range.above, walk.lanes, parts, larger);
+    return quantization_for(&job, range);
+}
+
+template <quantize_mode MODE, int WIDTH>
+__global__ void __launch_bounds__(1 << THREAD_BITS)
+    quantize_kernel(Split split, const __grid_constant__ quantize_job job) {
+    constexpr int FROM = MODE == TO_REALS ? QUANTIZE_INTEGERS : QUANTIZE_REALS;
+    constexpr int TO = MODE == TO_REALS ? QUANTIZE_REALS : QUANTIZE_INTEGERS;
+    const operand &from = job.of[FROM], &to = job.of[TO];
+    const int lanes = 1 << split.lane_bits, lane = threadIdx.x % lanes;
+    const int walkers = blockDim.x >> split.lane_bits;
+    const bool varies = MODE != TO_INTEGERS_BY_ROW_RANGE &&
+                        (job.of[QUANTIZE_SCALES].step || job.of[QUANTIZE_ZERO_POINTS].step);
+    await_previous_kernel();
+    for (int64_t first = (int64_t)blockIdx.x * walkers; first < job.rows * split.stretches;
+         first += (int64_t)gridDim.x * walkers) {
+        const int64_t walker = first + (threadIdx.x >> split.lane_bits);
+        const int64_t row = walker / split.stretches;
+        const int64_t begin = (walker - row * split.stretches) * split.stretch;
+        const row_offsets at = row_locate(&job.layout, min(row, job.rows - 1));
+        const Walk<WIDTH> walk = {from, at.of[FROM], begin + lane * QUAD,
+                                  row < job.rows ? min(begin + split.stretch, job.columns) : 0,
+                                  lanes};
+        quantization by;
+        if constexpr (MODE == TO_INTEGERS_BY_ROW_RANGE) {
+            by = find_quantization(job, walk);
+            if (lane == 0 && row < job.rows)
+                quantization_store(&job, &at, by);
+        } else {
+            by = quantization_at(&job, &at, 0);
+        }
+        walk.for_each_quad([&](Quad quad, int64_t column) {
+            const unsigned mask = quad_mask(column, walk.end);
+#pragma unroll
+            for (int i = 0; i < QUAD; ++i) {
+                if (varies && mask >> i & 1)
+                    by = quantization_at(&job, &at, column + i);
+                quad.at[i] =
+                    MODE == TO_REALS
+                        ? word_of_real(to.dtype,
+                                       dequantized(integer_of(from.dtype, quad.at[i]), by))
+                        : quantized(real_of(from.dtype, quad.at[i]), by, job.lowest, job.highest);
+            }
+            char *place = to.data + at.of[TO] + column * to.step;
+            with_width(to.width,
+                       [&](auto width) { store_quad<width.value>(place, to.step, mask, quad); });
+        });
+    }
+}
+
+// By the width of what is read. No float has one byte.
+#define KERNELS(MODE, NARROWEST)                                                            \
+    {                                                                                       \
+        launchable<quantize_kernel<MODE, NARROWEST>>, launchable<quantize_kernel<MODE, 2>>, \
+            launchable<quantize_kernel<MODE, 4>>                                            \
+    }
+const gpu_kernel *const kernels[][3] = {KERNELS(TO_INTEGERS, 2),
+                                        KERNELS(TO_INTEGERS_BY_ROW_RANGE, 2), KERNELS(TO_REALS, 1)};
+
+} // namespace
+} // namespace sinter
+
+cudaError_t gpu_quantize(const gpu_queue *queue, const quantize_job *job) {
+    using namespace sinter;
+    const int lane_bits = bits_to_count(job->columns / (QUAD * QUADS_IN_FLIGHT), THREAD_BITS);
+    Split split = {lane_bits, job->columns, 1};
+    if (job->mode != TO_INTEGERS_BY_ROW_RANGE) {
+        split.stretch = QUAD * QUADS_IN_FLIGHT << lane_bits;
+        split.stretches = divide_up(job->columns, split.stretch);
+    }
+    const int width = job->of[job->mode == TO_REALS ? QUANTIZE_INTEGERS : QUANTIZE_REALS].width;
+    void *arguments[] = {&split, (void *)job};
+    return gpu_launch(
+        queue, kernels[job->mode][width / 2],
+        blocks_for(divide_up(job->rows * split.stretches, 1 << (THREAD_BITS - lane_bits))),
+        1 << THREAD_BITS, 0, arguments);
+}

@@ -1,0 +1,25 @@
+// The stage in 64 bits, with a thread for each element. It follows products so long that its own
+// time counts for little.
+#include "device/quantized/quads.cuh"
+
+namespace sinter {
+namespace {
+
+__global__ void wide_stage_kernel(const __grid_constant__ stage_job job) {
+    await_previous_kernel();
+    const int64_t count = job.batches * job.rows * job.columns;
+    for (int64_t i = grid_first_item(); i < count; i += grid_size()) {
+        const int64_t row = i / job.columns;
+        const row_offsets at = row_locate(&job.layout, row);
+        wide_element(&job, row, &at, i - row * job.columns);
+    }
+}
+
+} // namespace
+} // namespace sinter
+
+cudaError_t gpu_wide_stage(const gpu_queue *queue, const stage_job *job) {
+    void *arguments[] = {(void *)job};
+    return gpu_launch_over(queue, sinter::launchable<sinter::wide_stage_kernel>,
+                           job->batches * job->rows * job->columns, arguments);
+}

@@ -1,0 +1,46 @@
+#include "device/reduce/fused.h"
+
+#include "reductions/builtin/list.h"
+
+/* The stages' bytes, or 0 if they do not fit beside the block's tree. */
+static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site_staging *staging) {
+    const reduce_order *order = &plan->job.order;
+    const sinter_signature *signature = &plan->functor->signature;
+    if (order->site_length > queue->shared_bytes_limit)
+        return 0;
+    const int64_t lane_bytes = order->site_length * order->sites_per_lane * plan->element_bytes;
+    const int64_t padding = lane_bytes % (2 * ORDER_PACK_BYTES) == 0 ? ORDER_PACK_BYTES : 0;
+    const int64_t bytes = (lane_bytes + padding) * order->lanes * signature->vectors;
+    const int64_t tree_bytes =
+        signature->accumulators * (order->lanes + 1) * (int64_t)sizeof(sinter_pair);
+    *staging = (site_staging){(unsigned)lane_bytes, (unsigned)padding,
+                              (unsigned)(UINT32_MAX / lane_bytes + 1)};
+    return bytes + tree_bytes <= queue->shared_bytes_limit ? (size_t)bytes : 0;
+}
+
+reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan) {
+    reduce_launch launch = {.kind = KERNEL_STRIDED};
+    if (plan->contiguous && plan->job.order.site_length == 1) {
+        launch.kind = KERNEL_PACKED;
+    } else if (plan->contiguous) {
+        launch.shared_bytes = plan_staging(queue, plan, &launch.staging);
+        launch.kind = launch.shared_bytes > 0 ? KERNEL_STAGED : KERNEL_STRIDED;
+    }
+    return launch;
+}
+
+const gpu_kernel *builtin_kernel(const sinter_functor *functor, int type, reduce_kernel kind) {
+    return ((const builtin_traits *)functor->kernels)->kernels[type].of[kind];
+}
+
+cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const reduce_launch *launch,
+                       const launch_io *io) {
+    reduce_job job = plan->job;
+    job.io = *io;
+    void *arguments[] = {&job, (void *)plan->scalars,
+                         launch->kind == KERNEL_STAGED ? (void *)&launch->staging
+                                                       : (void *)&plan->layout};
+    return gpu_launch_function(queue, launch->function,
+                               grid_blocks(&job.order, plan->functor->signature.accumulators > 0),
+                               (unsigned)job.order.lanes, launch->shared_bytes, arguments);
+}

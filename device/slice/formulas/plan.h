@@ -1,0 +1,91 @@
+/* A copy as plain data. It is cut into tiles of one size: where an extent is no multiple of the
+   tile's, the last tile moves back and writes some elements a second time. So no kernel has a
+   partial tile. All strides count bytes. */
+#ifndef SINTER_DEVICE_SLICE_FORMULAS_PLAN_H
+#define SINTER_DEVICE_SLICE_FORMULAS_PLAN_H
+
+#include "device/common/formulas/divisor.h"
+
+enum {
+    COPY_CHUNK = 16, /* bytes in the widest access */
+    COPY_THREADS = 256,
+    COPY_DEPTH = 4, /* items that a thread of the direct and the row kernel has in flight */
+    COPY_TILE_AXES = 12,
+    /* A tensor's axes and the one within an element, the tile's once more, and a few that are cut.
+     */
+    COPY_AXES = 33 + COPY_TILE_AXES + 7,
+    COPY_RUN_BYTES = 512, /* the longest run that the staged kernel writes: a chunk for each lane */
+    COPY_CONVERTED_AT_ONCE = 4,
+};
+
+/* Index i stands for the position min(i step, last). */
+typedef struct copy_axis {
+    divisor count;
+    uint32_t step;
+    int64_t last, from, to;
+} copy_axis;
+
+/* Some of a plan's axes, innermost first, and the product of their counts. */
+typedef struct copy_walk {
+    int first, rank;
+    uint32_t count;
+} copy_walk;
+
+typedef enum copy_kernel {
+    COPY_DIRECT,     /* `items` are units */
+    COPY_CONVERTING, /* `items` are one real number, or COPY_CONVERTED_AT_ONCE aligned ones */
+    COPY_ROWS,       /* `items` are contiguous runs at any alignment, along at most one axis */
+    COPY_STAGED      /* `items` are runs of the source, and their `to` is in shared memory */
+} copy_kernel;
+
+/* In the order of sinter_dtype. */
+typedef enum copy_format { FORMAT_F16, FORMAT_BF16, FORMAT_F32, FORMAT_F64, FORMATS } copy_format;
+
+typedef struct copy_plan {
+    copy_kernel kernel;
+    int unit; /* bytes that move together, or numbers when converting */
+    copy_format from_format, to_format;
+    const char *from;
+    char *to;
+    const char *low, *high; /* around the source, and no load leaves them */
+    copy_walk tiles, items;
+    int run_bytes;      /* of an item that is a run */
+    divisor run_chunks; /* the most aligned chunks that it can touch */
+
+    /* The staged kernel writes one contiguous run `along` for each position `across`. In both,
+       `from` is in shared memory. */
+    copy_walk along, across;
+    divisor lanes; /* threads for each such run */
+    int runs_at_once;
+    int run_low; /* where a source run begins, from its first element */
+    int stage_bytes;
+    bool rotates; /* lanes read neighbouring chunks of the stage, so they must not go in step */
+    copy_axis axes[COPY_AXES];
+} copy_plan;
+
+typedef struct copy_offsets {
+    int64_t from, to;
+} copy_offsets;
+
+/* Takes one axis's digit off *index, and moves `at` along it. */
+SINTER_INLINE void copy_advance(const copy_axis *axis, uint32_t *index, copy_offsets *at) {
+    const uint32_t outer = quotient(*index, axis->count);
+    const int64_t wanted = (int64_t)((uint64_t)(*index - outer * axis->count.value) * axis->step);
+    const int64_t position = wanted < axis->last ? wanted : axis->last;
+    at->from += position * axis->from;
+    at->to += position * axis->to;
+    *index = outer;
+}
+
+SINTER_INLINE copy_offsets copy_locate(const copy_plan *plan, copy_walk walk, uint32_t index) {
+    copy_offsets at = {0, 0};
+    SINTER_NO_UNROLL
+    for (int axis = walk.first; axis < walk.first + walk.rank; ++axis)
+        copy_advance(&plan->axes[axis], &index, &at);
+    return at;
+}
+
+/* See host/backend/operations.h. */
+#define SLICE_OPERATIONS(PLAIN, HOSTED) PLAIN(copy, copy_plan)
+
+#endif

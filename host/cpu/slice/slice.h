@@ -1,0 +1,10 @@
+/* The CPU's copy, whose plan is COPY_DIRECT or COPY_CONVERTING. */
+#ifndef HOST_CPU_SLICE_SLICE_H
+#define HOST_CPU_SLICE_SLICE_H
+
+#include "device/slice/formulas/plan.h"
+#include "reductions/threads/team.h"
+
+SLICE_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
+
+#endif

@@ -1,0 +1,26 @@
+/* The table of what a GPU runs. */
+#include "host/cuda/state.h"
+
+EACH_OPERATION(DECLARE_LAUNCHER, NO_LAUNCHER)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type
+#define RUN_BY_LAUNCHING(name, type)                                         \
+    static sinter_status run_##name(sinter_context *ctx, const type *plan) { \
+        const cuda_state *gpu = ctx->state;                                  \
+        return cuda_check(gpu_##name(&gpu->queue, plan), "launching");       \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+EACH_OPERATION(RUN_BY_LAUNCHING, NO_LAUNCHER)
+
+#define HOSTED_ENTRY(name, type) .name = cuda_##name,
+
+const operation_table cuda_operations = {.load_blas = cuda_load_blas,
+                                         .csr_scan = cuda_csr_scan,
+                                         .call_out = cuda_call_out,
+                                         .graph_run = cuda_graph_run,
+                                         .graph_prepare = cuda_graph_prepare,
+                                         .graph_forget = cuda_graph_forget,
+                                         .prepare_functor = cuda_prepare_functor,
+                                         .can_keep_cg_resident = cuda_can_keep_cg_resident,
+                                         .resident_cg = cuda_resident_cg,
+                                         EACH_OPERATION(OPERATION_ENTRY, HOSTED_ENTRY)};

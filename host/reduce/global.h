@@ -1,0 +1,28 @@
+/* Functors and block dots over all ranks, in the way of host/ranks/shares.h.
+
+   A `status` is the rank's outcome so far. Whatever it is, the rank takes part in the gather. */
+#ifndef HOST_REDUCE_GLOBAL_H
+#define HOST_REDUCE_GLOBAL_H
+
+#include "host/ranks/shares.h"
+#include "host/reduce/block.h"
+#include "host/reduce/fused.h"
+
+/* A functor's sums between the two halves of their gather. */
+typedef struct global_sums {
+    gathering *room;
+    const sinter_functor *functor;
+    void *control; /* in host memory */
+    double *result;
+    bool to_host;
+} global_sums;
+
+global_sums global_sums_start(sinter_context *ctx, const fused_call *call, sinter_status status,
+                              gathering *room, bool overlaps);
+sinter_status global_sums_finish(sinter_context *ctx, const global_sums *sums);
+
+sinter_status global_fused(sinter_context *ctx, const fused_call *call, sinter_status status);
+sinter_status global_block_dot(sinter_context *ctx, const block_call *call, double *result,
+                               sinter_status status);
+
+#endif

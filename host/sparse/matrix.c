@@ -1,0 +1,121 @@
+/* Making and freeing CSR matrices. */
+#include "host/core/buffers.h"
+#include "host/sparse/checks.h"
+#include "host/sparse/halo.h"
+#include "host/transfer/transfer.h"
+
+#include <stdlib.h>
+
+/* Copies or borrows one of the three arrays. */
+static sinter_status take_array(sinter_csr *matrix, const char *name, const void *given,
+                                sinter_dtype dtype, int64_t count, const void **array) {
+    sinter_context *ctx = matrix->child.ctx;
+    if (!matrix->owns_arrays) {
+        const sinter_tensor tensor = sinter_vector((void *)given, dtype, count);
+        view checked;
+        *array = given;
+        return view_check(ctx, name, &tensor, &checked);
+    }
+    if (count == 0)
+        return SINTER_OK;
+    void *copy;
+    TRY(host_pointer_check(ctx, name, given, count * (int64_t)sinter_dtype_size(dtype)));
+    TRY(buffer_allocate(ctx, count, sinter_dtype_size(dtype), &copy));
+    *array = copy;
+    return upload_bytes(ctx, given, copy, (size_t)count * sinter_dtype_size(dtype));
+}
+
+/* So that the caller may free the tensors that hold them. An empty array may point anywhere. */
+static void retain_wrapped(sinter_csr *matrix) {
+    const sinter_context *ctx = matrix->child.ctx;
+    const csr_view *a = &matrix->arrays;
+    matrix->borrowed[CSR_OFFSETS] = buffer_retain(ctx, a->rows > 0 ? a->offsets : NULL);
+    matrix->borrowed[CSR_COLUMNS] = buffer_retain(ctx, a->entries > 0 ? a->columns : NULL);
+    matrix->borrowed[CSR_VALUES] = buffer_retain(ctx, a->entries > 0 ? a->values : NULL);
+}
+
+static sinter_status schedule_wrapped(sinter_csr *matrix) {
+    const size_t bytes = (size_t)(matrix->arrays.rows + 1) * csr_index_bytes(&matrix->arrays);
+    void *offsets = malloc(bytes);
+    if (!offsets)
+        return OUT_OF_HOST_MEMORY();
+    sinter_status status =
+        download_bytes(matrix->child.ctx, matrix->arrays.offsets, offsets, bytes);
+    if (status == SINTER_OK)
+        status = csr_make_schedule(matrix, offsets);
+    free(offsets);
+    return status;
+}
+
+static sinter_status fill(sinter_csr *matrix, const sinter_csr_arrays *given) {
+    csr_view *a = &matrix->arrays;
+    TRY(csr_describe(given, a));
+    TRY(take_array(matrix, "row_offsets", given->row_offsets, given->index_dtype,
+                   a->rows ? a->rows + 1 : 0, &a->offsets));
+    TRY(take_array(matrix, "columns", given->columns, given->index_dtype, a->entries, &a->columns));
+    TRY(take_array(matrix, "values", given->values, given->dtype, a->entries, &a->values));
+    if (!matrix->owns_arrays)
+        retain_wrapped(matrix);
+    TRY(csr_check_indices(matrix->child.ctx, a));
+    if (!context_is_gpu(matrix->child.ctx) || a->rows == 0)
+        return SINTER_OK;
+    return matrix->owns_arrays ? csr_make_schedule(matrix, given->row_offsets)
+                               : schedule_wrapped(matrix);
+}
+
+static void destroy(context_child *child) {
+    sinter_csr *matrix = (sinter_csr *)child;
+    if (matrix->owns_arrays) {
+        (void)buffer_free(child->ctx, (void *)matrix->arrays.offsets);
+        (void)buffer_free(child->ctx, (void *)matrix->arrays.columns);
+        (void)buffer_free(child->ctx, (void *)matrix->arrays.values);
+    }
+    for (int array = 0; array < CSR_ARRAYS; ++array)
+        (void)buffer_release(child->ctx, matrix->borrowed[array]);
+    (void)buffer_free(child->ctx, (void *)matrix->arrays.schedule.tasks);
+    (void)buffer_free(child->ctx, matrix->order);
+    halo_free(child->ctx, matrix->halo);
+    LIST_REMOVE(child, link);
+    free(matrix);
+}
+
+void csr_release(sinter_csr *matrix) {
+    if (--matrix->references == 0)
+        destroy(&matrix->child);
+}
+
+sinter_status csr_make(sinter_context *ctx, const sinter_csr_arrays *given, bool copies,
+                       sinter_csr **out) {
+    sinter_csr_arrays arrays;
+    TRY(csr_check_arguments(ctx, copies ? "host" : "arrays", given, out, &arrays));
+    sinter_csr *matrix = malloc(sizeof *matrix);
+    if (!matrix)
+        return OUT_OF_HOST_MEMORY();
+    *matrix = (sinter_csr){.dtype = arrays.dtype, .owns_arrays = copies, .references = 1};
+    context_adopt(ctx, &matrix->child, destroy);
+    const sinter_status status = fill(matrix, &arrays);
+    if (status == SINTER_OK)
+        *out = matrix;
+    else
+        destroy(&matrix->child);
+    return status;
+}
+
+sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr_arrays *host,
+                                sinter_csr **matrix) {
+    RETURN_CALL(ctx, csr_make(ctx, host, true, matrix));
+}
+
+sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
+                              sinter_csr **matrix) {
+    RETURN_CALL(ctx, csr_make(ctx, arrays, false, matrix));
+}
+
+void sinter_csr_destroy(sinter_csr *matrix) {
+    if (!matrix)
+        return;
+    call_frame frame;
+    const sinter_status status = call_begin(&frame, matrix->child.ctx, __func__);
+    csr_release(matrix);
+    (void)call_end(&frame, status);
+}

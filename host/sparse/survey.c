@@ -1,0 +1,122 @@
+#include "host/sparse/survey.h"
+
+#include "host/core/buffers.h"
+#include "host/graph/submit.h"
+#include "host/reduce/fused.h"
+#include "host/sparse/halo.h"
+#include "host/transfer/transfer.h"
+#include "reductions/builtin/builtin.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(survey_findings) <= sizeof(((rank_record *)0)->words), "a record holds them");
+
+static sinter_status submit_pass(const sinter_csr *matrix, survey_pass pass, void *vector,
+                                 survey_findings *findings) {
+    const csr_survey survey = {matrix->arrays, pass, 0, matrix->order, vector, findings};
+    return matrix->arrays.rows > 0 ? submit_csr_survey(matrix->child.ctx, &survey) : SINTER_OK;
+}
+
+sinter_status csr_copy_diagonal(const sinter_csr *matrix, const sinter_tensor *diagonal) {
+    return submit_pass(matrix, SURVEY_DIAGONAL, diagonal->data, NULL);
+}
+
+static sinter_status run_passes(const sinter_csr *matrix, bool compares, void *scales,
+                                survey_findings *findings, survey_findings *found) {
+    sinter_context *ctx = matrix->child.ctx;
+    *found = survey_blank();
+    TRY(store_words(ctx, found, findings, sizeof *found));
+    for (survey_pass pass = SURVEY_SCALES; pass <= (compares ? SURVEY_COLUMN : SURVEY_SCALES);
+         ++pass)
+        TRY(submit_pass(matrix, pass, scales, findings));
+    return download_bytes(ctx, findings, found, sizeof *found);
+}
+
+/* The columns never change, so the matrix keeps their order. */
+static sinter_status sort_long_rows(sinter_csr *matrix) {
+    sinter_context *ctx = matrix->child.ctx;
+    TRY(buffer_allocate(ctx, matrix->arrays.entries, csr_index_bytes(&matrix->arrays),
+                        &matrix->order));
+    const sinter_status status = submit_pass(matrix, SURVEY_SORT, NULL, NULL);
+    if (status != SINTER_OK) {
+        (void)buffer_free(ctx, matrix->order);
+        matrix->order = NULL;
+    }
+    return status;
+}
+
+static sinter_status survey_own_rows(sinter_csr *matrix, bool compares, const sinter_tensor *scales,
+                                     survey_findings *findings, survey_findings *found) {
+    if (matrix->halo) {
+        const sinter_tensor known =
+            sinter_vector(matrix->halo->scales, matrix->dtype, matrix->arrays.rows);
+        *found = matrix->halo->findings;
+        return fused_run(matrix->child.ctx,
+                         &(fused_call){&functor_assign, 1,
+                                       .vectors = (const sinter_tensor *[]){&known, scales}});
+    }
+    TRY(run_passes(matrix, compares, scales->data, findings, found));
+    if (!survey_has(found, FACT_NEEDS_ORDER) || matrix->order)
+        return SINTER_OK;
+    TRY(sort_long_rows(matrix));
+    return run_passes(matrix, compares, scales->data, findings, found);
+}
+
+/* Adds a rank's findings, whose rows and columns count from `origin`, to `all`. */
+static void merge_findings(survey_findings *all, survey_findings own, int64_t origin) {
+    for (survey_fact fact = FACT_NOT_FINITE; fact < SURVEY_FACTS; ++fact)
+        own.least[fact] += survey_has(&own, fact) ? (uint64_t)origin : 0;
+    for (survey_fact fact = 0; fact < FACT_ASYMMETRIC_ROW; ++fact)
+        survey_offer(all, fact, own.least[fact]);
+    survey_offer_asymmetry(all, own.least[FACT_ASYMMETRIC_ROW], own.least[FACT_ASYMMETRIC_COLUMN]);
+}
+
+/* An ordinary matrix is a diagonal block of the whole, and counts from its own first row. */
+static sinter_status gather_findings(const sinter_csr *matrix, sinter_status status,
+                                     survey_findings *found, int64_t *own_origin) {
+    rank_group *ranks = matrix->child.ctx->ranks;
+    memcpy(ranks->own.mine.record.words, found, sizeof *found);
+    TRY(gather_record(ranks, status, "a survey", 0, matrix->arrays.rows));
+    *found = survey_blank();
+    *own_origin = matrix->halo ? count_before(&ranks->own, ranks->hooks.rank) : 0;
+    int64_t first_row = 0;
+    for (int rank = 0; rank < ranks->hooks.count; ++rank) {
+        const rank_record *record = record_of(&ranks->own, rank);
+        survey_findings theirs;
+        memcpy(&theirs, record->words, sizeof theirs);
+        merge_findings(found, theirs, matrix->halo ? 0 : first_row);
+        first_row += record->head.count;
+    }
+    return SINTER_OK;
+}
+
+static double scale_of(uint64_t bits) {
+    double scale;
+    memcpy(&scale, &bits, sizeof scale);
+    return scale;
+}
+
+sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_tensor *scales,
+                             survey_findings *findings, csr_facts *facts) {
+    const sinter_context *ctx = matrix->child.ctx;
+    survey_findings found = survey_blank();
+    const sinter_status status = ctx->backend->runs
+                                     ? survey_own_rows(matrix, compares, scales, findings, &found)
+                                     : SINTER_OK;
+    const int64_t own_zero = (int64_t)found.least[FACT_ZERO_DIAGONAL];
+    int64_t own_origin = 0;
+    TRY(ctx->ranks ? gather_findings(matrix, status, &found, &own_origin) : status);
+    const bool has_scales = survey_has(&found, FACT_LEAST_SCALE);
+    *facts =
+        (csr_facts){.least_scale = has_scales ? scale_of(found.least[FACT_LEAST_SCALE]) : 1,
+                    .largest_scale = has_scales ? scale_of(~found.least[FACT_LARGEST_SCALE]) : 1,
+                    .is_finite = !survey_has(&found, FACT_NOT_FINITE),
+                    .has_mixed_signs = survey_has(&found, FACT_POSITIVE_DIAGONAL) &&
+                                       survey_has(&found, FACT_NEGATIVE_DIAGONAL),
+                    .has_weak_entry = survey_has(&found, FACT_WEAK_DIAGONAL),
+                    .zero_diagonal_row = (int64_t)found.least[FACT_ZERO_DIAGONAL],
+                    .own_zero_diagonal_row = own_zero < 0 ? -1 : own_zero - own_origin,
+                    .asymmetric_row = (int64_t)found.least[FACT_ASYMMETRIC_ROW],
+                    .asymmetric_column = (int64_t)found.least[FACT_ASYMMETRIC_COLUMN]};
+    return SINTER_OK;
+}

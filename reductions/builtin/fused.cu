@@ -1,4 +1,0 @@
-// The kernels of fused.def. Each list is its own file so that they compile side by side.
-#include "reductions/gpu/instantiate.cuh"
-
-#include "reductions/builtin/fused.def"

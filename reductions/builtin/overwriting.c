@@ -1,3 +1,0 @@
-#include "reductions/builtin/define.h"
-
-#include "reductions/builtin/overwriting.def"
