@@ -33,13 +33,13 @@ static inline SINTER_UNUSED unsigned grid_blocks(const reduce_order *order, bool
     return (unsigned)order->blocks + (has_sums && order->blocks > 1);
 }
 
-typedef struct reduce_job {
+typedef struct reduce_args {
     launch_io io;
     reduce_order order;
     void *control; /* for the finish hook */
     bool aligned;  /* every vector starts on a pack boundary */
     void *vectors[SINTER_MAX_VECTORS];
-} reduce_job;
+} reduce_args;
 
 typedef enum reduce_kernel {
     KERNEL_PACKED,
@@ -57,7 +57,7 @@ typedef struct reduce_plan {
     int type; /* an index into the tables by element type */
     int element_bytes;
     bool contiguous;
-    reduce_job job;
+    reduce_args args;
     scalar_program scalars[SINTER_MAX_SCALARS];
     joint_layout layout;
 } reduce_plan;

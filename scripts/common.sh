@@ -68,5 +68,5 @@ configure() {
 
 build_target() {
     echo "Building in $build; the first time takes a few minutes" >&2
-    cmake --build "$build" --parallel "$(nproc)" --target "$1" >&2
+    cmake --build "$build" --parallel "$(nproc)" --target "$@" >&2
 }

@@ -10,15 +10,17 @@
 #include <cuda_fp16.h>
 #include <tuple>
 
-#define EACH_JOB_TYPE(M) M(JOB_F16), M(JOB_BF16), M(JOB_F32), M(JOB_F64), M(JOB_C64), M(JOB_C128)
+#define EACH_CONTRACT_TYPE(M)                                                             \
+    M(CONTRACT_F16), M(CONTRACT_BF16), M(CONTRACT_F32), M(CONTRACT_F64), M(CONTRACT_C64), \
+        M(CONTRACT_C128)
 
 namespace sinter {
 
-template <job_type TYPE>
+template <contract_type TYPE>
 using Element =
     std::tuple_element_t<TYPE,
                          std::tuple<__half, __nv_bfloat16, float, double, sinter_c64, sinter_c128>>;
-template <job_type TYPE> using Sum = Element<(TYPE < JOB_F32 ? JOB_F32 : TYPE)>;
+template <contract_type TYPE> using Sum = Element<(TYPE < CONTRACT_F32 ? CONTRACT_F32 : TYPE)>;
 
 // One element is aligned only as its parts are.
 template <class T, int N> struct alignas(N == 1 ? alignof(T) : N * sizeof(T)) Vector { T at[N]; };
@@ -42,16 +44,16 @@ __device__ __forceinline__ Vector<T, N> load_vector(const char *first, int64_t s
     return vector;
 }
 
-template <job_type TYPE> struct Output {
+template <contract_type TYPE> struct Output {
     using T = Element<TYPE>;
     using S = Sum<TYPE>;
     using Math = Arithmetic<S>;
     S alpha, beta;
     bool reads;
 
-    __device__ __forceinline__ explicit Output(const contract_job &job) {
-        const sinter_c128 first = scalar_evaluate(&job.alpha, Math::is_complex);
-        const sinter_c128 second = scalar_evaluate(&job.beta, Math::is_complex);
+    __device__ __forceinline__ explicit Output(const contract_plan &plan) {
+        const sinter_c128 first = scalar_evaluate(&plan.alpha, Math::is_complex);
+        const sinter_c128 second = scalar_evaluate(&plan.beta, Math::is_complex);
         alpha = Math::make(first.re, first.im);
         beta = Math::make(second.re, second.im);
         reads = second.re != 0 || second.im != 0;
@@ -81,10 +83,10 @@ template <job_type TYPE> struct Output {
 };
 
 template <class S>
-__device__ __forceinline__ S *partial_at(const contract_job &job, int64_t split_and_batch,
+__device__ __forceinline__ S *partial_at(const contract_plan &plan, int64_t split_and_batch,
                                          int64_t n, int64_t m) {
-    return static_cast<S *>(job.partials) +
-           (split_and_batch * job.groups[GROUP_N].count + n) * job.groups[GROUP_M].count + m;
+    return static_cast<S *>(plan.partials) +
+           (split_and_batch * plan.groups[GROUP_N].count + n) * plan.groups[GROUP_M].count + m;
 }
 
 } // namespace sinter

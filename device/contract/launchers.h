@@ -7,15 +7,15 @@
 
 CONTRACT_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 
-LAUNCHER cudaError_t gpu_contract_skinny(const gpu_queue *queue, const contract_job *plan);
-LAUNCHER cudaError_t gpu_contract_outer(const gpu_queue *queue, const contract_job *plan);
-LAUNCHER cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_job *plan);
+LAUNCHER cudaError_t gpu_contract_skinny(const gpu_queue *queue, const contract_plan *plan);
+LAUNCHER cudaError_t gpu_contract_outer(const gpu_queue *queue, const contract_plan *plan);
+LAUNCHER cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_plan *plan);
 /* Either step of formulas/overflow.h. */
-LAUNCHER cudaError_t gpu_contract_overflow(const gpu_queue *queue, const contract_job *plan);
+LAUNCHER cudaError_t gpu_contract_overflow(const gpu_queue *queue, const contract_plan *plan);
 /* Adds up the parts of a split sum. */
-LAUNCHER cudaError_t gpu_contract_join(const gpu_queue *queue, const contract_job *plan);
+LAUNCHER cudaError_t gpu_contract_join(const gpu_queue *queue, const contract_plan *plan);
 
 /* Puts alpha and beta at the start of the workspace. */
-LAUNCHER cudaError_t gpu_store_blas_scalars(const gpu_queue *queue, const blas_product *plan);
+LAUNCHER cudaError_t gpu_store_blas_scalars(const gpu_queue *queue, const blas_plan *plan);
 
 #endif

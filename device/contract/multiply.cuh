@@ -8,7 +8,7 @@
 namespace sinter {
 
 // With plain multiply-adds. A warp is 8 by 4 threads, and each takes several packs of both slabs.
-template <job_type TYPE, int ROWS, int COLUMNS> struct ThreadProducts {
+template <contract_type TYPE, int ROWS, int COLUMNS> struct ThreadProducts {
     using T = Element<TYPE>;
     static constexpr int PACK = 16 / sizeof(T);
     static constexpr int DOWN = ROWS >= 8 * COLUMNS ? 32 : 16, ACROSS = TILED_THREADS / DOWN;
@@ -26,7 +26,7 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct ThreadProducts {
                j % PACK;
     }
 
-    __device__ __forceinline__ void add(const contract_job &job, const Slab<TYPE, ROWS> &a,
+    __device__ __forceinline__ void add(const contract_plan &plan, const Slab<TYPE, ROWS> &a,
                                         const Slab<TYPE, COLUMNS> &b, int first) {
 #pragma unroll
         for (int step = 0; step < a.STEP; ++step) {
@@ -44,8 +44,8 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct ThreadProducts {
 #pragma unroll
                 for (int i = 0; i < OWN_ROWS; ++i)
                     sums[j][i] = Arithmetic<T>::mad(
-                        conjugated_if(job.conjugates[TENSOR_A], x[i / PACK].at[i % PACK]),
-                        conjugated_if(job.conjugates[TENSOR_B], y[j / PACK].at[j % PACK]),
+                        conjugated_if(plan.conjugates[TENSOR_A], x[i / PACK].at[i % PACK]),
+                        conjugated_if(plan.conjugates[TENSOR_B], y[j / PACK].at[j % PACK]),
                         sums[j][i]);
         }
     }
@@ -61,7 +61,7 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct ThreadProducts {
 };
 
 // On tensor cores. b is their first operand, so that a thread's pairs of sums lie along m.
-template <job_type TYPE, int ROWS, int COLUMNS> struct WarpProducts {
+template <contract_type TYPE, int ROWS, int COLUMNS> struct WarpProducts {
     using S = Sum<TYPE>;
     static constexpr int DOWN = ROWS >= 4 * COLUMNS ? 4 : 2, ACROSS = TILED_THREADS / WARP / DOWN;
     static constexpr int OWN_ROWS = ROWS / DOWN, OWN_COLUMNS = COLUMNS / ACROSS;
@@ -76,14 +76,14 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct WarpProducts {
     }
 
     // 16 of x by one step, in an order where word w belongs to the half w % 2 of x.
-    using Word = std::conditional_t<TYPE == JOB_F64, double, uint32_t>;
-    using Fragment = Word[TYPE == JOB_F64 ? 2 : 4];
+    using Word = std::conditional_t<TYPE == CONTRACT_F64, double, uint32_t>;
+    using Fragment = Word[TYPE == CONTRACT_F64 ? 2 : 4];
 
     template <int WIDTH, int COUNT>
     static __device__ __forceinline__ void load(const Slab<TYPE, WIDTH> &slab, int x, int k,
                                                 bool along_k, Fragment (&fragments)[COUNT]) {
         const int lane = threadIdx.x % WARP;
-        if constexpr (TYPE == JOB_F64) {
+        if constexpr (TYPE == CONTRACT_F64) {
 #pragma unroll
             for (int f = 0; f < 2 * COUNT; ++f)
                 fragments[f / 2][f % 2] =
@@ -111,9 +111,9 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct WarpProducts {
         ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
         : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])                       \
         : "r"(y[0]), "r"(y[1]), "r"(y[2]), "r"(y[3]), "r"(x[half]), "r"(x[half + 2]))
-        if constexpr (TYPE == JOB_F16) {
+        if constexpr (TYPE == CONTRACT_F16) {
             MULTIPLY_HALVES("f16");
-        } else if constexpr (TYPE == JOB_BF16) {
+        } else if constexpr (TYPE == CONTRACT_BF16) {
             MULTIPLY_HALVES("bf16");
         } else {
 #if __CUDA_ARCH__ >= 900
@@ -132,11 +132,11 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct WarpProducts {
         }
     }
 
-    __device__ __forceinline__ void add(const contract_job &job, const Slab<TYPE, ROWS> &a,
+    __device__ __forceinline__ void add(const contract_plan &plan, const Slab<TYPE, ROWS> &a,
                                         const Slab<TYPE, COLUMNS> &b, int first) {
         Fragment x[OWN_ROWS / 16], y[OWN_COLUMNS / 16];
-        load(a, first_row(), first, job.runs_along_k[TENSOR_A], x);
-        load(b, first_column(), first, job.runs_along_k[TENSOR_B], y);
+        load(a, first_row(), first, plan.runs_along_k[TENSOR_A], x);
+        load(b, first_column(), first, plan.runs_along_k[TENSOR_B], y);
 #pragma unroll
         for (int j = 0; j < OWN_COLUMNS / 16; ++j)
 #pragma unroll
@@ -156,10 +156,10 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct WarpProducts {
     }
 };
 
-template <job_type TYPE, int ROWS, int COLUMNS>
+template <contract_type TYPE, int ROWS, int COLUMNS>
 using Products =
-    std::conditional_t<TYPE <= JOB_BF16 || TYPE == JOB_F64, WarpProducts<TYPE, ROWS, COLUMNS>,
-                       ThreadProducts<TYPE, ROWS, COLUMNS>>;
+    std::conditional_t<TYPE <= CONTRACT_BF16 || TYPE == CONTRACT_F64,
+                       WarpProducts<TYPE, ROWS, COLUMNS>, ThreadProducts<TYPE, ROWS, COLUMNS>>;
 
 } // namespace sinter
 

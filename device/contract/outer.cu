@@ -6,23 +6,23 @@
 namespace sinter {
 namespace {
 
-template <job_type TYPE, int ROWS>
+template <contract_type TYPE, int ROWS>
 __global__ void __launch_bounds__(SKINNY_THREADS)
-    outer_kernel(const __grid_constant__ contract_job job) {
+    outer_kernel(const __grid_constant__ contract_plan plan) {
     using T = Element<TYPE>;
     using S = Sum<TYPE>;
     constexpr int COLUMNS = outer_columns_of(TYPE);
     int64_t n = (int64_t)blockIdx.x * SKINNY_THREADS + threadIdx.x;
-    const job_offsets row = job_locate(&job, GROUP_M, take_digit(&n, job.row_tiles) * ROWS);
-    const int columns = (int)min(job.groups[GROUP_N].count - n * COLUMNS, (int64_t)COLUMNS);
-    const job_offsets column = job_locate(&job, GROUP_N, columns > 0 ? n * COLUMNS : 0);
-    const int64_t *down = job.axes[job.groups[GROUP_M].first].strides;
-    const int64_t *across = job.axes[job.groups[GROUP_N].first].strides;
-    const int64_t *along = job.axes[job.groups[GROUP_K].first].strides;
-    const int depth = (int)job.groups[GROUP_K].count;
-    const char *a = job.data[TENSOR_A] + row.of[TENSOR_A];
-    const char *b = job.data[TENSOR_B] + row.of[TENSOR_B] + column.of[TENSOR_B];
-    char *c = job.data[TENSOR_C] + row.of[TENSOR_C] + column.of[TENSOR_C];
+    const tensor_offsets row = plan_locate(&plan, GROUP_M, take_digit(&n, plan.row_tiles) * ROWS);
+    const int columns = (int)min(plan.groups[GROUP_N].count - n * COLUMNS, (int64_t)COLUMNS);
+    const tensor_offsets column = plan_locate(&plan, GROUP_N, columns > 0 ? n * COLUMNS : 0);
+    const int64_t *down = plan.axes[plan.groups[GROUP_M].first].strides;
+    const int64_t *across = plan.axes[plan.groups[GROUP_N].first].strides;
+    const int64_t *along = plan.axes[plan.groups[GROUP_K].first].strides;
+    const int depth = (int)plan.groups[GROUP_K].count;
+    const char *a = plan.data[TENSOR_A] + row.of[TENSOR_A];
+    const char *b = plan.data[TENSOR_B] + row.of[TENSOR_B] + column.of[TENSOR_B];
+    char *c = plan.data[TENSOR_C] + row.of[TENSOR_C] + column.of[TENSOR_C];
     await_previous_kernel(); // all of the above needs only the parameters
     if (columns <= 0)
         return;
@@ -34,22 +34,22 @@ __global__ void __launch_bounds__(SKINNY_THREADS)
         if (k >= depth)
             break;
         x[k] =
-            load_vector<T, ROWS>(a + k * along[TENSOR_A], down[TENSOR_A], job.is_vector[TENSOR_A]);
+            load_vector<T, ROWS>(a + k * along[TENSOR_A], down[TENSOR_A], plan.is_vector[TENSOR_A]);
         const char *factor = b + k * along[TENSOR_B];
 #pragma unroll
         for (int j = 0; j < COLUMNS; ++j, factor += across[TENSOR_B])
             if (j < columns)
                 y[k][j] = *reinterpret_cast<const T *>(factor);
     }
-    const Output<TYPE> output(job);
+    const Output<TYPE> output(plan);
 #pragma unroll
     for (int j = 0; j < COLUMNS; ++j, c += across[TENSOR_C]) {
         S sums[ROWS] = {};
 #pragma unroll
         for (int i = 0; i < OUTER_DEPTH * ROWS; ++i)
             sums[i % ROWS] = Arithmetic<S>::mad(
-                conjugated_if(job.conjugates[TENSOR_A], S(x[i / ROWS].at[i % ROWS])),
-                conjugated_if(job.conjugates[TENSOR_B], S(y[i / ROWS][j])), sums[i % ROWS]);
+                conjugated_if(plan.conjugates[TENSOR_A], S(x[i / ROWS].at[i % ROWS])),
+                conjugated_if(plan.conjugates[TENSOR_B], S(y[i / ROWS][j])), sums[i % ROWS]);
         if (j < columns)
             output.template store<ROWS>(c, sums);
     }
@@ -60,19 +60,19 @@ __global__ void __launch_bounds__(SKINNY_THREADS)
         launchable<outer_kernel<TYPE, 1>>,                                     \
             launchable<outer_kernel<TYPE, skinny_width(TYPE, SKINNY_ALONG_M)>> \
     }
-const gpu_kernel *const kernels[JOB_TYPES][2] = {EACH_JOB_TYPE(OUTER)};
+const gpu_kernel *const kernels[CONTRACT_TYPES][2] = {EACH_CONTRACT_TYPE(OUTER)};
 
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_contract_outer(const gpu_queue *queue, const contract_job *job) {
+cudaError_t gpu_contract_outer(const gpu_queue *queue, const contract_plan *plan) {
     // Without vectors in c, each thread takes one row.
-    contract_job launched = *job;
-    const bool by_vectors = job->skinny.vectors == SKINNY_ALONG_M && job->is_vector[TENSOR_C];
-    const int rows = by_vectors ? skinny_width(job->type, SKINNY_ALONG_M) : 1;
-    launched.row_tiles = count_of(job->groups[GROUP_M].count / rows);
+    contract_plan launched = *plan;
+    const bool by_vectors = plan->skinny.vectors == SKINNY_ALONG_M && plan->is_vector[TENSOR_C];
+    const int rows = by_vectors ? skinny_width(plan->type, SKINNY_ALONG_M) : 1;
+    launched.row_tiles = count_of(plan->groups[GROUP_M].count / rows);
     void *arguments[] = {&launched};
-    const int64_t threads = launched.row_tiles.value * job->column_tiles.value;
-    return gpu_launch(queue, sinter::kernels[job->type][by_vectors],
+    const int64_t threads = launched.row_tiles.value * plan->column_tiles.value;
+    return gpu_launch(queue, sinter::kernels[plan->type][by_vectors],
                       (unsigned)((threads - 1) / SKINNY_THREADS + 1), SKINNY_THREADS, 0, arguments);
 }

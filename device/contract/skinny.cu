@@ -9,7 +9,7 @@
 namespace sinter {
 namespace {
 
-template <job_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
+template <contract_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
     using T = Element<TYPE>;
     using S = Sum<TYPE>;
     using Math = Arithmetic<S>;
@@ -26,25 +26,25 @@ template <job_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
         Vector<T, WIDTH> x;
         Vector<T, B_COUNT> y[COLUMNS];
 
-        __device__ __forceinline__ void add_to(const contract_job &job, Sums &sums) const {
+        __device__ __forceinline__ void add_to(const contract_plan &plan, Sums &sums) const {
 #pragma unroll
             for (int j = 0; j < COLUMNS; ++j)
 #pragma unroll
                 for (int i = 0; i < WIDTH; ++i)
                     sums.at[j][i % ROWS] =
-                        Math::mad(conjugated_if(job.conjugates[TENSOR_A], S(x.at[i])),
-                                  conjugated_if(job.conjugates[TENSOR_B], S(y[j].at[i % B_COUNT])),
+                        Math::mad(conjugated_if(plan.conjugates[TENSOR_A], S(x.at[i])),
+                                  conjugated_if(plan.conjugates[TENSOR_B], S(y[j].at[i % B_COUNT])),
                                   sums.at[j][i % ROWS]);
         }
     };
 
     // For whole vectors that are evenly spaced along k, with several loads in flight.
     template <int B_COUNT>
-    static __device__ __forceinline__ void add_evenly(const contract_job &job, const char *a,
+    static __device__ __forceinline__ void add_evenly(const contract_plan &plan, const char *a,
                                                       const char *const (&b)[COLUMNS], int64_t k,
                                                       int64_t end, int k_step, Sums &sums) {
         constexpr int DEPTH = sizeof(Loaded<B_COUNT>) > 32 ? 2 : COLUMNS > 1 ? 8 : 4;
-        const int64_t *strides = job.axes[job.groups[GROUP_K].first].strides;
+        const int64_t *strides = plan.axes[plan.groups[GROUP_K].first].strides;
         const int64_t a_step = k_step * strides[TENSOR_A], b_step = k_step * strides[TENSOR_B];
         int64_t b_offset = k * strides[TENSOR_B];
         a += k * strides[TENSOR_A];
@@ -63,32 +63,32 @@ template <job_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
             }
 #pragma unroll
             for (int d = 0; d < DEPTH; ++d)
-                loaded[d].add_to(job, sums);
+                loaded[d].add_to(plan, sums);
         }
     }
 
-    static __device__ __forceinline__ void add_products(const contract_job &job, const char *a,
+    static __device__ __forceinline__ void add_products(const contract_plan &plan, const char *a,
                                                         const char *const (&b)[COLUMNS], int64_t k,
                                                         int64_t end, int k_step, Sums &sums) {
-        const int64_t *along = job.axes[job.groups[ROWS > 1 ? GROUP_M : GROUP_K].first].strides;
+        const int64_t *along = plan.axes[plan.groups[ROWS > 1 ? GROUP_M : GROUP_K].first].strides;
         const bool is_even =
-            job.groups[GROUP_K].rank == 1 && (WIDTH == 1 || job.is_vector[TENSOR_A]);
-        if (is_even && (B_WIDTH == 1 || job.is_vector[TENSOR_B]))
-            add_evenly<B_WIDTH>(job, a, b, k, end, k_step, sums);
+            plan.groups[GROUP_K].rank == 1 && (WIDTH == 1 || plan.is_vector[TENSOR_A]);
+        if (is_even && (B_WIDTH == 1 || plan.is_vector[TENSOR_B]))
+            add_evenly<B_WIDTH>(plan, a, b, k, end, k_step, sums);
         else if (is_even && B_WIDTH > 1 && COLUMNS == 1 && along[TENSOR_B] == 0)
-            add_evenly<1>(job, a, b, k, end, k_step, sums);
+            add_evenly<1>(plan, a, b, k, end, k_step, sums);
         else
 #pragma unroll 1
             for (; k < end; k += k_step) {
-                const job_offsets at = job_locate(&job, GROUP_K, k);
+                const tensor_offsets at = plan_locate(&plan, GROUP_K, k);
                 Loaded<B_WIDTH> loaded;
                 loaded.x = load_vector<T, WIDTH>(a + at.of[TENSOR_A], along[TENSOR_A],
-                                                 job.is_vector[TENSOR_A]);
+                                                 plan.is_vector[TENSOR_A]);
 #pragma unroll
                 for (int j = 0; j < COLUMNS; ++j)
                     loaded.y[j] = load_vector<T, B_WIDTH>(b[j] + at.of[TENSOR_B], along[TENSOR_B],
-                                                          job.is_vector[TENSOR_B]);
-                loaded.add_to(job, sums);
+                                                          plan.is_vector[TENSOR_B]);
+                loaded.add_to(plan, sums);
             }
     }
 
@@ -123,44 +123,44 @@ template <job_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
         }
     }
 
-    static __device__ __forceinline__ void run(const contract_job &job) {
-        const int k_lanes = 1 << job.skinny.k_lane_bits, row_bits = 8 - job.skinny.k_lane_bits;
+    static __device__ __forceinline__ void run(const contract_plan &plan) {
+        const int k_lanes = 1 << plan.skinny.k_lane_bits, row_bits = 8 - plan.skinny.k_lane_bits;
         static_assert(SKINNY_THREADS == 1 << 8);
-        const bool along_k = job.runs_along_k[TENSOR_A];
+        const bool along_k = plan.runs_along_k[TENSOR_A];
         const int k_lane = along_k ? threadIdx.x & (k_lanes - 1) : threadIdx.x >> row_bits;
         const int row_lane =
-            along_k ? threadIdx.x >> job.skinny.k_lane_bits : threadIdx.x & ((1 << row_bits) - 1);
+            along_k ? threadIdx.x >> plan.skinny.k_lane_bits : threadIdx.x & ((1 << row_bits) - 1);
         int64_t split = ((int64_t)blockIdx.x << row_bits) + row_lane;
-        const int64_t m = take_digit(&split, job.row_tiles) * ROWS;
-        const int64_t n = COLUMNS > 1 ? take_digit(&split, job.column_tiles) * COLUMNS : 0;
-        const job_offsets row = job_locate(&job, GROUP_M, m);
+        const int64_t m = take_digit(&split, plan.row_tiles) * ROWS;
+        const int64_t n = COLUMNS > 1 ? take_digit(&split, plan.column_tiles) * COLUMNS : 0;
+        const tensor_offsets row = plan_locate(&plan, GROUP_M, m);
         const char *b[COLUMNS];
         const auto column = [&](int j) {
             return COLUMNS > 1
-                       ? job_locate(&job, GROUP_N, min(n + j, job.groups[GROUP_N].count - 1))
-                       : job_offsets{};
+                       ? plan_locate(&plan, GROUP_N, min(n + j, plan.groups[GROUP_N].count - 1))
+                       : tensor_offsets{};
         };
 #pragma unroll
         for (int j = 0; j < COLUMNS; ++j)
-            b[j] = job.data[TENSOR_B] + row.of[TENSOR_B] + column(j).of[TENSOR_B];
-        const int64_t begin = split * job.split_length,
-                      end = min(begin + job.split_length, job.groups[GROUP_K].count);
-        const int64_t c_step = job.axes[job.groups[GROUP_M].first].strides[TENSOR_C];
+            b[j] = plan.data[TENSOR_B] + row.of[TENSOR_B] + column(j).of[TENSOR_B];
+        const int64_t begin = split * plan.split_length,
+                      end = min(begin + plan.split_length, plan.groups[GROUP_K].count);
+        const int64_t c_step = plan.axes[plan.groups[GROUP_M].first].strides[TENSOR_C];
         await_previous_kernel(); // all of the above needs only the parameters
 
         Sums sums = {};
-        add_products(job, job.data[TENSOR_A] + row.of[TENSOR_A], b, begin + k_lane * STEPS, end,
+        add_products(plan, plan.data[TENSOR_A] + row.of[TENSOR_A], b, begin + k_lane * STEPS, end,
                      k_lanes * STEPS, sums);
         const int low = along_k ? 1 : 1 << row_bits, high = along_k ? k_lanes : SKINNY_THREADS;
         add_within_warp(low, high, sums);
 
-        const Output<TYPE> output(job);
-        char *c = job.data[TENSOR_C] + row.of[TENSOR_C];
+        const Output<TYPE> output(plan);
+        char *c = plan.data[TENSOR_C] + row.of[TENSOR_C];
         const int columns =
-            split < job.splits ? (int)min(job.groups[GROUP_N].count - n, (int64_t)COLUMNS) : 0;
+            split < plan.splits ? (int)min(plan.groups[GROUP_N].count - n, (int64_t)COLUMNS) : 0;
         const auto store = [&](int i, int j, S sum) {
-            if (j < columns && job.splits > 1)
-                *partial_at<S>(job, split, n + j, m + i) = sum;
+            if (j < columns && plan.splits > 1)
+                *partial_at<S>(plan, split, n + j, m + i) = sum;
             else if (j < columns)
                 output.template store<1>(c + column(j).of[TENSOR_C] + i * c_step, &sum);
         };
@@ -169,7 +169,7 @@ template <job_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
         else if (k_lane == 0)
 #pragma unroll
             for (int j = 0; j < COLUMNS; ++j) {
-                if (ROWS > 1 && j < columns && job.splits == 1 && job.is_vector[TENSOR_C])
+                if (ROWS > 1 && j < columns && plan.splits == 1 && plan.is_vector[TENSOR_C])
                     output.template store<ROWS>(c + column(j).of[TENSOR_C], sums.at[j]);
                 else
 #pragma unroll 1
@@ -186,10 +186,10 @@ template <job_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
     }
 };
 
-template <job_type TYPE, skinny_vectors ALONG, int COLUMNS>
+template <contract_type TYPE, skinny_vectors ALONG, int COLUMNS>
 __global__ void __launch_bounds__(SKINNY_THREADS, COLUMNS == 1 ? 4 : 2)
-    skinny_kernel(const __grid_constant__ contract_job job) {
-    Skinny<TYPE, ALONG, COLUMNS>::run(job);
+    skinny_kernel(const __grid_constant__ contract_plan plan) {
+    Skinny<TYPE, ALONG, COLUMNS>::run(plan);
 }
 
 // A vector of one element needs no kernel of its own.
@@ -202,14 +202,15 @@ __global__ void __launch_bounds__(SKINNY_THREADS, COLUMNS == 1 ? 4 : 2)
         SKINNY_PAIR(TYPE, SKINNY_SCALARS), SKINNY_PAIR(TYPE, SKINNY_ALONG_M), \
             SKINNY_PAIR(TYPE, SKINNY_ALONG_K)                                 \
     }
-const gpu_kernel *const kernels[JOB_TYPES][2 * SKINNY_KINDS] = {EACH_JOB_TYPE(SKINNY_ROW)};
+const gpu_kernel *const kernels[CONTRACT_TYPES][2 * SKINNY_KINDS] = {
+    EACH_CONTRACT_TYPE(SKINNY_ROW)};
 
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_contract_skinny(const gpu_queue *queue, const contract_job *job) {
-    void *arguments[] = {(void *)job};
-    const int variant = 2 * job->skinny.vectors + (job->groups[GROUP_N].count > 1);
-    return gpu_launch(queue, sinter::kernels[job->type][variant], (unsigned)job->tasks,
+cudaError_t gpu_contract_skinny(const gpu_queue *queue, const contract_plan *plan) {
+    void *arguments[] = {(void *)plan};
+    const int variant = 2 * plan->skinny.vectors + (plan->groups[GROUP_N].count > 1);
+    return gpu_launch(queue, sinter::kernels[plan->type][variant], (unsigned)plan->tasks,
                       SKINNY_THREADS, 0, arguments);
 }

@@ -19,7 +19,7 @@ __device__ __forceinline__ void copy_async(void *to, const char *from, bool is_w
                      "l"(from), "n"(BYTES), "r"(is_wanted ? BYTES : 0));
 }
 
-template <job_type TYPE, int WIDTH> struct Slab {
+template <contract_type TYPE, int WIDTH> struct Slab {
     using T = Element<TYPE>;
     static constexpr int DEPTH = tile_depth_of(TYPE), PACK = 16 / sizeof(T);
     // Only ldmatrix can transpose, so only 16-bit types may lie along k. Their packs are shuffled
@@ -83,10 +83,10 @@ template <job_type TYPE, int WIDTH> struct Slab {
     }
 
     // Offsets past the tensor's end are 0. Steps past its end load as zeros.
-    __device__ __forceinline__ void load(const contract_job &job, int tensor, const char *base,
+    __device__ __forceinline__ void load(const contract_plan &plan, int tensor, const char *base,
                                          const int64_t *x_offsets, const int64_t *k_offsets,
                                          int steps_left) {
-        const bool along_k = job.runs_along_k[tensor], is_vector = job.is_vector[tensor];
+        const bool along_k = plan.runs_along_k[tensor], is_vector = plan.is_vector[tensor];
         if (IS_HALF && along_k && is_vector)
             gather<IS_HALF ? PACK : 1, true>(base, x_offsets, k_offsets, steps_left);
         else if (along_k)

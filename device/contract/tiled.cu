@@ -14,7 +14,7 @@ namespace {
 
 constexpr int STAGES = 3;
 
-template <job_type TYPE, int ROWS, int COLUMNS> struct Tile {
+template <contract_type TYPE, int ROWS, int COLUMNS> struct Tile {
     using S = Sum<TYPE>;
     static constexpr int DEPTH = tile_depth_of(TYPE), SUM_PACK = 16 / sizeof(S);
 
@@ -33,29 +33,29 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct Tile {
     int64_t input_offsets[ROWS + COLUMNS], c_offsets[ROWS + COLUMNS];
     int64_t k_offsets[2][2][DEPTH]; // for this slab and the next, in a and in b
 
-    __device__ __forceinline__ void tabulate(const contract_job &job, int64_t m, int64_t n) {
+    __device__ __forceinline__ void tabulate(const contract_plan &plan, int64_t m, int64_t n) {
 #pragma unroll 1
         for (int x = threadIdx.x; x < ROWS + COLUMNS; x += TILED_THREADS) {
             const int group = x < ROWS ? GROUP_M : GROUP_N;
             const int64_t index = x < ROWS ? m + x : n + x - ROWS;
-            const job_offsets at =
-                job_locate(&job, group, index < job.groups[group].count ? index : 0);
+            const tensor_offsets at =
+                plan_locate(&plan, group, index < plan.groups[group].count ? index : 0);
             input_offsets[x] = at.of[TENSOR_A] + at.of[TENSOR_B]; // the other one is 0
             c_offsets[x] = at.of[TENSOR_C];
         }
     }
 
-    __device__ __forceinline__ void tabulate_steps(const contract_job &job, int64_t k, int64_t end,
-                                                   int turn) {
+    __device__ __forceinline__ void tabulate_steps(const contract_plan &plan, int64_t k,
+                                                   int64_t end, int turn) {
         const int step = TILED_THREADS - 1 - threadIdx.x;
         if (step < DEPTH && k < end) {
-            const job_offsets at = job_locate(&job, GROUP_K, k + step < end ? k + step : 0);
+            const tensor_offsets at = plan_locate(&plan, GROUP_K, k + step < end ? k + step : 0);
             k_offsets[turn][TENSOR_A][step] = at.of[TENSOR_A];
             k_offsets[turn][TENSOR_B][step] = at.of[TENSOR_B];
         }
     }
 
-    __device__ __forceinline__ void multiply(const contract_job &job, const job_offsets &batch,
+    __device__ __forceinline__ void multiply(const contract_plan &plan, const tensor_offsets &batch,
                                              int64_t begin, int64_t end) {
         Products<TYPE, ROWS, COLUMNS> products;
         constexpr int RUN = Products<TYPE, ROWS, COLUMNS>::RUN;
@@ -67,19 +67,19 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct Tile {
             __syncthreads();
             const int steps_left = (int)min(end - k, (int64_t)DEPTH);
             if (steps_left > 0) {
-                a[stage].load(job, TENSOR_A, job.data[TENSOR_A] + batch.of[TENSOR_A], input_offsets,
-                              k_offsets[turn][TENSOR_A], steps_left);
-                b[stage].load(job, TENSOR_B, job.data[TENSOR_B] + batch.of[TENSOR_B],
+                a[stage].load(plan, TENSOR_A, plan.data[TENSOR_A] + batch.of[TENSOR_A],
+                              input_offsets, k_offsets[turn][TENSOR_A], steps_left);
+                b[stage].load(plan, TENSOR_B, plan.data[TENSOR_B] + batch.of[TENSOR_B],
                               input_offsets + ROWS, k_offsets[turn][TENSOR_B], steps_left);
             }
             __pipeline_commit();
-            tabulate_steps(job, k + DEPTH, end, turn ^ 1);
+            tabulate_steps(plan, k + DEPTH, end, turn ^ 1);
             stage = stage + 1 < STAGES ? stage + 1 : 0;
             if (k - LEAD >= begin)
 #pragma unroll
                 for (int first = 0; first < DEPTH; first += Slab<TYPE, ROWS>::STEP)
                     if (first < steps_left + LEAD)
-                        products.add(job, a[stage], b[stage], first);
+                        products.add(plan, a[stage], b[stage], first);
         }
         __syncthreads();
         products.hand_out([&](int m, int n, const S *run) {
@@ -97,12 +97,12 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct Tile {
     // Threads count through the tile with c's contiguous bits taken first. They look up a few
     // vectors before they store any, because little else hides shared memory's latency.
     template <int COUNT, bool IN_ORDER>
-    __device__ __forceinline__ void write(const contract_job &job, char *c, int rows,
+    __device__ __forceinline__ void write(const contract_plan &plan, char *c, int rows,
                                           int columns) const {
         constexpr int STEP = TILED_THREADS * COUNT, ROUNDS = ROWS * COLUMNS / STEP,
                       BATCH = ROUNDS < 4 ? ROUNDS : 4;
-        const Output<TYPE> output(job);
-        const unsigned skip = IN_ORDER ? 0 : job.tiled.c_first_bit, bits = job.tiled.c_bits;
+        const Output<TYPE> output(plan);
+        const unsigned skip = IN_ORDER ? 0 : plan.tiled.c_first_bit, bits = plan.tiled.c_bits;
         const auto reordered = [&](unsigned i) {
             return IN_ORDER ? i
                             : (i & ((1 << bits) - 1)) << skip | (i >> bits & ((1 << skip) - 1)) |
@@ -136,49 +136,51 @@ template <job_type TYPE, int ROWS, int COLUMNS> struct Tile {
         }
     }
 
-    __device__ __forceinline__ void run(const contract_job &job) {
+    __device__ __forceinline__ void run(const contract_plan &plan) {
         int64_t split_and_batch = blockIdx.x;
-        const int64_t n = take_digit(&split_and_batch, job.column_tiles) * COLUMNS;
-        const int64_t m = take_digit(&split_and_batch, job.row_tiles) * ROWS;
-        const uint32_t batches = (uint32_t)job.groups[GROUP_BATCH].count;
-        const uint32_t split = job.splits > 1 ? (uint32_t)split_and_batch / batches : 0;
-        const job_offsets batch = job_locate(&job, GROUP_BATCH, split_and_batch - split * batches);
-        const int64_t begin = split * job.split_length,
-                      end = min(begin + job.split_length, job.groups[GROUP_K].count);
-        tabulate(job, m, n);
-        tabulate_steps(job, begin, end, 0);
+        const int64_t n = take_digit(&split_and_batch, plan.column_tiles) * COLUMNS;
+        const int64_t m = take_digit(&split_and_batch, plan.row_tiles) * ROWS;
+        const uint32_t batches = (uint32_t)plan.groups[GROUP_BATCH].count;
+        const uint32_t split = plan.splits > 1 ? (uint32_t)split_and_batch / batches : 0;
+        const tensor_offsets batch =
+            plan_locate(&plan, GROUP_BATCH, split_and_batch - split * batches);
+        const int64_t begin = split * plan.split_length,
+                      end = min(begin + plan.split_length, plan.groups[GROUP_K].count);
+        tabulate(plan, m, n);
+        tabulate_steps(plan, begin, end, 0);
         await_previous_kernel(); // all of the above needs only the parameters
 
-        multiply(job, batch, begin, end);
-        const int rows = (int)min(job.groups[GROUP_M].count - m, (int64_t)ROWS);
-        const int columns = (int)min(job.groups[GROUP_N].count - n, (int64_t)COLUMNS);
+        multiply(plan, batch, begin, end);
+        const int rows = (int)min(plan.groups[GROUP_M].count - m, (int64_t)ROWS);
+        const int columns = (int)min(plan.groups[GROUP_N].count - n, (int64_t)COLUMNS);
         constexpr int PACK = 16 / sizeof(Element<TYPE>);
-        char *c = job.data[TENSOR_C] + batch.of[TENSOR_C];
-        if (job.splits > 1) {
+        char *c = plan.data[TENSOR_C] + batch.of[TENSOR_C];
+        if (plan.splits > 1) {
 #pragma unroll 1
             for (int i = threadIdx.x; i < ROWS * columns; i += TILED_THREADS)
                 if (i % ROWS < rows)
-                    *partial_at<S>(job, split_and_batch, n + i / ROWS, m + i % ROWS) =
+                    *partial_at<S>(plan, split_and_batch, n + i / ROWS, m + i % ROWS) =
                         sums[place(i)];
-        } else if (!job.is_vector[TENSOR_C]) {
-            write<1, false>(job, c, rows, columns);
-        } else if (job.tiled.c_first_bit == 0) {
-            write<PACK, true>(job, c, rows, columns);
+        } else if (!plan.is_vector[TENSOR_C]) {
+            write<1, false>(plan, c, rows, columns);
+        } else if (plan.tiled.c_first_bit == 0) {
+            write<PACK, true>(plan, c, rows, columns);
         } else {
-            write<PACK, false>(job, c, rows, columns);
+            write<PACK, false>(plan, c, rows, columns);
         }
     }
 };
 
 // As many blocks on an SM as shared memory and the registers allow without spilling.
-template <job_type TYPE, int ROWS, int COLUMNS>
-__global__ void __launch_bounds__(TILED_THREADS,
-                                  sizeof(Tile<TYPE, ROWS, COLUMNS>) > (56 << 10) ||
-                                          (TYPE == JOB_F32 && ROWS > 64) || TYPE == JOB_C128
-                                      ? 3
-                                      : 4) tiled_kernel(const __grid_constant__ contract_job job) {
+template <contract_type TYPE, int ROWS, int COLUMNS>
+__global__ void __launch_bounds__(TILED_THREADS, sizeof(Tile<TYPE, ROWS, COLUMNS>) > (56 << 10) ||
+                                                         (TYPE == CONTRACT_F32 && ROWS > 64) ||
+                                                         TYPE == CONTRACT_C128
+                                                     ? 3
+                                                     : 4)
+    tiled_kernel(const __grid_constant__ contract_plan plan) {
     extern __shared__ __align__(128) char tile_memory[];
-    reinterpret_cast<Tile<TYPE, ROWS, COLUMNS> *>(tile_memory)->run(job);
+    reinterpret_cast<Tile<TYPE, ROWS, COLUMNS> *>(tile_memory)->run(plan);
 }
 
 struct Variant {
@@ -194,14 +196,14 @@ struct Variant {
     }
 #define VARIANTS(TYPE) \
     { VARIANT(TYPE, TALL_TILE), VARIANT(TYPE, SQUARE_TILE), VARIANT(TYPE, SMALL_TILE) }
-const Variant variants[JOB_TYPES][TILE_KINDS] = {EACH_JOB_TYPE(VARIANTS)};
+const Variant variants[CONTRACT_TYPES][TILE_KINDS] = {EACH_CONTRACT_TYPE(VARIANTS)};
 
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_job *job) {
-    void *arguments[] = {(void *)job};
-    const sinter::Variant &variant = sinter::variants[job->type][job->tiled.kind];
-    return gpu_launch(queue, variant.kernel, (unsigned)job->tasks, TILED_THREADS,
+cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_plan *plan) {
+    void *arguments[] = {(void *)plan};
+    const sinter::Variant &variant = sinter::variants[plan->type][plan->tiled.kind];
+    return gpu_launch(queue, variant.kernel, (unsigned)plan->tasks, TILED_THREADS,
                       variant.shared_bytes, arguments);
 }

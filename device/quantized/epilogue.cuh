@@ -9,12 +9,12 @@
 
 namespace sinter {
 
-// Calls `use` with the job's stage as a constant.
-template <class Use> __device__ __forceinline__ void with_stage(const stage_job &job, Use use) {
+// Calls `use` with the plan's stage as a constant.
+template <class Use> __device__ __forceinline__ void with_stage(const stage_plan &plan, Use use) {
 #define STAGE_CASE(STAGE) \
     case STAGE:           \
         return use(std::integral_constant<int, STAGE>());
-    switch (job.rule.stage) { EACH_STAGE(STAGE_CASE) }
+    switch (plan.rule.stage) { EACH_STAGE(STAGE_CASE) }
 }
 
 // Where a tile of c begins.
@@ -37,34 +37,34 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
     // Columns go to the first threads and rows to the last, so that they load side by side. It
     // calls `before_loads` once it has the addresses.
     template <int THREADS, class Before>
-    static __device__ __forceinline__ OwnTerms load(const stage_job &job, Corner corner, int thread,
-                                                    Before before_loads) {
+    static __device__ __forceinline__ OwnTerms load(const stage_plan &plan, Corner corner,
+                                                    int thread, Before before_loads) {
         static_assert(THREADS >= ROWS && THREADS >= COLUMNS);
-        const int row = THREADS - 1 - thread, first_row = corner.batch * (int)job.rows;
-        const bool has_row = row < ROWS && row < (int)job.rows - corner.row;
+        const int row = THREADS - 1 - thread, first_row = corner.batch * (int)plan.rows;
+        const bool has_row = row < ROWS && row < (int)plan.rows - corner.row;
         // All rows of a batch share their column sums, so any will do for the column.
         const row_offsets at =
-            row_locate(&job.layout, first_row + (has_row ? corner.row + row : 0));
+            row_locate(&plan.layout, first_row + (has_row ? corner.row + row : 0));
         before_loads();
         OwnTerms own;
-        if (thread < COLUMNS && thread < (int)job.columns - corner.column)
-            own.column = column_load(&job, at.of[STAGE_COL_SUMS], corner.column + thread);
+        if (thread < COLUMNS && thread < (int)plan.columns - corner.column)
+            own.column = column_load(&plan, at.of[STAGE_COL_SUMS], corner.column + thread);
         if (has_row)
-            own.row = row_load(&job, &at);
+            own.row = row_load(&plan, &at);
         return own;
     }
 
     template <int THREADS>
-    __device__ __forceinline__ void share(const stage_job &job, const OwnTerms &own, int thread) {
+    __device__ __forceinline__ void share(const stage_plan &plan, const OwnTerms &own, int thread) {
         if (thread < COLUMNS) {
-            const column_terms folded = column_fold(&job, job.rule.stage, own.column);
+            const column_terms folded = column_fold(&plan, plan.rule.stage, own.column);
 #pragma unroll
             for (int term = 0; term < COLUMN_TERMS; ++term)
                 columns[term][thread] = folded.of[term];
-            may_overflow[thread] = bias_may_overflow(&job, own.column.of[TERM_CONSTANT]);
+            may_overflow[thread] = bias_may_overflow(&plan, own.column.of[TERM_CONSTANT]);
         }
         if (const int row = THREADS - 1 - thread; row < ROWS) {
-            const row_terms folded = row_fold(&job, own.row);
+            const row_terms folded = row_fold(&plan, own.row);
             c[row] = folded.c;
             a_offsets[row] = folded.a_offset;
             sums[row] = folded.sum;
@@ -83,7 +83,7 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
     // The rest of `finish`, for the rare columns whose x may need 33 bits. The sums move through
     // one register, so that the loop stays rolled and short.
     template <int COUNT>
-    __device__ __forceinline__ void finish_wide(const stage_job &job, Quad (&quads)[COUNT],
+    __device__ __forceinline__ void finish_wide(const stage_plan &plan, Quad (&quads)[COUNT],
                                                 Corner corner, int row, int spacing,
                                                 int column) const {
 #pragma unroll 1
@@ -94,12 +94,12 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
                 quads[(i - 1) / QUAD].at[(i - 1) % QUAD] = quads[i / QUAD].at[i % QUAD];
             const int at = row + e / QUAD * spacing, own = column + e % QUAD;
             const int64_t n = (int64_t)corner.column + own;
-            if (!c[at] || n >= job.columns)
+            if (!c[at] || n >= plan.columns)
                 continue;
             const int64_t x =
-                unwrapped(&job, sum + columns[TERM_CONSTANT][own], bias_load(&job, n));
-            store_bits(job.of[STAGE_C].width, c[at] + n * job.of[STAGE_C].step,
-                       wide_result(job.rule.stage, &job.rule, x, columns[TERM_FACTOR][own],
+                unwrapped(&plan, sum + columns[TERM_CONSTANT][own], bias_load(&plan, n));
+            store_bits(plan.of[STAGE_C].width, c[at] + n * plan.of[STAGE_C].step,
+                       wide_result(plan.rule.stage, &plan.rule, x, columns[TERM_FACTOR][own],
                                    columns[TERM_SECOND][own], a_scales[at]));
         }
     }
@@ -107,33 +107,33 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
     // Finishes COUNT quads that begin at (row, column) of the tile, in rows that are `spacing`
     // apart.
     template <int COUNT>
-    __device__ __forceinline__ void finish(const stage_job &job, Quad (&quads)[COUNT],
+    __device__ __forceinline__ void finish(const stage_plan &plan, Quad (&quads)[COUNT],
                                            Corner corner, int row, int spacing, int column) const {
-        if (job.varies_by_row) {
+        if (plan.varies_by_row) {
             const QuadTerms terms = quad_at(column);
 #pragma unroll
             for (int i = 0, at = row; i < COUNT; ++i, at += spacing)
                 terms.add_row(quads[i], {nullptr, a_offsets[at], sums[at], 0});
         }
         if (__builtin_expect(*reinterpret_cast<const any_32_bits *>(may_overflow + column), 0))
-            return finish_wide(job, quads, corner, row, spacing, column);
-        with_stage(job, [&](auto stage) {
+            return finish_wide(plan, quads, corner, row, spacing, column);
+        with_stage(plan, [&](auto stage) {
             const QuadTerms terms = quad_at(column);
 #pragma unroll
             for (int i = 0, at = row; i < COUNT; ++i, at += spacing)
-                quads[i] = terms.results<stage.value>(job, quads[i], a_scales[at]);
+                quads[i] = terms.results<stage.value>(plan, quads[i], a_scales[at]);
         });
         const uint32_t first = (uint32_t)corner.column + column;
-        const int64_t step = job.of[STAGE_C].step;
-        const bool are_whole = job.c_takes_quads && first + QUAD <= (uint32_t)job.columns &&
+        const int64_t step = plan.of[STAGE_C].step;
+        const bool are_whole = plan.c_takes_quads && first + QUAD <= (uint32_t)plan.columns &&
                                c[row + (COUNT - 1) * spacing];
-        with_width(job.of[STAGE_C].width, [&](auto width) {
+        with_width(plan.of[STAGE_C].width, [&](auto width) {
             if (are_whole) {
 #pragma unroll
                 for (int i = 0, at = row; i < COUNT; ++i, at += spacing)
                     store_whole_quad<width.value>(c[at] + (int64_t)first * width.value, quads[i]);
             } else {
-                const unsigned mask = quad_mask(first, job.columns);
+                const unsigned mask = quad_mask(first, plan.columns);
 #pragma unroll
                 for (int i = 0, at = row; i < COUNT; ++i, at += spacing)
                     store_quad<width.value>(c[at] + first * step, step, c[at] ? mask : 0, quads[i]);
@@ -188,12 +188,12 @@ struct alignas(16) Patch {
 
 // A warp's blocks begin at (top, left) of the tile. They lie in rows of WIDTH columns, PITCH apart.
 template <int WIDTH, int PITCH, class Terms, int COUNT>
-__device__ __forceinline__ void finish_blocks(const stage_job &job, const Terms &terms,
+__device__ __forceinline__ void finish_blocks(const stage_plan &plan, const Terms &terms,
                                               Patch &patch, const uint32_t (&sums)[COUNT],
                                               Corner corner, int top, int left) {
     constexpr unsigned ACROSS = WIDTH / BLOCK_COLUMNS;
     const int own_row = threadIdx.x % WARP / ROW_LANES, own_column = threadIdx.x % ROW_LANES * QUAD;
-    const int rows = (int)job.rows - corner.row, columns = (int)job.columns - corner.column;
+    const int rows = (int)plan.rows - corner.row, columns = (int)plan.columns - corner.column;
 #pragma unroll 1
     for (unsigned block = 0; block < COUNT / BLOCK_SUMS; ++block) {
         const int row = top + block / ACROSS * PITCH,
@@ -202,7 +202,7 @@ __device__ __forceinline__ void finish_blocks(const stage_job &job, const Terms 
             continue;
         Quad quads[BLOCK_QUADS];
         patch.trade_block<COUNT>(sums, block, quads);
-        terms.finish(job, quads, corner, row + own_row, ROW_SPACING, column + own_column);
+        terms.finish(plan, quads, corner, row + own_row, ROW_SPACING, column + own_column);
     }
 }
 

@@ -58,12 +58,12 @@ template <int ROWS, int COLUMNS> struct Block {
     static constexpr int SUMS = T::STACK * COLUMNS / 2;       // of one thread
     static constexpr int TERMS_BARRIER = 1, TURN_BARRIER = 3; // two of each
     const Launch &launch;
-    const qgemm_job &job;
+    const qgemm_plan &plan;
     typename T::Slot *slots;
     typename T::Shared &shared;
 
-    __device__ __forceinline__ Block(const Launch &launch, const qgemm_job &job, char *memory)
-        : launch(launch), job(job), slots(reinterpret_cast<typename T::Slot *>(memory)),
+    __device__ __forceinline__ Block(const Launch &launch, const qgemm_plan &plan, char *memory)
+        : launch(launch), plan(plan), slots(reinterpret_cast<typename T::Slot *>(memory)),
           shared(reinterpret_cast<typename T::Shared &>(slots[launch.slots])) {}
 
     __device__ __forceinline__ void open() const {
@@ -90,9 +90,9 @@ template <int ROWS, int COLUMNS> struct Block {
                 shared.emptied[cursor.slot].wait(cursor.parity ^ 1);
                 filled.arrive_expecting((ROWS + COLUMNS) * depth);
                 fetch_box(launch.b, step * depth, corner.column,
-                          job.b.batch_stride ? corner.batch : 0, slot.b, filled);
-                fetch_box(launch.a, step * depth, corner.row, job.a.batch_stride ? corner.batch : 0,
-                          slot.a, filled);
+                          plan.b.batch_stride ? corner.batch : 0, slot.b, filled);
+                fetch_box(launch.a, step * depth, corner.row,
+                          plan.a.batch_stride ? corner.batch : 0, slot.a, filled);
             }
         }
     }
@@ -146,10 +146,11 @@ template <int ROWS, int COLUMNS> struct Block {
              task += T::GROUPS * gridDim.x, set ^= !T::TAKES_TURNS) {
             auto &terms = shared.terms[set];
             const Corner corner = launch.order.corner(task, ROWS, COLUMNS);
-            const OwnTerms own = terms.template load<GROUP_THREADS>(job.stage, corner, thread, [&] {
-                if (task == first)
-                    await_previous_kernel();
-            });
+            const OwnTerms own =
+                terms.template load<GROUP_THREADS>(plan.stage, corner, thread, [&] {
+                    if (task == first)
+                        await_previous_kernel();
+                });
             // A parity tells only the next phase from the last, so no group may look further ahead.
             if (T::TAKES_TURNS && task != blockIdx.x) {
                 cursor.skip(launch.steps, launch.slots);
@@ -160,16 +161,16 @@ template <int ROWS, int COLUMNS> struct Block {
                     pass_by(TURN_BARRIER + 1 - group, T::WORKERS);
             };
             uint32_t sums[SUMS];
-            with_signs(job, [&](auto a, auto b) {
+            with_signs(plan, [&](auto a, auto b) {
                 if (launch.slab_depth == SLAB_DEPTH)
                     multiply<a.value, b.value, SLAB_DEPTH>(sums, cursor, hand_over);
                 else
                     multiply<a.value, b.value, SHALLOW_DEPTH>(sums, cursor, hand_over);
             });
-            terms.template share<GROUP_THREADS>(job.stage, own, thread);
+            terms.template share<GROUP_THREADS>(plan.stage, own, thread);
             meet_at(TERMS_BARRIER + group, GROUP_THREADS);
-            finish_blocks<COLUMNS, WGMMA_ROWS>(job.stage, terms, shared.patches[warp], sums, corner,
-                                               warp % GROUP_WARPS * BLOCK_ROWS, 0);
+            finish_blocks<COLUMNS, WGMMA_ROWS>(plan.stage, terms, shared.patches[warp], sums,
+                                               corner, warp % GROUP_WARPS * BLOCK_ROWS, 0);
         }
     }
 };
@@ -178,10 +179,10 @@ template <int ROWS, int COLUMNS> struct Block {
 
 template <int ROWS, int COLUMNS, class T = Tile<ROWS, COLUMNS>>
 __global__ void __launch_bounds__(T::THREADS, GROUPS_ON_SM / T::GROUPS)
-    hopper_kernel(const __grid_constant__ Launch launch, const __grid_constant__ qgemm_job job) {
+    hopper_kernel(const __grid_constant__ Launch launch, const __grid_constant__ qgemm_plan plan) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
     extern __shared__ __align__(SLAB_ALIGNMENT) char memory[];
-    const Block<ROWS, COLUMNS> block(launch, job, memory);
+    const Block<ROWS, COLUMNS> block(launch, plan, memory);
     block.open();
     // Each role works out its first addresses before it awaits the previous kernel.
     if (threadIdx.x >= T::WORKERS) {
@@ -217,24 +218,24 @@ enum { LARGE, MEDIUM, SMALL };
 const Shape shapes[] = {shape_of<128, 128>(), shape_of<64, 128>(), shape_of<64, 64>()};
 
 // Larger tiles fetch less for each product, but smaller ones keep more SMs busy and finish sooner.
-const Shape &choose_shape(const stage_job &job, int steps, int processors) {
+const Shape &choose_shape(const stage_plan &plan, int steps, int processors) {
     constexpr double MOST_SMS = 2.0 / 3;
     constexpr int FEW_STEPS = 8; // with no more, finishing a tile takes longer than its product
     const auto tiles_for_each_sm = [&](const Shape &shape) {
-        const bool fits = job.rows > shape.rows / 2 && job.columns > shape.columns / 2;
-        return fits ? (double)TileOrder(job, shape.rows, shape.columns).tasks / processors : 0;
+        const bool fits = plan.rows > shape.rows / 2 && plan.columns > shape.columns / 2;
+        return fits ? (double)TileOrder(plan, shape.rows, shape.columns).tasks / processors : 0;
     };
     return shapes[tiles_for_each_sm(shapes[LARGE]) > (steps > FEW_STEPS ? MOST_SMS : 1) ? LARGE
                   : tiles_for_each_sm(shapes[MEDIUM]) > MOST_SMS                        ? MEDIUM
                                                                                         : SMALL];
 }
 
-CUresult describe(PFN_cuTensorMapEncodeTiled_v12000 encode, const qgemm_job &job,
+CUresult describe(PFN_cuTensorMapEncodeTiled_v12000 encode, const qgemm_plan &plan,
                   const byte_matrix &matrix, int64_t lines, int box_depth, int box_lines,
                   CUtensorMap *map) {
     const bool is_batched = matrix.batch_stride != 0;
-    const cuuint64_t extents[] = {(cuuint64_t)job.depth, (cuuint64_t)lines,
-                                  (cuuint64_t)(is_batched ? job.stage.batches : 1)};
+    const cuuint64_t extents[] = {(cuuint64_t)plan.depth, (cuuint64_t)lines,
+                                  (cuuint64_t)(is_batched ? plan.stage.batches : 1)};
     const cuuint64_t strides[] = {
         (cuuint64_t)matrix.line_stride,
         (cuuint64_t)(is_batched ? matrix.batch_stride : matrix.line_stride)};
@@ -248,12 +249,12 @@ CUresult describe(PFN_cuTensorMapEncodeTiled_v12000 encode, const qgemm_job &job
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_qgemm_hopper(const gpu_queue *queue, const qgemm_job *job) {
+cudaError_t gpu_qgemm_hopper(const gpu_queue *queue, const qgemm_plan *plan) {
     using namespace sinter;
-    const stage_job &stage = job->stage;
+    const stage_plan &stage = plan->stage;
     // The copy engine is slow over a line that it must fill up with zeros.
-    const int depth = job->depth <= SHALLOW_DEPTH ? SHALLOW_DEPTH : SLAB_DEPTH;
-    const int steps = (int)divide_up(job->depth, depth);
+    const int depth = plan->depth <= SHALLOW_DEPTH ? SHALLOW_DEPTH : SLAB_DEPTH;
+    const int steps = (int)divide_up(plan->depth, depth);
     const Shape &shape = choose_shape(stage, steps, queue->processors);
     constexpr int RESERVED_BYTES = 1024; // by CUDA, for each block
     const int room = (queue->shared_bytes_limit + RESERVED_BYTES) / shape.blocks_on_sm -
@@ -265,13 +266,13 @@ cudaError_t gpu_qgemm_hopper(const gpu_queue *queue, const qgemm_job *job) {
                      steps,
                      depth};
     CUresult result =
-        describe(queue->encode_map, *job, job->a, stage.rows, depth, shape.rows, &launch.a);
+        describe(queue->encode_map, *plan, plan->a, stage.rows, depth, shape.rows, &launch.a);
     if (result == CUDA_SUCCESS)
-        result = describe(queue->encode_map, *job, job->b, stage.columns, depth, shape.columns,
+        result = describe(queue->encode_map, *plan, plan->b, stage.columns, depth, shape.columns,
                           &launch.b);
     if (result != CUDA_SUCCESS)
         return (cudaError_t)result;
-    void *arguments[] = {&launch, (void *)job};
+    void *arguments[] = {&launch, (void *)plan};
     return gpu_launch(
         queue, shape.kernel,
         (unsigned)least_of(launch.order.tasks, queue->processors * shape.blocks_on_sm),

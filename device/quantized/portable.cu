@@ -75,17 +75,17 @@ __device__ __forceinline__ void multiply_slabs(const Slab &a, const Slab &b, int
 }
 
 __global__ void __launch_bounds__(THREADS, 2)
-    portable_kernel(TileOrder order, const __grid_constant__ qgemm_job job) {
+    portable_kernel(TileOrder order, const __grid_constant__ qgemm_plan plan) {
     extern __shared__ Quad memory[];
     Shared &shared = reinterpret_cast<Shared &>(*memory);
-    const stage_job &stage = job.stage;
+    const stage_plan &stage = plan.stage;
     const Corner corner = order.corner(blockIdx.x, SIDE, SIDE);
     const int warp = threadIdx.x / WARP, row = warp / 2 * WARP_ROWS,
               column = warp % 2 * BLOCK_COLUMNS;
     const auto fetch = [&](int slot, int64_t k) {
-        if (k < job.depth) {
-            shared.a[slot].fetch(job.a, corner.batch, corner.row, stage.rows, k, job.depth);
-            shared.b[slot].fetch(job.b, corner.batch, corner.column, stage.columns, k, job.depth);
+        if (k < plan.depth) {
+            shared.a[slot].fetch(plan.a, corner.batch, corner.row, stage.rows, k, plan.depth);
+            shared.b[slot].fetch(plan.b, corner.batch, corner.column, stage.columns, k, plan.depth);
         }
         asm volatile("cp.async.commit_group;" ::: "memory");
     };
@@ -96,10 +96,10 @@ __global__ void __launch_bounds__(THREADS, 2)
     });
     shared.terms.share<THREADS>(stage, own, threadIdx.x);
     uint32_t sums[2 * BLOCK_SUMS] = {};
-    with_signs(job, [&](auto a_is_signed, auto b_is_signed) {
+    with_signs(plan, [&](auto a_is_signed, auto b_is_signed) {
         int slot = 0, spent = STEPS_HELD - 1;
 #pragma unroll 1
-        for (int64_t k = 0; k < job.depth;
+        for (int64_t k = 0; k < plan.depth;
              k += STEP, spent = slot, slot = (slot + 1) % STEPS_HELD) {
             asm volatile("cp.async.wait_group %0;" ::"n"(STEPS_HELD - 2) : "memory");
             __syncthreads();
@@ -115,10 +115,10 @@ __global__ void __launch_bounds__(THREADS, 2)
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_qgemm_portable(const gpu_queue *queue, const qgemm_job *job) {
+cudaError_t gpu_qgemm_portable(const gpu_queue *queue, const qgemm_plan *plan) {
     using namespace sinter;
-    TileOrder order(job->stage, SIDE, SIDE);
-    void *arguments[] = {&order, (void *)job};
+    TileOrder order(plan->stage, SIDE, SIDE);
+    void *arguments[] = {&order, (void *)plan};
     return gpu_launch(queue, launchable<portable_kernel, MUCH_SHARED_MEMORY>, (unsigned)order.tasks,
                       THREADS, sizeof(Shared), arguments);
 }

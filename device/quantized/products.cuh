@@ -11,13 +11,13 @@ __device__ __forceinline__ const char *line_of(const byte_matrix &matrix, int ba
 }
 
 // Calls `use` with the signedness of a and of b as constants.
-template <class Use> __device__ __forceinline__ void with_signs(const qgemm_job &job, Use use) {
-    if (job.a.is_signed)
-        job.b.is_signed ? use(std::true_type(), std::true_type())
-                        : use(std::true_type(), std::false_type());
+template <class Use> __device__ __forceinline__ void with_signs(const qgemm_plan &plan, Use use) {
+    if (plan.a.is_signed)
+        plan.b.is_signed ? use(std::true_type(), std::true_type())
+                         : use(std::true_type(), std::false_type());
     else
-        job.b.is_signed ? use(std::false_type(), std::true_type())
-                        : use(std::false_type(), std::false_type());
+        plan.b.is_signed ? use(std::false_type(), std::true_type())
+                         : use(std::false_type(), std::false_type());
 }
 
 // For the text of an instruction.
@@ -42,10 +42,10 @@ struct TileOrder {
     uint32_t row_tiles, column_tiles, band;
     int64_t tasks;
 
-    TileOrder(const stage_job &job, int rows, int columns)
-        : row_tiles((uint32_t)divide_up(job.rows, rows)),
-          column_tiles((uint32_t)divide_up(job.columns, columns)), band(2048 / rows),
-          tasks(job.batches * row_tiles * column_tiles) {}
+    TileOrder(const stage_plan &plan, int rows, int columns)
+        : row_tiles((uint32_t)divide_up(plan.rows, rows)),
+          column_tiles((uint32_t)divide_up(plan.columns, columns)), band(2048 / rows),
+          tasks(plan.batches * row_tiles * column_tiles) {}
 
     __device__ __forceinline__ Corner corner(uint32_t task, int rows, int columns) const {
         const uint32_t batch = task / (row_tiles * column_tiles);

@@ -94,11 +94,11 @@ struct QuadTerms {
 
     // For sums that have their row's contribution.
     template <int STAGE>
-    __device__ __forceinline__ Quad results(const stage_job &job, Quad sums,
+    __device__ __forceinline__ Quad results(const stage_plan &plan, Quad sums,
                                             uint32_t a_scale) const {
 #pragma unroll
         for (int i = 0; i < QUAD; ++i)
-            sums.at[i] = stage_result(STAGE, &job.rule, sums.at[i] + of[TERM_CONSTANT].at[i],
+            sums.at[i] = stage_result(STAGE, &plan.rule, sums.at[i] + of[TERM_CONSTANT].at[i],
                                       of[TERM_FACTOR].at[i], of[TERM_SECOND].at[i], a_scale);
         return sums;
     }

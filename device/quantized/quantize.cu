@@ -38,7 +38,7 @@ template <int WIDTH> struct Walk {
 };
 
 template <int WIDTH>
-__device__ __forceinline__ quantization find_quantization(const quantize_job &job,
+__device__ __forceinline__ quantization find_quantization(const quantize_plan &plan,
                                                           const Walk<WIDTH> &walk) {
     __shared__ float parts[(1 << THREAD_BITS) / WARP];
     row_range range = {};
@@ -50,48 +50,48 @@ __device__ __forceinline__ quantization find_quantization(const quantize_job &jo
     const auto larger = [](float a, float b) { return fmaxf(a, b); };
     range.below = across_lanes(range.below, walk.lanes, parts, larger);
     range.above = across_lanes(range.above, walk.lanes, parts, larger);
-    return quantization_for(&job, range);
+    return quantization_for(&plan, range);
 }
 
 template <quantize_mode MODE, int WIDTH>
 __global__ void __launch_bounds__(1 << THREAD_BITS)
-    quantize_kernel(Split split, const __grid_constant__ quantize_job job) {
+    quantize_kernel(Split split, const __grid_constant__ quantize_plan plan) {
     constexpr int FROM = MODE == TO_REALS ? QUANTIZE_INTEGERS : QUANTIZE_REALS;
     constexpr int TO = MODE == TO_REALS ? QUANTIZE_REALS : QUANTIZE_INTEGERS;
-    const operand &from = job.of[FROM], &to = job.of[TO];
+    const operand &from = plan.of[FROM], &to = plan.of[TO];
     const int lanes = 1 << split.lane_bits, lane = threadIdx.x % lanes;
     const int walkers = blockDim.x >> split.lane_bits;
     const bool varies = MODE != TO_INTEGERS_BY_ROW_RANGE &&
-                        (job.of[QUANTIZE_SCALES].step || job.of[QUANTIZE_ZERO_POINTS].step);
+                        (plan.of[QUANTIZE_SCALES].step || plan.of[QUANTIZE_ZERO_POINTS].step);
     await_previous_kernel();
-    for (int64_t first = (int64_t)blockIdx.x * walkers; first < job.rows * split.stretches;
+    for (int64_t first = (int64_t)blockIdx.x * walkers; first < plan.rows * split.stretches;
          first += (int64_t)gridDim.x * walkers) {
         const int64_t walker = first + (threadIdx.x >> split.lane_bits);
         const int64_t row = walker / split.stretches;
         const int64_t begin = (walker - row * split.stretches) * split.stretch;
-        const row_offsets at = row_locate(&job.layout, min(row, job.rows - 1));
+        const row_offsets at = row_locate(&plan.layout, min(row, plan.rows - 1));
         const Walk<WIDTH> walk = {from, at.of[FROM], begin + lane * QUAD,
-                                  row < job.rows ? min(begin + split.stretch, job.columns) : 0,
+                                  row < plan.rows ? min(begin + split.stretch, plan.columns) : 0,
                                   lanes};
         quantization by;
         if constexpr (MODE == TO_INTEGERS_BY_ROW_RANGE) {
-            by = find_quantization(job, walk);
-            if (lane == 0 && row < job.rows)
-                quantization_store(&job, &at, by);
+            by = find_quantization(plan, walk);
+            if (lane == 0 && row < plan.rows)
+                quantization_store(&plan, &at, by);
         } else {
-            by = quantization_at(&job, &at, 0);
+            by = quantization_at(&plan, &at, 0);
         }
         walk.for_each_quad([&](Quad quad, int64_t column) {
             const unsigned mask = quad_mask(column, walk.end);
 #pragma unroll
             for (int i = 0; i < QUAD; ++i) {
                 if (varies && mask >> i & 1)
-                    by = quantization_at(&job, &at, column + i);
+                    by = quantization_at(&plan, &at, column + i);
                 quad.at[i] =
                     MODE == TO_REALS
                         ? word_of_real(to.dtype,
                                        dequantized(integer_of(from.dtype, quad.at[i]), by))
-                        : quantized(real_of(from.dtype, quad.at[i]), by, job.lowest, job.highest);
+                        : quantized(real_of(from.dtype, quad.at[i]), by, plan.lowest, plan.highest);
             }
             char *place = to.data + at.of[TO] + column * to.step;
             with_width(to.width,
@@ -112,18 +112,18 @@ const gpu_kernel *const kernels[][3] = {KERNELS(TO_INTEGERS, 2),
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_quantize(const gpu_queue *queue, const quantize_job *job) {
+cudaError_t gpu_quantize(const gpu_queue *queue, const quantize_plan *plan) {
     using namespace sinter;
-    const int lane_bits = bits_to_count(job->columns / (QUAD * QUADS_IN_FLIGHT), THREAD_BITS);
-    Split split = {lane_bits, job->columns, 1};
-    if (job->mode != TO_INTEGERS_BY_ROW_RANGE) {
+    const int lane_bits = bits_to_count(plan->columns / (QUAD * QUADS_IN_FLIGHT), THREAD_BITS);
+    Split split = {lane_bits, plan->columns, 1};
+    if (plan->mode != TO_INTEGERS_BY_ROW_RANGE) {
         split.stretch = QUAD * QUADS_IN_FLIGHT << lane_bits;
-        split.stretches = divide_up(job->columns, split.stretch);
+        split.stretches = divide_up(plan->columns, split.stretch);
     }
-    const int width = job->of[job->mode == TO_REALS ? QUANTIZE_INTEGERS : QUANTIZE_REALS].width;
-    void *arguments[] = {&split, (void *)job};
+    const int width = plan->of[plan->mode == TO_REALS ? QUANTIZE_INTEGERS : QUANTIZE_REALS].width;
+    void *arguments[] = {&split, (void *)plan};
     return gpu_launch(
-        queue, kernels[job->mode][width / 2],
-        blocks_for(divide_up(job->rows * split.stretches, 1 << (THREAD_BITS - lane_bits))),
+        queue, kernels[plan->mode][width / 2],
+        blocks_for(divide_up(plan->rows * split.stretches, 1 << (THREAD_BITS - lane_bits))),
         1 << THREAD_BITS, 0, arguments);
 }

@@ -29,7 +29,7 @@ __device__ __forceinline__ Quad load_bytes(const char *line, int64_t first, int6
 }
 
 template <bool IS_LAST>
-__device__ __forceinline__ void add_step(const qgemm_job &job, const char *const (&a)[2],
+__device__ __forceinline__ void add_step(const qgemm_plan &plan, const char *const (&a)[2],
                                          const char *const (&b)[FRAGMENTS], int64_t k,
                                          uint32_t (&sums)[FRAGMENTS][4]) {
     constexpr int LOADS = STEP / LOAD_SPAN;
@@ -39,12 +39,12 @@ __device__ __forceinline__ void add_step(const qgemm_job &job, const char *const
         const int64_t first = k + load * LOAD_SPAN + threadIdx.x % 4 * sizeof(Quad);
 #pragma unroll
         for (int f = 0; f < FRAGMENTS; ++f)
-            y[load][f] = load_bytes<IS_LAST>(b[f], first, job.depth);
+            y[load][f] = load_bytes<IS_LAST>(b[f], first, plan.depth);
 #pragma unroll
         for (int half = 0; half < 2; ++half)
-            x[load][half] = load_bytes<IS_LAST>(a[half], first, job.depth);
+            x[load][half] = load_bytes<IS_LAST>(a[half], first, plan.depth);
     }
-    with_signs(job, [&](auto a_is_signed, auto b_is_signed) {
+    with_signs(plan, [&](auto a_is_signed, auto b_is_signed) {
 #pragma unroll
         for (int load = 0; load < LOADS; ++load)
 #pragma unroll
@@ -60,22 +60,22 @@ __device__ __forceinline__ void add_step(const qgemm_job &job, const char *const
 }
 
 __global__ void __launch_bounds__(MOST_WARPS *WARP)
-    skinny_kernel(int columns, unsigned column_tiles, const __grid_constant__ qgemm_job job) {
+    skinny_kernel(int columns, unsigned column_tiles, const __grid_constant__ qgemm_plan plan) {
     using Terms = TileTerms<ROWS, COLUMNS>;
     __shared__ Terms terms;
     __shared__ __align__(16) uint32_t parts[MOST_WARPS][ROWS][COLUMNS + 8];
-    const stage_job &stage = job.stage;
+    const stage_plan &stage = plan.stage;
     const int warp = threadIdx.x / WARP, warps = blockDim.x / WARP, line = threadIdx.x % WARP / 4;
     const Corner corner = {int(blockIdx.x / column_tiles), 0,
                            int(blockIdx.x % column_tiles) * columns};
     const char *a[2], *b[FRAGMENTS];
 #pragma unroll
     for (int half = 0, row = line; half < 2; ++half, row += ROWS / 2)
-        a[half] = row < stage.rows ? line_of(job.a, corner.batch, row) : nullptr;
+        a[half] = row < stage.rows ? line_of(plan.a, corner.batch, row) : nullptr;
 #pragma unroll
     for (int f = 0, column = line; f < FRAGMENTS; ++f, column += FRAGMENT_COLUMNS)
         b[f] = column < columns && column < stage.columns - corner.column
-                   ? line_of(job.b, corner.batch, corner.column + column)
+                   ? line_of(plan.b, corner.batch, corner.column + column)
                    : nullptr;
     OwnTerms own;
     if (threadIdx.x < FINISHERS)
@@ -86,10 +86,10 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP)
     uint32_t sums[FRAGMENTS][4] = {};
     int64_t k = warp * STEP;
 #pragma unroll 1
-    for (; k + STEP <= job.depth; k += warps * STEP)
-        add_step<false>(job, a, b, k, sums);
-    if (k < job.depth)
-        add_step<true>(job, a, b, k, sums);
+    for (; k + STEP <= plan.depth; k += warps * STEP)
+        add_step<false>(plan, a, b, k, sums);
+    if (k < plan.depth)
+        add_step<true>(plan, a, b, k, sums);
 #pragma unroll
     for (int f = 0; f < FRAGMENTS; ++f)
 #pragma unroll
@@ -118,9 +118,9 @@ __global__ void __launch_bounds__(MOST_WARPS *WARP)
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_qgemm_skinny(const gpu_queue *queue, const qgemm_job *job) {
+cudaError_t gpu_qgemm_skinny(const gpu_queue *queue, const qgemm_plan *plan) {
     using namespace sinter;
-    const stage_job &stage = job->stage;
+    const stage_plan &stage = plan->stage;
     int columns = COLUMNS;
     while (columns > FRAGMENT_COLUMNS &&
            stage.batches * divide_up(stage.columns, columns / 2) <= queue->processors)
@@ -128,9 +128,9 @@ cudaError_t gpu_qgemm_skinny(const gpu_queue *queue, const qgemm_job *job) {
     unsigned column_tiles = (unsigned)divide_up(stage.columns, columns);
     const int64_t blocks = stage.batches * column_tiles;
     // Small blocks share an SM, so that one loads while another finishes.
-    const int64_t warps = least_of(divide_up(job->depth, STEP),
+    const int64_t warps = least_of(divide_up(plan->depth, STEP),
                                    blocks > queue->processors ? MOST_WARPS / 4 : MOST_WARPS);
-    void *arguments[] = {&columns, &column_tiles, (void *)job};
+    void *arguments[] = {&columns, &column_tiles, (void *)plan};
     return gpu_launch(queue, launchable<skinny_kernel>, (unsigned)blocks,
                       max((unsigned)warps * WARP, FINISHERS), 0, arguments);
 }

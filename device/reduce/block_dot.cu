@@ -11,9 +11,9 @@ namespace {
 
 constexpr int WARPS = ORDER_LANES / WARP;
 
-// A 1 x n tile runs as n x 1, so the kernel speaks of rows and columns.
+// A 1 x n plan runs as n x 1, so the kernel speaks of rows and columns.
 struct Sides {
-    void *rows[TILE_PAIRS], *columns[TILE_SQUARE];
+    void *rows[BLOCK_PLAN_PAIRS], *columns[BLOCK_PLAN_SQUARE];
     int column_count;
     bool turned;
 };
@@ -76,11 +76,11 @@ template <class T, int ROWS, int COLUMNS> struct PairSums {
     }
 
     template <int DEPTH>
-    __device__ __forceinline__ void add_block(const block_tile &tile, int block) {
-        const int64_t length = tile.order.sites, step = (int64_t)tile.order.blocks * ORDER_LANES;
+    __device__ __forceinline__ void add_block(const block_plan &plan, int block) {
+        const int64_t length = plan.order.sites, step = (int64_t)plan.order.blocks * ORDER_LANES;
         int64_t index = (int64_t)block * ORDER_LANES + threadIdx.x;
 #pragma unroll 1
-        for (; moves_whole<T>(tile, index + (DEPTH - 1) * step); index += DEPTH * step)
+        for (; moves_whole<T>(plan, index + (DEPTH - 1) * step); index += DEPTH * step)
             add_tiles < true, DEPTH, ROWS<8 ? ROWS : 8>(index, step, length);
 #pragma unroll 1
         for (; index * Pack<T>::size < length; index += step)
@@ -134,72 +134,72 @@ template <class T, int ROWS, int COLUMNS> struct PairSums {
 
 // Two blocks on an SM hold the whole grid at once, but leave a thread only 128 registers.
 template <class T, int ROWS, int COLUMNS>
-constexpr int BLOCKS_PER_SM = PairSums<T, ROWS, COLUMNS>::COUNT <= TILE_PAIRS ? 2 : 1;
+constexpr int BLOCKS_PER_SM = PairSums<T, ROWS, COLUMNS>::COUNT <= BLOCK_PLAN_PAIRS ? 2 : 1;
 
 template <class T, int ROWS, int COLUMNS, int DEPTH>
 __global__ void __launch_bounds__(ORDER_LANES, BLOCKS_PER_SM<T, ROWS, COLUMNS>)
-    block_dot_kernel(const __grid_constant__ block_tile tile, const __grid_constant__ Sides sides) {
+    block_dot_kernel(const __grid_constant__ block_plan plan, const __grid_constant__ Sides sides) {
     using Sums = PairSums<T, ROWS, COLUMNS>;
     __shared__ sinter_pair totals[Sums::COUNT];
     await_previous_kernel();
-    const int nx = tile_live_x(&tile);
+    const int nx = block_live_x(&plan);
     if (nx <= 0)
         return;
     const int r = threadIdx.x;
     if (r < Sums::COUNT)
         totals[r] = sinter_identity(SINTER_SUM);
     const bool is_final = blockIdx.x == gridDim.x - 1, collects = is_final && gridDim.x > 1;
-    Sums sums = {sides, sides.turned ? tile.ny : nx, tile.parts, {}};
+    Sums sums = {sides, sides.turned ? plan.ny : nx, plan.parts, {}};
     int block = blockIdx.x;
     do {
         sums.clear();
         if (collects)
-            sums.collect(tile.io.partials);
+            sums.collect(plan.io.partials);
         else
-            sums.template add_block<DEPTH>(tile, block);
+            sums.template add_block<DEPTH>(plan, block);
         sums.fold_into(totals);
         block += ORDER_LANES;
-    } while (!collects && block < tile.order.blocks);
+    } while (!collects && block < plan.order.blocks);
 
     if (r >= Sums::COUNT || !sums.is_wanted(r))
         return;
     if (!is_final) {
-        publish(tile.io.partials + r * ORDER_LANES + blockIdx.x, sinter_canonical(totals[r].hi),
+        publish(plan.io.partials + r * ORDER_LANES + blockIdx.x, sinter_canonical(totals[r].hi),
                 sinter_canonical(totals[r].lo));
         return;
     }
     const int row = r / Sums::PARTS / COLUMNS, column = r / Sums::PARTS % COLUMNS;
-    const int entry = tile_entry(&tile, sides.turned ? column : row, sides.turned ? row : column);
-    tile_store_sum(&tile, entry + r % Sums::PARTS, totals[r]);
-    if (tile.parts > Sums::PARTS)
-        tile_store_sum(&tile, entry + 1, sinter_identity(SINTER_SUM));
+    const int entry = block_entry(&plan, sides.turned ? column : row, sides.turned ? row : column);
+    block_store_sum(&plan, entry + r % Sums::PARTS, totals[r]);
+    if (plan.parts > Sums::PARTS)
+        block_store_sum(&plan, entry + 1, sinter_identity(SINTER_SUM));
 }
 
 // Few rows take several tiles at a time, so that enough bytes are in flight.
 enum { UP_TO_4_ROWS, UP_TO_8_ROWS, UP_TO_16_ROWS, SQUARE, SHAPES };
 #define KERNELS(T, unused)                                                               \
     {launchable<block_dot_kernel<T, 4, 1, 2>>, launchable<block_dot_kernel<T, 8, 1, 1>>, \
-     launchable<block_dot_kernel<T, TILE_PAIRS, 1, 1>>,                                  \
-     launchable<block_dot_kernel<T, TILE_SQUARE, TILE_SQUARE, 1>>},
+     launchable<block_dot_kernel<T, BLOCK_PLAN_PAIRS, 1, 1>>,                            \
+     launchable<block_dot_kernel<T, BLOCK_PLAN_SQUARE, BLOCK_PLAN_SQUARE, 1>>},
 const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][SHAPES] = {SINTER_EACH_ELEMENT(KERNELS, ~)};
 
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_block_dot(const gpu_queue *queue, const block_tile *tile) {
+cudaError_t gpu_block_dot(const gpu_queue *queue, const block_plan *plan) {
     using namespace sinter;
     Sides sides;
-    sides.turned = tile->nx == 1;
-    const int row_count = sides.turned ? tile->ny : tile->nx;
-    sides.column_count = sides.turned ? tile->nx : tile->ny;
-    memcpy(sides.rows, sides.turned ? tile->y : tile->x, sizeof sides.rows);
-    memcpy(sides.columns, sides.turned ? tile->x : tile->y, sizeof sides.columns);
+    sides.turned = plan->nx == 1;
+    const int row_count = sides.turned ? plan->ny : plan->nx;
+    sides.column_count = sides.turned ? plan->nx : plan->ny;
+    memcpy(sides.rows, sides.turned ? plan->y : plan->x, sizeof sides.rows);
+    memcpy(sides.columns, sides.turned ? plan->x : plan->y, sizeof sides.columns);
     const int shape = sides.column_count > 1 ? SQUARE
                       : row_count <= 4       ? UP_TO_4_ROWS
                       : row_count <= 8       ? UP_TO_8_ROWS
                                              : UP_TO_16_ROWS;
-    const int chains = tile->order.blocks < ORDER_LANES ? tile->order.blocks : ORDER_LANES;
-    void *arguments[] = {(void *)tile, &sides};
-    return gpu_launch(queue, kernels[tile->type][shape], chains + (chains > 1), ORDER_LANES, 0,
+    const int chains = plan->order.blocks < ORDER_LANES ? plan->order.blocks : ORDER_LANES;
+    void *arguments[] = {(void *)plan, &sides};
+    return gpu_launch(queue, kernels[plan->type][shape], chains + (chains > 1), ORDER_LANES, 0,
                       arguments);
 }

@@ -1,4 +1,4 @@
-// How both block kernels move a pack of each of a tile's vectors.
+// How both block kernels move a pack of each of a plan's vectors.
 #ifndef SINTER_DEVICE_REDUCE_BLOCK_PACKS_CUH
 #define SINTER_DEVICE_REDUCE_BLOCK_PACKS_CUH
 
@@ -10,8 +10,8 @@ namespace sinter {
 
 // Whether pack `index` is whole and aligned. If not, it moves element by element.
 template <class T>
-__device__ __forceinline__ bool moves_whole(const block_tile &tile, int64_t index) {
-    return tile.aligned && (index + 1) * Pack<T>::size <= tile.order.sites;
+__device__ __forceinline__ bool moves_whole(const block_plan &plan, int64_t index) {
+    return plan.aligned && (index + 1) * Pack<T>::size <= plan.order.sites;
 }
 
 // Of the first `count` vectors. What lies past their end reads as 0.

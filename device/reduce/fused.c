@@ -4,7 +4,7 @@
 
 /* The stages' bytes, or 0 if they do not fit beside the block's tree. */
 static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site_staging *staging) {
-    const reduce_order *order = &plan->job.order;
+    const reduce_order *order = &plan->args.order;
     const sinter_signature *signature = &plan->functor->signature;
     if (order->site_length > queue->shared_bytes_limit)
         return 0;
@@ -20,7 +20,7 @@ static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site
 
 reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan) {
     reduce_launch launch = {.kind = KERNEL_STRIDED};
-    if (plan->contiguous && plan->job.order.site_length == 1) {
+    if (plan->contiguous && plan->args.order.site_length == 1) {
         launch.kind = KERNEL_PACKED;
     } else if (plan->contiguous) {
         launch.shared_bytes = plan_staging(queue, plan, &launch.staging);
@@ -35,12 +35,12 @@ const gpu_kernel *builtin_kernel(const sinter_functor *functor, int type, reduce
 
 cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const reduce_launch *launch,
                        const launch_io *io) {
-    reduce_job job = plan->job;
-    job.io = *io;
-    void *arguments[] = {&job, (void *)plan->scalars,
+    reduce_args args = plan->args;
+    args.io = *io;
+    void *arguments[] = {&args, (void *)plan->scalars,
                          launch->kind == KERNEL_STAGED ? (void *)&launch->staging
                                                        : (void *)&plan->layout};
     return gpu_launch_function(queue, launch->function,
-                               grid_blocks(&job.order, plan->functor->signature.accumulators > 0),
-                               (unsigned)job.order.lanes, launch->shared_bytes, arguments);
+                               grid_blocks(&args.order, plan->functor->signature.accumulators > 0),
+                               (unsigned)args.order.lanes, launch->shared_bytes, arguments);
 }

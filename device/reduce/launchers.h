@@ -7,6 +7,6 @@
 
 REDUCE_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 
-LAUNCHER cudaError_t gpu_block_dot(const gpu_queue *queue, const block_tile *plan);
+LAUNCHER cudaError_t gpu_block_dot(const gpu_queue *queue, const block_plan *plan);
 
 #endif

@@ -22,19 +22,19 @@ constexpr int BLOCKS_PER_SM = 4;
 
 // `offset(w)` is that of word w's place in its target.
 template <class V, class Offset>
-__device__ __forceinline__ void deliver(const reducer_job &job, const reducer_partial &total,
+__device__ __forceinline__ void deliver(const reducer_args &args, const reducer_partial &total,
                                         Offset offset) {
-    if (job.share) {
+    if (args.share) {
 #pragma unroll
         for (int w = 0; w < FOLD_WORDS(V::fold); ++w)
-            job.share->word[w] = total.word[w];
+            args.share->word[w] = total.word[w];
         return;
     }
-    const reducer_method method = V::specialize(job.method);
+    const reducer_method method = V::specialize(args.method);
     const reducer_answer answer = reducer_finish(&method, total);
 #pragma unroll
     for (int w = 0; w < FOLD_ANSWER_WORDS(V::fold); ++w) {
-        const reducer_target &target = job.targets[w];
+        const reducer_target &target = args.targets[w];
         if (target.to_host) {
             static_cast<volatile uint64_t *>(target.data)[0] = (uint32_t)answer.word[w];
             static_cast<volatile uint64_t *>(target.data)[1] = answer.word[w] >> 32;
@@ -46,24 +46,24 @@ __device__ __forceinline__ void deliver(const reducer_job &job, const reducer_pa
 
 template <class V>
 __global__ void __launch_bounds__(ORDER_LANES, BLOCKS_PER_SM)
-    vector_kernel(const __grid_constant__ reducer_job job, const unsigned last_owner) {
+    vector_kernel(const __grid_constant__ reducer_args args, const unsigned last_owner) {
     await_previous_kernel();
-    if (job.skip && *job.skip)
+    if (args.skip && *args.skip)
         return;
-    const unsigned parts = job.order.parts;
+    const unsigned parts = args.order.parts;
     reducer_partial total;
     if (blockIdx.x < parts)
-        total = walk<V>(job, static_cast<const char *>(job.x), OneAxis{1, true},
+        total = walk<V>(args, static_cast<const char *>(args.x), OneAxis{1, true},
                         blockIdx.x * ORDER_LANES + threadIdx.x, last_owner);
     else
-        total = collect_parts<V::fold>(job.partials, parts, threadIdx.x, ORDER_LANES);
+        total = collect_parts<V::fold>(args.partials, parts, threadIdx.x, ORDER_LANES);
     total = merge_block<V::fold>(total);
     if (threadIdx.x != 0)
         return;
     if (blockIdx.x == gridDim.x - 1)
-        deliver<V>(job, total, [](int) { return 0; });
+        deliver<V>(args, total, [](int) { return 0; });
     else
-        publish_part<V::fold>(job.partials + blockIdx.x * FOLD_SLOTS(V::fold), total);
+        publish_part<V::fold>(args.partials + blockIdx.x * FOLD_SLOTS(V::fold), total);
 }
 
 // What a thread works on.
@@ -82,20 +82,20 @@ struct Seat {
 
 template <class V, bool ONE_AXIS>
 __global__ void __launch_bounds__(ORDER_LANES, ONE_AXIS ? BLOCKS_PER_SM : BLOCKS_PER_SM - 1)
-    general_kernel(const __grid_constant__ reducer_job job,
+    general_kernel(const __grid_constant__ reducer_args args,
                    const __grid_constant__ reducer_launch_shape shape,
                    const __grid_constant__ LayoutOf<1> reduced,
                    const __grid_constant__ LayoutOf<REDUCER_VIEWS> kept) {
     await_previous_kernel();
-    if (job.skip && *job.skip)
+    if (args.skip && *args.skip)
         return;
-    const reducer_order &order = job.order;
+    const reducer_order &order = args.order;
     const bool collects = blockIdx.x >= shape.working_blocks;
     const reducer_stage &stage = shape.stages[collects];
     const unsigned part = collects ? 0 : blockIdx.x / stage.blocks;
     const unsigned block = blockIdx.x - (collects ? shape.working_blocks : part * stage.blocks);
     const auto slots = [&](int64_t output) {
-        return job.partials + ((unsigned)output * order.parts + part) * FOLD_SLOTS(V::fold);
+        return args.partials + ((unsigned)output * order.parts + part) * FOLD_SLOTS(V::fold);
     };
 #pragma unroll 1
     for (int64_t first = block * stage.block_outputs; first < order.outputs;
@@ -106,9 +106,9 @@ __global__ void __launch_bounds__(ORDER_LANES, ONE_AXIS ? BLOCKS_PER_SM : BLOCKS
                 total =
                     collect_parts<V::fold>(slots(seat.output), order.parts, seat.lane, stage.lanes);
             } else {
-                const char *origin = static_cast<const char *>(job.x) +
+                const char *origin = static_cast<const char *>(args.x) +
                                      offset_of(kept.shape, kept.strides[0], seat.output) * V::width;
-                total = walk<V>(job, origin, layout_for_walk<ONE_AXIS>(reduced, origin),
+                total = walk<V>(args, origin, layout_for_walk<ONE_AXIS>(reduced, origin),
                                 part * order.lanes + seat.lane, shape.last_owner);
             }
         }
@@ -120,7 +120,7 @@ __global__ void __launch_bounds__(ORDER_LANES, ONE_AXIS ? BLOCKS_PER_SM : BLOCKS
         if (!collects && order.parts > 1)
             publish_part<V::fold>(slots(seat.output), total);
         else
-            deliver<V>(job, total, [&](int w) {
+            deliver<V>(args, total, [&](int w) {
                 return offset_of(kept.shape, kept.strides[1 + w], seat.output);
             });
     }

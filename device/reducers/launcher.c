@@ -31,19 +31,20 @@ static reducer_stage plan_stage(int64_t outputs, int lanes, bool by_columns, int
         .output_shift = by_columns ? 0 : (unsigned)__builtin_ctz((unsigned)lanes)};
 }
 
-cudaError_t gpu_reducer(const gpu_queue *queue, const reducer_plan *plan, const reducer_job *job) {
-    const reducer_order *order = &job->order;
-    const int64_t whole_packs = order->length / (ORDER_PACK_BYTES / job->method.variant.width);
+cudaError_t gpu_reducer(const gpu_queue *queue, const reducer_plan *plan,
+                        const reducer_args *args) {
+    const reducer_order *order = &args->order;
+    const int64_t whole_packs = order->length / (ORDER_PACK_BYTES / args->method.variant.width);
     unsigned last_owner = (unsigned)(whole_packs % (order->parts * order->lanes));
-    const reducer_kernels *kernels = kernels_for(job->method.variant);
+    const reducer_kernels *kernels = kernels_for(args->method.variant);
     if (!kernels)
         return cudaErrorInvalidDeviceFunction;
     const bool has_one_axis = plan->reduced.shape.rank == 1;
     if (order->outputs == 1 && has_one_axis && plan->reduced.strides[0][0] == 1 &&
-        (uintptr_t)job->x % ORDER_PACK_BYTES == 0)
+        (uintptr_t)args->x % ORDER_PACK_BYTES == 0)
         return gpu_launch(queue, kernels->for_class[REDUCER_FOR_VECTOR],
                           (unsigned)order->parts + (order->parts > 1), ORDER_LANES, 0,
-                          (void *[]){(void *)job, &last_owner});
+                          (void *[]){(void *)args, &last_owner});
 
     reducer_launch_shape shape = {
         .stages = {plan_stage(order->outputs, order->lanes, plan->by_columns, MAX_BLOCKS),
@@ -51,7 +52,7 @@ cudaError_t gpu_reducer(const gpu_queue *queue, const reducer_plan *plan, const 
                               order->parts > 1 ? MAX_COLLECTORS : 0)},
         .last_owner = last_owner};
     shape.working_blocks = shape.stages[0].blocks * (unsigned)order->parts;
-    void *arguments[] = {(void *)job, &shape, (void *)&plan->reduced, (void *)&plan->kept};
+    void *arguments[] = {(void *)args, &shape, (void *)&plan->reduced, (void *)&plan->kept};
     return gpu_launch(
         queue, kernels->for_class[has_one_axis ? REDUCER_FOR_ONE_AXIS : REDUCER_FOR_SEVERAL_AXES],
         shape.working_blocks + shape.stages[1].blocks, ORDER_LANES, 0, arguments);

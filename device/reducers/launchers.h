@@ -5,7 +5,7 @@
 #include "device/common/launch.h"
 #include "device/reducers/formulas/plan.h"
 
-/* `job` stands in for the plan's, whose targets may be out of the GPU's reach. */
-cudaError_t gpu_reducer(const gpu_queue *queue, const reducer_plan *plan, const reducer_job *job);
+/* `args` stands in for the plan's, whose targets may be out of the GPU's reach. */
+cudaError_t gpu_reducer(const gpu_queue *queue, const reducer_plan *plan, const reducer_args *args);
 
 #endif

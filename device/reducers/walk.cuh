@@ -121,11 +121,11 @@ __device__ __forceinline__ void take_rest(const reducer_method &method, const ch
 
 // `origin` is the output's first element, and `position` is part * lanes + lane.
 template <class V, class Layout>
-__device__ __forceinline__ reducer_partial walk(const reducer_job &job, const char *origin,
+__device__ __forceinline__ reducer_partial walk(const reducer_args &args, const char *origin,
                                                 const Layout &layout, unsigned position,
                                                 unsigned last_owner) {
-    const reducer_method method = V::specialize(job.method);
-    const reducer_order &order = job.order;
+    const reducer_method method = V::specialize(args.method);
+    const reducer_order &order = args.order;
     const int64_t end = order.length & -(int64_t)V::pack_size;
     Course course = {origin, position * V::pack_size, end,
                      (unsigned)(order.parts * order.lanes * V::pack_size)};

@@ -12,8 +12,8 @@ typedef struct resident_limits {
 
 LAUNCHER cudaError_t gpu_resident_cg_limits(const gpu_queue *queue, int device,
                                             resident_limits *limits);
-LAUNCHER bool gpu_resident_cg_fits(const resident_limits *limits, const resident_cg *plan);
+LAUNCHER bool gpu_resident_cg_fits(const resident_limits *limits, const resident_cg_plan *plan);
 LAUNCHER cudaError_t gpu_resident_cg(const gpu_queue *queue, const resident_limits *limits,
-                                     const resident_cg *plan);
+                                     const resident_cg_plan *plan);
 
 #endif

@@ -51,7 +51,7 @@ __device__ __forceinline__ void apply(const T *scalars, T *values, sinter_pair *
 template <class T, int TILES> struct OwnRows {
     using Math = Arithmetic<T>;
     static constexpr int PACK = Pack<T>::size, COUNT = TILES * PACK, TILE_ROWS = PACK * ORDER_LANES;
-    const resident_cg &plan;
+    const resident_cg_plan &plan;
     const int first_row; // of the block's tiles
     T *values;
     int *columns;
@@ -69,8 +69,8 @@ template <class T, int TILES> struct OwnRows {
                 visit(k);
     }
 
-    __device__ __forceinline__ OwnRows(const resident_cg &job, int block, char *memory)
-        : plan(job), first_row(block * TILE_ROWS) {
+    __device__ __forceinline__ OwnRows(const resident_cg_plan &given, int block, char *memory)
+        : plan(given), first_row(block * TILE_ROWS) {
         const csr_view &a = plan.matrix;
         const int group = threadIdx.x / ORDER_LANES, room = TILES * (int)a.schedule.heaviest_tile;
         values = reinterpret_cast<T *>(memory) + group * room;
@@ -194,7 +194,7 @@ __device__ __forceinline__ void copy_state(cg_state *to, const cg_state *from) {
 
 template <class T, int TILES, bool WEIGHS>
 __global__ void __launch_bounds__(ORDER_LANES *(TILES == 1 ? MAX_GROUPS : 1), 1)
-    resident_cg_kernel(const __grid_constant__ resident_cg plan) {
+    resident_cg_kernel(const __grid_constant__ resident_cg_plan plan) {
     extern __shared__ int4 matrix_memory[];
     __shared__ Exchange::Shared exchanged;
     __shared__ cg_state cg;
@@ -257,7 +257,7 @@ const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][4] = {SINTER_EACH_ELEMENT(
 struct Shape {
     int64_t tiles, groups, shared_bytes; // for one of the order's blocks, and for one CUDA block
 
-    Shape(const resident_limits *limits, const resident_cg *plan) {
+    Shape(const resident_limits *limits, const resident_cg_plan *plan) {
         const reduce_order &order = plan->order;
         const int64_t in_a_round = (int64_t)order.blocks * order.lanes * order.sites_per_lane;
         tiles = (order.sites + in_a_round - 1) / in_a_round;
@@ -279,7 +279,7 @@ cudaError_t gpu_resident_cg_limits(const gpu_queue *queue, int device, resident_
     return error;
 }
 
-bool gpu_resident_cg_fits(const resident_limits *limits, const resident_cg *plan) {
+bool gpu_resident_cg_fits(const resident_limits *limits, const resident_cg_plan *plan) {
     if (limits->processors == 0 || plan->matrix.entries == 0 ||
         plan->order.blocks > 2 * ORDER_LANES || plan->matrix.schedule.longest_row > CSR_SHORT_ROW)
         return false;
@@ -289,7 +289,7 @@ bool gpu_resident_cg_fits(const resident_limits *limits, const resident_cg *plan
 }
 
 cudaError_t gpu_resident_cg(const gpu_queue *queue, const resident_limits *limits,
-                            const resident_cg *plan) {
+                            const resident_cg_plan *plan) {
     const sinter::Shape shape(limits, plan);
     gpu_queue together = *queue;
     together.is_cooperative = true;

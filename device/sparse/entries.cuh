@@ -19,10 +19,10 @@ template <class T> __device__ __forceinline__ T load_once(const T *address) {
 // The products of entries at + first, at + first + STEP, ..., with all loads in flight at once.
 // Past `count` entries they repeat the last one, because a branch would keep the loads apart.
 template <class Index, int STEP, class T, int DEPTH>
-__device__ __forceinline__ void load_products(const csr_product &job, int64_t at, int first,
+__device__ __forceinline__ void load_products(const csr_multiply_plan &plan, int64_t at, int first,
                                               int count, T (&products)[DEPTH]) {
-    const Index *columns = static_cast<const Index *>(job.matrix.columns) + at;
-    const T *values = static_cast<const T *>(job.matrix.values) + at;
+    const Index *columns = static_cast<const Index *>(plan.matrix.columns) + at;
+    const T *values = static_cast<const T *>(plan.matrix.values) + at;
     Index column[DEPTH];
 #pragma unroll
     for (int d = 0; d < DEPTH; ++d)
@@ -34,7 +34,7 @@ __device__ __forceinline__ void load_products(const csr_product &job, int64_t at
 #pragma unroll
     for (int d = 0; d < DEPTH; ++d)
         products[d] = Arithmetic<T>::mul(products[d],
-                                         static_cast<const T *>(job.x)[column[d] * job.x_stride]);
+                                         static_cast<const T *>(plan.x)[column[d] * plan.x_stride]);
 }
 
 } // namespace sinter

@@ -7,12 +7,12 @@
 
 SPARSE_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 
-LAUNCHER cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *plan);
+LAUNCHER cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_multiply_plan *plan);
 /* Only for a matrix whose schedule says `is_even`. */
-LAUNCHER cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *plan);
+LAUNCHER cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_multiply_plan *plan);
 
 /* Lowers *first_fault, in device memory, to the first item with a fault. */
-LAUNCHER cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
+LAUNCHER cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan_plan *plan,
                                   unsigned long long *first_fault);
 
 #endif

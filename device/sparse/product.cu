@@ -26,22 +26,22 @@ template <class T, class Index>
 __global__ void __launch_bounds__(THREADS, sizeof(T) + sizeof(Index) <= 12 ? 6
                                            : sizeof(T) < 16                ? 4
                                                                            : 3)
-    task_kernel(const __grid_constant__ csr_product job) {
+    task_kernel(const __grid_constant__ csr_multiply_plan plan) {
     using Math = Arithmetic<T>;
     __shared__ T products[skewed(CSR_SEGMENT)];
     __shared__ short starts[CSR_TASK_ROWS + 1];
     await_previous_kernel();
-    const csr_task task = job.matrix.schedule.tasks[blockIdx.x];
-    if (is_skipped(job.io))
+    const csr_task task = plan.matrix.schedule.tasks[blockIdx.x];
+    if (is_skipped(plan.io))
         return;
-    const Index *offsets = static_cast<const Index *>(job.matrix.offsets) + task.first_row;
+    const Index *offsets = static_cast<const Index *>(plan.matrix.offsets) + task.first_row;
     Index early[EARLY]; // in flight with the entries
 #pragma unroll
     for (int e = 0; e < EARLY; ++e)
         early[e] = offsets[min(e * THREADS + (int)threadIdx.x, task.rows)];
     if (task.entries > 0) {
         T own[CSR_SEGMENT / THREADS];
-        load_products<Index, THREADS>(job, task.first_entry, threadIdx.x, task.entries, own);
+        load_products<Index, THREADS>(plan, task.first_entry, threadIdx.x, task.entries, own);
 #pragma unroll
         for (int d = 0; d < CSR_SEGMENT / THREADS; ++d)
             products[skewed(d * THREADS + threadIdx.x)] = own[d];
@@ -64,9 +64,9 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) + sizeof(Index) <= 12 ? 6
     if (task.rows == 0 && warp == 0) {
         const T sum = sum_by_warp(0, task.entries);
         if (lane == 0)
-            static_cast<T *>(job.matrix.schedule.segment_sums)[blockIdx.x] = sum;
+            static_cast<T *>(plan.matrix.schedule.segment_sums)[blockIdx.x] = sum;
     }
-    T *y = static_cast<T *>(job.y) + task.first_row * job.y_stride;
+    T *y = static_cast<T *>(plan.y) + task.first_row * plan.y_stride;
 #pragma unroll 1
     for (int first = 0; first < task.rows; first += THREADS) {
         if (const int row = first + threadIdx.x;
@@ -75,7 +75,7 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) + sizeof(Index) <= 12 ? 6
 #pragma unroll 4
             for (int k = starts[row], end = starts[row + 1]; k < end; ++k)
                 sum = Math::add(sum, products[skewed(k)]);
-            y[row * job.y_stride] = sum;
+            y[row * plan.y_stride] = sum;
         }
         // Here neighbouring rows go to different warps.
         const int mine = first + lane * WARPS + warp;
@@ -85,16 +85,16 @@ __global__ void __launch_bounds__(THREADS, sizeof(T) + sizeof(Index) <= 12 ? 6
             const int row = first + (__ffs(long_rows) - 1) * WARPS + warp;
             const T sum = sum_by_warp(starts[row], starts[row + 1]);
             if (lane == 0)
-                y[row * job.y_stride] = sum;
+                y[row * plan.y_stride] = sum;
         }
     }
 }
 
-template <class T> __global__ void join_kernel(const __grid_constant__ csr_product job) {
+template <class T> __global__ void join_kernel(const __grid_constant__ csr_multiply_plan plan) {
     await_previous_kernel();
-    const csr_schedule &schedule = job.matrix.schedule;
+    const csr_schedule &schedule = plan.matrix.schedule;
     const int64_t index = grid_first_item() / WARP;
-    if (index >= schedule.split_count || is_skipped(job.io))
+    if (index >= schedule.split_count || is_skipped(plan.io))
         return;
     const csr_split_row split = schedule.splits[index];
     T sum = {};
@@ -104,7 +104,7 @@ template <class T> __global__ void join_kernel(const __grid_constant__ csr_produ
             sum, static_cast<const T *>(schedule.segment_sums)[split.first_task + s]);
     sum = warp_sum(sum);
     if (threadIdx.x % WARP == 0)
-        static_cast<T *>(job.y)[split.row * job.y_stride] = sum;
+        static_cast<T *>(plan.y)[split.row * plan.y_stride] = sum;
 }
 
 enum { NARROW, WIDE, JOIN, KINDS };
@@ -116,12 +116,12 @@ const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][KINDS] = {SINTER_EACH_ELEM
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_product *product) {
+cudaError_t gpu_csr_multiply(const gpu_queue *queue, const csr_multiply_plan *plan) {
     using namespace sinter;
-    const csr_view &a = product->matrix;
+    const csr_view &a = plan->matrix;
     if (a.rows == 0)
         return cudaSuccess;
-    void *arguments[] = {(void *)product};
+    void *arguments[] = {(void *)plan};
     const cudaError_t error = gpu_launch(queue, kernels[a.type][a.wide ? WIDE : NARROW],
                                          (unsigned)a.schedule.task_count, THREADS, 0, arguments);
     if (error || a.schedule.split_count == 0)

@@ -19,18 +19,18 @@ template <class T, class Index> struct WarpRows {
     static constexpr int DEPTH = sizeof(T) == 16 ? 4 : 8;
     static constexpr int ROWS = Pack<T>::size, WINDOW = DEPTH * WARP;
 
-    const csr_product &job;
+    const csr_multiply_plan &plan;
     T *stage;
     Index bounds[ROWS + 1];
     Pack<T> sums = {};
 
-    __device__ __forceinline__ WarpRows(const csr_product &product, T *warp_stage,
+    __device__ __forceinline__ WarpRows(const csr_multiply_plan &product, T *warp_stage,
                                         int64_t first_row)
-        : job(product), stage(warp_stage) {
+        : plan(product), stage(warp_stage) {
 #pragma unroll
         for (int r = 0; r <= ROWS; ++r)
-            bounds[r] =
-                static_cast<const Index *>(job.matrix.offsets)[min(first_row + r, job.matrix.rows)];
+            bounds[r] = static_cast<const Index *>(
+                plan.matrix.offsets)[min(first_row + r, plan.matrix.rows)];
     }
 
     __device__ __forceinline__ void multiply() {
@@ -40,7 +40,7 @@ template <class T, class Index> struct WarpRows {
         for (int count; at < end; at += count) {
             count = (int)min(end - at, (Index)WINDOW);
             T products[DEPTH];
-            load_products<Index, WARP>(job, at, threadIdx.x % WARP, count, products);
+            load_products<Index, WARP>(plan, at, threadIdx.x % WARP, count, products);
 #pragma unroll
             for (int d = 0; d < DEPTH; ++d)
                 stage[d * WARP + threadIdx.x % WARP] = products[d];
@@ -66,41 +66,41 @@ template <class T, class Index> struct WarpRows {
 // As many blocks on an SM as the registers allow without spilling.
 template <class F, class Index>
 __global__ void __launch_bounds__(ORDER_LANES, sizeof(Index) == 4 ? 4 : 3)
-    product_kernel(const __grid_constant__ csr_product job) {
+    product_kernel(const __grid_constant__ csr_multiply_plan plan) {
     using T = typename F::element;
     using Rows = WarpRows<T, Index>;
     __shared__ T stages[ORDER_LANES / WARP][Rows::WINDOW];
     await_previous_kernel();
-    if (is_skipped(job.io))
+    if (is_skipped(plan.io))
         return;
 
     Lane<F> lane{Scalars<F>{}};
-    const int64_t rows = job.matrix.rows;
-    const bool stores_packs = job.y_stride == 1 && (uintptr_t)job.y % ORDER_PACK_BYTES == 0;
+    const int64_t rows = plan.matrix.rows;
+    const bool stores_packs = plan.y_stride == 1 && (uintptr_t)plan.y % ORDER_PACK_BYTES == 0;
 #pragma unroll 1
-    for (int64_t position = first_position(job.order, ORDER_LANES);
+    for (int64_t position = first_position(plan.order, ORDER_LANES);
          (position - threadIdx.x % WARP) * Rows::ROWS < rows;
-         position += position_step(job.order, ORDER_LANES)) {
+         position += position_step(plan.order, ORDER_LANES)) {
         const int64_t row = position * Rows::ROWS;
-        Rows warp(job, stages[threadIdx.x / WARP], row);
+        Rows warp(plan, stages[threadIdx.x / WARP], row);
         warp.multiply();
         Pack<T> x;
 #pragma unroll
         for (int r = 0; r < Rows::ROWS; ++r)
-            x.at[r] = static_cast<const T *>(job.x)[min(row + r, rows - 1) * job.x_stride];
+            x.at[r] = static_cast<const T *>(plan.x)[min(row + r, rows - 1) * plan.x_stride];
         const bool as_pack = stores_packs && row + Rows::ROWS <= rows;
         if (as_pack)
-            store_aligned(job.y, position, warp.sums);
+            store_aligned(plan.y, position, warp.sums);
 #pragma unroll
         for (int r = 0; r < Rows::ROWS; ++r) {
             if (row + r < rows && !as_pack)
-                static_cast<T *>(job.y)[(row + r) * job.y_stride] = warp.sums.at[r];
+                static_cast<T *>(plan.y)[(row + r) * plan.y_stride] = warp.sums.at[r];
             if (row + r < rows)
                 lane.single_element_site(
                     [&](int v) -> T & { return v == 0 ? x.at[r] : warp.sums.at[r]; });
         }
     }
-    combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, rows, nullptr);
+    combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, plan.io, rows, nullptr);
 }
 
 #define PRODUCT_KERNELS(T, unused)                                 \
@@ -112,8 +112,8 @@ const gpu_kernel *const product_kernels[SINTER_ELEMENT_TYPES][2] = {
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_product *product) {
-    void *arguments[] = {(void *)product};
-    const gpu_kernel *kernel = sinter::product_kernels[product->matrix.type][product->matrix.wide];
-    return gpu_launch(queue, kernel, grid_blocks(&product->order, true), ORDER_LANES, 0, arguments);
+cudaError_t gpu_csr_multiply_dot(const gpu_queue *queue, const csr_multiply_plan *plan) {
+    void *arguments[] = {(void *)plan};
+    const gpu_kernel *kernel = sinter::product_kernels[plan->matrix.type][plan->matrix.wide];
+    return gpu_launch(queue, kernel, grid_blocks(&plan->order, true), ORDER_LANES, 0, arguments);
 }

@@ -6,11 +6,11 @@
 namespace sinter {
 namespace {
 
-__global__ void scan_kernel(const __grid_constant__ csr_scan scan,
+__global__ void scan_kernel(const __grid_constant__ csr_scan_plan plan,
                             unsigned long long *first_fault) {
     await_previous_kernel();
-    for (int64_t item = grid_first_item(); item < scan.items; item += grid_size())
-        if (!csr_scan_passes(&scan, item)) {
+    for (int64_t item = grid_first_item(); item < plan.items; item += grid_size())
+        if (!csr_scan_passes(&plan, item)) {
             atomicMin(first_fault, (unsigned long long)item);
             return;
         }
@@ -19,8 +19,8 @@ __global__ void scan_kernel(const __grid_constant__ csr_scan scan,
 } // namespace
 } // namespace sinter
 
-cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan *scan,
+cudaError_t gpu_csr_scan(const gpu_queue *queue, const csr_scan_plan *plan,
                          unsigned long long *first_fault) {
-    void *arguments[] = {(void *)scan, &first_fault};
-    return gpu_launch_over(queue, sinter::launchable<sinter::scan_kernel>, scan->items, arguments);
+    void *arguments[] = {(void *)plan, &first_fault};
+    return gpu_launch_over(queue, sinter::launchable<sinter::scan_kernel>, plan->items, arguments);
 }

@@ -42,7 +42,7 @@ typedef struct operation_table {
     /* cuBLAS or OpenBLAS. Only if it is there is multiply_matrices used. */
     sinter_status (*load_blas)(sinter_context *ctx, bool *is_there);
     /* Waits. *first_fault is -1 if there is none. */
-    sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan *plan, int64_t *first_fault);
+    sinter_status (*csr_scan)(sinter_context *ctx, const csr_scan_plan *plan, int64_t *first_fault);
     /* Runs code that is not Sinter's, which a GPU must capture if it is building a graph. */
     sinter_status (*call_out)(sinter_context *ctx, node_runner work, const void *plan);
     sinter_status (*graph_run)(sinter_context *ctx, const node_list *nodes);
@@ -52,10 +52,10 @@ typedef struct operation_table {
     void (*graph_forget)(node_list *nodes);
     sinter_status (*prepare_functor)(sinter_context *ctx, const sinter_functor *functor, int type);
     /* Whether CG's whole loop can be one resident kernel. Only then is resident_cg used. */
-    bool (*can_keep_cg_resident)(const sinter_context *ctx, const resident_cg *plan);
-    OPERATION_FIELD(resident_cg, resident_cg)
+    bool (*can_keep_cg_resident)(const sinter_context *ctx, const resident_cg_plan *plan);
+    OPERATION_FIELD(resident_cg, resident_cg_plan)
     /* Without it, packed weights are plain lines. */
-    OPERATION_FIELD(pack_panels, panel_job)
+    OPERATION_FIELD(pack_panels, panel_plan)
 } operation_table;
 
 #endif

@@ -25,12 +25,12 @@ static bool assumes_hermitian(sinter_method method) {
     return method == SINTER_CG || method == SINTER_PIPELINED_CG || method == SINTER_MINRES;
 }
 
-static void suggest_another_way(advice *given, const solve_job *job,
+static void suggest_another_way(advice *given, const solve_state *state,
                                 const sinter_solve_report *report) {
-    const options *chosen = job->chosen;
+    const options *chosen = state->chosen;
     const int restart = report->attempts[report->attempt_count - 1].restart;
     const bool may_restart_later =
-        restart > 0 && restart < SINTER_MAX_BLOCK && restart < job->task->all_rows;
+        restart > 0 && restart < SINTER_MAX_BLOCK && restart < state->task->all_rows;
     if (chosen->method != SINTER_METHOD_AUTO)
         append(given, "Leave out --method, so that other methods are tried.");
     if (chosen->preconditioner != SINTER_PRECONDITIONER_AUTO)
@@ -47,15 +47,15 @@ static void suggest_another_way(advice *given, const solve_job *job,
         append(given, "Every method has failed, so this system needs a direct solver.");
 }
 
-advice advise(const solve_job *job, const sinter_solve_report *report) {
+advice advise(const solve_state *state, const sinter_solve_report *report) {
     advice given = {""};
     if (report->reason == SINTER_CONVERGED)
         return given;
-    if (assumes_hermitian(report->method) && job->task->asymmetry[0])
+    if (assumes_hermitian(report->method) && state->task->asymmetry[0])
         snprintf(given.text, sizeof given.text,
                  "%s assumes that A equals its conjugate transpose, yet %s.",
-                 report->method == SINTER_MINRES ? "MINRES" : "CG", job->task->asymmetry);
-    if (job->chosen->tolerance == 0) {
+                 report->method == SINTER_MINRES ? "MINRES" : "CG", state->task->asymmetry);
+    if (state->chosen->tolerance == 0) {
         append(&given, "--tol 0 asks for a fixed count of iterations. Set a tolerance above 0.");
     } else if (report->reason == SINTER_ROUNDING_LEVEL) {
         append(&given,
@@ -73,7 +73,7 @@ advice advise(const solve_job *job, const sinter_solve_report *report) {
             append(&given, "Raise --max-iterations.");
         if (report->reason == SINTER_INDEFINITE)
             append(&given, "CG needs a definite matrix, and this one is indefinite or singular.");
-        suggest_another_way(&given, job, report);
+        suggest_another_way(&given, state, report);
         suggest_tolerance(&given, report);
     }
     return given;

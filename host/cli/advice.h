@@ -8,6 +8,6 @@ typedef struct advice {
     char text[640]; /* "" after convergence */
 } advice;
 
-advice advise(const solve_job *job, const sinter_solve_report *report);
+advice advise(const solve_state *state, const sinter_solve_report *report);
 
 #endif

@@ -48,12 +48,12 @@ static void add_columns(json_object *object, const outcome *result, int64_t colu
     json_close_array(object);
 }
 
-void report_json(FILE *stream, const solve_job *job, const outcome *result) {
+void report_json(FILE *stream, const solve_state *state, const outcome *result) {
     const sinter_solve_report *report = &result->reports[result->worst];
-    const sinter_context *ctx = job->ctx;
-    const options *chosen = job->chosen;
-    const problem *task = job->task;
-    const advice given = advise(job, report);
+    const sinter_context *ctx = state->ctx;
+    const options *chosen = state->chosen;
+    const problem *task = state->task;
+    const advice given = advise(state, report);
     json_object object = {.stream = stream};
     add_outcome(&object, report);
     json_number(&object, "error_against_ones", chosen->rhs ? NAN : result->error_against_ones);

@@ -6,6 +6,6 @@
 
 #include <stdio.h>
 
-void report_json(FILE *stream, const solve_job *job, const outcome *result);
+void report_json(FILE *stream, const solve_state *state, const outcome *result);
 
 #endif

@@ -28,12 +28,12 @@ static bool open_device(const options *chosen, sinter_context **ctx) {
         REJECT("the device \"check\" computes nothing: use --device cpu or --device cuda"));
 }
 
-static bool solve_columns(const solve_job *job, FILE *report, outcome *result) {
-    for (int64_t column = 0; column < job->task->columns; ++column) {
-        if (!solve_column(job, column, result))
+static bool solve_columns(const solve_state *state, FILE *report, outcome *result) {
+    for (int64_t column = 0; column < state->task->columns; ++column) {
+        if (!solve_column(state, column, result))
             return false;
         if (report)
-            report_column(report, job, result, column);
+            report_column(report, state, result, column);
     }
     return true;
 }
@@ -41,20 +41,20 @@ static bool solve_columns(const solve_job *job, FILE *report, outcome *result) {
 static int solve_and_report(sinter_context *ctx, const options *chosen, problem *task,
                             outcome *result) {
     const bool on_cpu = strncmp(sinter_context_device(ctx), "cpu", 3) == 0;
-    solve_job job = {.ctx = ctx, .chosen = chosen, .task = task};
-    if (!load_own_rows(chosen, on_cpu, task) || !solve_prepare(&job, result))
+    solve_state state = {.ctx = ctx, .chosen = chosen, .task = task};
+    if (!load_own_rows(chosen, on_cpu, task) || !solve_prepare(&state, result))
         return EXIT_BAD_INPUT;
     FILE *report = own_rank() > 0 || chosen->json  ? NULL
                    : solution_takes_stdout(chosen) ? stderr
                                                    : stdout;
     if (report)
-        report_setup(report, &job);
-    if (!solve_columns(&job, report, result))
+        report_setup(report, &state);
+    if (!solve_columns(&state, report, result))
         return EXIT_BAD_INPUT;
     if (own_rank() == 0 && chosen->json)
-        report_json(stdout, &job, result);
+        report_json(stdout, &state, result);
     fflush(stdout); /* ahead of any complaint about the solution file */
-    if (chosen->output && !all_succeeded(own_rank() > 0 || solution_write(&job, result)))
+    if (chosen->output && !all_succeeded(own_rank() > 0 || solution_write(&state, result)))
         return EXIT_BAD_INPUT;
     return result->failures == 0 ? EXIT_CONVERGED : EXIT_NOT_CONVERGED;
 }

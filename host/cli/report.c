@@ -20,24 +20,24 @@ static void print_method(FILE *stream, sinter_method method, int restart,
             preconditioner == SINTER_PRECONDITIONER_JACOBI ? "the Jacobi" : "no");
 }
 
-static void print_first_method(FILE *stream, const solve_job *job) {
-    const sinter_solver_info *first = &job->first;
+static void print_first_method(FILE *stream, const solve_state *state) {
+    const sinter_solver_info *first = &state->first;
     fputs("method:  ", stream);
     print_method(stream, first->method, first->restart, first->preconditioner);
-    if (job->chosen->preconditioner == SINTER_PRECONDITIONER_AUTO &&
+    if (state->chosen->preconditioner == SINTER_PRECONDITIONER_AUTO &&
         first->preconditioner == SINTER_PRECONDITIONER_NONE)
         fprintf(stream, " (the diagonal is zero in row %" PRId64 ")",
-                job->task->zero_diagonal_row + 1);
-    fprintf(stream, ", tolerance %g\n", job->chosen->tolerance);
-    if (job->chosen->method == SINTER_METHOD_AUTO && first->method != SINTER_CG)
+                state->task->zero_diagonal_row + 1);
+    fprintf(stream, ", tolerance %g\n", state->chosen->tolerance);
+    if (state->chosen->method == SINTER_METHOD_AUTO && first->method != SINTER_CG)
         fprintf(stream, "         not CG, because %s\n",
-                job->task->asymmetry[0] ? job->task->asymmetry : first->why);
+                state->task->asymmetry[0] ? state->task->asymmetry : first->why);
 }
 
-void report_setup(FILE *stream, const solve_job *job) {
-    const sinter_context *ctx = job->ctx;
-    const options *chosen = job->chosen;
-    const problem *task = job->task;
+void report_setup(FILE *stream, const solve_state *state) {
+    const sinter_context *ctx = state->ctx;
+    const options *chosen = state->chosen;
+    const problem *task = state->task;
     if (chosen->matrix)
         fprintf(stream, "matrix:  %s", chosen->matrix);
     else
@@ -51,7 +51,7 @@ void report_setup(FILE *stream, const solve_job *job) {
     if (strcmp(chosen->device, "auto") == 0 && strncmp(sinter_context_device(ctx), "cpu", 3) == 0)
         fprintf(stream, "         %s\n", sinter_context_reason(ctx));
 
-    print_first_method(stream, job);
+    print_first_method(stream, state);
     fflush(stream); /* the solve may be long */
 }
 
@@ -60,11 +60,12 @@ static void print_iterations(FILE *stream, int64_t count) {
 }
 
 /* The set-up has shown the first method, unless an earlier column has changed it. */
-static void print_attempts(FILE *stream, const solve_job *job, const sinter_solve_report *report) {
+static void print_attempts(FILE *stream, const solve_state *state,
+                           const sinter_solve_report *report) {
     for (int a = 0; a < report->attempt_count; ++a) {
         const sinter_attempt *tried = &report->attempts[a];
-        if (a > 0 || tried->method != job->first.method ||
-            tried->preconditioner != job->first.preconditioner) {
+        if (a > 0 || tried->method != state->first.method ||
+            tried->preconditioner != state->first.preconditioner) {
             fputs(a > 0 ? "then:    " : "method:  ", stream);
             print_method(stream, tried->method, tried->restart, tried->preconditioner);
             fprintf(stream, ", because %s\n", tried->why);
@@ -77,12 +78,12 @@ static void print_attempts(FILE *stream, const solve_job *job, const sinter_solv
     }
 }
 
-void report_column(FILE *stream, const solve_job *job, const outcome *result, int64_t column) {
+void report_column(FILE *stream, const solve_state *state, const outcome *result, int64_t column) {
     const sinter_solve_report *report = &result->reports[column];
     const bool converged = report->reason == SINTER_CONVERGED;
-    if (job->task->columns > 1)
-        fprintf(stream, "column:  %" PRId64 " of %" PRId64 "\n", column + 1, job->task->columns);
-    print_attempts(stream, job, report);
+    if (state->task->columns > 1)
+        fprintf(stream, "column:  %" PRId64 " of %" PRId64 "\n", column + 1, state->task->columns);
+    print_attempts(stream, state, report);
     if (converged)
         fputs("result:  converged in ", stream);
     else
@@ -90,14 +91,14 @@ void report_column(FILE *stream, const solve_job *job, const outcome *result, in
     print_iterations(stream, report->iterations);
     fprintf(stream, ", relative residual %.2e (scaled %.2e), %.3g s\n", report->relative_residual,
             report->scaled_residual, result->last_seconds);
-    if (!job->chosen->rhs)
+    if (!state->chosen->rhs)
         fprintf(stream, "error:   %.2e at most, against the ones that b was made from\n",
                 result->error_against_ones);
-    if (converged && result->error_against_ones > 1e5 * job->chosen->tolerance)
+    if (converged && result->error_against_ones > 1e5 * state->chosen->tolerance)
         fputs("         A is ill-conditioned or singular, so a small residual says little of x. A "
               "smaller --tol may help.\n",
               stream);
     if (!converged)
-        fprintf(stream, "advice:  %s\n", advise(job, report).text);
+        fprintf(stream, "advice:  %s\n", advise(state, report).text);
     fflush(stream);
 }

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-void report_setup(FILE *stream, const solve_job *job);
-void report_column(FILE *stream, const solve_job *job, const outcome *result, int64_t column);
+void report_setup(FILE *stream, const solve_state *state);
+void report_column(FILE *stream, const solve_state *state, const outcome *result, int64_t column);
 
 #endif

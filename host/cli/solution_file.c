@@ -50,14 +50,14 @@ static bool holds_a_file(const options *chosen) {
            S_ISREG(info.st_mode);
 }
 
-bool solution_write(const solve_job *job, const outcome *result) {
-    const problem *task = job->task;
-    const char *path = job->chosen->output;
+bool solution_write(const solve_state *state, const outcome *result) {
+    const problem *task = state->task;
+    const char *path = state->chosen->output;
     const sinter_tensor x = sinter_matrix(result->solution, task->a.dtype, task->all_rows,
                                           task->columns, 1, task->all_rows);
     if (result->failures == 0)
         return succeeded(sinter_mtx_write_columns(path, &x, NULL));
-    if (holds_a_file(job->chosen)) {
+    if (holds_a_file(state->chosen)) {
         complain("%s was left as it was, because the solve did not converge", path);
         return true;
     }

@@ -12,6 +12,6 @@ bool solution_check(const options *chosen);
 
 /* Writes x, on rank 0. One that did not converge says so in a comment, and never replaces a file:
    it is left out with a note, which is no error, since the outcome already says so. */
-bool solution_write(const solve_job *job, const outcome *result);
+bool solution_write(const solve_state *state, const outcome *result);
 
 #endif

@@ -36,72 +36,74 @@ static size_t bytes_of(const problem *task, int64_t elements) {
     return (size_t)elements * sinter_dtype_size(task->a.dtype);
 }
 
-static bool allocate(solve_job *job, outcome *result) {
-    const problem *task = job->task;
+static bool allocate(solve_state *state, outcome *result) {
+    const problem *task = state->task;
     const int64_t kept = own_rank() == 0 ? task->all_rows * task->columns : task->a.rows;
     result->reports = calloc((size_t)task->columns, sizeof *result->reports);
-    result->solution = malloc(job->chosen->output ? bytes_of(task, kept + 1) : 1);
+    result->solution = malloc(state->chosen->output ? bytes_of(task, kept + 1) : 1);
     return ((result->reports && result->solution) ||
             REJECT("out of memory for a host copy of the solution")) &&
-           succeeded(sinter_tensor_alloc(job->ctx, task->a.dtype, 1, &task->a.rows, &job->b)) &&
-           succeeded(sinter_tensor_alloc(job->ctx, task->a.dtype, 1, &task->a.rows, &job->x));
+           succeeded(sinter_tensor_alloc(state->ctx, task->a.dtype, 1, &task->a.rows, &state->b)) &&
+           succeeded(sinter_tensor_alloc(state->ctx, task->a.dtype, 1, &task->a.rows, &state->x));
 }
 
-static bool create_solver(solve_job *job) {
+static bool create_solver(solve_state *state) {
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
-    setup.matrix = job->matrix;
-    setup.method = job->chosen->method;
-    setup.restart = (int)job->chosen->restart;
-    setup.preconditioner = job->chosen->preconditioner;
-    job->first = (sinter_solver_info)SINTER_SOLVER_INFO_INIT;
-    return succeeded(sinter_solver_create(job->ctx, &setup, &job->solver)) &&
-           succeeded(sinter_solver_get_info(job->solver, &job->first));
+    setup.matrix = state->matrix;
+    setup.method = state->chosen->method;
+    setup.restart = (int)state->chosen->restart;
+    setup.preconditioner = state->chosen->preconditioner;
+    state->first = (sinter_solver_info)SINTER_SOLVER_INFO_INIT;
+    return succeeded(sinter_solver_create(state->ctx, &setup, &state->solver)) &&
+           succeeded(sinter_solver_get_info(state->solver, &state->first));
 }
 
 /* A file's entries stay until the solver has said which of them is worth showing. */
-bool solve_prepare(solve_job *job, outcome *result) {
-    problem *task = job->task;
-    if (!succeeded(sinter_context_rank_count(job->ctx) > 1
-                       ? sinter_csr_create_partitioned(job->ctx, &task->a, &job->matrix)
-                       : sinter_csr_create(job->ctx, &task->a, &job->matrix)))
+bool solve_prepare(solve_state *state, outcome *result) {
+    problem *task = state->task;
+    if (!succeeded(sinter_context_rank_count(state->ctx) > 1
+                       ? sinter_csr_create_partitioned(state->ctx, &task->a, &state->matrix)
+                       : sinter_csr_create(state->ctx, &task->a, &state->matrix)))
         return false;
     const bool has_file = task->matrix_file.row_offsets != NULL;
     if (!has_file)
         problem_free_matrix(task);
-    if (!create_solver(job))
+    if (!create_solver(state))
         return false;
-    if (has_file && job->first.asymmetric_row >= 0)
-        describe_asymmetry(&task->matrix_file, job->first.asymmetric_row,
-                           job->first.asymmetric_column, task->asymmetry, sizeof task->asymmetry);
+    if (has_file && state->first.asymmetric_row >= 0)
+        describe_asymmetry(&task->matrix_file, state->first.asymmetric_row,
+                           state->first.asymmetric_column, task->asymmetry, sizeof task->asymmetry);
     problem_free_matrix(task);
-    return all_succeeded(allocate(job, result));
+    return all_succeeded(allocate(state, result));
 }
 
 /* Borrows x for the ones that b defaults to A times: the solve does not read it. */
-static bool fill_b(const solve_job *job, int64_t column) {
-    const problem *task = job->task;
-    sinter_tensor b = job->b, x = job->x;
-    if (job->chosen->rhs)
+static bool fill_b(const solve_state *state, int64_t column) {
+    const problem *task = state->task;
+    sinter_tensor b = state->b, x = state->x;
+    if (state->chosen->rhs)
         return all_succeeded(succeeded(sinter_upload(
-            job->ctx, (const char *)task->b + bytes_of(task, column * task->pitch), &b)));
-    return all_succeeded(succeeded(sinter_fill(job->ctx, sinter_real(1), &x))) &&
-           all_succeeded(succeeded(sinter_csr_multiply(job->ctx, job->matrix, &x, &b)));
+            state->ctx, (const char *)task->b + bytes_of(task, column * task->pitch), &b)));
+    return all_succeeded(succeeded(sinter_fill(state->ctx, sinter_real(1), &x))) &&
+           all_succeeded(succeeded(sinter_csr_multiply(state->ctx, state->matrix, &x, &b)));
 }
 
-static bool run_solver(const solve_job *job, sinter_solve_report *report, double *seconds) {
+static bool run_solver(const solve_state *state, sinter_solve_report *report, double *seconds) {
     sinter_solve_options limits = SINTER_SOLVE_OPTIONS_INIT;
-    sinter_tensor x = job->x;
-    limits.tolerance = job->chosen->tolerance;
-    limits.max_iterations = job->chosen->max_iterations;
+    sinter_tensor x = state->x;
+    limits.tolerance = state->chosen->tolerance;
+    limits.max_iterations = state->chosen->max_iterations;
     if (own_rank() == 0 && isatty(STDERR_FILENO)) {
         limits.monitor = show_progress;
         limits.monitor_user = stderr;
-        limits.monitor_every =
-            job->task->all_entries >= LARGE_MATRIX_ENTRIES ? PROGRESS_EVERY_LARGE : PROGRESS_EVERY;
+        limits.monitor_every = state->task->all_entries >= LARGE_MATRIX_ENTRIES
+                                   ? PROGRESS_EVERY_LARGE
+                                   : PROGRESS_EVERY;
     }
     *report = (sinter_solve_report)SINTER_SOLVE_REPORT_INIT;
     const double start = seconds_now();
-    const sinter_status status = sinter_solve(job->ctx, job->solver, &limits, &job->b, &x, report);
+    const sinter_status status =
+        sinter_solve(state->ctx, state->solver, &limits, &state->b, &x, report);
     *seconds = seconds_now() - start;
     if (limits.monitor)
         fputs(ERASE_LINE, stderr);
@@ -109,16 +111,16 @@ static bool run_solver(const solve_job *job, sinter_solve_report *report, double
 }
 
 /* Borrows b for the ones. */
-static bool measure_error(const solve_job *job, double *error) {
-    sinter_tensor ones = job->b;
-    return all_succeeded(succeeded(sinter_fill(job->ctx, sinter_real(1), &ones))) &&
-           succeeded(sinter_max_deviation(job->ctx, &job->x, &ones, error));
+static bool measure_error(const solve_state *state, double *error) {
+    sinter_tensor ones = state->b;
+    return all_succeeded(succeeded(sinter_fill(state->ctx, sinter_real(1), &ones))) &&
+           succeeded(sinter_max_deviation(state->ctx, &state->x, &ones, error));
 }
 
-static bool keep_x(const solve_job *job, int64_t column, char *solution) {
-    const problem *task = job->task;
+static bool keep_x(const solve_state *state, int64_t column, char *solution) {
+    const problem *task = state->task;
     char *place = solution + (own_rank() == 0 ? bytes_of(task, column * task->all_rows) : 0);
-    if (!all_succeeded(succeeded(sinter_download(job->ctx, &job->x, place))))
+    if (!all_succeeded(succeeded(sinter_download(state->ctx, &state->x, place))))
         return false;
     collect_on_first(place, bytes_of(task, task->a.rows));
     return true;
@@ -140,14 +142,15 @@ static int64_t peak_memory_bytes(void) {
     return largest_of_all((int64_t)usage.ru_maxrss * 1024);
 }
 
-bool solve_column(const solve_job *job, int64_t column, outcome *result) {
-    if (!fill_b(job, column) || !run_solver(job, &result->reports[column], &result->last_seconds))
+bool solve_column(const solve_state *state, int64_t column, outcome *result) {
+    if (!fill_b(state, column) ||
+        !run_solver(state, &result->reports[column], &result->last_seconds))
         return false;
     result->seconds += result->last_seconds;
     result->peak_memory_bytes = peak_memory_bytes();
     rank_column(column, result);
-    return (job->chosen->rhs || measure_error(job, &result->error_against_ones)) &&
-           (!job->chosen->output || keep_x(job, column, result->solution));
+    return (state->chosen->rhs || measure_error(state, &result->error_against_ones)) &&
+           (!state->chosen->output || keep_x(state, column, result->solution));
 }
 
 void outcome_free(outcome *result) {

@@ -5,7 +5,7 @@
 #include "host/cli/problem.h"
 
 /* Starts with its first three fields set. */
-typedef struct solve_job {
+typedef struct solve_state {
     sinter_context *ctx;
     const options *chosen;
     problem *task;
@@ -13,7 +13,7 @@ typedef struct solve_job {
     sinter_solver *solver;
     sinter_solver_info first; /* what the first solve starts with */
     sinter_tensor b, x;       /* this rank's parts of one column */
-} solve_job;
+} solve_state;
 
 /* Starts zeroed. */
 typedef struct outcome {
@@ -29,10 +29,10 @@ typedef struct outcome {
 /* All ranks return false on an error, but not when a solve fails to converge. */
 
 /* Makes the matrix and the solver, and frees the problem's copy of the matrix. */
-bool solve_prepare(solve_job *job, outcome *result);
+bool solve_prepare(solve_state *state, outcome *result);
 
 /* Shows progress if standard error is a terminal. */
-bool solve_column(const solve_job *job, int64_t column, outcome *result);
+bool solve_column(const solve_state *state, int64_t column, outcome *result);
 
 void outcome_free(outcome *result);
 

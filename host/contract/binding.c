@@ -85,10 +85,10 @@ sinter_status problem_bind(const labels *given, const view views[TENSORS],
     for (int i = 0; i < list.count; ++i)
         TRY(agree_on_extent(&list.uses[i], given, &extents[i]));
 
-    const job_type type = (job_type)(views->tensor->dtype - SINTER_F16);
+    const contract_type type = (contract_type)(views->tensor->dtype - SINTER_F16);
     *problem = (contract_problem){.type = type,
-                                  .conjugates = {given->conjugates[0] && type >= JOB_C64,
-                                                 given->conjugates[1] && type >= JOB_C64}};
+                                  .conjugates = {given->conjugates[0] && type >= CONTRACT_C64,
+                                                 given->conjugates[1] && type >= CONTRACT_C64}};
     const bool has_products = views[TENSOR_A].count > 0 && views[TENSOR_B].count > 0;
     if (!has_products)
         append_axis(problem, (contract_axis){.group = views[TENSOR_C].count ? GROUP_K : GROUP_M});

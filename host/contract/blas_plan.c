@@ -1,7 +1,7 @@
 /* Plans a contraction as one call of BLAS. Each group must be one axis in each tensor, so a tensor
    whose axes do not line up is copied. A free axis can also serve as the batch, which often saves a
    copy. */
-#include "host/contract/route.h"
+#include "host/contract/strategy.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ static const int sides[TENSORS][2] = {{GROUP_M, GROUP_K}, {GROUP_K, GROUP_N}, {G
 
 /* The tensor's stride along the group in elements, 0 for an empty group, or -1 if it has none. */
 static int64_t stride_along(const contract_problem *problem, int tensor, int group) {
-    const job_group range = find_group(problem, group);
+    const plan_group range = find_group(problem, group);
     const contract_axis *axes = problem->axes + range.first;
     for (int a = 1; a < range.rank; ++a)
         if (axes[a].strides[tensor] != axes[a - 1].strides[tensor] * axes[a - 1].extent)
@@ -26,10 +26,10 @@ static int64_t stride_along(const contract_problem *problem, int tensor, int gro
 }
 
 /* BLAS conjugates only what it transposes, and never transposes c. */
-static bool take_matrix(const contract_problem *problem, int tensor, blas_product *product) {
-    product->batch_strides[tensor] = stride_along(problem, tensor, GROUP_BATCH);
+static bool take_matrix(const contract_problem *problem, int tensor, blas_plan *plan) {
+    plan->batch_strides[tensor] = stride_along(problem, tensor, GROUP_BATCH);
     const int first = tensor != TENSOR_C && problem->conjugates[tensor], last = tensor != TENSOR_C;
-    for (int transposed = first; transposed <= last && product->batch_strides[tensor] >= 0;
+    for (int transposed = first; transposed <= last && plan->batch_strides[tensor] >= 0;
          ++transposed) {
         const int inner = sides[tensor][transposed], outer = sides[tensor][!transposed];
         const int64_t step = stride_along(problem, tensor, inner),
@@ -37,48 +37,46 @@ static bool take_matrix(const contract_problem *problem, int tensor, blas_produc
         const int64_t length = group_count(problem, inner);
         if (step < 0 || step > 1 || (pitch != 0 && pitch < length))
             continue;
-        product->leading[tensor] = pitch ? pitch : length;
+        plan->leading[tensor] = pitch ? pitch : length;
         if (tensor != TENSOR_C)
-            product->transposes[tensor] = transposed;
+            plan->transposes[tensor] = transposed;
         return true;
     }
     return false;
 }
 
 /* Returns the bytes that are copied, or infinity if the draft's order of axes does not work. */
-static double take_matrices(route_draft *draft, bool copies) {
+static double take_matrices(strategy_draft *draft, bool copies) {
     const contract_problem *problem = &draft->problem;
-    blas_product *product = &draft->made->product;
+    blas_plan *plan = &draft->made->blas;
     double copied = 0;
     for (int t = 0; t < TENSORS; ++t) {
-        if (take_matrix(problem, t, product))
+        if (take_matrix(problem, t, plan))
             continue;
         const int transposed =
             t != TENSOR_C && (problem->conjugates[t] || nearest_group(problem, t) == sides[t][1]);
         if (!copies || !plan_copy(draft, t, sides[t][transposed], sides[t][!transposed]) ||
-            !take_matrix(problem, t, product))
+            !take_matrix(problem, t, plan))
             return INFINITY;
         copied += (double)tensor_bytes(problem, t);
     }
-    product->type = problem->type;
-    product->allows_tf32 = draft->setting->allows_tf32;
-    memcpy(product->conjugates, problem->conjugates, sizeof product->conjugates);
-    product->m = group_count(problem, GROUP_M);
-    product->n = group_count(problem, GROUP_N);
-    product->k = group_count(problem, GROUP_K);
-    product->batch = group_count(problem, GROUP_BATCH);
+    plan->type = problem->type;
+    plan->allows_tf32 = draft->setting->allows_tf32;
+    memcpy(plan->conjugates, problem->conjugates, sizeof plan->conjugates);
+    plan->m = group_count(problem, GROUP_M);
+    plan->n = group_count(problem, GROUP_N);
+    plan->k = group_count(problem, GROUP_K);
+    plan->batch = group_count(problem, GROUP_BATCH);
     if (!draft->setting->is_gpu) { /* OpenBLAS's sizes have 32 bits */
-        const int64_t *leading = product->leading;
-        return (product->m | product->n | product->k | leading[0] | leading[1] | leading[2]) <=
-                       INT32_MAX
+        const int64_t *leading = plan->leading;
+        return (plan->m | plan->n | plan->k | leading[0] | leading[1] | leading[2]) <= INT32_MAX
                    ? copied
                    : INFINITY;
     }
-    product->workspace_bytes =
+    plan->workspace_bytes =
         least_of(workspace_left(draft), BLAS_SCALAR_BYTES + CUBLAS_ADVISED_WORKSPACE);
-    draft->made->own_offset = workspace_reserve(draft, product->workspace_bytes);
-    return product->workspace_bytes >= BLAS_SCALAR_BYTES + LEAST_CUBLAS_WORKSPACE ? copied
-                                                                                  : INFINITY;
+    draft->made->own_offset = workspace_reserve(draft, plan->workspace_bytes);
+    return plan->workspace_bytes >= BLAS_SCALAR_BYTES + LEAST_CUBLAS_WORKSPACE ? copied : INFINITY;
 }
 
 /* The bits of `choice` say whose order each of M, N and K takes, and whether the outermost axis of
@@ -94,7 +92,7 @@ static bool arrange(contract_problem *problem, int choice) {
     if (choice < 8)
         return true;
     const int group = choice < 16 ? GROUP_M : GROUP_N;
-    const job_group axes = find_group(problem, group);
+    const plan_group axes = find_group(problem, group);
     if (axes.rank < 2 || find_group(problem, GROUP_BATCH).rank > 0)
         return false;
     move_axis(problem, axes.first + axes.rank - 1, GROUP_BATCH, false);
@@ -102,16 +100,16 @@ static bool arrange(contract_problem *problem, int choice) {
 }
 
 /* Keeps the order of axes that copies least, and returns those bytes. */
-static double take_best_order(route_draft *draft, bool copies) {
+static double take_best_order(strategy_draft *draft, bool copies) {
     enum { CHOICES = 24 };
-    const route_draft start = *draft;
-    const route blank = *draft->made;
+    const strategy_draft start = *draft;
+    const strategy blank = *draft->made;
     double least = INFINITY;
     for (int choice = 0; choice < CHOICES && least > 0; ++choice) {
-        route_draft trial = start;
+        strategy_draft trial = start;
         if (!arrange(&trial.problem, choice))
             continue;
-        route made = blank;
+        strategy made = blank;
         trial.made = &made;
         const double copied = take_matrices(&trial, copies);
         if (copied < least) {
@@ -123,15 +121,15 @@ static double take_best_order(route_draft *draft, bool copies) {
 }
 
 /* Cuts the outermost axis of a group into the fewest equal parts whose copies fit. */
-static bool take_passes(route_draft *draft, int group) {
+static bool take_passes(strategy_draft *draft, int group) {
     enum { MOST_PASSES = 64 };
-    const job_group range = find_group(&draft->problem, group);
+    const plan_group range = find_group(&draft->problem, group);
     const int at = range.first + range.rank - 1;
     for (int64_t passes = 2; range.rank > 0 && passes <= MOST_PASSES; ++passes) {
         const int64_t extent = draft->problem.axes[at].extent;
         if (extent % passes != 0 || extent == passes)
             continue;
-        route_draft part = *draft;
+        strategy_draft part = *draft;
         contract_axis *axis = &part.problem.axes[at];
         axis->extent /= passes;
         if (take_best_order(&part, true) == INFINITY)
@@ -145,9 +143,10 @@ static bool take_passes(route_draft *draft, int group) {
     return false;
 }
 
-bool plan_blas(route_draft *draft, bool copies) {
+bool plan_blas(strategy_draft *draft, bool copies) {
     contract_problem *problem = &draft->problem;
-    if (group_count(problem, GROUP_K) == 0 || (!draft->setting->is_gpu && problem->type < JOB_F32))
+    if (group_count(problem, GROUP_K) == 0 ||
+        (!draft->setting->is_gpu && problem->type < CONTRACT_F32))
         return false;
     if (nearest_group(problem, TENSOR_C) == GROUP_N)
         swap_inputs(problem);

@@ -1,12 +1,12 @@
-/* sinter_contract, and the plans that a context keeps for it. */
-#include "host/contract/plan.h"
+/* sinter_contract, and the contractions that a context keeps for it. */
+#include "host/contract/contraction.h"
 
 #include <stdlib.h>
 
 enum { CACHED_PLANS = 64 };
 
 typedef struct cached_plan {
-    sinter_contraction plan;
+    sinter_contraction contraction;
     char spec[];
 } cached_plan;
 
@@ -40,11 +40,11 @@ static uint64_t hash_of(const view views[TENSORS]) {
 static bool matches(const cached_plan *cached, const char *spec, const view views[TENSORS]) {
     bool is_same = strcmp(cached->spec, spec) == 0;
     for (int t = 0; t < TENSORS && is_same; ++t)
-        is_same = same_layout(views[t].tensor, &cached->plan.layouts[t]);
+        is_same = same_layout(views[t].tensor, &cached->contraction.layouts[t]);
     return is_same;
 }
 
-/* Puts a new plan in the last place, from which the oldest goes if the cache is full. */
+/* Puts a new one in the last place, from which the oldest goes if the cache is full. */
 static sinter_status add_plan(sinter_context *ctx, const char *spec, const view views[TENSORS]) {
     contraction_cache *cache = ctx->contraction_cache;
     labels given;
@@ -54,7 +54,7 @@ static sinter_status add_plan(sinter_context *ctx, const char *spec, const view 
     if (!fresh)
         return OUT_OF_HOST_MEMORY();
     memcpy(fresh->spec, spec, spec_bytes);
-    const sinter_status status = plan_make(ctx, NULL, &given, views, &fresh->plan);
+    const sinter_status status = contraction_make(ctx, NULL, &given, views, &fresh->contraction);
     if (status != SINTER_OK) {
         free(fresh);
         return status;
@@ -66,7 +66,7 @@ static sinter_status add_plan(sinter_context *ctx, const char *spec, const view 
 }
 
 static sinter_status find_plan(sinter_context *ctx, const char *spec, const view views[TENSORS],
-                               const sinter_contraction **plan) {
+                               const sinter_contraction **contraction) {
     if (!ctx->contraction_cache) {
         ctx->contraction_cache = calloc(1, sizeof(contraction_cache));
         if (!ctx->contraction_cache)
@@ -86,7 +86,7 @@ static sinter_status find_plan(sinter_context *ctx, const char *spec, const view
     const struct entry found = cache->entries[at];
     memmove(cache->entries + 1, cache->entries, (size_t)at * sizeof found);
     cache->entries[0] = found;
-    *plan = &found.cached->plan;
+    *contraction = &found.cached->contraction;
     return SINTER_OK;
 }
 
@@ -94,12 +94,12 @@ static sinter_status contract(sinter_context *ctx, const char *spec, sinter_scal
                               const sinter_tensor *a, const sinter_tensor *b, sinter_scalar beta,
                               const sinter_tensor *c) {
     contract_call call;
-    const sinter_contraction *plan;
+    const sinter_contraction *contraction;
     if (!spec)
         return REFUSE("spec is NULL");
     TRY(call_check(ctx, alpha, a, b, beta, c, &call));
-    TRY(find_plan(ctx, spec, call.views, &plan));
-    return plan_run(ctx, plan, &plan->chosen, &call);
+    TRY(find_plan(ctx, spec, call.views, &contraction));
+    return contraction_run(ctx, contraction, &contraction->chosen, &call);
 }
 
 sinter_status sinter_contract(sinter_context *ctx, const char *spec, sinter_scalar alpha,

@@ -1,5 +1,5 @@
-/* Checks a call's operands, alone and against a plan. */
-#include "host/contract/plan.h"
+/* Checks a call's operands, alone and against a sinter_contraction. */
+#include "host/contract/contraction.h"
 #include "host/core/overlap.h"
 #include "host/core/scalar.h"
 
@@ -31,17 +31,18 @@ bool same_layout(const sinter_tensor *first, const sinter_tensor *second) {
            !memcmp(first->strides, second->strides, bytes);
 }
 
-sinter_status call_check_plan(const sinter_context *ctx, const sinter_contraction *plan,
-                              const contract_call *call) {
-    if (!plan)
+sinter_status call_check_contraction(const sinter_context *ctx,
+                                     const sinter_contraction *contraction,
+                                     const contract_call *call) {
+    if (!contraction)
         return REFUSE("plan is NULL");
-    if (plan->child.ctx != ctx)
+    if (contraction->child.ctx != ctx)
         return REFUSE("plan belongs to another context");
     for (int t = 0; t < TENSORS; ++t) {
         const view *given = &call->views[t];
-        if (same_layout(given->tensor, &plan->layouts[t]))
+        if (same_layout(given->tensor, &contraction->layouts[t]))
             continue;
-        const view planned = {.tensor = &plan->layouts[t], .name = "the plan's"};
+        const view planned = {.tensor = &contraction->layouts[t], .name = "the plan's"};
         TRY(view_check_same_extents(given, &planned));
         return REFUSE("%s has another %s than the plan's", given->name,
                       given->tensor->dtype != planned.tensor->dtype ? "type" : "stride");

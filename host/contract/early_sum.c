@@ -1,6 +1,6 @@
 /* Left inside the contraction, a sum over one input alone would be done again for each of the
    other's free indices. */
-#include "host/contract/plan.h"
+#include "host/contract/contraction.h"
 
 #include <math.h>
 
@@ -35,40 +35,43 @@ static int64_t take_own_axes(contract_problem *rest, int input, contract_problem
 }
 
 /* Not in 16 bits, where the sum would be rounded on its way through the workspace. */
-void plan_early_sums(sinter_contraction *plan) {
-    for (int input = TENSOR_A; input <= TENSOR_B && plan->problem.type >= JOB_F32; ++input) {
-        contract_problem rest = plan->problem, sum;
+void plan_early_sums(sinter_contraction *contraction) {
+    for (int input = TENSOR_A; input <= TENSOR_B && contraction->problem.type >= CONTRACT_F32;
+         ++input) {
+        contract_problem rest = contraction->problem, sum;
         int64_t products = 1;
         for (int group = 0; group < GROUPS; ++group)
             products *= group_count(&rest, group);
         const int64_t bytes = take_own_axes(&rest, input, &sum);
-        const int64_t offset = plan->early_bytes > 0 ? plan->early_bytes : WORKSPACE_ALIGNMENT;
+        const int64_t offset =
+            contraction->early_bytes > 0 ? contraction->early_bytes : WORKSPACE_ALIGNMENT;
         const int64_t marks = group_count(&sum, GROUP_M);
-        const int64_t taken = offset - plan->early_bytes +
+        const int64_t taken = offset - contraction->early_bytes +
                               divide_up(bytes + marks, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
         const int64_t own_products = group_count(&sum, GROUP_M) * group_count(&sum, GROUP_K);
         if (group_count(&sum, GROUP_K) < 2 || products < WORTH_A_LAUNCH ||
-            products / own_products <= SKINNY_COLUMNS || taken > plan->setting.workspace_limit)
+            products / own_products <= SKINNY_COLUMNS ||
+            taken > contraction->setting.workspace_limit)
             continue;
-        route_setting setting = plan->setting;
+        strategy_setting setting = contraction->setting;
         setting.workspace_limit -= taken;
         /* The first sum's own workspace comes after the second's result, which may take all there
          * is. */
-        route_setting own = setting;
+        strategy_setting own = setting;
         own.workspace_limit -=
             input == TENSOR_A
                 ? least_of(own.workspace_limit, tensor_bytes(&rest, TENSOR_B) + WORKSPACE_ALIGNMENT)
                 : 0;
-        early_sum *early = &plan->early[input];
-        early->is_used = route_make(&sum, &own, ROUTE_SKINNY, &early->sum);
+        early_sum *early = &contraction->early[input];
+        early->is_used = strategy_make(&sum, &own, STRATEGY_SKINNY, &early->sum);
         if (!early->is_used)
             continue;
         early->offset = offset;
         early->marks_offset = offset + bytes;
         early->weight = ldexp(4, ilogb((double)group_count(&sum, GROUP_K)));
         early->problem = sum;
-        plan->early_bytes += taken;
-        plan->problem = rest;
-        plan->setting = setting;
+        contraction->early_bytes += taken;
+        contraction->problem = rest;
+        contraction->setting = setting;
     }
 }

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-job_group find_group(const contract_problem *problem, int group) {
-    job_group found = {1, 0, 0};
+plan_group find_group(const contract_problem *problem, int group) {
+    plan_group found = {1, 0, 0};
     for (const contract_axis *axis = problem->axes; axis < problem->axes + problem->rank; ++axis) {
         found.first += axis->group < group;
         found.rank += axis->group == group;
@@ -51,7 +51,7 @@ static contract_axis take_out(contract_problem *problem, int axis) {
 
 void move_axis(contract_problem *problem, int axis, int group, bool to_front) {
     contract_axis moved = take_out(problem, axis);
-    const job_group others = find_group(problem, group);
+    const plan_group others = find_group(problem, group);
     const int place = others.first + (to_front ? 0 : others.rank);
     memmove(problem->axes + place + 1, problem->axes + place,
             (size_t)(problem->rank++ - place) * sizeof moved);
@@ -69,7 +69,7 @@ static bool continues(const contract_axis *inner, const contract_axis *outer) {
 }
 
 void sort_group(contract_problem *problem, int group, int tensor) {
-    const job_group range = find_group(problem, group);
+    const plan_group range = find_group(problem, group);
     contract_axis *axes = problem->axes + range.first;
     for (int a = 1; a < range.rank; ++a) {
         const contract_axis axis = axes[a];
@@ -100,35 +100,35 @@ void swap_inputs(contract_problem *problem) {
     problem->is_swapped = !before.is_swapped;
 }
 
-void job_begin(const contract_problem *problem, contract_job *job) {
-    *job = (contract_job){.type = problem->type,
-                          .conjugates = {problem->conjugates[0], problem->conjugates[1]},
-                          .splits = 1,
-                          .split_length = group_count(problem, GROUP_K)};
+void plan_begin(const contract_problem *problem, contract_plan *plan) {
+    *plan = (contract_plan){.type = problem->type,
+                            .conjugates = {problem->conjugates[0], problem->conjugates[1]},
+                            .splits = 1,
+                            .split_length = group_count(problem, GROUP_K)};
     for (int group = 0, used = 0; group < GROUPS; ++group) {
-        const job_group range = find_group(problem, group);
-        job->groups[group] = (job_group){range.count, used, range.rank > 0 ? range.rank : 1};
-        job->axes[used].extent = count_of(1);
+        const plan_group range = find_group(problem, group);
+        plan->groups[group] = (plan_group){range.count, used, range.rank > 0 ? range.rank : 1};
+        plan->axes[used].extent = count_of(1);
         for (int a = 0; a < range.rank; ++a) {
             const contract_axis *axis = &problem->axes[range.first + a];
-            job->axes[used + a] = (job_axis){
+            plan->axes[used + a] = (plan_axis){
                 count_of(axis->extent), {axis->strides[0], axis->strides[1], axis->strides[2]}};
         }
-        used += job->groups[group].rank;
+        used += plan->groups[group].rank;
     }
     for (int t = TENSOR_A; t <= TENSOR_B; ++t)
-        job->runs_along_k[t] = nearest_group(problem, t) == GROUP_K;
+        plan->runs_along_k[t] = nearest_group(problem, t) == GROUP_K;
 }
 
-bool job_has_vectors(const contract_job *job, int tensor, int group, int first, int width) {
-    const int64_t size = element_bytes_of(job->type);
-    const int end = job->groups[group].first + job->groups[group].rank;
-    const int rank = job->groups[GROUPS - 1].first + job->groups[GROUPS - 1].rank;
+bool plan_has_vectors(const contract_plan *plan, int tensor, int group, int first, int width) {
+    const int64_t size = element_bytes_of(plan->type);
+    const int end = plan->groups[group].first + plan->groups[group].rank;
+    const int rank = plan->groups[GROUPS - 1].first + plan->groups[GROUPS - 1].rank;
     int64_t run = size, others = 0;
     int past = first;
-    for (; past < end && job->axes[past].strides[tensor] == run; ++past)
-        run *= job->axes[past].extent.value;
+    for (; past < end && plan->axes[past].strides[tensor] == run; ++past)
+        run *= plan->axes[past].extent.value;
     for (int a = 0; a < rank; ++a)
-        others |= a < first || a >= past ? job->axes[a].strides[tensor] : 0;
+        others |= a < first || a >= past ? plan->axes[a].strides[tensor] : 0;
     return (run | others) % (width * size) == 0;
 }

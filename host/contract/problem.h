@@ -11,11 +11,11 @@ typedef struct contract_axis {
 
 /* The axes are sorted by group, innermost first within each. None has extent 1. */
 typedef struct contract_problem {
-    job_type type;
+    contract_type type;
     bool conjugates[2];
     bool is_swapped; /* its a is the caller's b */
     int rank;
-    contract_axis axes[JOB_AXES];
+    contract_axis axes[CONTRACT_AXES];
 } contract_problem;
 
 /* binding.c. Checks the extents against the labels. An empty sum or an empty c has one axis, of
@@ -40,15 +40,15 @@ void sort_group(contract_problem *problem, int group, int tensor);
 void move_axis(contract_problem *problem, int axis, int group, bool to_front);
 
 /* Where a group's axes begin, and how many they are. */
-job_group find_group(const contract_problem *problem, int group);
+plan_group find_group(const contract_problem *problem, int group);
 
 void swap_inputs(contract_problem *problem);
 
-/* Gives the job its type and its axes, with no split. */
-void job_begin(const contract_problem *problem, contract_job *job);
+/* Gives the plan its type and its axes, with no split. */
+void plan_begin(const contract_problem *problem, contract_plan *plan);
 
-/* Whether `width` steps from the job's axis `first` are always one aligned vector of the tensor,
+/* Whether `width` steps from the plan's axis `first` are always one aligned vector of the tensor,
    given aligned data. */
-bool job_has_vectors(const contract_job *job, int tensor, int group, int first, int width);
+bool plan_has_vectors(const contract_plan *plan, int tensor, int group, int first, int width);
 
 #endif

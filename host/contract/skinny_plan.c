@@ -1,5 +1,5 @@
 /* Plans the skinny kernels. Their rows are the larger input's free indices and the batch. */
-#include "host/contract/route.h"
+#include "host/contract/strategy.h"
 #include "host/cpu/contract/limits.h"
 
 enum {
@@ -24,93 +24,95 @@ static void arrange(contract_problem *problem) {
     sort_group(problem, GROUP_K, TENSOR_A);
 }
 
-static void choose_vectors(contract_job *job) {
-    const skinny_vectors along = job->runs_along_k[TENSOR_A] ? SKINNY_ALONG_K : SKINNY_ALONG_M;
-    const int group = along == SKINNY_ALONG_K ? GROUP_K : GROUP_M, first = job->groups[group].first;
-    const int width = skinny_width(job->type, along);
-    const job_axis *axis = &job->axes[first];
+static void choose_vectors(contract_plan *plan) {
+    const skinny_vectors along = plan->runs_along_k[TENSOR_A] ? SKINNY_ALONG_K : SKINNY_ALONG_M;
+    const int group = along == SKINNY_ALONG_K ? GROUP_K : GROUP_M,
+              first = plan->groups[group].first;
+    const int width = skinny_width(plan->type, along);
+    const plan_axis *axis = &plan->axes[first];
     if (axis->extent.value % width != 0 ||
-        (along == SKINNY_ALONG_M && job->groups[GROUP_N].count > 1 && axis->strides[TENSOR_B] != 0))
+        (along == SKINNY_ALONG_M && plan->groups[GROUP_N].count > 1 &&
+         axis->strides[TENSOR_B] != 0))
         return;
     for (int t = 0; t < TENSORS; ++t)
-        job->is_vector[t] = job_has_vectors(job, t, group, first, width);
-    if (job->is_vector[TENSOR_A] || job->is_vector[TENSOR_C])
-        job->skinny.vectors = along;
+        plan->is_vector[t] = plan_has_vectors(plan, t, group, first, width);
+    if (plan->is_vector[TENSOR_A] || plan->is_vector[TENSOR_C])
+        plan->skinny.vectors = along;
 }
 
 /* A thread's columns must be evenly spaced. The tasks allow for c's vectors failing at the launch.
  */
-static bool plan_outer(contract_job *job) {
-    const job_group *n = &job->groups[GROUP_N], *k = &job->groups[GROUP_K];
-    const int columns = outer_columns_of(job->type);
-    job->skinny.is_outer = k->count <= OUTER_DEPTH && k->rank == 1 && n->count > SKINNY_COLUMNS &&
-                           !job->runs_along_k[TENSOR_A] &&
-                           (n->rank == 1 || job->axes[n->first].extent.value % columns == 0);
-    job->column_tiles = count_of(divide_up(n->count, columns));
-    job->tasks = divide_up(job->groups[GROUP_M].count * job->column_tiles.value, SKINNY_THREADS);
-    return job->skinny.is_outer;
+static bool plan_outer(contract_plan *plan) {
+    const plan_group *n = &plan->groups[GROUP_N], *k = &plan->groups[GROUP_K];
+    const int columns = outer_columns_of(plan->type);
+    plan->skinny.is_outer = k->count <= OUTER_DEPTH && k->rank == 1 && n->count > SKINNY_COLUMNS &&
+                            !plan->runs_along_k[TENSOR_A] &&
+                            (n->rank == 1 || plan->axes[n->first].extent.value % columns == 0);
+    plan->column_tiles = count_of(divide_up(n->count, columns));
+    plan->tasks = divide_up(plan->groups[GROUP_M].count * plan->column_tiles.value, SKINNY_THREADS);
+    return plan->skinny.is_outer;
 }
 
-static void plan_for_gpu(route_draft *draft, contract_job *job) {
-    choose_vectors(job);
-    if (plan_outer(job))
+static void plan_for_gpu(strategy_draft *draft, contract_plan *plan) {
+    choose_vectors(plan);
+    if (plan_outer(plan))
         return;
-    const int width = skinny_width(job->type, job->skinny.vectors);
-    const int rows = job->skinny.vectors == SKINNY_ALONG_M ? width : 1, steps = width / rows;
-    job->row_tiles = count_of(job->groups[GROUP_M].count / rows);
-    job->column_tiles = count_of(divide_up(job->groups[GROUP_N].count, SKINNY_COLUMNS));
-    const int64_t items = job->row_tiles.value * job->column_tiles.value;
-    const int64_t loads = job->groups[GROUP_K].count / steps;
+    const int width = skinny_width(plan->type, plan->skinny.vectors);
+    const int rows = plan->skinny.vectors == SKINNY_ALONG_M ? width : 1, steps = width / rows;
+    plan->row_tiles = count_of(plan->groups[GROUP_M].count / rows);
+    plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, SKINNY_COLUMNS));
+    const int64_t items = plan->row_tiles.value * plan->column_tiles.value;
+    const int64_t loads = plan->groups[GROUP_K].count / steps;
 
     /* Along k, up to a warp shares a sum so that it reads whole lines. Along m, some threads are
        left for that: a sector's worth, or more if the sum is so long that it will be split anyway.
      */
-    const bool along_k = job->runs_along_k[TENSOR_A];
+    const bool along_k = plan->runs_along_k[TENSOR_A];
     const int64_t line =
-        (loads > LONG_SUM * SKINNY_THREADS ? 256 : 32) / (width * element_bytes_of(job->type));
+        (loads > LONG_SUM * SKINNY_THREADS ? 256 : 32) / (width * element_bytes_of(plan->type));
     const int64_t most =
-        along_k ? SKINNY_THREADS : SKINNY_THREADS / least_of(line, job->row_tiles.value);
+        along_k ? SKINNY_THREADS : SKINNY_THREADS / least_of(line, plan->row_tiles.value);
     /* A thread with several columns has more in flight, and its block fills half an SM. */
-    const int64_t busy = job->groups[GROUP_N].count > 1 ? BUSY_THREADS / 6 : BUSY_THREADS;
+    const int64_t busy = plan->groups[GROUP_N].count > 1 ? BUSY_THREADS / 6 : BUSY_THREADS;
     int64_t lanes = 1;
     for (; 2 * lanes <= most && loads > lanes * LOADS_IN_FLIGHT &&
            ((along_k && lanes < 32) || items * lanes < busy);
          lanes *= 2)
-        ++job->skinny.k_lane_bits;
+        ++plan->skinny.k_lane_bits;
     if (loads > lanes * LONG_SUM)
         plan_split(draft,
                    least_of(3 * BUSY_THREADS / lanes / items, loads / lanes / (LONG_SUM / 4)),
                    lanes * steps);
-    job->tasks = divide_up(items * job->splits, SKINNY_THREADS / lanes);
+    plan->tasks = divide_up(items * plan->splits, SKINNY_THREADS / lanes);
 }
 
 /* A task is a piece of the innermost axis of rows, and up to four columns. */
-static void plan_for_cpu(route_draft *draft, contract_job *job) {
-    const int64_t inner = job->axes[job->groups[GROUP_M].first].extent.value;
-    const int64_t outer = job->groups[GROUP_M].count / inner, depth = job->groups[GROUP_K].count;
+static void plan_for_cpu(strategy_draft *draft, contract_plan *plan) {
+    const int64_t inner = plan->axes[plan->groups[GROUP_M].first].extent.value;
+    const int64_t outer = plan->groups[GROUP_M].count / inner, depth = plan->groups[GROUP_K].count;
     if (depth < CPU_SHORT_DOT && inner > depth)
-        job->runs_along_k[TENSOR_A] = false;
-    const bool along_k = job->runs_along_k[TENSOR_A];
-    job->column_tiles = count_of(divide_up(job->groups[GROUP_N].count, SKINNY_COLUMNS));
-    const int64_t others = outer * job->column_tiles.value;
+        plan->runs_along_k[TENSOR_A] = false;
+    const bool along_k = plan->runs_along_k[TENSOR_A];
+    plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, SKINNY_COLUMNS));
+    const int64_t others = outer * plan->column_tiles.value;
     plan_split(draft, CPU_SPLIT_TASKS / others / divide_up(inner, along_k ? 1 : CPU_FEWEST_ROWS),
                CPU_SPLIT_STEPS);
     int64_t rows = along_k ? CPU_FEWEST_ROWS : CPU_RUN;
     while (rows > (along_k ? 1 : CPU_FEWEST_ROWS) &&
-           divide_up(inner, rows) * others * job->splits < draft->setting->threads)
+           divide_up(inner, rows) * others * plan->splits < draft->setting->threads)
         rows /= 2;
-    job->cpu.rows = (int)rows;
-    job->row_tiles = count_of(divide_up(inner, rows));
-    job->tasks = job->row_tiles.value * others * job->splits;
+    plan->cpu.rows = (int)rows;
+    plan->row_tiles = count_of(divide_up(inner, rows));
+    plan->tasks = plan->row_tiles.value * others * plan->splits;
 }
 
-void plan_skinny(route_draft *draft) {
-    contract_job *job = &draft->made->job;
+void plan_skinny(strategy_draft *draft) {
+    contract_plan *plan = &draft->made->plan;
     arrange(&draft->problem);
-    job_begin(&draft->problem, job);
-    job->is_skinny = true;
-    if (job->groups[GROUP_K].count <
-        least_of(job->groups[GROUP_N].count, job->groups[GROUP_M].count))
-        job->runs_along_k[TENSOR_A] = false;
-    (draft->setting->is_gpu ? plan_for_gpu : plan_for_cpu)(draft, job);
+    plan_begin(&draft->problem, plan);
+    plan->is_skinny = true;
+    if (plan->groups[GROUP_K].count <
+        least_of(plan->groups[GROUP_N].count, plan->groups[GROUP_M].count))
+        plan->runs_along_k[TENSOR_A] = false;
+    (draft->setting->is_gpu ? plan_for_gpu : plan_for_cpu)(draft, plan);
 }

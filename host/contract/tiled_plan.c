@@ -1,6 +1,6 @@
 /* Plans the tiled kernels. The work is in ordering each group's axes, so that a tile's neighbours
    are neighbours in memory in all three tensors. */
-#include "host/contract/route.h"
+#include "host/contract/strategy.h"
 #include "host/cpu/contract/limits.h"
 
 enum {
@@ -81,12 +81,12 @@ static int order_free_axes(contract_problem *problem, int input, int64_t width, 
     return __builtin_ctzll((uint64_t)own);
 }
 
-static void copy_small_inputs(route_draft *draft) {
+static void copy_small_inputs(strategy_draft *draft) {
     const contract_problem *problem = &draft->problem;
     const int64_t c_bytes = tensor_bytes(problem, TENSOR_C);
     for (int t = TENSOR_A; t <= TENSOR_B && c_bytes >= WORTH_A_LAUNCH; ++t) {
         const int group = t == TENSOR_A ? GROUP_M : GROUP_N;
-        const job_group axes = find_group(problem, group);
+        const plan_group axes = find_group(problem, group);
         if (axes.count > 2 * TILED_THREADS &&
             tensor_bytes(problem, t) <= c_bytes / SMALL_INPUT_SHARE &&
             nearest_axis(problem, t) != axes.first &&
@@ -95,9 +95,9 @@ static void copy_small_inputs(route_draft *draft) {
     }
 }
 
-static void plan_for_gpu(route_draft *draft, tile_kind kind) {
+static void plan_for_gpu(strategy_draft *draft, tile_kind kind) {
     contract_problem *problem = &draft->problem;
-    contract_job *job = &draft->made->job;
+    contract_plan *plan = &draft->made->plan;
     const int widths[2] = {tile_rows_of(problem->type, kind), tile_columns_of(problem->type, kind)};
     const int64_t m = group_count(problem, GROUP_M), n = group_count(problem, GROUP_N);
     const bool either_fits = least_of(m, n) >= 4 * widths[0];
@@ -111,69 +111,70 @@ static void plan_for_gpu(route_draft *draft, tile_kind kind) {
     for (int t = TENSOR_A; t <= TENSOR_B; ++t)
         skipped[t] = order_free_axes(problem, t, widths[t], &c_bits);
 
-    job_begin(problem, job);
-    const int pack = 16 / element_bytes_of(job->type), depth = tile_depth_of(job->type);
-    job->tiled.kind = kind;
-    job->tiled.c_first_bit = skipped[c_side] + (c_side ? __builtin_ctz((unsigned)widths[0]) : 0);
-    job->tiled.c_bits = c_bits;
+    plan_begin(problem, plan);
+    const int pack = 16 / element_bytes_of(plan->type), depth = tile_depth_of(plan->type);
+    plan->tiled.kind = kind;
+    plan->tiled.c_first_bit = skipped[c_side] + (c_side ? __builtin_ctz((unsigned)widths[0]) : 0);
+    plan->tiled.c_bits = c_bits;
     for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
-        const int group = job->runs_along_k[t] ? GROUP_K : GROUP_M + t;
-        job->is_vector[t] = job_has_vectors(job, t, group, job->groups[group].first, pack);
+        const int group = plan->runs_along_k[t] ? GROUP_K : GROUP_M + t;
+        plan->is_vector[t] = plan_has_vectors(plan, t, group, plan->groups[group].first, pack);
     }
-    job->is_vector[TENSOR_C] =
+    plan->is_vector[TENSOR_C] =
         pack <= 1 << c_bits &&
-        job_has_vectors(job, TENSOR_C, c_side, job->groups[c_side].first + (skipped[c_side] > 0),
-                        pack);
-    job->row_tiles = count_of(divide_up(job->groups[GROUP_M].count, widths[0]));
-    job->column_tiles = count_of(divide_up(job->groups[GROUP_N].count, widths[1]));
+        plan_has_vectors(plan, TENSOR_C, c_side, plan->groups[c_side].first + (skipped[c_side] > 0),
+                         pack);
+    plan->row_tiles = count_of(divide_up(plan->groups[GROUP_M].count, widths[0]));
+    plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, widths[1]));
     const int64_t tiles =
-        job->row_tiles.value * job->column_tiles.value * job->groups[GROUP_BATCH].count;
-    plan_split(draft, least_of(BUSY_BLOCKS / tiles, job->groups[GROUP_K].count / (6 * depth)),
+        plan->row_tiles.value * plan->column_tiles.value * plan->groups[GROUP_BATCH].count;
+    plan_split(draft, least_of(BUSY_BLOCKS / tiles, plan->groups[GROUP_K].count / (6 * depth)),
                depth);
-    job->tasks = tiles * job->splits;
+    plan->tasks = tiles * plan->splits;
 }
 
-static int64_t count_tiles(contract_job *job) {
-    job->row_tiles = count_of(divide_up(job->groups[GROUP_M].count, job->cpu.rows));
-    job->column_tiles = count_of(divide_up(job->groups[GROUP_N].count, job->cpu.columns));
-    return job->row_tiles.value * job->column_tiles.value * job->groups[GROUP_BATCH].count *
-           job->splits;
+static int64_t count_tiles(contract_plan *plan) {
+    plan->row_tiles = count_of(divide_up(plan->groups[GROUP_M].count, plan->cpu.rows));
+    plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, plan->cpu.columns));
+    return plan->row_tiles.value * plan->column_tiles.value * plan->groups[GROUP_BATCH].count *
+           plan->splits;
 }
 
 /* SIMD lanes run along m, so that should be c's direction. */
-static void plan_for_cpu(route_draft *draft) {
+static void plan_for_cpu(strategy_draft *draft) {
     contract_problem *problem = &draft->problem;
-    contract_job *job = &draft->made->job;
+    contract_plan *plan = &draft->made->plan;
     const int64_t m = group_count(problem, GROUP_M), n = group_count(problem, GROUP_N);
     if (least_of(m, n) >= CPU_FEWEST_ROWS ? nearest_group(problem, TENSOR_C) == GROUP_N : n > m)
         swap_inputs(problem);
     sort_steps(problem);
     if (tensor_bytes(problem, TENSOR_A) / 2 > tensor_bytes(problem, TENSOR_C))
         sort_group(problem, GROUP_M, TENSOR_A);
-    job_begin(problem, job);
+    plan_begin(problem, plan);
 
-    const int64_t size = sum_bytes_of(job->type), parts = job->type >= JOB_C64 ? 2 : 1;
-    const int64_t k = job->groups[GROUP_K].count, slabs = divide_up(k, CPU_SLAB_DEPTH_BYTES / size);
-    job->cpu.depth = k > 0 ? (int)divide_up(k, slabs) : 1;
-    const int64_t rows = least_of(CPU_SLAB_BYTES / (job->cpu.depth * size * parts),
+    const int64_t size = sum_bytes_of(plan->type), parts = plan->type >= CONTRACT_C64 ? 2 : 1;
+    const int64_t k = plan->groups[GROUP_K].count,
+                  slabs = divide_up(k, CPU_SLAB_DEPTH_BYTES / size);
+    plan->cpu.depth = k > 0 ? (int)divide_up(k, slabs) : 1;
+    const int64_t rows = least_of(CPU_SLAB_BYTES / (plan->cpu.depth * size * parts),
                                   slabs > 1 ? CPU_DEEP_TILE_BYTES / size : CPU_MOST_TILE_ROWS);
-    job->cpu.rows = (int)(rows / CPU_FEWEST_ROWS * CPU_FEWEST_ROWS);
-    job->cpu.columns = CPU_TILE_COLUMNS;
-    plan_split(draft, CPU_SPLIT_TASKS / count_tiles(job), CPU_SPLIT_STEPS);
+    plan->cpu.rows = (int)(rows / CPU_FEWEST_ROWS * CPU_FEWEST_ROWS);
+    plan->cpu.columns = CPU_TILE_COLUMNS;
+    plan_split(draft, CPU_SPLIT_TASKS / count_tiles(plan), CPU_SPLIT_STEPS);
     const int64_t wanted = draft->setting->threads > 1 ? 3 * draft->setting->threads : 1;
     /* With a short sum, threads that shared columns would spend their time sharing c's cache lines.
      */
-    while (k < CPU_SHORT_DOT && count_tiles(job) < wanted &&
-           job->cpu.columns > 2 * CPU_PANEL_COLUMNS)
-        job->cpu.columns /= 2;
-    while (count_tiles(job) < wanted && job->cpu.rows > CPU_FEWEST_ROWS)
-        job->cpu.rows -= CPU_FEWEST_ROWS;
-    while (count_tiles(job) < draft->setting->threads && job->cpu.columns > 4 * CPU_PANEL_COLUMNS)
-        job->cpu.columns /= 2;
-    job->tasks = count_tiles(job);
+    while (k < CPU_SHORT_DOT && count_tiles(plan) < wanted &&
+           plan->cpu.columns > 2 * CPU_PANEL_COLUMNS)
+        plan->cpu.columns /= 2;
+    while (count_tiles(plan) < wanted && plan->cpu.rows > CPU_FEWEST_ROWS)
+        plan->cpu.rows -= CPU_FEWEST_ROWS;
+    while (count_tiles(plan) < draft->setting->threads && plan->cpu.columns > 4 * CPU_PANEL_COLUMNS)
+        plan->cpu.columns /= 2;
+    plan->tasks = count_tiles(plan);
 }
 
-void plan_tiled(route_draft *draft, tile_kind kind) {
+void plan_tiled(strategy_draft *draft, tile_kind kind) {
     if (draft->setting->is_gpu)
         plan_for_gpu(draft, kind);
     else

@@ -1,12 +1,13 @@
-/* Times a plan's routes. Each runs as a graph, so that the host's own time does not count. */
-#include "host/contract/plan.h"
+/* Times a contraction's strategies. Each runs as a graph, so that the host's own time does not
+ * count. */
+#include "host/contract/contraction.h"
 #include "host/graph/graph.h"
 
 #include <math.h>
 #include <time.h>
 
 enum {
-    HOPELESS_FACTOR = 6, /* a route that is estimated to be this much slower is not tried */
+    HOPELESS_FACTOR = 6, /* a strategy that is estimated to be this much slower is not tried */
     MOST_REPEATS = 32,
     ROUNDS = 3
 };
@@ -18,12 +19,12 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static sinter_status record_and_time(sinter_graph *graph, const sinter_contraction *plan,
-                                     const route *taken, const contract_call *call, int repeats,
+static sinter_status record_and_time(sinter_graph *graph, const sinter_contraction *contraction,
+                                     const strategy *taken, const contract_call *call, int repeats,
                                      double *seconds) {
     sinter_context *ctx = graph->child.ctx;
     for (int i = 0; i < repeats; ++i)
-        TRY(plan_run(ctx, plan, taken, call));
+        TRY(contraction_run(ctx, contraction, taken, call));
     TRY(graph_end(ctx));
     *seconds = INFINITY;
     for (int round = 0; round < (repeats > 1 ? ROUNDS : 2); ++round) {
@@ -35,47 +36,48 @@ static sinter_status record_and_time(sinter_graph *graph, const sinter_contracti
     return SINTER_OK;
 }
 
-static sinter_status time_repeats(sinter_context *ctx, const sinter_contraction *plan,
-                                  const route *taken, const contract_call *call, int repeats,
+static sinter_status time_repeats(sinter_context *ctx, const sinter_contraction *contraction,
+                                  const strategy *taken, const contract_call *call, int repeats,
                                   double *seconds) {
     TRY(graph_begin(ctx, "tune", true));
     sinter_graph *graph = ctx->recording;
-    const sinter_status status = record_and_time(graph, plan, taken, call, repeats, seconds);
+    const sinter_status status = record_and_time(graph, contraction, taken, call, repeats, seconds);
     graph_free(graph);
     return status;
 }
 
-static sinter_status tune(sinter_context *ctx, sinter_contraction *plan, const sinter_tensor *a,
-                          const sinter_tensor *b, const sinter_tensor *c) {
+static sinter_status tune(sinter_context *ctx, sinter_contraction *contraction,
+                          const sinter_tensor *a, const sinter_tensor *b, const sinter_tensor *c) {
     contract_call call;
     TRY(call_check(ctx, sinter_real(1), a, b, sinter_real(0), c, &call));
-    TRY(call_check_plan(ctx, plan, &call));
+    TRY(call_check_contraction(ctx, contraction, &call));
     TRY(context_check_not_capturing(ctx, "tuning"));
     if (!ctx->backend->runs || call.views[TENSOR_C].count == 0)
         return SINTER_OK;
     const double bound =
-        HOPELESS_FACTOR * route_estimate(&plan->chosen, &plan->problem, &plan->setting);
-    route best = plan->chosen, made;
+        HOPELESS_FACTOR *
+        strategy_estimate(&contraction->chosen, &contraction->problem, &contraction->setting);
+    strategy best = contraction->chosen, made;
     double least = INFINITY, seconds;
-    for (route_kind kind = 0; kind < ROUTE_KINDS; ++kind) {
-        if (!plan_try_route(plan, kind, &made) ||
-            route_estimate(&made, &plan->problem, &plan->setting) > bound)
+    for (strategy_kind kind = 0; kind < STRATEGY_KINDS; ++kind) {
+        if (!contraction_try(contraction, kind, &made) ||
+            strategy_estimate(&made, &contraction->problem, &contraction->setting) > bound)
             continue;
         bool can_run;
-        TRY(route_load(ctx, kind, &can_run));
+        TRY(strategy_load(ctx, kind, &can_run));
         if (!can_run)
             continue;
-        TRY(time_repeats(ctx, plan, &made, &call, 1, &seconds));
+        TRY(time_repeats(ctx, contraction, &made, &call, 1, &seconds));
         if (seconds < long_enough)
-            TRY(time_repeats(ctx, plan, &made, &call,
+            TRY(time_repeats(ctx, contraction, &made, &call,
                              (int)fmin(MOST_REPEATS, 4 * long_enough / seconds), &seconds));
         if (seconds < least) {
             least = seconds;
             best = made;
         }
     }
-    plan_adopt_route(plan, &best);
-    plan->seconds = least;
+    contraction_adopt(contraction, &best);
+    contraction->seconds = least;
     return SINTER_OK;
 }
 

@@ -16,7 +16,7 @@
     }
 // NOLINTEND(bugprone-macro-parentheses)
 EACH_OPERATION(RUN_ON_THE_TEAM, RUN_ON_THE_TEAM)
-RUN_ON_THE_TEAM(pack_panels, panel_job)
+RUN_ON_THE_TEAM(pack_panels, panel_plan)
 
 static sinter_status load_blas(sinter_context *ctx, bool *is_there) {
     (void)ctx;
@@ -24,7 +24,8 @@ static sinter_status load_blas(sinter_context *ctx, bool *is_there) {
     return SINTER_OK;
 }
 
-static sinter_status scan_matrix(sinter_context *ctx, const csr_scan *plan, int64_t *first_fault) {
+static sinter_status scan_matrix(sinter_context *ctx, const csr_scan_plan *plan,
+                                 int64_t *first_fault) {
     *first_fault = cpu_csr_scan(ctx->state, plan);
     return SINTER_OK;
 }

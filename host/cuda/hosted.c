@@ -53,15 +53,15 @@ sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
     else
         TRY(cuda_functor_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
     const int results =
-        plan->job.io.is_share ? 2 * functor->signature.accumulators : functor->signature.results;
-    const launch_io io = open_mailbox(gpu, plan->job.io, results);
-    return deliver(ctx, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->job.io, results);
+        plan->args.io.is_share ? 2 * functor->signature.accumulators : functor->signature.results;
+    const launch_io io = open_mailbox(gpu, plan->args.io, results);
+    return deliver(ctx, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->args.io, results);
 }
 
-sinter_status cuda_block_dot(sinter_context *ctx, const block_tile *plan) {
+sinter_status cuda_block_dot(sinter_context *ctx, const block_plan *plan) {
     const cuda_state *gpu = ctx->state;
     const int width = plan->ny * plan->parts;
-    block_tile redirected = *plan;
+    block_plan redirected = *plan;
     redirected.io = open_mailbox(gpu, plan->io, plan->nx * width);
     redirected.pitch = plan->io.to_host ? width : plan->pitch;
     return deliver_rows(ctx, gpu_block_dot(&gpu->queue, &redirected), &plan->io, plan->nx, width,
@@ -75,11 +75,11 @@ sinter_status cuda_store_scalar(sinter_context *ctx, const scalar_store_plan *pl
     return deliver(ctx, gpu_store_scalar(&gpu->queue, &redirected), &plan->io, results);
 }
 
-sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_product *plan) {
+sinter_status cuda_csr_multiply(sinter_context *ctx, const csr_multiply_plan *plan) {
     const cuda_state *gpu = ctx->state;
     if (!plan->with_dot)
         return cuda_check(gpu_csr_multiply(&gpu->queue, plan), "launching");
-    csr_product redirected = *plan;
+    csr_multiply_plan redirected = *plan;
     redirected.io = open_mailbox(gpu, plan->io, 2);
     return deliver(ctx, gpu_csr_multiply_dot(&gpu->queue, &redirected), &plan->io, 2);
 }
@@ -91,24 +91,24 @@ static resident_limits limits_on_the_stream(const sinter_context *ctx) {
     return limits;
 }
 
-bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan) {
+bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg_plan *plan) {
     const resident_limits limits = limits_on_the_stream(ctx);
     return gpu_resident_cg_fits(&limits, plan);
 }
 
-sinter_status cuda_resident_cg(sinter_context *ctx, const resident_cg *plan) {
+sinter_status cuda_resident_cg(sinter_context *ctx, const resident_cg_plan *plan) {
     const cuda_state *gpu = ctx->state;
     const resident_limits limits = limits_on_the_stream(ctx);
     return cuda_check(gpu_resident_cg(&gpu->queue, &limits, plan), "launching");
 }
 
-sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault) {
+sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan_plan *plan, int64_t *first_fault) {
     const cuda_state *gpu = ctx->state;
     cudaStream_t stream = gpu->queue.stream;
     /* All ones is the largest unsigned number, and -1 when read as signed. */
     TRY(cuda_check(cudaMemsetAsync(gpu->first_fault, 0xff, sizeof *first_fault, stream),
                    "launching"));
-    TRY(cuda_check(gpu_csr_scan(&gpu->queue, scan, gpu->first_fault), "launching"));
+    TRY(cuda_check(gpu_csr_scan(&gpu->queue, plan, gpu->first_fault), "launching"));
     announce(ctx, SINTER_EVENT_WAIT_BEGUN);
     TRY(cuda_check(cudaMemcpyAsync(first_fault, gpu->first_fault, sizeof *first_fault,
                                    cudaMemcpyDeviceToHost, stream),

@@ -6,8 +6,8 @@
 #include "host/backend/operations.h"
 
 enum {
-    MAILBOX_SLOTS = 2 * TILE_PAIRS, /* the most results of one launch */
-    LOOP_REPORT_SLOTS = 32,         /* after those, one for each paced loop that is running */
+    MAILBOX_SLOTS = 2 * BLOCK_PLAN_PAIRS, /* the most results of one launch */
+    LOOP_REPORT_SLOTS = 32,               /* after those, one for each paced loop that is running */
 };
 
 /* The few driver calls that the runtime lacks. Looked up, so that libcuda is never linked. */
@@ -97,9 +97,9 @@ extern const operation_table cuda_operations;
     sinter_status cuda_##name(sinter_context *ctx, const type *plan);
 #define NOT_HOSTED(name, type)
 EACH_OPERATION(NOT_HOSTED, DECLARE_HOSTED)
-DECLARE_HOSTED(resident_cg, resident_cg)
-bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg *plan);
-sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan *scan, int64_t *first_fault);
+DECLARE_HOSTED(resident_cg, resident_cg_plan)
+bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg_plan *plan);
+sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan_plan *plan, int64_t *first_fault);
 
 /* cublas.c */
 sinter_status cuda_load_blas(sinter_context *ctx, bool *is_there);

@@ -38,11 +38,12 @@ static sinter_status check_functor(const sinter_functor *functor) {
         return REFUSE("functor is NULL");
     if (functor->version < 1)
         return REFUSE("functor was not made by SINTER_FUNCTOR");
-    if (functor->version > SINTER_FUNCTOR_VERSION)
+    if (functor->version != SINTER_FUNCTOR_VERSION)
         return REFUSE(
-            "the functor has version %d, from the headers of a later Sinter: this one, %s, "
-            "runs up to version %d",
-            functor->version, sinter_version(), SINTER_FUNCTOR_VERSION);
+            "the functor has version %d, from the headers of %s Sinter: this one, %s, runs "
+            "version %d, so compile the program again with its headers",
+            functor->version, functor->version > SINTER_FUNCTOR_VERSION ? "a later" : "an earlier",
+            sinter_version(), SINTER_FUNCTOR_VERSION);
     return check_arithmetic(functor);
 }
 

@@ -189,7 +189,7 @@ static sinter_status begin_loop(sinter_context *ctx, loop_test test) {
     void *counter, *trips = test.trips;
     TRY(graph_take_buffer(graph, sizeof *test.counter, &counter));
     if (on_host)
-        TRY(route_to_host(ctx, &trips, sizeof *test.trips, &on_host));
+        TRY(aim_at_host(ctx, &trips, sizeof *test.trips, &on_host));
     test.counter = counter;
     test.trips = trips;
     return graph_open_loop(graph, &test);

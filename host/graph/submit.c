@@ -20,7 +20,7 @@ static sinter_status submit(sinter_context *ctx, node_runner run, const void *pl
     }
 // NOLINTEND(bugprone-macro-parentheses)
 EACH_OPERATION(DEFINE_SUBMIT, DEFINE_SUBMIT)
-DEFINE_SUBMIT(resident_cg, resident_cg)
+DEFINE_SUBMIT(resident_cg, resident_cg_plan)
 
 static sinter_status call_back(sinter_context *ctx, const void *argument) {
     const callback_plan *plan = argument;
@@ -68,7 +68,7 @@ sinter_status sinter_enqueue(sinter_context *ctx, sinter_work work, void *user) 
     RETURN_CALL(ctx, enqueue(ctx, work, user));
 }
 
-sinter_status route_to_host(sinter_context *ctx, void **pointer, size_t bytes, bool *waits) {
+sinter_status aim_at_host(sinter_context *ctx, void **pointer, size_t bytes, bool *waits) {
     *waits = !ctx->recording;
     if (ctx->recording)
         return context_is_gpu(ctx) ? graph_stand_in(ctx->recording, pointer, bytes) : SINTER_OK;

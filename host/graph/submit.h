@@ -10,7 +10,7 @@
 #define DECLARE_SUBMIT(name, type) \
     sinter_status submit_##name(sinter_context *ctx, const type *plan);
 EACH_OPERATION(DECLARE_SUBMIT, DECLARE_SUBMIT)
-DECLARE_SUBMIT(resident_cg, resident_cg)
+DECLARE_SUBMIT(resident_cg, resident_cg_plan)
 
 /* The caller's own code: `work`, or else `apply` on the two vectors. */
 typedef struct callback_plan {
@@ -28,6 +28,6 @@ bool graph_calls_out(const sinter_graph *graph);
 /* Decides how `bytes` of results reach *pointer, which is in host memory. A GPU that is recording
    gets a stand-in that it can write to, and then *waits is false. Call it after all
    other checks. */
-sinter_status route_to_host(sinter_context *ctx, void **pointer, size_t bytes, bool *waits);
+sinter_status aim_at_host(sinter_context *ctx, void **pointer, size_t bytes, bool *waits);
 
 #endif

@@ -80,10 +80,10 @@ static sinter_status sum_lines(sinter_context *ctx, const sinter_tensor *lines,
     grid_follow(&grid, SUMS_BYTES, &bytes, grid.rank);
     grid_follow(&grid, SUMS_TOTALS, &totals, grid.rank);
     return submit_sum_rows(ctx,
-                           &(sums_job){totals.count,
-                                       lines->shape[grid.rank],
-                                       {operand_of(&bytes, grid.rank), operand_of(&totals, -1)},
-                                       grid_merge(&grid)});
+                           &(sums_plan){totals.count,
+                                        lines->shape[grid.rank],
+                                        {operand_of(&bytes, grid.rank), operand_of(&totals, -1)},
+                                        grid_merge(&grid)});
 }
 
 sinter_status lines_sum_into(sinter_context *ctx, const sinter_tensor *lines, void *data,

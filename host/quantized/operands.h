@@ -1,4 +1,4 @@
-/* Turns checked views into the operands and the row layout of a quantized job. */
+/* Turns checked views into the operands and the row layout of a quantized plan. */
 #ifndef HOST_QUANTIZED_OPERANDS_H
 #define HOST_QUANTIZED_OPERANDS_H
 
@@ -42,7 +42,7 @@ int64_t byte_stride(const view *of, int axis);
 /* With the step along `axis`, or none if that is negative. */
 operand operand_of(const view *of, int axis);
 
-/* Each operand's byte strides along the axes that a job's rows span, outermost first. */
+/* Each operand's byte strides along the axes that a plan's rows span, outermost first. */
 typedef struct row_grid {
     int rank;
     int64_t shape[SINTER_MAX_RANK], strides[ROW_OPERANDS][SINTER_MAX_RANK];

@@ -11,7 +11,7 @@ typedef struct product_call {
     view a, b;
     const sinter_qgemm_weights *weights; /* or NULL */
     stage_call stage;
-    qgemm_job job;
+    qgemm_plan plan;
 } product_call;
 
 static sinter_status check_shapes(const product_call *call) {
@@ -36,7 +36,7 @@ static sinter_status check(const sinter_context *ctx, const sinter_qgemm_options
                            const sinter_tensor *a, const sinter_tensor *c, product_call *call) {
     stage_call *stage = &call->stage;
     TRY(typed_view_check(ctx, "a", a, TYPES_BYTES, 2, &call->a));
-    TRY(stage_begin(stage, ctx, options, "c", c, false, &call->job.stage));
+    TRY(stage_begin(stage, ctx, options, "c", c, false, &call->plan.stage));
     TRY(check_shapes(call));
     TRY(view_check_apart(&call->a, &stage->c));
     TRY(call->weights ? SINTER_OK : view_check_apart(&call->b, &stage->c));
@@ -45,8 +45,8 @@ static sinter_status check(const sinter_context *ctx, const sinter_qgemm_options
         TRY(zero_point_check("a_zero_point", options->a_zero_point, &call->a));
     if (!options->b_zero_points)
         TRY(zero_point_check("b_zero_point", options->b_zero_point, &call->b));
-    call->job.depth = a->shape[a->rank - 1];
-    return stage_take_zero_points(stage, call->job.depth);
+    call->plan.depth = a->shape[a->rank - 1];
+    return stage_take_zero_points(stage, call->plan.depth);
 }
 
 /* The farthest that an element can be from its zero point. */
@@ -59,7 +59,7 @@ static int64_t reach_of(const view *input, int32_t zero_point, const sinter_tens
 
 static int64_t largest_sum(const product_call *call) {
     const sinter_qgemm_options *options = &call->stage.options;
-    return call->job.depth * reach_of(&call->a, options->a_zero_point, options->a_zero_points) *
+    return call->plan.depth * reach_of(&call->a, options->a_zero_point, options->a_zero_points) *
            reach_of(&call->b, options->b_zero_point, options->b_zero_points);
 }
 
@@ -67,10 +67,10 @@ static int64_t largest_sum(const product_call *call) {
 static bool find_a(const sinter_context *ctx, const sinter_tensor *a, product_call *call,
                    int64_t *batches) {
     *batches = 1;
-    if (call->b.tensor->rank == 2 && lines_as_matrix(ctx, a, true, &call->job.a))
+    if (call->b.tensor->rank == 2 && lines_as_matrix(ctx, a, true, &call->plan.a))
         return true;
     *batches = extents_product(a->shape, a->rank - 2);
-    return lines_as_matrix(ctx, a, false, &call->job.a);
+    return lines_as_matrix(ctx, a, false, &call->plan.a);
 }
 
 enum { COPY_OF_A, COPY_OF_B, ROW_SUMS, COL_SUMS, PART_OF_C, TOTALS, AREAS };
@@ -108,7 +108,7 @@ static bool needs_col_sums(const sinter_context *ctx, const product_call *call) 
 /* Takes scratch memory, and copies the inputs that the kernel cannot read where they lie. */
 static sinter_status prepare(sinter_context *ctx, product_call *call, bool has_parts,
                              prepared *ready) {
-    qgemm_job *job = &call->job;
+    qgemm_plan *plan = &call->plan;
     const sinter_qgemm_weights *weights = call->weights;
     sinter_tensor *a = &ready->a, *b = &ready->b;
     *a = *call->a.tensor;
@@ -118,7 +118,7 @@ static sinter_status prepare(sinter_context *ctx, product_call *call, bool has_p
     const int64_t outputs = has_parts ? call->stage.c.count : 0;
     const int64_t bytes[AREAS] = {
         [COPY_OF_A] = find_a(ctx, a, call, &ready->batches) ? 0 : rows * lines_pitch(a),
-        [COPY_OF_B] = lines_as_matrix(ctx, b, false, &job->b) ? 0 : columns * lines_pitch(b),
+        [COPY_OF_B] = lines_as_matrix(ctx, b, false, &plan->b) ? 0 : columns * lines_pitch(b),
         [ROW_SUMS] = stage_needs_row_sums(&call->stage) ? rows * (int64_t)sizeof(int32_t) : 0,
         [COL_SUMS] = needs_col_sums(ctx, call) ? columns * (int64_t)sizeof(int32_t) : 0,
         [PART_OF_C] = outputs * (int64_t)sizeof(int32_t),
@@ -130,11 +130,11 @@ static sinter_status prepare(sinter_context *ctx, product_call *call, bool has_p
     }
     if (ready->areas[COPY_OF_B]) {
         TRY(lines_move(ctx, b, ready->areas[COPY_OF_B]));
-        lines_as_matrix(ctx, b, false, &job->b);
+        lines_as_matrix(ctx, b, false, &plan->b);
     }
-    job->b_is_in_panels = weights && ctx->operations->pack_panels;
+    plan->b_is_in_panels = weights && ctx->operations->pack_panels;
     if (weights)
-        job->b = weights->matrix;
+        plan->b = weights->matrix;
     return weights ? weights_keep_if_recorded(ctx, weights) : SINTER_OK;
 }
 
@@ -150,10 +150,10 @@ static sinter_status submit_prepared(sinter_context *ctx, product_call *call, co
         TRY(lines_sum_into(ctx, &ready->b, ready->areas[COL_SUMS], &col_sums));
     if (needs_col_sums(ctx, call))
         TRY(stage_take_col_sums(&call->stage, call->weights ? packed_sums : &col_sums));
-    call->job.stage.batches = ready->batches;
-    call->job.stage.rows = extents_product(ready->a.shape, ready->a.rank - 1) / ready->batches;
+    call->plan.stage.batches = ready->batches;
+    call->plan.stage.rows = extents_product(ready->a.shape, ready->a.rank - 1) / ready->batches;
     stage_end(&call->stage);
-    return submit_qgemm(ctx, &call->job);
+    return submit_qgemm(ctx, &call->plan);
 }
 
 /* The product of the part that begins at step k, with the zero points and nothing else. */
@@ -163,13 +163,13 @@ static sinter_status submit_part(sinter_context *ctx, const product_call *whole,
     prepared part = *ready;
     sinter_tensor packed_sums;
     part.a = lines_part(&ready->a, k);
-    call.job.a.data = part.a.data;
-    call.job.depth = part.a.shape[part.a.rank - 1];
+    call.plan.a.data = part.a.data;
+    call.plan.depth = part.a.shape[part.a.rank - 1];
     if (call.weights) {
-        weights_part(ctx, call.weights, k, &call.job.b, &packed_sums);
+        weights_part(ctx, call.weights, k, &call.plan.b, &packed_sums);
     } else {
         part.b = lines_part(&ready->b, k);
-        call.job.b.data = part.b.data;
+        call.plan.b.data = part.b.data;
     }
     const sinter_qgemm_options *given = &whole->stage.options;
     sinter_qgemm_options options = SINTER_QGEMM_OPTIONS_INIT;
@@ -177,8 +177,8 @@ static sinter_status submit_part(sinter_context *ctx, const product_call *whole,
     options.b_zero_point = given->b_zero_point;
     options.a_zero_points = given->a_zero_points;
     options.b_zero_points = given->b_zero_points;
-    TRY(stage_begin(&call.stage, ctx, &options, "c", sums, false, &call.job.stage));
-    TRY(stage_take_zero_points(&call.stage, call.job.depth));
+    TRY(stage_begin(&call.stage, ctx, &options, "c", sums, false, &call.plan.stage));
+    TRY(stage_take_zero_points(&call.stage, call.plan.depth));
     return submit_prepared(ctx, &call, &part, &packed_sums);
 }
 
@@ -192,13 +192,13 @@ static sinter_status submit_in_parts(sinter_context *ctx, product_call *call,
     TRY(view_measure("the sums", &sums, &acc));
     stage_take_acc(&call->stage, &acc);
     stage_end(&call->stage);
-    stage_job *stage = &call->job.stage;
+    stage_plan *stage = &call->plan.stage;
     stage->totals = (int64_t *)ready->areas[TOTALS];
-    for (int64_t k = 0; k < call->job.depth; k += PART_DEPTH) {
+    for (int64_t k = 0; k < call->plan.depth; k += PART_DEPTH) {
         TRY(submit_part(ctx, call, ready, k, &sums));
-        stage->wide = k == 0                             ? WIDE_FIRST_PART
-                      : k + PART_DEPTH < call->job.depth ? WIDE_MIDDLE_PART
-                                                         : WIDE_LAST_PART;
+        stage->wide = k == 0                              ? WIDE_FIRST_PART
+                      : k + PART_DEPTH < call->plan.depth ? WIDE_MIDDLE_PART
+                                                          : WIDE_LAST_PART;
         TRY(submit_stage(ctx, stage));
     }
     return SINTER_OK;
@@ -209,10 +209,10 @@ static sinter_status multiply(sinter_context *ctx, const sinter_qgemm_options *o
     TRY(check(ctx, options, a, c, call));
     if (call->stage.c.count == 0)
         return SINTER_OK;
-    stage_job *stage = &call->job.stage;
-    if (call->job.depth == 0 || !ctx->backend->runs) {
+    stage_plan *stage = &call->plan.stage;
+    if (call->plan.depth == 0 || !ctx->backend->runs) {
         stage_end(&call->stage);
-        return call->job.depth > 0 ? submit_qgemm(ctx, &call->job) : submit_stage(ctx, stage);
+        return call->plan.depth > 0 ? submit_qgemm(ctx, &call->plan) : submit_stage(ctx, stage);
     }
     const int64_t room = stage->rule.wraps ? UINT32_MAX : INT32_MAX - largest_sum(call);
     prepared ready;

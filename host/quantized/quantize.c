@@ -12,20 +12,20 @@
 typedef struct quantize_call {
     view views[QUANTIZE_OPERANDS];
     row_grid grid; /* of all axes */
-    quantize_job job;
+    quantize_plan plan;
 } quantize_call;
 
 static sinter_status begin(const sinter_context *ctx, quantize_mode mode, const sinter_tensor *x,
                            const sinter_tensor *q, quantize_call *call) {
-    *call = (quantize_call){.job.mode = mode};
+    *call = (quantize_call){.plan.mode = mode};
     view *reals = &call->views[QUANTIZE_REALS], *integers = &call->views[QUANTIZE_INTEGERS];
     const bool by_rows = mode == TO_INTEGERS_BY_ROW_RANGE;
     TRY(typed_view_check(ctx, "x", x, TYPES_REAL, by_rows, reals));
     TRY(typed_view_check(ctx, "q", q, by_rows ? TYPES_BYTES : TYPES_NARROW | TYPES_I32, 0,
                          integers));
     TRY(view_check_same_extents(reals, integers));
-    call->job.lowest = lowest_of(q->dtype);
-    call->job.highest = highest_of(q->dtype);
+    call->plan.lowest = lowest_of(q->dtype);
+    call->plan.highest = highest_of(q->dtype);
     call->grid = grid_of(x->shape, x->rank);
     grid_follow(&call->grid, QUANTIZE_REALS, reals, x->rank);
     grid_follow(&call->grid, QUANTIZE_INTEGERS, integers, x->rank);
@@ -52,12 +52,12 @@ static sinter_status check_written(const quantize_call *call, int written) {
 /* The operands' steps are set already. */
 static sinter_status submit(sinter_context *ctx, quantize_call *call) {
     for (int o = 0; o < QUANTIZE_OPERANDS; ++o) {
-        const int64_t step = call->job.of[o].step;
+        const int64_t step = call->plan.of[o].step;
         if (call->views[o].tensor)
-            call->job.of[o] = operand_of(&call->views[o], -1);
-        call->job.of[o].step = step;
+            call->plan.of[o] = operand_of(&call->views[o], -1);
+        call->plan.of[o].step = step;
     }
-    return call->job.rows > 0 ? submit_quantize(ctx, &call->job) : SINTER_OK;
+    return call->plan.rows > 0 ? submit_quantize(ctx, &call->plan) : SINTER_OK;
 }
 
 /* Puts the axes in the order that the output has in memory. */
@@ -78,19 +78,19 @@ static row_grid sorted_by(const row_grid *grid, int output) {
 
 /* Any axis can be the columns, so they are the innermost merged one. */
 static sinter_status convert_elements(sinter_context *ctx, quantize_call *call) {
-    quantize_job *job = &call->job;
-    const int output = job->mode == TO_REALS ? QUANTIZE_REALS : QUANTIZE_INTEGERS;
+    quantize_plan *plan = &call->plan;
+    const int output = plan->mode == TO_REALS ? QUANTIZE_REALS : QUANTIZE_INTEGERS;
     TRY(check_written(call, output));
     if (call->views[output].count == 0)
         return SINTER_OK;
     const row_grid sorted = sorted_by(&call->grid, output);
     const row_layout all = grid_merge(&sorted);
-    job->columns = all.axes[0].extent;
-    job->rows = call->views[output].count / job->columns;
+    plan->columns = all.axes[0].extent;
+    plan->rows = call->views[output].count / plan->columns;
     for (int o = 0; o < QUANTIZE_OPERANDS; ++o)
-        job->of[o].step = all.axes[0].strides[o];
-    job->layout = (row_layout){all.rank > 1 ? all.rank - 1 : 1, {{.extent = 1}}};
-    memcpy(job->layout.axes, all.axes + 1, (size_t)(all.rank - 1) * sizeof *all.axes);
+        plan->of[o].step = all.axes[0].strides[o];
+    plan->layout = (row_layout){all.rank > 1 ? all.rank - 1 : 1, {{.extent = 1}}};
+    memcpy(plan->layout.axes, all.axes + 1, (size_t)(all.rank - 1) * sizeof *all.axes);
     return submit(ctx, call);
 }
 
@@ -100,8 +100,8 @@ static sinter_status convert(sinter_context *ctx, quantize_mode mode, float scal
     TRY(begin(ctx, mode, x, q, &call));
     TRY(scale_check("scale", scale));
     TRY(zero_point_check("zero_point", zero_point, &call.views[QUANTIZE_INTEGERS]));
-    call.job.scale = scale;
-    call.job.zero_point = zero_point;
+    call.plan.scale = scale;
+    call.plan.zero_point = zero_point;
     return convert_elements(ctx, &call);
 }
 
@@ -164,10 +164,10 @@ static sinter_status quantize_rows(sinter_context *ctx, const sinter_tensor *x,
     for (int o = QUANTIZE_INTEGERS; o < QUANTIZE_OPERANDS; ++o)
         TRY(check_written(&call, o));
     for (int o = 0; o < QUANTIZE_OPERANDS; ++o)
-        call.job.of[o].step = call.grid.strides[o][row_axes];
-    call.job.rows = extents_product(x->shape, row_axes);
-    call.job.columns = x->shape[row_axes];
-    call.job.layout = grid_merge(&call.grid);
+        call.plan.of[o].step = call.grid.strides[o][row_axes];
+    call.plan.rows = extents_product(x->shape, row_axes);
+    call.plan.columns = x->shape[row_axes];
+    call.plan.layout = grid_merge(&call.grid);
     return submit(ctx, &call);
 }
 

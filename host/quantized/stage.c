@@ -17,14 +17,14 @@ static sinter_status run_on(sinter_context *ctx, stage_call *call, const sinter_
         return SINTER_OK;
     stage_take_acc(call, &sums);
     stage_end(call);
-    return submit_stage(ctx, call->job);
+    return submit_stage(ctx, call->plan);
 }
 
 static sinter_status output_stage(sinter_context *ctx, const sinter_qgemm_options *options,
                                   const sinter_tensor *acc, const sinter_tensor *c) {
     stage_call call;
-    stage_job job;
-    TRY(stage_begin(&call, ctx, options, "c", c, true, &job));
+    stage_plan plan;
+    TRY(stage_begin(&call, ctx, options, "c", c, true, &plan));
     return run_on(ctx, &call, acc);
 }
 
@@ -45,8 +45,8 @@ static sinter_status offset_stage(sinter_context *ctx, const sinter_qgemm_option
                                   const sinter_tensor *row_sums, const sinter_tensor *acc,
                                   const char *c_name, const sinter_tensor *c) {
     stage_call call;
-    stage_job job;
-    TRY(stage_begin(&call, ctx, options, c_name, c, true, &job));
+    stage_plan plan;
+    TRY(stage_begin(&call, ctx, options, c_name, c, true, &plan));
     options = &call.options;
     TRY(stage_take_zero_points(&call, k));
     if (!col_sums && stage_needs_col_sums(&call))
@@ -56,8 +56,8 @@ static sinter_status offset_stage(sinter_context *ctx, const sinter_qgemm_option
     TRY(stage_take_col_sums(&call, col_sums));
     TRY(stage_take_row_sums(&call, row_sums));
     /* Only both sums, and only if they have not wrapped themselves, tell what acc has lost. */
-    if (!job.rule.wraps && col_sums && row_sums && k > SAFE_DEPTH && k <= INT32_MAX / 255)
-        job.wide = WIDE_RAW_PRODUCT;
+    if (!plan.rule.wraps && col_sums && row_sums && k > SAFE_DEPTH && k <= INT32_MAX / 255)
+        plan.wide = WIDE_RAW_PRODUCT;
     return run_on(ctx, &call, acc);
 }
 

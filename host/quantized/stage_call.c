@@ -22,9 +22,9 @@ static sinter_status take_columns(stage_call *call, int index, const char *name,
     if (!tensor)
         return SINTER_OK;
     TRY(check_input(call, name, tensor, types, &given));
-    if (tensor->rank > 1 || (tensor->rank == 1 && given.count != call->job->columns))
+    if (tensor->rank > 1 || (tensor->rank == 1 && given.count != call->plan->columns))
         return REFUSE_SHAPE(&given, &call->c, "[N]");
-    call->job->of[index] = operand_of(&given, tensor->rank - 1);
+    call->plan->of[index] = operand_of(&given, tensor->rank - 1);
     return SINTER_OK;
 }
 
@@ -60,7 +60,7 @@ static sinter_status take_rows(stage_call *call, int index, const char *name,
         return REFUSE_SHAPE(&given, &call->c,
                             may_repeat ? "[M] or [batch..., M]"
                                        : "[batch..., M], or a convolution's [batch..., H W]");
-    call->job->of[index] = operand_of(&given, -1);
+    call->plan->of[index] = operand_of(&given, -1);
     return SINTER_OK;
 }
 
@@ -75,14 +75,14 @@ sinter_status stage_take_col_sums(stage_call *call, const sinter_tensor *col_sum
     TRY(check_input(call, "col_sums", col_sums, TYPES_I32, &given));
     row_grid *grid = &call->grid;
     const int batch_axes = col_sums->rank - 1, row_axes = grid->rank - batch_axes;
-    if (batch_axes < 0 || col_sums->shape[batch_axes] != call->job->columns ||
+    if (batch_axes < 0 || col_sums->shape[batch_axes] != call->plan->columns ||
         (batch_axes > 0 && (row_axes < 1 || row_axes > 1 + call->has_planes ||
                             !extents_equal(col_sums->shape, grid->shape, batch_axes))))
         return REFUSE_SHAPE(&given, &call->c, "[N] or [batch..., N]");
     grid_follow(grid, STAGE_COL_SUMS, &given, batch_axes);
-    call->job->of[STAGE_COL_SUMS] = operand_of(&given, batch_axes);
-    call->job->batches = extents_product(grid->shape, batch_axes);
-    call->job->rows = extents_product(grid->shape + batch_axes, row_axes);
+    call->plan->of[STAGE_COL_SUMS] = operand_of(&given, batch_axes);
+    call->plan->batches = extents_product(grid->shape, batch_axes);
+    call->plan->rows = extents_product(grid->shape + batch_axes, row_axes);
     return SINTER_OK;
 }
 
@@ -90,10 +90,10 @@ sinter_status stage_take_zero_points(stage_call *call, int64_t k) {
     const sinter_qgemm_options *options = &call->options;
     if (k < 0)
         return REFUSE("k is %" PRId64 ", but cannot be negative", k);
-    call->job->depth = (uint32_t)k;
-    call->job->a_offset = options->a_zero_points ? 0 : -(uint32_t)options->a_zero_point;
-    call->job->b_offset = options->b_zero_points ? 0 : -(uint32_t)options->b_zero_point;
-    call->job->varies_by_row = options->a_zero_points || stage_needs_row_sums(call);
+    call->plan->depth = (uint32_t)k;
+    call->plan->a_offset = options->a_zero_points ? 0 : -(uint32_t)options->a_zero_point;
+    call->plan->b_offset = options->b_zero_points ? 0 : -(uint32_t)options->b_zero_point;
+    call->plan->varies_by_row = options->a_zero_points || stage_needs_row_sums(call);
     TRY(take_rows(call, STAGE_A_ZERO_POINTS, "a_zero_points", options->a_zero_points,
                   TYPES_BYTES | TYPES_I32));
     return take_columns(call, STAGE_B_ZERO_POINTS, "b_zero_points", options->b_zero_points,
@@ -106,8 +106,8 @@ static sinter_status take_multipliers(stage_call *call) {
     if (!options->shifts && (options->shift < least || options->shift > MOST_SHIFT))
         return REFUSE("shift is %" PRId32 ", but the stage %s takes %d to %d", options->shift,
                       stage_names[options->stage], least, MOST_SHIFT);
-    call->job->factor = (uint32_t)options->multiplier;
-    call->job->second = (uint32_t)options->shift;
+    call->plan->factor = (uint32_t)options->multiplier;
+    call->plan->second = (uint32_t)options->shift;
     TRY(take_columns(call, STAGE_FACTORS, "multipliers", options->multipliers, TYPES_I32));
     return take_columns(call, STAGE_SECONDS, "shifts", options->shifts, TYPES_I32);
 }
@@ -116,9 +116,9 @@ static sinter_status take_scales(stage_call *call) {
     const sinter_qgemm_options *options = &call->options;
     TRY(options->scales ? SINTER_OK : scale_check("scale", options->scale));
     TRY(options->a_scales ? SINTER_OK : scale_check("a_scale", options->a_scale));
-    call->job->factor = word_of_float(options->scale);
-    call->job->a_scale = word_of_float(options->a_scale);
-    call->job->second = word_of_float(-0.0F); /* the bias that changes nothing, not even -0 */
+    call->plan->factor = word_of_float(options->scale);
+    call->plan->a_scale = word_of_float(options->a_scale);
+    call->plan->second = word_of_float(-0.0F); /* the bias that changes nothing, not even -0 */
     TRY(take_columns(call, STAGE_FACTORS, "scales", options->scales, TYPES_F32));
     return take_rows(call, STAGE_A_SCALES, "a_scales", options->a_scales, TYPES_F32);
 }
@@ -178,9 +178,9 @@ static sinter_status check_output(stage_call *call, const char *name, const sint
 
 sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
                           const sinter_qgemm_options *options, const char *c_name,
-                          const sinter_tensor *c, bool has_planes, stage_job *job) {
+                          const sinter_tensor *c, bool has_planes, stage_plan *plan) {
     *call = (stage_call){
-        .ctx = ctx, .options = SINTER_QGEMM_OPTIONS_INIT, .has_planes = has_planes, .job = job};
+        .ctx = ctx, .options = SINTER_QGEMM_OPTIONS_INIT, .has_planes = has_planes, .plan = plan};
     if (options)
         TRY(sized_read("options", options,
                        SIZED_LAYOUT(sinter_qgemm_options, scales, SINTER_QGEMM_OPTIONS_INIT),
@@ -190,12 +190,12 @@ sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
     const int row_axes = c->rank - 1;
     call->grid = grid_of(c->shape, row_axes);
     grid_follow(&call->grid, STAGE_C, &call->c, row_axes);
-    *job = (stage_job){.batches = 1,
-                       .rows = extents_product(c->shape, row_axes),
-                       .columns = c->shape[row_axes],
-                       .of[STAGE_C] = operand_of(&call->c, row_axes)};
-    TRY(make_rule(options, &call->c, &job->rule));
-    job->bias_room = job->rule.wraps ? UINT32_MAX : 0;
+    *plan = (stage_plan){.batches = 1,
+                         .rows = extents_product(c->shape, row_axes),
+                         .columns = c->shape[row_axes],
+                         .of[STAGE_C] = operand_of(&call->c, row_axes)};
+    TRY(make_rule(options, &call->c, &plan->rule));
+    plan->bias_room = plan->rule.wraps ? UINT32_MAX : 0;
     TRY(take_bias(call));
     return options->stage == SINTER_STAGE_NONE   ? SINTER_OK
            : options->stage < SINTER_STAGE_FLOAT ? take_multipliers(call)
@@ -204,15 +204,15 @@ sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
 
 void stage_take_acc(stage_call *call, const view *acc) {
     grid_follow(&call->grid, STAGE_ACC, acc, call->grid.rank);
-    call->job->of[STAGE_ACC] = operand_of(acc, call->grid.rank);
+    call->plan->of[STAGE_ACC] = operand_of(acc, call->grid.rank);
 }
 
 void stage_end(stage_call *call) {
-    stage_job *job = call->job;
-    const operand *c = &job->of[STAGE_C];
-    job->layout = grid_merge(&call->grid);
+    stage_plan *plan = call->plan;
+    const operand *c = &plan->of[STAGE_C];
+    plan->layout = grid_merge(&call->grid);
     uint64_t addresses = (uintptr_t)c->data;
-    for (int axis = 0; axis < job->layout.rank; ++axis)
-        addresses |= (uint64_t)job->layout.axes[axis].strides[STAGE_C];
-    job->c_takes_quads = c->step == c->width && addresses % (4 * (uint64_t)c->width) == 0;
+    for (int axis = 0; axis < plan->layout.rank; ++axis)
+        addresses |= (uint64_t)plan->layout.axes[axis].strides[STAGE_C];
+    plan->c_takes_quads = c->step == c->width && addresses % (4 * (uint64_t)c->width) == 0;
 }

@@ -48,21 +48,22 @@ static sinter_status pack_lines(sinter_context *ctx, sinter_tensor *lines, byte_
 /* Batch axes that are not evenly spaced go through a dense copy. */
 static sinter_status pack_panels(sinter_context *ctx, sinter_tensor lines, byte_matrix *matrix) {
     const int rank = lines.rank;
-    panel_job job = {.batches = extents_product(lines.shape, rank - 2),
-                     .columns = lines.shape[rank - 2],
-                     .depth = lines.shape[rank - 1]};
-    const int64_t panels = divide_up(job.columns, PANEL_COLUMNS);
-    job.panel_bytes = divide_up(job.depth, PANEL_GROUP) * PANEL_GROUP * PANEL_COLUMNS;
-    TRY(buffer_allocate(ctx, job.batches * panels, (size_t)job.panel_bytes, (void **)&job.panels));
-    *matrix = (byte_matrix){job.panels, job.batches > 1 ? panels * job.panel_bytes : 0,
-                            job.panel_bytes, 0, lines.dtype == SINTER_I8};
-    if (lines_as_matrix(ctx, &lines, false, &job.b))
-        return ctx->operations->pack_panels(ctx, &job);
-    job.b.data = NULL;
-    sinter_status status = pack_lines(ctx, &lines, &job.b);
+    panel_plan plan = {.batches = extents_product(lines.shape, rank - 2),
+                       .columns = lines.shape[rank - 2],
+                       .depth = lines.shape[rank - 1]};
+    const int64_t panels = divide_up(plan.columns, PANEL_COLUMNS);
+    plan.panel_bytes = divide_up(plan.depth, PANEL_GROUP) * PANEL_GROUP * PANEL_COLUMNS;
+    TRY(buffer_allocate(ctx, plan.batches * panels, (size_t)plan.panel_bytes,
+                        (void **)&plan.panels));
+    *matrix = (byte_matrix){plan.panels, plan.batches > 1 ? panels * plan.panel_bytes : 0,
+                            plan.panel_bytes, 0, lines.dtype == SINTER_I8};
+    if (lines_as_matrix(ctx, &lines, false, &plan.b))
+        return ctx->operations->pack_panels(ctx, &plan);
+    plan.b.data = NULL;
+    sinter_status status = pack_lines(ctx, &lines, &plan.b);
     if (status == SINTER_OK)
-        status = ctx->operations->pack_panels(ctx, &job);
-    (void)buffer_free(ctx, (void *)job.b.data);
+        status = ctx->operations->pack_panels(ctx, &plan);
+    (void)buffer_free(ctx, (void *)plan.b.data);
     return status;
 }
 

@@ -68,22 +68,22 @@ static int part_size(int length, int most) {
     return (length + parts - 1) / parts;
 }
 
-typedef struct tiling {
+typedef struct cutting {
     const block_call *call;
     const operands *all;
-    int rows, columns; /* of a whole tile */
+    int rows, columns; /* of a whole part */
     int i, j;          /* where the current one starts */
-} tiling;
+} cutting;
 
-static tiling first_tile(const block_call *call, const operands *all) {
+static cutting first_part(const block_call *call, const operands *all) {
     const int most = !all->contiguous                 ? 1
-                     : call->nx == 1 || call->ny == 1 ? TILE_PAIRS
-                                                      : TILE_SQUARE;
-    return (tiling){call, all, part_size(call->nx, most), part_size(call->ny, most), 0, 0};
+                     : call->nx == 1 || call->ny == 1 ? BLOCK_PLAN_PAIRS
+                                                      : BLOCK_PLAN_SQUARE;
+    return (cutting){call, all, part_size(call->nx, most), part_size(call->ny, most), 0, 0};
 }
 
 /* In the order of i for each j, which is the order of an update's additions. */
-static bool next_tile(tiling *at) {
+static bool next_part(cutting *at) {
     at->i += at->rows;
     if (at->i >= at->call->nx) {
         at->i = 0;
@@ -92,14 +92,14 @@ static bool next_tile(tiling *at) {
     return at->j < at->call->ny;
 }
 
-static int64_t first_entry(const tiling *at) {
+static int64_t first_entry(const cutting *at) {
     return ((int64_t)at->i * at->call->ny + at->j) * at->call->parts;
 }
 
-static block_tile plan_tile(const tiling *at, launch_io io, bool has_sums) {
+static block_plan plan_part(const cutting *at, launch_io io, bool has_sums) {
     const block_call *call = at->call;
     const view *first = at->all->views;
-    block_tile tile = {.io = io,
+    block_plan plan = {.io = io,
                        .order = order_choose(first->count, first->element_bytes, 1, has_sums),
                        .type = at->all->type,
                        .element_bytes = first->element_bytes,
@@ -109,41 +109,41 @@ static block_tile plan_tile(const tiling *at, launch_io io, bool has_sums) {
                        .pitch = call->ny * call->parts,
                        .live = call->live,
                        .first_x = at->i};
-    tile.io.skip = call->skip;
+    plan.io.skip = call->skip;
     uintptr_t address_bits = 0;
-    for (int i = 0; i < tile.nx; ++i)
-        address_bits |= (uintptr_t)(tile.x[i] = call->x[at->i + i].data);
-    for (int j = 0; j < tile.ny; ++j)
-        address_bits |= (uintptr_t)(tile.y[j] = call->y[at->j + j].data);
-    tile.aligned = address_bits % ORDER_PACK_BYTES == 0;
-    return tile;
+    for (int i = 0; i < plan.nx; ++i)
+        address_bits |= (uintptr_t)(plan.x[i] = call->x[at->i + i].data);
+    for (int j = 0; j < plan.ny; ++j)
+        address_bits |= (uintptr_t)(plan.y[j] = call->y[at->j + j].data);
+    plan.aligned = address_bits % ORDER_PACK_BYTES == 0;
+    return plan;
 }
 
 /* Strided vectors take the plain functor, which has the same bits. */
-static sinter_status run_pair(sinter_context *ctx, const tiling *at, const sinter_functor *functor,
+static sinter_status run_pair(sinter_context *ctx, const cutting *at, const sinter_functor *functor,
                               const sinter_scalar *scalar, launch_io io) {
     const sinter_tensor *const pair[] = {&at->call->x[at->i], &at->call->y[at->j]};
     reduce_plan plan;
     TRY(fused_plan(ctx, &(fused_call){functor, 1, scalar, pair, io.result, .skip = at->call->skip},
                    &plan));
     if (io.is_share)
-        plan.job.io = io;
+        plan.args.io = io;
     return submit_reduce(ctx, &plan);
 }
 
 static sinter_status submit_dots(sinter_context *ctx, const block_call *call, const operands *all,
                                  launch_io io) {
     double *first = io.result;
-    tiling at = first_tile(call, all);
+    cutting at = first_part(call, all);
     do {
         io.result = first ? first + first_entry(&at) * (io.is_share ? 2 : 1) : NULL;
         if (all->contiguous) {
-            const block_tile tile = plan_tile(&at, io, true);
-            TRY(submit_block_dot(ctx, &tile));
+            const block_plan plan = plan_part(&at, io, true);
+            TRY(submit_block_dot(ctx, &plan));
         } else {
             TRY(run_pair(ctx, &at, call->parts == 2 ? &functor_cdot : &functor_dot, NULL, io));
         }
-    } while (next_tile(&at));
+    } while (next_part(&at));
     return SINTER_OK;
 }
 
@@ -220,35 +220,35 @@ static sinter_scalar entry_scalar(const double *entry, int parts, bool on_host) 
     return parts == 2 ? sinter_complex_at(entry) : sinter_real_at(entry);
 }
 
-static sinter_status update_tile(sinter_context *ctx, const tiling *at, const scalar_program *alpha,
-                                 const double *entry, bool on_host) {
-    block_tile tile = plan_tile(at, (launch_io){0}, false);
-    tile_coefficients a = {.alpha = *alpha, .address = on_host ? NULL : entry};
-    a.alpha.is_complex |= tile.parts == 2;
+static sinter_status update_part(sinter_context *ctx, const cutting *at,
+                                 const scalar_program *alpha, const double *entry, bool on_host) {
+    block_plan plan = plan_part(at, (launch_io){0}, false);
+    block_coefficients a = {.alpha = *alpha, .address = on_host ? NULL : entry};
+    a.alpha.is_complex |= plan.parts == 2;
     if (on_host) {
-        const int width = tile.ny * tile.parts;
-        for (int i = 0; i < tile.nx; ++i)
-            memcpy(a.copy + i * width, entry + i * tile.pitch, (size_t)width * sizeof *entry);
-        tile.pitch = width;
+        const int width = plan.ny * plan.parts;
+        for (int i = 0; i < plan.nx; ++i)
+            memcpy(a.copy + i * width, entry + i * plan.pitch, (size_t)width * sizeof *entry);
+        plan.pitch = width;
     }
-    return submit_block_axpy(ctx, &(block_update){tile, a});
+    return submit_block_axpy(ctx, &(block_axpy_plan){plan, a});
 }
 
 static sinter_status submit_updates(sinter_context *ctx, const block_call *call,
                                     const operands *all, sinter_scalar alpha, const double *a,
                                     bool on_host) {
     const scalar_program program = scalar_open(alpha);
-    tiling at = first_tile(call, all);
+    cutting at = first_part(call, all);
     do {
         const double *entry = a + first_entry(&at);
         if (all->contiguous) {
-            TRY(update_tile(ctx, &at, &program, entry, on_host));
+            TRY(update_part(ctx, &at, &program, entry, on_host));
         } else {
             const sinter_scalar factor =
                 sinter_mul(alpha, entry_scalar(entry, call->parts, on_host));
             TRY(run_pair(ctx, &at, &functor_axpy, &factor, (launch_io){0}));
         }
-    } while (next_tile(&at));
+    } while (next_part(&at));
     return SINTER_OK;
 }
 

@@ -9,7 +9,7 @@ typedef struct block_call {
     const sinter_tensor *x, *y;
     int parts;       /* doubles in an entry of the matrix */
     const int *skip; /* see launch_io */
-    const int *live; /* see block_tile; only for contiguous vectors */
+    const int *live; /* see block_plan; only for contiguous vectors */
 } block_call;
 
 sinter_status block_dot(sinter_context *ctx, const block_call *call, double *result);

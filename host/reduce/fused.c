@@ -65,13 +65,13 @@ sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_pla
         return REFUSE("site is %" PRId64 ", which does not divide the %" PRId64 " elements of %s",
                       call->site_length, views->count, views->name);
     TRY(check_scalars(ctx, call, views, plan));
-    reduce_job *job = &plan->job;
-    job->io = (launch_io){.partials = ctx->partials};
+    reduce_args *args = &plan->args;
+    args->io = (launch_io){.partials = ctx->partials};
     if (signature->results > 0)
         TRY(result_plan(ctx, call->result, signature->results, views, signature->vectors,
-                        &job->io));
+                        &args->io));
 
-    job->io.skip = call->skip;
+    args->io.skip = call->skip;
     /* Only the plan changes, so messages and other ranks still see the call that was made. */
     const bool overwrites =
         call->twin && scalar_is_host_zero(&plan->scalars[call->twin->coefficient]);
@@ -80,13 +80,13 @@ sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_pla
     plan->contiguous = layout_join(views, signature->vectors, &plan->layout);
     if (!plan->contiguous && !functor_takes_strides(plan->functor))
         return REFUSE("the functor %s takes only contiguous vectors", plan->functor->name);
-    job->order = order_choose(views->count, views->element_bytes, call->site_length,
-                              signature->accumulators > 0);
-    job->control = call->control;
-    job->aligned = true;
+    args->order = order_choose(views->count, views->element_bytes, call->site_length,
+                               signature->accumulators > 0);
+    args->control = call->control;
+    args->aligned = true;
     for (int v = 0; v < signature->vectors; ++v) {
-        job->vectors[v] = call->vectors[v]->data;
-        job->aligned &= (uintptr_t)job->vectors[v] % ORDER_PACK_BYTES == 0;
+        args->vectors[v] = call->vectors[v]->data;
+        args->aligned &= (uintptr_t)args->vectors[v] % ORDER_PACK_BYTES == 0;
     }
     return SINTER_OK;
 }

@@ -13,10 +13,10 @@ static sinter_status share_sums(sinter_context *ctx, const fused_call *call, red
                                 global_sums *sums) {
     TRY(check_may_gather(ctx));
     TRY(fused_plan(ctx, call, plan));
-    sums->to_host = plan->job.io.to_host;
-    plan->job.io.result = &sums->room->mine.record.sums->hi;
-    plan->job.io.to_host = plan->job.io.is_share = true;
-    return plan->job.order.sites > 0 ? submit_reduce(ctx, plan) : SINTER_OK;
+    sums->to_host = plan->args.io.to_host;
+    plan->args.io.result = &sums->room->mine.record.sums->hi;
+    plan->args.io.to_host = plan->args.io.is_share = true;
+    return plan->args.order.sites > 0 ? submit_reduce(ctx, plan) : SINTER_OK;
 }
 
 global_sums global_sums_start(sinter_context *ctx, const fused_call *call, sinter_status status,
@@ -27,7 +27,7 @@ global_sums global_sums_start(sinter_context *ctx, const fused_call *call, sinte
         status = share_sums(ctx, call, &plan, &sums);
     if (status == SINTER_OK)
         gathering_sign(room, status, call->functor->name, (uint64_t)plan.type,
-                       plan.job.order.sites);
+                       plan.args.order.sites);
     else
         gathering_sign(room, status, "", 0, 0);
     gather_start(ctx->ranks, room, sizeof(rank_record), overlaps);

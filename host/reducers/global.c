@@ -12,14 +12,14 @@ static sinter_status share_partial(sinter_context *ctx, const reducer_call *call
     rank_group *group = ctx->ranks;
     TRY(check_may_gather(ctx));
     TRY(reducer_make_plan(ctx, call, plan));
-    if (plan->job.order.length == 0 || !ctx->backend->runs)
+    if (plan->args.order.length == 0 || !ctx->backend->runs)
         return SINTER_OK;
     reducer_plan redirected = *plan;
-    memset(redirected.job.targets, 0, sizeof redirected.job.targets);
-    redirected.job.share = group->shares;
+    memset(redirected.args.targets, 0, sizeof redirected.args.targets);
+    redirected.args.share = group->shares;
     TRY(submit_reducer(ctx, &redirected));
     TRY(await_shares(ctx));
-    group->own.mine.record.partial = *redirected.job.share;
+    group->own.mine.record.partial = *redirected.args.share;
     return SINTER_OK;
 }
 
@@ -57,14 +57,14 @@ sinter_status global_reducer(sinter_context *ctx, const reducer_call *call) {
     const sinter_status status = share_partial(ctx, call, &plan);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    TRY(gather_record(group, status, scope_name(), call->x->dtype, plan.job.order.length));
-    if (FOLD_NEEDS_AN_ELEMENT(plan.job.method.variant.fold) &&
+    TRY(gather_record(group, status, scope_name(), call->x->dtype, plan.args.order.length));
+    if (FOLD_NEEDS_AN_ELEMENT(plan.args.method.variant.fold) &&
         count_before(&group->own, group->hooks.count) == 0)
         return REFUSE("x is empty on every rank, and nothing has no minimum or maximum");
     reducer_answer answer;
-    IN_IEEE_MODE(answer = merge_partials(group, &plan.job.method));
+    IN_IEEE_MODE(answer = merge_partials(group, &plan.args.method));
     for (int w = 0; w < REDUCER_WORDS; ++w) {
-        const reducer_target *target = &plan.job.targets[w];
+        const reducer_target *target = &plan.args.targets[w];
         uint64_t bits;
         if (!target->data)
             continue;

@@ -58,7 +58,7 @@ static bool is_global(const sinter_context *ctx, const reducer_call *call) {
 }
 
 static sinter_status check_not_empty(const planning *self) {
-    if (!FOLD_NEEDS_AN_ELEMENT(self->plan->job.method.variant.fold) ||
+    if (!FOLD_NEEDS_AN_ELEMENT(self->plan->args.method.variant.fold) ||
         is_global(self->ctx, self->call))
         return SINTER_OK;
     for (int axis = 0; axis < self->x.tensor->rank; ++axis)
@@ -68,11 +68,12 @@ static sinter_status check_not_empty(const planning *self) {
 }
 
 /* A complex result is a call's only one, and takes two targets. */
-static void aim(reducer_job *job, int result, void *data, sinter_dtype dtype, bool to_host) {
+static void aim(reducer_args *args, int result, void *data, sinter_dtype dtype, bool to_host) {
     const int parts = dtype_is_complex(dtype) ? 2 : 1,
               bytes = (int)sinter_dtype_size(dtype) / parts;
     for (int part = 0; part < parts && data; ++part)
-        job->targets[result + part] = (reducer_target){(char *)data + part * bytes, bytes, to_host};
+        args->targets[result + part] =
+            (reducer_target){(char *)data + part * bytes, bytes, to_host};
 }
 
 static sinter_status check_pointer(planning *self, int r) {
@@ -95,7 +96,7 @@ static sinter_status check_pointer(planning *self, int r) {
             start < other + sinter_dtype_size(results->dtypes[earlier]))
             return REFUSE("%s overlaps %s", name, results->names[earlier]);
     }
-    aim(&self->plan->job, r, pointer, results->dtypes[r], on_host);
+    aim(&self->plan->args, r, pointer, results->dtypes[r], on_host);
     return SINTER_OK;
 }
 
@@ -126,7 +127,7 @@ static sinter_status check_tensors(planning *self) {
         if (!tensor && self->results.count > 1)
             continue;
         TRY(view_check(self->ctx, self->results.names[r], tensor, result));
-        TRY(reducer_accept_type(result, self->results.dtypes[r], &self->plan->job.method));
+        TRY(reducer_accept_type(result, self->results.dtypes[r], &self->plan->args.method));
         TRY(check_result_shape(self, result));
         TRY(view_check_output(&self->x, result));
         for (int earlier = 0; earlier < r; ++earlier)
@@ -141,7 +142,7 @@ static sinter_status check_tensors(planning *self) {
             kept->strides[axis] *= result->element_bytes;
         if (dtype_is_complex(dtype))
             kept[1] = kept[0];
-        aim(&self->plan->job, r, result->tensor->data, dtype, false);
+        aim(&self->plan->args, r, result->tensor->data, dtype, false);
     }
     return SINTER_OK;
 }
@@ -157,12 +158,12 @@ static bool has_columns(const sinter_tensor *x, axis_set reduced) {
 /* A floating extreme needs positions even without an index, to choose between -0 and +0. With
    ranks, another may want the index. */
 static bool needs_positions(const planning *self) {
-    const reducer_job *job = &self->plan->job;
-    const reducer_variant variant = job->method.variant;
+    const reducer_args *args = &self->plan->args;
+    const reducer_variant variant = args->method.variant;
     return variant.is_float ||
            (FOLD_NEEDS_AN_ELEMENT(variant.fold) && is_global(self->ctx, self->call)) ||
-           job->targets[1].data || job->targets[3].data ||
-           (variant.fold == FOLD_SEARCH && !job->method.is_logical);
+           args->targets[1].data || args->targets[3].data ||
+           (variant.fold == FOLD_SEARCH && !args->method.is_logical);
 }
 
 /* A stride of 0 counts as the longest, because repeating a whole row is what reads best. */
@@ -193,7 +194,7 @@ static void lay_out(planning *self, int64_t outputs) {
     layout_join(&(view){.tensor = &reduced, .count = length}, 1, &plan->reduced);
     view views[REDUCER_VIEWS];
     for (int v = 0; v < REDUCER_VIEWS; ++v) { /* x stands in for the results that are left out */
-        const bool is_given = v > 0 && plan->job.targets[v - 1].data && self->call->along_axes;
+        const bool is_given = v > 0 && plan->args.targets[v - 1].data && self->call->along_axes;
         views[v] = (view){.tensor = &self->kept[is_given ? v : 0], .count = outputs};
     }
     layout_join(views, REDUCER_VIEWS, &plan->kept);
@@ -201,11 +202,11 @@ static void lay_out(planning *self, int64_t outputs) {
     const int64_t along = imaxabs(plan->reduced.strides[0][0]);
     plan->by_columns = outputs > 1 && (length <= 1 || imaxabs(plan->kept.strides[0][0]) < along);
     /* Strides may shape the order only where it does not show. */
-    const reducer_variant variant = plan->job.method.variant;
-    plan->job.order = reducer_order_choose(variant, outputs, length,
-                                           FOLD_IS_ORDERED(variant.fold)
-                                               ? has_columns(self->x.tensor, self->reduced)
-                                               : plan->by_columns);
+    const reducer_variant variant = plan->args.method.variant;
+    plan->args.order = reducer_order_choose(variant, outputs, length,
+                                            FOLD_IS_ORDERED(variant.fold)
+                                                ? has_columns(self->x.tensor, self->reduced)
+                                                : plan->by_columns);
 }
 
 sinter_status reducer_make_plan(const sinter_context *ctx, const reducer_call *call,
@@ -215,8 +216,8 @@ sinter_status reducer_make_plan(const sinter_context *ctx, const reducer_call *c
     self.call = call;
     self.plan = plan;
     TRY(view_check(ctx, "x", call->x, &self.x));
-    plan->job = (reducer_job){.partials = ctx->partials, .x = call->x->data};
-    TRY(reducer_describe(call->kind, call->x->dtype, &plan->job.method, &self.results));
+    plan->args = (reducer_args){.partials = ctx->partials, .x = call->x->data};
+    TRY(reducer_describe(call->kind, call->x->dtype, &plan->args.method, &self.results));
     TRY(find_reduced_axes(call, &self.reduced));
     TRY(check_not_empty(&self));
     const int64_t outputs = select_axes(&self.x, ~self.reduced, self.kept);
@@ -234,9 +235,9 @@ sinter_status reducer_run(sinter_context *ctx, const reducer_call *call) {
         return global_reducer(ctx, call);
     reducer_plan plan;
     TRY(reducer_make_plan(ctx, call, &plan));
-    for (reducer_target *target = plan.job.targets; target < plan.job.targets + REDUCER_WORDS;
+    for (reducer_target *target = plan.args.targets; target < plan.args.targets + REDUCER_WORDS;
          ++target)
         if (target->to_host)
-            TRY(route_to_host(ctx, &target->data, (size_t)target->bytes, &target->to_host));
+            TRY(aim_at_host(ctx, &target->data, (size_t)target->bytes, &target->to_host));
     return submit_reducer(ctx, &plan);
 }

@@ -41,11 +41,11 @@ static sinter_status recompute_residual(const linear_system *system,
     TRY(run->table->copy(run, x, &control->rules.b, &control->rules.b_copy));
     if (setup->matrix)
         return run->table->subtract(run, setup->matrix,
-                                    (csr_residual){.skip = run->skip,
-                                                   .x = x->data,
-                                                   .y = q->data,
-                                                   .terms = terms->data,
-                                                   .exponent_at = &control->found.exponent});
+                                    (csr_subtract_plan){.skip = run->skip,
+                                                        .x = x->data,
+                                                        .y = q->data,
+                                                        .terms = terms->data,
+                                                        .exponent_at = &control->found.exponent});
     TRY(step_call_back(run, &(linear_callback){setup->apply, setup->apply_user, true, 0}, x, q));
     return step(
         run, &functor_check_difference,

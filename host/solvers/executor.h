@@ -41,7 +41,7 @@ typedef struct executor_table {
     sinter_status (*copy)(executor *run, const sinter_tensor *like, const vector_address *from,
                           const vector_address *to);
     sinter_status (*multiply)(executor *run, const csr_call *call);
-    sinter_status (*subtract)(executor *run, sinter_csr *a, csr_residual residual);
+    sinter_status (*subtract)(executor *run, sinter_csr *a, csr_subtract_plan residual);
     sinter_status (*call_back)(executor *run, const callback_plan *plan, bool is_operator);
     /* Runs `body` until *stop is set, with that as its skip flag. A trip of a GPU's loop costs
        about two launches, so it may hold several `copies` of the body. */

@@ -41,7 +41,7 @@ typedef struct krylov_method {
 } krylov_method;
 
 #define STATE_FITS_A_STORE(type) \
-    _Static_assert(sizeof(type) <= sizeof(((short_store *)0)->words), "one store sets it")
+    _Static_assert(sizeof(type) <= sizeof(((short_store_plan *)0)->words), "one store sets it")
 
 extern const krylov_method cg_method, pipelined_cg_method, minres_method, bicgstab_method,
     gmres_method, fgmres_method;

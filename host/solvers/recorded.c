@@ -32,15 +32,16 @@ static sinter_status add_block(executor *run, const block_call *call, sinter_sca
 
 static sinter_status copy(executor *run, const sinter_tensor *like, const vector_address *from,
                           const vector_address *to) {
-    return submit_copy_indirect(run->ctx, &(indirect_copy){run->skip, from, to, like->shape[0],
-                                                           (int)sinter_dtype_size(like->dtype)});
+    return submit_copy_indirect(run->ctx,
+                                &(indirect_copy_plan){run->skip, from, to, like->shape[0],
+                                                      (int)sinter_dtype_size(like->dtype)});
 }
 
 static sinter_status multiply(executor *run, const csr_call *call) {
     return csr_multiply(run->ctx, call);
 }
 
-static sinter_status subtract(executor *run, sinter_csr *a, csr_residual residual) {
+static sinter_status subtract(executor *run, sinter_csr *a, csr_subtract_plan residual) {
     (void)run;
     return csr_subtract(a, residual);
 }

@@ -137,7 +137,7 @@ static sinter_status multiply(executor *run, const csr_call *call) {
                           : SINTER_OK;
 }
 
-static sinter_status subtract(executor *run, sinter_csr *a, csr_residual residual) {
+static sinter_status subtract(executor *run, sinter_csr *a, csr_subtract_plan residual) {
     if (skips(run))
         return SINTER_OK;
     residual.exponent = *residual.exponent_at;

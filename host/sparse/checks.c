@@ -25,9 +25,9 @@ static sinter_status read_index(sinter_context *ctx, const csr_view *a, const vo
 
 static sinter_status scan(sinter_context *ctx, const csr_view *a, csr_scan_kind kind,
                           int64_t *fault) {
-    const csr_scan job = {*a, kind, kind == CSR_SCAN_COLUMNS ? a->entries : a->rows};
-    *fault = ctx ? -1 : cpu_csr_scan(&(cpu_team){.threads = 1}, &job);
-    return ctx && ctx->backend->runs ? ctx->operations->csr_scan(ctx, &job, fault) : SINTER_OK;
+    const csr_scan_plan plan = {*a, kind, kind == CSR_SCAN_COLUMNS ? a->entries : a->rows};
+    *fault = ctx ? -1 : cpu_csr_scan(&(cpu_team){.threads = 1}, &plan);
+    return ctx && ctx->backend->runs ? ctx->operations->csr_scan(ctx, &plan, fault) : SINTER_OK;
 }
 
 static sinter_status check_offsets(sinter_context *ctx, const csr_view *a) {

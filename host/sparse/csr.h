@@ -16,7 +16,7 @@ struct sinter_csr {
     bool owns_arrays;
     struct buffer *borrowed[CSR_ARRAYS]; /* the context's buffers that it wraps, or NULL */
     int references;        /* the caller's, and one for each solver or recorded product */
-    void *order;           /* see csr_survey; NULL until a solver needs it */
+    void *order;           /* see csr_survey_plan; NULL until a solver needs it */
     struct csr_halo *halo; /* of a partitioned matrix, whose `arrays` are its interior */
 };
 
@@ -47,10 +47,10 @@ typedef struct csr_call {
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
 
 /* For vectors that need no checks. It fills in the matrix of `residual`. */
-sinter_status csr_subtract(sinter_csr *a, csr_residual residual);
+sinter_status csr_subtract(sinter_csr *a, csr_subtract_plan plan);
 
 /* Without a dot. */
-csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_address y);
+csr_multiply_plan csr_plan_product(const sinter_csr *a, vector_address x, vector_address y);
 
 /* For a GPU. `offsets` are the matrix's, in host memory. */
 sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets);

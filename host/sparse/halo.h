@@ -30,7 +30,7 @@ typedef struct csr_halo {
 /* csr_multiply and csr_subtract. The vectors have been checked. After a failure they still exchange
  * their messages, so that no neighbour is left waiting. */
 sinter_status halo_multiply(const sinter_csr *a, const sinter_tensor *x, const sinter_tensor *y);
-sinter_status halo_subtract(const sinter_csr *a, const csr_residual *residual);
+sinter_status halo_subtract(const sinter_csr *a, const csr_subtract_plan *residual);
 
 /* Takes a half-made one too. */
 void halo_free(sinter_context *ctx, csr_halo *halo);

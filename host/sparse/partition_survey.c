@@ -19,7 +19,7 @@ typedef struct partition_survey {
     sinter_context *ctx;
     const sinter_ranks *hooks;
     const int64_t *starts;
-    csr_survey job;
+    csr_survey_plan plan;
     int64_t *sent_counts, *received_counts, *places; /* for each rank */
     foreign_entry *sent, *received;
     int64_t received_count;
@@ -28,25 +28,25 @@ typedef struct partition_survey {
 
 static void run_passes(partition_survey *self, survey_pass first) {
     const cpu_team team = cpu_team_of(self->ctx);
-    *self->job.findings = survey_blank();
-    for (self->job.pass = first; self->job.pass <= SURVEY_COLUMN; ++self->job.pass)
-        IN_IEEE_MODE(cpu_csr_survey(&team, &self->job));
+    *self->plan.findings = survey_blank();
+    for (self->plan.pass = first; self->plan.pass <= SURVEY_COLUMN; ++self->plan.pass)
+        IN_IEEE_MODE(cpu_csr_survey(&team, &self->plan));
 }
 
 static sinter_status survey_rows_at_hand(partition_survey *self, const sinter_csr_arrays *rows) {
-    csr_view *a = &self->job.matrix;
+    csr_view *a = &self->plan.matrix;
     TRY(csr_describe(rows, a));
     a->offsets = rows->row_offsets;
     a->columns = rows->columns;
     a->values = rows->values;
-    self->job.vector = calloc((size_t)a->rows + 1, sinter_dtype_size(rows->dtype));
-    if (!self->job.vector)
+    self->plan.vector = calloc((size_t)a->rows + 1, sinter_dtype_size(rows->dtype));
+    if (!self->plan.vector)
         return OUT_OF_HOST_MEMORY();
     run_passes(self, SURVEY_SCALES);
-    if (!survey_has(self->job.findings, FACT_NEEDS_ORDER))
+    if (!survey_has(self->plan.findings, FACT_NEEDS_ORDER))
         return SINTER_OK;
-    self->job.order = calloc((size_t)a->entries, csr_index_bytes(a));
-    if (!self->job.order)
+    self->plan.order = calloc((size_t)a->entries, csr_index_bytes(a));
+    if (!self->plan.order)
         return OUT_OF_HOST_MEMORY();
     run_passes(self, SURVEY_SORT);
     return SINTER_OK;
@@ -63,20 +63,20 @@ static int owner_of(const partition_survey *self, int64_t column) {
 
 /* Advances each owner's place by its entries, and writes them too once there is room. */
 static void deal_foreign_entries(const partition_survey *self, int64_t *places) {
-    const csr_survey *job = &self->job;
-    const csr_view *a = &job->matrix;
+    const csr_survey_plan *plan = &self->plan;
+    const csr_view *a = &plan->matrix;
     for (int64_t index = 0; index < a->rows; ++index) {
-        const survey_row row = survey_open_row(job, index, false);
+        const survey_row row = survey_open_row(plan, index, false);
         for (int64_t k = row.begin; k < row.end; ++k) {
             const int64_t column = survey_column(a, &row, k);
-            if ((column >= job->first_row && column < job->first_row + a->rows) ||
+            if ((column >= plan->first_row && column < plan->first_row + a->rows) ||
                 survey_is_repeat(a, &row, k))
                 continue;
             const int64_t place = places[owner_of(self, column)]++;
             if (self->sent)
                 self->sent[place] =
-                    (foreign_entry){job->first_row + index, column, survey_entry(a, &row, column),
-                                    survey_scale(job, index)};
+                    (foreign_entry){plan->first_row + index, column, survey_entry(a, &row, column),
+                                    survey_scale(plan, index)};
         }
     }
 }
@@ -111,23 +111,23 @@ static sinter_status learn_what_comes(partition_survey *self) {
 }
 
 static void compare_received(const partition_survey *self) {
-    const csr_survey *job = &self->job;
+    const csr_survey_plan *plan = &self->plan;
     for (int64_t i = 0; i < self->received_count; ++i) {
         const foreign_entry *entry = &self->received[i];
-        if (!survey_is_mirrored(job, entry->value, entry->row_scale, entry->column - job->first_row,
-                                entry->row))
-            survey_offer_asymmetry(job->findings, (uint64_t)entry->row, (uint64_t)entry->column);
+        if (!survey_is_mirrored(plan, entry->value, entry->row_scale,
+                                entry->column - plan->first_row, entry->row))
+            survey_offer_asymmetry(plan->findings, (uint64_t)entry->row, (uint64_t)entry->column);
     }
 }
 
 static sinter_status finish(const partition_survey *self, sinter_dtype dtype, csr_halo *halo) {
-    const int64_t rows = self->job.matrix.rows;
+    const int64_t rows = self->plan.matrix.rows;
     TRY(exchange_lists(
         self->hooks, (rank_lists){self->received_counts, sizeof(foreign_entry), self->received},
         (rank_lists){self->sent_counts, sizeof(foreign_entry), self->sent}, self->messages));
     IN_IEEE_MODE(compare_received(self));
     TRY(buffer_allocate(self->ctx, rows, sinter_dtype_size(dtype), &halo->scales));
-    return upload_bytes(self->ctx, self->job.vector, halo->scales,
+    return upload_bytes(self->ctx, self->plan.vector, halo->scales,
                         (size_t)rows * sinter_dtype_size(dtype));
 }
 
@@ -141,10 +141,11 @@ sinter_status survey_partition(sinter_context *ctx, const sinter_csr_arrays *row
                                const int64_t *starts, csr_halo *halo) {
     const sinter_ranks *hooks = &ctx->ranks->hooks;
     partition_survey self = {
-        ctx, hooks, starts, .job = {.first_row = starts[hooks->rank], .findings = &halo->findings}};
+        ctx, hooks, starts,
+        .plan = {.first_row = starts[hooks->rank], .findings = &halo->findings}};
     const sinter_status status = survey(&self, rows, halo);
-    free(self.job.vector);
-    free(self.job.order);
+    free(self.plan.vector);
+    free(self.plan.order);
     free(self.sent_counts);
     free(self.sent);
     free(self.messages);

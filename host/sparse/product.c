@@ -57,8 +57,8 @@ static sinter_status keep_alive_if_recorded(sinter_context *ctx, sinter_csr *a) 
     return graph_hold(ctx->recording, a, release_matrix);
 }
 
-csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_address y) {
-    return (csr_product){
+csr_multiply_plan csr_plan_product(const sinter_csr *a, vector_address x, vector_address y) {
+    return (csr_multiply_plan){
         .order = order_choose(a->arrays.rows, (int64_t)sinter_dtype_size(a->dtype), 1, false),
         .matrix = a->arrays,
         .x = x.data,
@@ -67,10 +67,10 @@ csr_product csr_plan_product(const sinter_csr *a, vector_address x, vector_addre
         .y_stride = y.stride};
 }
 
-sinter_status csr_subtract(sinter_csr *a, csr_residual residual) {
+sinter_status csr_subtract(sinter_csr *a, csr_subtract_plan plan) {
     TRY(keep_alive_if_recorded(a->child.ctx, a));
-    residual.matrix = a->arrays;
-    return submit_csr_subtract(a->child.ctx, &residual);
+    plan.matrix = a->arrays;
+    return submit_csr_subtract(a->child.ctx, &plan);
 }
 
 /* `dot` is planned, or NULL. */
@@ -78,15 +78,15 @@ static sinter_status submit_product(sinter_context *ctx, const csr_call *call,
                                     const reduce_plan *dot) {
     sinter_csr *a = (sinter_csr *)call->a; /* only its count of references changes */
     TRY(keep_alive_if_recorded(ctx, a));
-    csr_product product = csr_plan_product(a, address_of(call->x), address_of(call->y));
-    product.io.skip = call->skip;
-    product.with_dot = dot && a->arrays.schedule.is_even;
-    if (product.with_dot) {
-        product.io = dot->job.io;
-        product.order = dot->job.order;
+    csr_multiply_plan plan = csr_plan_product(a, address_of(call->x), address_of(call->y));
+    plan.io.skip = call->skip;
+    plan.with_dot = dot && a->arrays.schedule.is_even;
+    if (plan.with_dot) {
+        plan.io = dot->args.io;
+        plan.order = dot->args.order;
     }
-    TRY(submit_csr_multiply(ctx, &product));
-    return dot && !product.with_dot ? submit_reduce(ctx, dot) : SINTER_OK;
+    TRY(submit_csr_multiply(ctx, &plan));
+    return dot && !plan.with_dot ? submit_reduce(ctx, dot) : SINTER_OK;
 }
 
 /* A rank whose matrix is no good cannot send its halo, so the ranks agree before any waits for one.

@@ -13,8 +13,8 @@ _Static_assert(sizeof(survey_findings) <= sizeof(((rank_record *)0)->words), "a 
 
 static sinter_status submit_pass(const sinter_csr *matrix, survey_pass pass, void *vector,
                                  survey_findings *findings) {
-    const csr_survey survey = {matrix->arrays, pass, 0, matrix->order, vector, findings};
-    return matrix->arrays.rows > 0 ? submit_csr_survey(matrix->child.ctx, &survey) : SINTER_OK;
+    const csr_survey_plan plan = {matrix->arrays, pass, 0, matrix->order, vector, findings};
+    return matrix->arrays.rows > 0 ? submit_csr_survey(matrix->child.ctx, &plan) : SINTER_OK;
 }
 
 sinter_status csr_copy_diagonal(const sinter_csr *matrix, const sinter_tensor *diagonal) {

@@ -30,7 +30,7 @@ static sinter_status transfer(sinter_context *ctx, copy_direction direction,
     if (plan.is_recorded && direction == DENSE_TO_VIEW)
         TRY(graph_keep_copy(ctx->recording, &plan.host, bytes));
     else if (direction == VIEW_TO_DENSE)
-        TRY(route_to_host(ctx, &plan.host, bytes, &(bool){false}));
+        TRY(aim_at_host(ctx, &plan.host, bytes, &(bool){false}));
     return submit_transfer(ctx, &plan);
 }
 
@@ -53,7 +53,7 @@ sinter_status download_bytes(sinter_context *ctx, const void *data, void *host, 
 }
 
 sinter_status store_words(sinter_context *ctx, const void *host, void *data, size_t bytes) {
-    short_store store = {.to = data, .count = (int)(bytes / sizeof *store.words)};
-    memcpy(store.words, host, bytes);
-    return submit_store_short(ctx, &store);
+    short_store_plan plan = {.to = data, .count = (int)(bytes / sizeof *plan.words)};
+    memcpy(plan.words, host, bytes);
+    return submit_store_short(ctx, &plan);
 }

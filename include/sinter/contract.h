@@ -40,7 +40,7 @@ typedef struct sinter_contraction_options {
     { sizeof(sinter_contraction_options), -1, SINTER_KERNEL_ANY, 0, 0, 0 }
 
 /* Makes a plan. `options` may be NULL for the defaults. The tensors' data is not used, and may be
-   NULL. Never waits. */
+   NULL. Never waits, except that cuBLAS may when a plan first loads it. */
 SINTER_API sinter_status sinter_contraction_create(sinter_context *ctx,
                                                    const sinter_contraction_options *options,
                                                    const char *spec, const sinter_tensor *a,

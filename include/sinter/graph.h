@@ -25,8 +25,8 @@ SINTER_API sinter_status sinter_graph_begin(sinter_context *ctx, const char *lab
    dropped. On a GPU this calls the work of sinter_enqueue. */
 SINTER_API sinter_status sinter_graph_end(sinter_context *ctx, sinter_graph **graph);
 
-/* Enqueues the whole graph on the context's stream. Never waits. Refused while recording, and in
-   the caller's own stream capture. */
+/* Enqueues the whole graph on the context's stream. Never waits, unless SINTER_HOST_LOOPS=1 has
+   the host run its loops. Refused while recording, and in the caller's own stream capture. */
 SINTER_API sinter_status sinter_graph_launch(sinter_context *ctx, sinter_graph *graph);
 
 /* Accepts NULL. Waits only if the graph has uploads, downloads or host results, and then fills in

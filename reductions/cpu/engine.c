@@ -40,7 +40,7 @@ static void copy_window(worker *self, copy_direction direction, unsigned mask) {
     const reduce_plan *plan = self->plan;
     for (int v = 0; mask >> v; ++v)
         if (mask >> v & 1)
-            cpu_copy_view(direction, &plan->layout, v, plan->job.vectors[v], plan->element_bytes,
+            cpu_copy_view(direction, &plan->layout, v, plan->args.vectors[v], plan->element_bytes,
                           self->window_start, self->chunk.window, self->gathered[v]);
 }
 
@@ -50,7 +50,7 @@ static void open_window(worker *self, int64_t start) {
     self->chunk.window = self->tile_end - start;
     if (plan->contiguous) {
         for (int v = 0; v < plan->functor->signature.vectors; ++v)
-            self->chunk.vectors[v] = (char *)plan->job.vectors[v] + start * plan->element_bytes;
+            self->chunk.vectors[v] = (char *)plan->args.vectors[v] + start * plan->element_bytes;
     } else {
         self->chunk.window = least_of(self->chunk.window, TILE_BYTES / plan->element_bytes);
         copy_window(self, VIEW_TO_DENSE, plan->functor->signature.read_mask);
@@ -70,7 +70,7 @@ static void advance_window(sinter_chunk *chunk) {
 
 static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_tile) {
     const reduce_plan *plan = self->plan;
-    const reduce_order *order = &plan->job.order;
+    const reduce_order *order = &plan->args.order;
     const int per_lane = order->sites_per_lane, tile_sites = order->lanes * per_lane;
     const int sites = (int)least_of(order->sites - tile * tile_sites, tile_sites);
     sinter_chunk *chunk = &self->chunk;
@@ -85,13 +85,13 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
         plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
     next.count = prefetches ? plan->functor->signature.vectors : 0;
     for (int v = 0; v < next.count; ++v)
-        next.start[v] = (const char *)plan->job.vectors[v] + next_tile * TILE_BYTES;
+        next.start[v] = (const char *)plan->args.vectors[v] + next_tile * TILE_BYTES;
     lanes_merge_chunk(self->simd, sums, &plan->functor->signature, per_lane, chunk, &next);
 }
 
 static void run_side_by_side(worker *self, int first, int count) {
     const sinter_signature signature = self->plan->functor->signature;
-    const reduce_order *order = &self->plan->job.order;
+    const reduce_order *order = &self->plan->args.order;
     const int64_t all_lanes = (order->sites + order->sites_per_lane - 1) / order->sites_per_lane;
     const int64_t tiles = order_tiles(order);
     const int width = signature.accumulators;
@@ -108,7 +108,7 @@ static void run_side_by_side(worker *self, int first, int count) {
     }
 
     for (int i = 0; i < count * width; ++i)
-        self->plan->job.io.partials[i % width * ORDER_MAX_BLOCKS + first + i / width] =
+        self->plan->args.io.partials[i % width * ORDER_MAX_BLOCKS + first + i / width] =
             lanes_total(self->simd, &self->lanes[i], sinter_kind_of(signature, i % width),
                         (int)least_of(all_lanes, order->lanes));
 }
@@ -120,7 +120,7 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
     self.plan = plan;
     self.simd = job->simd;
     self.chunk.scalars = job->scalars;
-    self.chunk.site_length = plan->job.order.site_length;
+    self.chunk.site_length = plan->args.order.site_length;
     self.chunk.advance = advance_window;
     for (int v = 0; v < plan->functor->signature.vectors; ++v)
         self.chunk.vectors[v] = self.gathered[v];
@@ -130,16 +130,16 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
     }
     const int width = plan->functor->signature.accumulators;
     const int abreast = SINTER_MAX_RESULTS / (width > 0 ? width : 1); /* as many as have lanes */
-    const int64_t blocks = plan->job.order.blocks, end = share_start(blocks, share + 1, shares);
+    const int64_t blocks = plan->args.order.blocks, end = share_start(blocks, share + 1, shares);
     for (int64_t block = share_start(blocks, share, shares); block < end; block += abreast)
         run_side_by_side(&self, (int)block, (int)least_of(abreast, end - block));
 }
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
-    const reduce_job *job = &plan->job;
-    const reduce_order *order = &job->order;
+    const reduce_args *args = &plan->args;
+    const reduce_order *order = &args->order;
     const sinter_signature signature = plan->functor->signature;
-    if (job->io.skip && *job->io.skip)
+    if (args->io.skip && *args->io.skip)
         return;
     shared_job shared = {.plan = plan, .simd = team->simd};
     for (int s = 0; s < signature.scalars; ++s)
@@ -152,12 +152,12 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     sinter_pair sums[SINTER_MAX_RESULTS] = {{0}};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)
         sums[r] = lanes_combine_blocks(team->simd, sinter_kind_of(signature, r), order->lanes,
-                                       order->blocks, job->io.partials + r * ORDER_MAX_BLOCKS);
-    if (job->io.is_share)
+                                       order->blocks, args->io.partials + r * ORDER_MAX_BLOCKS);
+    if (args->io.is_share)
         for (int r = 0; r < signature.accumulators; ++r)
-            store_share(job->io.result + 2 * r, sums[r]);
+            store_share(args->io.result + 2 * r, sums[r]);
     else
-        finish_sums(plan->functor, sums, order->sites, job->control, job->io.result);
+        finish_sums(plan->functor, sums, order->sites, args->control, args->io.result);
 }
 
 void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,

@@ -49,7 +49,7 @@ __device__ __forceinline__ void store_pack(void *vector, int64_t index, const Pa
 }
 
 template <class F, bool ALIGNED, int DEPTH, int VECTORS>
-__device__ __forceinline__ void load_batch(const reduce_job &job, int64_t first, int64_t step,
+__device__ __forceinline__ void load_batch(const reduce_args &args, int64_t first, int64_t step,
                                            int64_t whole_packs,
                                            Pack<typename F::element> (&packs)[DEPTH][VECTORS]) {
 #pragma unroll
@@ -59,32 +59,32 @@ __device__ __forceinline__ void load_batch(const reduce_job &job, int64_t first,
 #pragma unroll
         for (int v = 0; v < VECTORS; ++v)
             if (Lane<F>::reads(v))
-                packs[d][v] = load_pack<typename F::element, ALIGNED>(job.vectors[v], index);
+                packs[d][v] = load_pack<typename F::element, ALIGNED>(args.vectors[v], index);
     }
 }
 
 template <class F>
 __global__ void __launch_bounds__(ORDER_LANES, packed_blocks_per_sm(F::signature()))
-    packed_kernel(const __grid_constant__ reduce_job job,
+    packed_kernel(const __grid_constant__ reduce_args args,
                   const __grid_constant__ Scalars<F> scalars) {
     using T = typename F::element;
     constexpr int VECTORS = Lane<F>::VECTORS, DEPTH = tiles_in_flight(F::signature());
     await_previous_kernel();
-    const bool skipped = is_skipped(job.io);
+    const bool skipped = is_skipped(args.io);
     Lane<F> lane(scalars);
     if (skipped)
         return;
 
-    const int64_t length = job.order.sites, whole_packs = (uint64_t)length / Pack<T>::size;
-    const int64_t step = position_step(job.order, ORDER_LANES);
+    const int64_t length = args.order.sites, whole_packs = (uint64_t)length / Pack<T>::size;
+    const int64_t step = position_step(args.order, ORDER_LANES);
 #pragma unroll 1
-    for (int64_t first = first_position(job.order, ORDER_LANES); first < whole_packs;
+    for (int64_t first = first_position(args.order, ORDER_LANES); first < whole_packs;
          first += DEPTH * step) {
         Pack<T> packs[DEPTH][VECTORS];
-        if (job.aligned)
-            load_batch<F, true>(job, first, step, whole_packs, packs);
+        if (args.aligned)
+            load_batch<F, true>(args, first, step, whole_packs, packs);
         else
-            load_batch<F, false>(job, first, step, whole_packs, packs);
+            load_batch<F, false>(args, first, step, whole_packs, packs);
 #pragma unroll
         for (int d = 0; d < DEPTH; ++d) {
             if (first + d * step >= whole_packs)
@@ -95,19 +95,19 @@ __global__ void __launch_bounds__(ORDER_LANES, packed_blocks_per_sm(F::signature
 #pragma unroll
             for (int v = 0; v < VECTORS; ++v)
                 if (Lane<F>::writes(v))
-                    store_pack(job.vectors[v], first + d * step, packs[d][v], job.aligned);
+                    store_pack(args.vectors[v], first + d * step, packs[d][v], args.aligned);
         }
     }
 
     // The last, partial pack comes last in its thread's order.
-    if (Pack<T>::size > 1 && (int)blockIdx.x == job.order.last_block &&
+    if (Pack<T>::size > 1 && (int)blockIdx.x == args.order.last_block &&
         threadIdx.x == whole_packs % ORDER_LANES)
 #pragma unroll 1
         for (int64_t i = whole_packs * Pack<T>::size; i < length; ++i)
             lane.single_element_site(
-                [&](int v) -> T & { return static_cast<T *>(job.vectors[v])[i]; });
+                [&](int v) -> T & { return static_cast<T *>(args.vectors[v])[i]; });
 
-    combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, job.io, length, job.control);
+    combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, args.io, length, args.control);
 }
 
 } // namespace sinter

@@ -23,7 +23,7 @@ template <int BYTES> __device__ __forceinline__ void start_copy(char *shared, co
 
 // Moves `bytes` of each vector, from byte `start` on, into or out of the warp's stage.
 template <class F, class Unit, bool INWARD>
-__device__ __forceinline__ void move_stage(const reduce_job &job, const site_staging &staging,
+__device__ __forceinline__ void move_stage(const reduce_args &args, const site_staging &staging,
                                            char *stage, int64_t start, unsigned bytes) {
     const unsigned vector_pitch = WARP * (staging.lane_bytes + staging.padding);
 #pragma unroll 3
@@ -31,7 +31,7 @@ __device__ __forceinline__ void move_stage(const reduce_job &job, const site_sta
         char *slot = stage + at + __umulhi(at, staging.reciprocal) * staging.padding;
 #pragma unroll
         for (int v = 0; v < Lane<F>::VECTORS; ++v) {
-            char *global = static_cast<char *>(job.vectors[v]) + start + at;
+            char *global = static_cast<char *>(args.vectors[v]) + start + at;
             if (INWARD && Lane<F>::reads(v))
                 start_copy<sizeof(Unit)>(slot + v * vector_pitch, global);
             if (!INWARD && Lane<F>::writes(v))
@@ -42,13 +42,13 @@ __device__ __forceinline__ void move_stage(const reduce_job &job, const site_sta
 }
 
 template <class F, bool INWARD>
-__device__ __forceinline__ void move_stage(const reduce_job &job, const site_staging &staging,
+__device__ __forceinline__ void move_stage(const reduce_args &args, const site_staging &staging,
                                            char *stage, int64_t start, unsigned bytes) {
     using real = typename Arithmetic<typename F::element>::real;
-    if (job.aligned && bytes % ORDER_PACK_BYTES == 0)
-        move_stage<F, int4, INWARD>(job, staging, stage, start, bytes);
+    if (args.aligned && bytes % ORDER_PACK_BYTES == 0)
+        move_stage<F, int4, INWARD>(args, staging, stage, start, bytes);
     else
-        move_stage<F, real, INWARD>(job, staging, stage, start, bytes);
+        move_stage<F, real, INWARD>(args, staging, stage, start, bytes);
 }
 
 template <class F>
@@ -83,26 +83,26 @@ __device__ __forceinline__ void run_staged_site(Lane<F> &lane, char *site, unsig
 
 template <class F>
 __global__ void __launch_bounds__(ORDER_SITE_LANES)
-    staged_kernel(const __grid_constant__ reduce_job job,
+    staged_kernel(const __grid_constant__ reduce_args args,
                   const __grid_constant__ Scalars<F> scalars, const site_staging staging) {
     extern __shared__ int4 stages[];
     await_previous_kernel();
-    if (is_skipped(job.io))
+    if (is_skipped(args.io))
         return;
     Lane<F> lane(scalars);
 
-    const unsigned site_bytes = (unsigned)job.order.site_length * sizeof(typename F::element);
+    const unsigned site_bytes = (unsigned)args.order.site_length * sizeof(typename F::element);
     const unsigned lane_pitch = staging.lane_bytes + staging.padding,
                    vector_pitch = WARP * lane_pitch;
-    const int per_lane = job.order.sites_per_lane, in_warp = threadIdx.x % WARP;
+    const int per_lane = args.order.sites_per_lane, in_warp = threadIdx.x % WARP;
     char *stage =
         reinterpret_cast<char *>(stages) + threadIdx.x / WARP * Lane<F>::VECTORS * vector_pitch;
 #pragma unroll 1
-    for (int64_t first_site = (first_position(job.order, ORDER_SITE_LANES) - in_warp) * per_lane;
-         first_site < job.order.sites;
-         first_site += position_step(job.order, ORDER_SITE_LANES) * per_lane) {
-        const int sites = (int)min(job.order.sites - first_site, (int64_t)(WARP * per_lane));
-        move_stage<F, true>(job, staging, stage, first_site * site_bytes, sites * site_bytes);
+    for (int64_t first_site = (first_position(args.order, ORDER_SITE_LANES) - in_warp) * per_lane;
+         first_site < args.order.sites;
+         first_site += position_step(args.order, ORDER_SITE_LANES) * per_lane) {
+        const int sites = (int)min(args.order.sites - first_site, (int64_t)(WARP * per_lane));
+        move_stage<F, true>(args, staging, stage, first_site * site_bytes, sites * site_bytes);
         asm volatile("cp.async.wait_all;" ::: "memory");
         __syncwarp();
 #pragma unroll 1
@@ -111,12 +111,12 @@ __global__ void __launch_bounds__(ORDER_SITE_LANES)
                             vector_pitch);
         __syncwarp();
         if constexpr (F::signature().write_mask != 0) {
-            move_stage<F, false>(job, staging, stage, first_site * site_bytes, sites * site_bytes);
+            move_stage<F, false>(args, staging, stage, first_site * site_bytes, sites * site_bytes);
             __syncwarp();
         }
     }
-    combine<F, ORDER_SITE_LANES>(lane.totals, ORDER_SITE_LANES, job.io, job.order.sites,
-                                 job.control);
+    combine<F, ORDER_SITE_LANES>(lane.totals, ORDER_SITE_LANES, args.io, args.order.sites,
+                                 args.control);
 }
 
 } // namespace sinter

@@ -9,17 +9,17 @@ namespace sinter {
 
 template <class F>
 __global__ void __launch_bounds__(ORDER_LANES)
-    strided_kernel(const __grid_constant__ reduce_job job,
+    strided_kernel(const __grid_constant__ reduce_args args,
                    const __grid_constant__ Scalars<F> scalars,
                    const __grid_constant__ LayoutOf<Lane<F>::VECTORS> layout) {
     using T = typename F::element;
     constexpr int VECTORS = Lane<F>::VECTORS;
     await_previous_kernel();
-    if (is_skipped(job.io))
+    if (is_skipped(args.io))
         return;
     Lane<F> lane(scalars);
 
-    const reduce_order &order = job.order;
+    const reduce_order &order = args.order;
     const int lanes = F::has_sites ? order.lanes : ORDER_LANES;
     const int64_t site_length = F::has_sites ? order.site_length : 1;
 #pragma unroll 1
@@ -36,7 +36,8 @@ __global__ void __launch_bounds__(ORDER_LANES)
                 if (left_in_row == 0)
                     left_in_row =
                         layout_locate(&layout.shape, layout.strides, VECTORS, index, offsets);
-                lane.op([&](int v) -> T & { return static_cast<T *>(job.vectors[v])[offsets[v]]; });
+                lane.op(
+                    [&](int v) -> T & { return static_cast<T *>(args.vectors[v])[offsets[v]]; });
 #pragma unroll
                 for (int v = 0; v < VECTORS; ++v)
                     offsets[v] += layout.strides[v][0];
@@ -44,7 +45,7 @@ __global__ void __launch_bounds__(ORDER_LANES)
             lane.end_site();
         }
     }
-    combine<F, ORDER_LANES>(lane.totals, lanes, job.io, order.sites, job.control);
+    combine<F, ORDER_LANES>(lane.totals, lanes, args.io, order.sites, args.control);
 }
 
 } // namespace sinter

@@ -5,7 +5,7 @@
 
 /* A plan is plain data, so a copy runs after the call's arguments are gone. */
 static sinter_status run_copy(sinter_context *ctx, reducer_plan plan, const int *skip) {
-    plan.job.skip = skip;
+    plan.args.skip = skip;
     RETURN_CALL(ctx, ctx->operations->reducer(ctx, &plan));
 }
 

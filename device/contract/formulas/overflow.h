@@ -9,87 +9,87 @@
 
 #include "device/contract/formulas/plan.h"
 
-SINTER_INLINE bool job_is_single(const contract_job *job) {
-    return job->type == JOB_F32 || job->type == JOB_C64;
+SINTER_INLINE bool plan_is_single(const contract_plan *plan) {
+    return plan->type == CONTRACT_F32 || plan->type == CONTRACT_C64;
 }
 
-SINTER_INLINE sinter_c128 element_load(const contract_job *job, const char *element) {
-    const bool is_complex = job->type >= JOB_C64;
-    if (job_is_single(job))
+SINTER_INLINE sinter_c128 element_load(const contract_plan *plan, const char *element) {
+    const bool is_complex = plan->type >= CONTRACT_C64;
+    if (plan_is_single(plan))
         return sinter_c128_make(((const float *)element)[0],
                                 is_complex ? ((const float *)element)[1] : 0);
     return sinter_c128_make(((const double *)element)[0],
                             is_complex ? ((const double *)element)[1] : 0);
 }
 
-SINTER_INLINE void element_store(const contract_job *job, char *element, sinter_c128 value) {
-    for (int part = 0; part <= (job->type >= JOB_C64); ++part) {
-        if (job_is_single(job))
+SINTER_INLINE void element_store(const contract_plan *plan, char *element, sinter_c128 value) {
+    for (int part = 0; part <= (plan->type >= CONTRACT_C64); ++part) {
+        if (plan_is_single(plan))
             ((float *)element)[part] = (float)(part ? value.im : value.re);
         else
             ((double *)element)[part] = part ? value.im : value.re;
     }
 }
 
-SINTER_INLINE bool element_holds(const contract_job *job, sinter_c128 value) {
-    const double largest = job_is_single(job) ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
+SINTER_INLINE bool element_holds(const contract_plan *plan, sinter_c128 value) {
+    const double largest = plan_is_single(plan) ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
     return fabs(value.re) <= largest && fabs(value.im) <= largest;
 }
 
-SINTER_INLINE sinter_c128 element_product(const contract_job *job, sinter_c128 a, sinter_c128 b) {
-    return scalar_step(job->type >= JOB_C64, false, a, b);
+SINTER_INLINE sinter_c128 element_product(const contract_plan *plan, sinter_c128 a, sinter_c128 b) {
+    return scalar_step(plan->type >= CONTRACT_C64, false, a, b);
 }
 
 SINTER_INLINE sinter_c128 times_real(sinter_c128 value, double factor) {
     return sinter_c128_make(value.re * factor, value.im * factor);
 }
 
-/* Early sums are dense, in the order of their job's rows. */
-SINTER_INLINE char *early_sum_at(const contract_job *job, int64_t index) {
-    return job->data[TENSOR_C] + index * element_bytes_of(job->type);
+/* Early sums are dense, in the order of their plan's rows. */
+SINTER_INLINE char *early_sum_at(const contract_plan *plan, int64_t index) {
+    return plan->data[TENSOR_C] + index * element_bytes_of(plan->type);
 }
 
 /* Clears the sum's mark, and says whether it must be added again. */
-SINTER_INLINE bool early_sum_check(const contract_job *job, int64_t index) {
-    job->overflow.marks[TENSOR_A][index] = 0;
-    return !element_holds(job, element_load(job, early_sum_at(job, index)));
+SINTER_INLINE bool early_sum_check(const contract_plan *plan, int64_t index) {
+    plan->overflow.marks[TENSOR_A][index] = 0;
+    return !element_holds(plan, element_load(plan, early_sum_at(plan, index)));
 }
 
 /* Terms `first`, first + step, ... of the smaller sum. NaN ends it, so NaN in the data is cheap. */
-SINTER_INLINE sinter_c128 shrunk_terms(const contract_job *job, int64_t index, int first,
+SINTER_INLINE sinter_c128 shrunk_terms(const contract_plan *plan, int64_t index, int first,
                                        int step) {
-    const char *row = job->data[TENSOR_A] + job_locate(job, GROUP_M, index).of[TENSOR_A];
-    const double scale = 1 / job->overflow.weights[TENSOR_A];
+    const char *row = plan->data[TENSOR_A] + plan_locate(plan, GROUP_M, index).of[TENSOR_A];
+    const double scale = 1 / plan->overflow.weights[TENSOR_A];
     sinter_c128 sum = {0, 0};
-    for (int64_t k = first; k < job->groups[GROUP_K].count && sum.re == sum.re; k += step)
+    for (int64_t k = first; k < plan->groups[GROUP_K].count && sum.re == sum.re; k += step)
         sum = sinter_c128_add(
-            sum,
-            times_real(element_load(job, row + job_locate(job, GROUP_K, k).of[TENSOR_A]), scale));
+            sum, times_real(element_load(plan, row + plan_locate(plan, GROUP_K, k).of[TENSOR_A]),
+                            scale));
     return sum;
 }
 
 /* No mark is needed if the sum only passed through the overflow, or its terms are not finite. */
-SINTER_INLINE void early_sum_replace(const contract_job *job, int64_t index, sinter_c128 shrunk) {
-    const sinter_c128 whole = times_real(shrunk, job->overflow.weights[TENSOR_A]);
-    const bool is_marked = element_holds(job, shrunk) && !element_holds(job, whole);
-    element_store(job, early_sum_at(job, index), is_marked ? shrunk : whole);
+SINTER_INLINE void early_sum_replace(const contract_plan *plan, int64_t index, sinter_c128 shrunk) {
+    const sinter_c128 whole = times_real(shrunk, plan->overflow.weights[TENSOR_A]);
+    const bool is_marked = element_holds(plan, shrunk) && !element_holds(plan, whole);
+    element_store(plan, early_sum_at(plan, index), is_marked ? shrunk : whole);
     if (is_marked) {
-        job->overflow.marks[TENSOR_A][index] = 1;
-        *job->overflow.any_marked = 1;
+        plan->overflow.marks[TENSOR_A][index] = 1;
+        *plan->overflow.any_marked = 1;
     }
 }
 
-SINTER_INLINE int64_t job_outputs(const contract_job *job) {
-    const job_group *groups = job->groups;
+SINTER_INLINE int64_t plan_outputs(const contract_plan *plan) {
+    const plan_group *groups = plan->groups;
     return groups[GROUP_M].count * groups[GROUP_N].count * groups[GROUP_BATCH].count;
 }
 
-SINTER_INLINE job_offsets output_locate(const contract_job *job, int64_t index) {
-    job_offsets at = {{0, 0, 0}};
+SINTER_INLINE tensor_offsets output_locate(const contract_plan *plan, int64_t index) {
+    tensor_offsets at = {{0, 0, 0}};
     SINTER_NO_UNROLL
     for (int group = 0; group < GROUPS; ++group) {
-        const int64_t count = group == GROUP_K ? 1 : job->groups[group].count;
-        const job_offsets own = job_locate(job, group, index % count);
+        const int64_t count = group == GROUP_K ? 1 : plan->groups[group].count;
+        const tensor_offsets own = plan_locate(plan, group, index % count);
         index /= count;
         SINTER_UNROLL
         for (int t = 0; t < TENSORS; ++t)
@@ -99,40 +99,43 @@ SINTER_INLINE job_offsets output_locate(const contract_job *job, int64_t index) 
 }
 
 /* What an input's element must be multiplied by. */
-SINTER_INLINE double weight_at(const contract_job *job, int input, int64_t offset) {
-    const uint8_t *marks = job->overflow.marks[input];
-    return marks && marks[offset / element_bytes_of(job->type)] ? job->overflow.weights[input] : 1;
+SINTER_INLINE double weight_at(const contract_plan *plan, int input, int64_t offset) {
+    const uint8_t *marks = plan->overflow.marks[input];
+    return marks && marks[offset / element_bytes_of(plan->type)] ? plan->overflow.weights[input]
+                                                                 : 1;
 }
 
-SINTER_INLINE sinter_c128 factor_at(const contract_job *job, int input, int64_t offset) {
-    const sinter_c128 value = element_load(job, job->data[input] + offset);
-    return job->conjugates[input] ? sinter_c128_conjugate(value) : value;
+SINTER_INLINE sinter_c128 factor_at(const contract_plan *plan, int input, int64_t offset) {
+    const sinter_c128 value = element_load(plan, plan->data[input] + offset);
+    return plan->conjugates[input] ? sinter_c128_conjugate(value) : value;
 }
 
 /* Terms `first`, first + step, ... of what an element of c lacks. */
-SINTER_INLINE sinter_c128 excess_terms(const contract_job *job, job_offsets output, int first,
+SINTER_INLINE sinter_c128 excess_terms(const contract_plan *plan, tensor_offsets output, int first,
                                        int step) {
     sinter_c128 sum = {0, 0};
-    for (int64_t k = first; k < job->groups[GROUP_K].count; k += step) {
-        const job_offsets at = job_locate(job, GROUP_K, k);
+    for (int64_t k = first; k < plan->groups[GROUP_K].count; k += step) {
+        const tensor_offsets at = plan_locate(plan, GROUP_K, k);
         const int64_t a = output.of[TENSOR_A] + at.of[TENSOR_A];
         const int64_t b = output.of[TENSOR_B] + at.of[TENSOR_B];
-        const double weight = weight_at(job, TENSOR_A, a) * weight_at(job, TENSOR_B, b);
+        const double weight = weight_at(plan, TENSOR_A, a) * weight_at(plan, TENSOR_B, b);
         if (weight > 1)
-            sum = sinter_c128_add(sum, times_real(element_product(job, factor_at(job, TENSOR_A, a),
-                                                                  factor_at(job, TENSOR_B, b)),
-                                                  weight - 1));
+            sum =
+                sinter_c128_add(sum, times_real(element_product(plan, factor_at(plan, TENSOR_A, a),
+                                                                factor_at(plan, TENSOR_B, b)),
+                                                weight - 1));
     }
     return sum;
 }
 
-SINTER_INLINE void excess_add(const contract_job *job, job_offsets output, sinter_c128 excess) {
-    char *c = job->data[TENSOR_C] + output.of[TENSOR_C];
+SINTER_INLINE void excess_add(const contract_plan *plan, tensor_offsets output,
+                              sinter_c128 excess) {
+    char *c = plan->data[TENSOR_C] + output.of[TENSOR_C];
     if (excess.re != 0 || excess.im != 0)
         element_store(
-            job, c,
-            sinter_c128_add(element_load(job, c),
-                            element_product(job, scalar_evaluate(&job->alpha, true), excess)));
+            plan, c,
+            sinter_c128_add(element_load(plan, c),
+                            element_product(plan, scalar_evaluate(&plan->alpha, true), excess)));
 }
 
 #endif

@@ -12,48 +12,48 @@ enum { TENSOR_A, TENSOR_B, TENSOR_C, TENSORS };
 enum { GROUP_M, GROUP_N, GROUP_K, GROUP_BATCH, GROUPS };
 
 /* At most 2^62 products make at most 62 axes. Four may be split, and an empty group has one. */
-enum { JOB_AXES = 68 };
+enum { CONTRACT_AXES = 68 };
 
 /* In the order of sinter_dtype. */
-typedef enum job_type {
-    JOB_F16,
-    JOB_BF16,
-    JOB_F32,
-    JOB_F64,
-    JOB_C64,
-    JOB_C128,
-    JOB_TYPES
-} job_type;
+typedef enum contract_type {
+    CONTRACT_F16,
+    CONTRACT_BF16,
+    CONTRACT_F32,
+    CONTRACT_F64,
+    CONTRACT_C64,
+    CONTRACT_C128,
+    CONTRACT_TYPES
+} contract_type;
 
 #ifdef __CUDACC__
-#define JOB_CONSTANT __host__ __device__ constexpr
+#define CONTRACT_CONSTANT __host__ __device__ constexpr
 #else
-#define JOB_CONSTANT static inline SINTER_UNUSED
+#define CONTRACT_CONSTANT static inline SINTER_UNUSED
 #endif
 
-JOB_CONSTANT int element_bytes_of(job_type type) {
-    return type <= JOB_BF16 ? 2 : type == JOB_F32 ? 4 : type == JOB_C128 ? 16 : 8;
+CONTRACT_CONSTANT int element_bytes_of(contract_type type) {
+    return type <= CONTRACT_BF16 ? 2 : type == CONTRACT_F32 ? 4 : type == CONTRACT_C128 ? 16 : 8;
 }
 
-JOB_CONSTANT int sum_bytes_of(job_type type) {
-    return type <= JOB_F32 ? 4 : element_bytes_of(type);
+CONTRACT_CONSTANT int sum_bytes_of(contract_type type) {
+    return type <= CONTRACT_F32 ? 4 : element_bytes_of(type);
 }
 
 /* A count of any size, with its divisor for indices below 2^31. */
-typedef struct job_count {
+typedef struct fast_count {
     int64_t value;
     uint32_t magic, shift;
-} job_count;
+} fast_count;
 
-static inline SINTER_UNUSED job_count count_of(int64_t value) {
+static inline SINTER_UNUSED fast_count count_of(int64_t value) {
     const int64_t limit = INT64_C(1) << 31;
     const divisor by = divisor_of(value < 1 ? 1 : value < limit ? value : limit);
-    const job_count count = {value, by.magic, by.shift};
+    const fast_count count = {value, by.magic, by.shift};
     return count;
 }
 
 /* Divides *index by the count, and returns the rest. */
-SINTER_INLINE int64_t take_digit(int64_t *index, job_count count) {
+SINTER_INLINE int64_t take_digit(int64_t *index, fast_count count) {
     const divisor by = {0, count.magic, count.shift};
     const int64_t whole = *index;
     *index = whole >> 31 ? (int64_t)((uint64_t)whole / (uint64_t)count.value)
@@ -61,16 +61,16 @@ SINTER_INLINE int64_t take_digit(int64_t *index, job_count count) {
     return whole - *index * count.value;
 }
 
-typedef struct job_axis {
-    job_count extent;
+typedef struct plan_axis {
+    fast_count extent;
     int64_t strides[TENSORS]; /* in bytes */
-} job_axis;
+} plan_axis;
 
-/* Some of the job's axes, innermost first. There is always one. */
-typedef struct job_group {
+/* Some of the plan's axes, innermost first. There is always one. */
+typedef struct plan_group {
     int64_t count;
     int first, rank;
-} job_group;
+} plan_group;
 
 enum { SKINNY_THREADS = 256, SKINNY_COLUMNS = 4 };
 typedef enum skinny_vectors {
@@ -81,7 +81,7 @@ typedef enum skinny_vectors {
 } skinny_vectors;
 
 /* The elements in a vector of the skinny kernel. */
-JOB_CONSTANT int skinny_width(job_type type, skinny_vectors along) {
+CONTRACT_CONSTANT int skinny_width(contract_type type, skinny_vectors along) {
     return along == SKINNY_SCALARS
                ? 1
                : 16 / (along == SKINNY_ALONG_M ? sum_bytes_of(type) : element_bytes_of(type));
@@ -89,7 +89,7 @@ JOB_CONSTANT int skinny_width(job_type type, skinny_vectors along) {
 
 /* The outer kernel is the skinny one for a very short sum, along one axis. */
 enum { OUTER_DEPTH = 4 };
-JOB_CONSTANT int outer_columns_of(job_type type) {
+CONTRACT_CONSTANT int outer_columns_of(contract_type type) {
     return 32 / sum_bytes_of(type);
 }
 
@@ -97,38 +97,38 @@ enum { TILED_THREADS = 128 };
 typedef enum tile_kind { TALL_TILE, SQUARE_TILE, SMALL_TILE, TILE_KINDS } tile_kind;
 
 /* The large tiles have 32 KiB of sums, which is 64 registers for each thread. */
-JOB_CONSTANT int tile_columns_of(job_type type, tile_kind kind) {
-    return kind == SQUARE_TILE && type != JOB_C128 ? 64 : 32;
+CONTRACT_CONSTANT int tile_columns_of(contract_type type, tile_kind kind) {
+    return kind == SQUARE_TILE && type != CONTRACT_C128 ? 64 : 32;
 }
 
-JOB_CONSTANT int tile_rows_of(job_type type, tile_kind kind) {
+CONTRACT_CONSTANT int tile_rows_of(contract_type type, tile_kind kind) {
     return kind == SMALL_TILE ? (sum_bytes_of(type) == 4 ? 64 : 32)
                               : (32 << 10) / sum_bytes_of(type) / tile_columns_of(type, kind);
 }
 
 /* The steps of k that are loaded at a time. */
-JOB_CONSTANT int tile_depth_of(job_type type) {
-    return type <= JOB_BF16 ? 32 : type == JOB_C128 ? 8 : 16;
+CONTRACT_CONSTANT int tile_depth_of(contract_type type) {
+    return type <= CONTRACT_BF16 ? 32 : type == CONTRACT_C128 ? 8 : 16;
 }
 
 /* The last two are the steps of overflow.h. */
-typedef enum job_role { ROLE_MULTIPLY, ROLE_SHRINK_SUMS, ROLE_ADD_EXCESS } job_role;
+typedef enum contract_role { ROLE_MULTIPLY, ROLE_SHRINK_SUMS, ROLE_ADD_EXCESS } contract_role;
 
-typedef struct contract_job {
-    job_role role;
-    job_type type;
+typedef struct contract_plan {
+    contract_role role;
+    contract_type type;
     bool is_skinny; /* then the batch's axes are among those of M */
     bool conjugates[2];
     bool runs_along_k[2];    /* the input's nearest elements do, so neighbouring threads should */
     bool is_vector[TENSORS]; /* a GPU may move whole aligned vectors of it */
     char *data[TENSORS];
-    job_group groups[GROUPS];
+    plan_group groups[GROUPS];
 
     /* The sum is cut into `splits` parts of `split_length` steps. If there are several, they go to
        partials[split][batch][n][m], and a second pass adds them in order. */
     int64_t splits, split_length;
     void *partials;
-    job_count row_tiles, column_tiles;
+    fast_count row_tiles, column_tiles;
     int64_t tasks; /* a GPU's blocks, or the CPU's pieces of work */
 
     union {
@@ -152,14 +152,14 @@ typedef struct contract_job {
         } overflow;
     };
     scalar_program alpha, beta;
-    job_axis axes[JOB_AXES];
-} contract_job;
+    plan_axis axes[CONTRACT_AXES];
+} contract_plan;
 
-typedef struct job_offsets {
+typedef struct tensor_offsets {
     int64_t of[TENSORS];
-} job_offsets;
+} tensor_offsets;
 
-SINTER_INLINE void job_advance(job_offsets *at, const job_axis *axis, int64_t position) {
+SINTER_INLINE void offsets_advance(tensor_offsets *at, const plan_axis *axis, int64_t position) {
     SINTER_UNROLL
     for (int t = 0; t < TENSORS; ++t)
         at->of[t] += position * axis->strides[t];
@@ -167,33 +167,33 @@ SINTER_INLINE void job_advance(job_offsets *at, const job_axis *axis, int64_t po
 
 /* The index is below the group's count. The second loop is the first in 32 bits, which takes a GPU
  * half as long. */
-SINTER_INLINE job_offsets job_locate(const contract_job *job, int group, int64_t index) {
-    int axis = job->groups[group].first;
-    const int last = axis + job->groups[group].rank - 1;
-    job_offsets at = {{0, 0, 0}};
+SINTER_INLINE tensor_offsets plan_locate(const contract_plan *plan, int group, int64_t index) {
+    int axis = plan->groups[group].first;
+    const int last = axis + plan->groups[group].rank - 1;
+    tensor_offsets at = {{0, 0, 0}};
     if (axis == last) {
-        job_advance(&at, &job->axes[axis], index);
+        offsets_advance(&at, &plan->axes[axis], index);
         return at;
     }
     SINTER_NO_UNROLL
     for (; index >> 31; ++axis)
-        job_advance(&at, &job->axes[axis], take_digit(&index, job->axes[axis].extent));
+        offsets_advance(&at, &plan->axes[axis], take_digit(&index, plan->axes[axis].extent));
     uint32_t rest = (uint32_t)index;
     SINTER_NO_UNROLL
     for (; axis < last; ++axis) {
-        const job_count extent = job->axes[axis].extent;
+        const fast_count extent = plan->axes[axis].extent;
         const divisor by = {0, extent.magic, extent.shift};
         const uint32_t outer = quotient(rest, by);
-        job_advance(&at, &job->axes[axis], rest - outer * (uint32_t)extent.value);
+        offsets_advance(&at, &plan->axes[axis], rest - outer * (uint32_t)extent.value);
         rest = outer;
     }
-    job_advance(&at, &job->axes[last], rest);
+    offsets_advance(&at, &plan->axes[last], rest);
     return at;
 }
 
 /* c = alpha op(a) op(b) + beta c for column-major matrices, as BLAS has it. */
-typedef struct blas_product {
-    job_type type;
+typedef struct blas_plan {
+    contract_type type;
     bool transposes[2], conjugates[2], allows_tf32;
     char *data[TENSORS];
     int64_t m, n, k, batch;
@@ -202,16 +202,16 @@ typedef struct blas_product {
     /* On a GPU, BLAS_SCALAR_BYTES for alpha and beta, and then cuBLAS's own. */
     char *workspace;
     int64_t workspace_bytes;
-} blas_product;
+} blas_plan;
 
 enum { BLAS_SCALAR_BYTES = 256, CUBLAS_ADVISED_WORKSPACE = 32 << 20 };
 
 /* Writes alpha and beta 16 bytes apart, in the type of the sums. */
-SINTER_INLINE void blas_store_scalars(const blas_product *product, double *place) {
+SINTER_INLINE void blas_store_scalars(const blas_plan *plan, double *place) {
     for (int s = 0; s < 2; ++s, place += 2) {
-        const sinter_c128 value = scalar_evaluate(s ? &product->beta : &product->alpha, true);
+        const sinter_c128 value = scalar_evaluate(s ? &plan->beta : &plan->alpha, true);
         const float narrow[2] = {(float)value.re, (float)value.im};
-        if (product->type == JOB_F64 || product->type == JOB_C128)
+        if (plan->type == CONTRACT_F64 || plan->type == CONTRACT_C128)
             memcpy(place, &value, sizeof value);
         else
             memcpy(place, narrow, sizeof narrow);
@@ -220,7 +220,7 @@ SINTER_INLINE void blas_store_scalars(const blas_product *product, double *place
 
 /* See host/backend/operations.h. */
 #define CONTRACT_OPERATIONS(PLAIN, HOSTED) \
-    PLAIN(contract, contract_job)          \
-    HOSTED(multiply_matrices, blas_product)
+    PLAIN(contract, contract_plan)         \
+    HOSTED(multiply_matrices, blas_plan)
 
 #endif

@@ -66,7 +66,7 @@ typedef struct stage_rule {
     bool wraps;     /* NONE with no clamp, which needs only the low 32 bits of x */
 } stage_rule;
 
-/* A wide job works in 64 bits. The parts of a long product come in acc, one after another, each
+/* A wide plan works in 64 bits. The parts of a long product come in acc, one after another, each
    with its offset contribution, and only the last writes c. */
 typedef enum wide_step {
     NOT_WIDE,
@@ -77,7 +77,7 @@ typedef enum wide_step {
 } wide_step;
 
 /* c = stage(acc + offset contribution + bias). Without acc, that counts as 0. */
-typedef struct stage_job {
+typedef struct stage_plan {
     stage_rule rule;
     int64_t batches, rows, columns; /* the rows of one batch, which share their column sums */
     /* The single values, which count where the operand is missing. Floats are held as bits. */
@@ -89,7 +89,7 @@ typedef struct stage_job {
     bool c_takes_quads; /* its rows are contiguous, and aligned to four elements */
     operand of[STAGE_OPERANDS];
     row_layout layout;
-} stage_job;
+} stage_plan;
 
 /* Lines of `depth` bytes: a's rows, or b's columns. */
 typedef struct byte_matrix {
@@ -105,27 +105,27 @@ enum {
     PANEL_GROUP = 4,
 };
 
-typedef struct qgemm_job {
+typedef struct qgemm_plan {
     byte_matrix a, b;
     bool b_is_in_panels; /* then its line stride is a panel's */
     int64_t depth;       /* not 0 */
-    stage_job stage;     /* without acc */
-} qgemm_job;
+    stage_plan stage;    /* without acc */
+} qgemm_plan;
 
-typedef struct panel_job {
+typedef struct panel_plan {
     byte_matrix b;
     int64_t batches, columns, depth, panel_bytes;
     char *panels;
-} panel_job;
+} panel_plan;
 
 enum { SUMS_BYTES, SUMS_TOTALS };
 
 /* Each row's I32 sum. */
-typedef struct sums_job {
+typedef struct sums_plan {
     int64_t rows, columns;
     operand of[2];
     row_layout layout;
-} sums_job;
+} sums_plan;
 
 enum {
     QUANTIZE_REALS,
@@ -137,20 +137,20 @@ enum {
 
 typedef enum quantize_mode { TO_INTEGERS, TO_INTEGERS_BY_ROW_RANGE, TO_REALS } quantize_mode;
 
-typedef struct quantize_job {
+typedef struct quantize_plan {
     quantize_mode mode;
     int64_t rows, columns;
     float scale;
     int32_t zero_point, lowest, highest;
     operand of[QUANTIZE_OPERANDS];
     row_layout layout;
-} quantize_job;
+} quantize_plan;
 
 /* See host/backend/operations.h. */
 #define QUANTIZED_OPERATIONS(PLAIN, HOSTED) \
-    PLAIN(qgemm, qgemm_job)                 \
-    PLAIN(stage, stage_job)                 \
-    PLAIN(sum_rows, sums_job)               \
-    PLAIN(quantize, quantize_job)
+    PLAIN(qgemm, qgemm_plan)                \
+    PLAIN(stage, stage_plan)                \
+    PLAIN(sum_rows, sums_plan)              \
+    PLAIN(quantize, quantize_plan)
 
 #endif

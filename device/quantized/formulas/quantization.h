@@ -11,14 +11,14 @@ typedef struct quantization {
     int32_t zero_point;
 } quantization;
 
-FOLDING_INLINE quantization quantization_at(const quantize_job *job, const row_offsets *row,
+FOLDING_INLINE quantization quantization_at(const quantize_plan *plan, const row_offsets *row,
                                             int64_t column) {
-    const operand *scales = &job->of[QUANTIZE_SCALES], *zeros = &job->of[QUANTIZE_ZERO_POINTS];
+    const operand *scales = &plan->of[QUANTIZE_SCALES], *zeros = &plan->of[QUANTIZE_ZERO_POINTS];
     const quantization found = {
         float_of_word(word_or(scales, row->of[QUANTIZE_SCALES] + column * scales->step,
-                              word_of_float(job->scale))),
+                              word_of_float(plan->scale))),
         (int32_t)integer_or(zeros, row->of[QUANTIZE_ZERO_POINTS] + column * zeros->step,
-                            (uint32_t)job->zero_point)};
+                            (uint32_t)plan->zero_point)};
     return found;
 }
 
@@ -45,23 +45,23 @@ FOLDING_INLINE row_range range_with(row_range range, float x) {
     return range;
 }
 
-FOLDING_INLINE quantization quantization_for(const quantize_job *job, row_range range) {
-    const bool has_zero_point = job->of[QUANTIZE_ZERO_POINTS].data != NULL;
+FOLDING_INLINE quantization quantization_for(const quantize_plan *plan, row_range range) {
+    const bool has_zero_point = plan->of[QUANTIZE_ZERO_POINTS].data != NULL;
     const float span = range.above + range.below;
     const float scale = !has_zero_point
                             ? (range.above > range.below ? range.above : range.below) / 127
                         : span > FLT_MAX ? range.above / 255 + range.below / 255
                                          : span / 255;
-    quantization found = {scale > 0 ? scale : 1, has_zero_point ? job->lowest : 0};
+    quantization found = {scale > 0 ? scale : 1, has_zero_point ? plan->lowest : 0};
     if (has_zero_point)
-        found.zero_point = quantized(range.below, found, job->lowest, job->highest);
+        found.zero_point = quantized(range.below, found, plan->lowest, plan->highest);
     return found;
 }
 
-FOLDING_INLINE void quantization_store(const quantize_job *job, const row_offsets *row,
+FOLDING_INLINE void quantization_store(const quantize_plan *plan, const row_offsets *row,
                                        quantization found) {
-    const operand *zeros = &job->of[QUANTIZE_ZERO_POINTS];
-    store_bits(4, job->of[QUANTIZE_SCALES].data + row->of[QUANTIZE_SCALES],
+    const operand *zeros = &plan->of[QUANTIZE_ZERO_POINTS];
+    store_bits(4, plan->of[QUANTIZE_SCALES].data + row->of[QUANTIZE_SCALES],
                word_of_float(found.scale));
     if (zeros->data)
         store_bits(zeros->width, zeros->data + row->of[QUANTIZE_ZERO_POINTS],

@@ -32,54 +32,54 @@ typedef struct row_terms {
     uint32_t a_offset, sum, a_scale;
 } row_terms;
 
-FOLDING_INLINE uint32_t bias_load(const stage_job *job, int64_t n) {
-    return word_or(&job->of[STAGE_BIAS], n * job->of[STAGE_BIAS].step, 0);
+FOLDING_INLINE uint32_t bias_load(const stage_plan *plan, int64_t n) {
+    return word_or(&plan->of[STAGE_BIAS], n * plan->of[STAGE_BIAS].step, 0);
 }
 
 /* `batch` is where the batch's column sums begin. */
-FOLDING_INLINE column_terms column_load(const stage_job *job, int64_t batch, int64_t n) {
-    const operand *of = job->of, *seconds = &of[STAGE_SECONDS];
+FOLDING_INLINE column_terms column_load(const stage_plan *plan, int64_t batch, int64_t n) {
+    const operand *of = plan->of, *seconds = &of[STAGE_SECONDS];
     const column_terms loaded = {{
-        bias_load(job, n),
+        bias_load(plan, n),
         word_or(&of[STAGE_COL_SUMS], batch + n * of[STAGE_COL_SUMS].step, 0),
-        integer_or(&of[STAGE_B_ZERO_POINTS], n * of[STAGE_B_ZERO_POINTS].step, -job->b_offset),
-        word_or(&of[STAGE_FACTORS], n * of[STAGE_FACTORS].step, job->factor),
+        integer_or(&of[STAGE_B_ZERO_POINTS], n * of[STAGE_B_ZERO_POINTS].step, -plan->b_offset),
+        word_or(&of[STAGE_FACTORS], n * of[STAGE_FACTORS].step, plan->factor),
         seconds->width == 2 ? *(const any_16_bits *)(seconds->data + n * seconds->step)
-                            : word_or(seconds, n * seconds->step, job->second),
+                            : word_or(seconds, n * seconds->step, plan->second),
     }};
     return loaded;
 }
 
 /* A single a_offset goes into the constant, so that the usual product adds one term to a sum. */
-FOLDING_INLINE column_terms column_fold(const stage_job *job, int stage, column_terms terms) {
+FOLDING_INLINE column_terms column_fold(const stage_plan *plan, int stage, column_terms terms) {
     uint32_t *of = terms.of;
     of[TERM_B_OFFSET] = -of[TERM_B_OFFSET];
-    of[TERM_CONSTANT] += job->a_offset * (of[TERM_SUM] + job->depth * of[TERM_B_OFFSET]);
+    of[TERM_CONSTANT] += plan->a_offset * (of[TERM_SUM] + plan->depth * of[TERM_B_OFFSET]);
     of[TERM_SECOND] =
         stage == SINTER_STAGE_DEQUANTIZE
-            ? word_of_float(real_of(job->of[STAGE_SECONDS].dtype, of[TERM_SECOND]))
+            ? word_of_float(real_of(plan->of[STAGE_SECONDS].dtype, of[TERM_SECOND]))
             : (uint32_t)clamp_32((int32_t)of[TERM_SECOND],
                                  stage <= SINTER_STAGE_INTEGER_ROUNDED ? 0 : LEAST_SHIFT,
                                  MOST_SHIFT);
     return terms;
 }
 
-FOLDING_INLINE row_terms row_load(const stage_job *job, const row_offsets *at) {
-    const operand *of = job->of;
+FOLDING_INLINE row_terms row_load(const stage_plan *plan, const row_offsets *at) {
+    const operand *of = plan->of;
     const row_terms loaded = {of[STAGE_C].data + at->of[STAGE_C],
                               integer_or(&of[STAGE_A_ZERO_POINTS], at->of[STAGE_A_ZERO_POINTS], 0),
                               word_or(&of[STAGE_ROW_SUMS], at->of[STAGE_ROW_SUMS], 0),
-                              word_or(&of[STAGE_A_SCALES], at->of[STAGE_A_SCALES], job->a_scale)};
+                              word_or(&of[STAGE_A_SCALES], at->of[STAGE_A_SCALES], plan->a_scale)};
     return loaded;
 }
 
-FOLDING_INLINE row_terms row_fold(const stage_job *job, row_terms terms) {
+FOLDING_INLINE row_terms row_fold(const stage_plan *plan, row_terms terms) {
     terms.a_offset = -terms.a_offset;
-    terms.sum += job->depth * terms.a_offset;
+    terms.sum += plan->depth * terms.a_offset;
     return terms;
 }
 
-/* 0 unless the job varies by row. */
+/* 0 unless the plan varies by row. */
 FOLDING_INLINE uint32_t row_contribution(row_terms row, uint32_t column_sum, uint32_t b_offset) {
     return row.a_offset * column_sum + b_offset * row.sum;
 }

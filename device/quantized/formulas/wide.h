@@ -6,9 +6,9 @@
 
 __extension__ typedef __int128 int128;
 
-/* Whether this bias can take one of the job's sums out of I32. */
-FOLDING_INLINE bool bias_may_overflow(const stage_job *job, uint32_t bias) {
-    return ((int32_t)bias < 0 ? -bias : bias) > job->bias_room;
+/* Whether this bias can take one of the plan's sums out of I32. */
+FOLDING_INLINE bool bias_may_overflow(const stage_plan *plan, uint32_t bias) {
+    return ((int32_t)bias < 0 ? -bias : bias) > plan->bias_room;
 }
 
 /* `total` is an I32 sum plus `bias`, wrapped. The top bit says whether it did wrap. */
@@ -19,9 +19,9 @@ FOLDING_INLINE uint32_t bias_carry(uint32_t total, uint32_t bias) {
 /* What that total was before it wrapped. A sum that has wrapped itself, through a zero point
    outside its type, must give the same x on the fast path and on this one, which devices divide
    differently. */
-FOLDING_INLINE int64_t unwrapped(const stage_job *job, uint32_t total, uint32_t bias) {
-    return bias_may_overflow(job, bias) ? (int64_t)(int32_t)(total - bias) + (int32_t)bias
-                                        : (int32_t)total;
+FOLDING_INLINE int64_t unwrapped(const stage_plan *plan, uint32_t total, uint32_t bias) {
+    return bias_may_overflow(plan, bias) ? (int64_t)(int32_t)(total - bias) + (int32_t)bias
+                                         : (int32_t)total;
 }
 
 /* The four stages that have a multiplier, before they add z and clamp. */
@@ -56,38 +56,38 @@ FOLDING_INLINE uint32_t wide_result(int stage, const stage_rule *rule, int64_t x
 
 /* A raw product with its offset contribution, in 64 bits. acc may have wrapped, but the true one
    is within 127.5^2 k of row_sum col_sum / k, by Cauchy and Schwarz, which tells how often. */
-FOLDING_INLINE int64_t centred_sum(const stage_job *job, uint32_t acc, row_terms row,
+FOLDING_INLINE int64_t centred_sum(const stage_plan *plan, uint32_t acc, row_terms row,
                                    column_terms column) {
     const int64_t row_sum = (int32_t)row.sum, column_sum = (int32_t)column.of[TERM_SUM];
-    const int64_t a_zero_point = (int32_t)(row.a_offset - job->a_offset);
+    const int64_t a_zero_point = (int32_t)(row.a_offset - plan->a_offset);
     const int64_t b_zero_point = (int32_t)column.of[TERM_B_OFFSET];
-    const int64_t estimate = row_sum * column_sum / job->depth;
+    const int64_t estimate = row_sum * column_sum / plan->depth;
     const int64_t raw = estimate + (int32_t)(acc - (uint32_t)estimate);
     return (int64_t)((uint64_t)raw - (uint64_t)(a_zero_point * column_sum) -
-                     (uint64_t)b_zero_point * (uint64_t)(row_sum - a_zero_point * job->depth));
+                     (uint64_t)b_zero_point * (uint64_t)(row_sum - a_zero_point * plan->depth));
 }
 
-/* Element n of a row, in a job that is wide. */
-FOLDING_INLINE void wide_element(const stage_job *job, int64_t row, const row_offsets *at,
+/* Element n of a row, in a plan that is wide. */
+FOLDING_INLINE void wide_element(const stage_plan *plan, int64_t row, const row_offsets *at,
                                  int64_t n) {
-    const operand *sums = &job->of[STAGE_ACC], *c = &job->of[STAGE_C];
+    const operand *sums = &plan->of[STAGE_ACC], *c = &plan->of[STAGE_C];
     const uint32_t acc = word_or(sums, at->of[STAGE_ACC] + n * sums->step, 0);
-    const int64_t index = row * job->columns + n;
+    const int64_t index = row * plan->columns + n;
     int64_t x = (int32_t)acc;
-    if (job->wide == WIDE_MIDDLE_PART || job->wide == WIDE_LAST_PART)
-        x += job->totals[index];
-    if (job->wide == WIDE_FIRST_PART || job->wide == WIDE_MIDDLE_PART) {
-        job->totals[index] = x;
+    if (plan->wide == WIDE_MIDDLE_PART || plan->wide == WIDE_LAST_PART)
+        x += plan->totals[index];
+    if (plan->wide == WIDE_FIRST_PART || plan->wide == WIDE_MIDDLE_PART) {
+        plan->totals[index] = x;
         return;
     }
-    const row_terms terms = row_load(job, at);
-    const column_terms loaded = column_load(job, at->of[STAGE_COL_SUMS], n);
-    const column_terms folded = column_fold(job, job->rule.stage, loaded);
-    if (job->wide == WIDE_RAW_PRODUCT)
-        x = centred_sum(job, acc, terms, loaded);
+    const row_terms terms = row_load(plan, at);
+    const column_terms loaded = column_load(plan, at->of[STAGE_COL_SUMS], n);
+    const column_terms folded = column_fold(plan, plan->rule.stage, loaded);
+    if (plan->wide == WIDE_RAW_PRODUCT)
+        x = centred_sum(plan, acc, terms, loaded);
     x = (int64_t)((uint64_t)x + (uint64_t)(int64_t)(int32_t)loaded.of[TERM_CONSTANT]);
     store_bits(c->width, terms.c + n * c->step,
-               wide_result(job->rule.stage, &job->rule, x, folded.of[TERM_FACTOR],
+               wide_result(plan->rule.stage, &plan->rule, x, folded.of[TERM_FACTOR],
                            folded.of[TERM_SECOND], terms.a_scale));
 }
 

@@ -14,7 +14,7 @@ typedef struct reducer_target {
     bool to_host;
 } reducer_target;
 
-typedef struct reducer_job {
+typedef struct reducer_args {
     const int *skip;       /* as in launch_io */
     sinter_pair *partials; /* likewise */
     const void *x;
@@ -23,12 +23,12 @@ typedef struct reducer_job {
     reducer_target targets[REDUCER_WORDS];
     /* If given, the single output is one rank's share, and goes here instead, unfinished. */
     reducer_partial *share;
-} reducer_job;
+} reducer_args;
 
 enum { REDUCER_VIEWS = 1 + REDUCER_WORDS };
 
 typedef struct reducer_plan {
-    reducer_job job;
+    reducer_args args;
     bool by_columns; /* in memory, neighbouring outputs are closer than one output's elements */
     joint_layout reduced; /* of x alone */
     joint_layout kept;    /* of x, and then of each target. The targets' strides count bytes. */

@@ -4,7 +4,7 @@
 
 #include "device/sparse/formulas/csr.h"
 
-typedef struct resident_cg {
+typedef struct resident_cg_plan {
     reduce_order order;
     csr_view matrix;
     void *x, *r, *p;
@@ -12,6 +12,6 @@ typedef struct resident_cg {
     const void *weights;  /* of the rows, or NULL; only with a diagonal */
     struct cg_state *state;
     sinter_pair *partials;
-} resident_cg;
+} resident_cg_plan;
 
 #endif

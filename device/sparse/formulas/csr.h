@@ -40,7 +40,7 @@ typedef struct csr_view {
 } csr_view;
 
 /* y = A x. A GPU can add <x,y>, in the order of any other reduction, if the rows are even. */
-typedef struct csr_product {
+typedef struct csr_multiply_plan {
     launch_io io;
     reduce_order order;
     csr_view matrix;
@@ -48,7 +48,7 @@ typedef struct csr_product {
     void *y;
     int64_t x_stride, y_stride;
     bool with_dot;
-} csr_product;
+} csr_multiply_plan;
 
 /* A pass over a matrix that looks for the first item with a fault. */
 typedef enum csr_scan_kind {
@@ -56,11 +56,11 @@ typedef enum csr_scan_kind {
     CSR_SCAN_COLUMNS  /* items are entries */
 } csr_scan_kind;
 
-typedef struct csr_scan {
+typedef struct csr_scan_plan {
     csr_view matrix;
     csr_scan_kind kind;
     int64_t items;
-} csr_scan;
+} csr_scan_plan;
 
 SINTER_INLINE int64_t csr_index(const csr_view *matrix, const void *indices, int64_t at) {
     return matrix->wide ? ((const int64_t *)indices)[at] : ((const int32_t *)indices)[at];
@@ -112,9 +112,9 @@ SINTER_INLINE double csr_modulus(const csr_view *a, sinter_c128 value) {
     return csr_is_complex(a) ? sinter_c128_modulus(value) : fabs(value.re);
 }
 
-SINTER_INLINE bool csr_scan_passes(const csr_scan *scan, int64_t item) {
-    const csr_view *a = &scan->matrix;
-    if (scan->kind == CSR_SCAN_OFFSETS) {
+SINTER_INLINE bool csr_scan_passes(const csr_scan_plan *plan, int64_t item) {
+    const csr_view *a = &plan->matrix;
+    if (plan->kind == CSR_SCAN_OFFSETS) {
         const int64_t begin = csr_index(a, a->offsets, item);
         const int64_t end = csr_index(a, a->offsets, item + 1);
         return (item > 0 || begin == 0) && begin <= end &&

@@ -9,11 +9,11 @@ typedef struct indexed_vector {
     const int64_t *indices; /* NULL for 0, 1, 2, ... */
 } indexed_vector;
 
-typedef struct indexed_copy {
+typedef struct indexed_copy_plan {
     indexed_vector from, to;
     int64_t count;
     int element_bytes; /* a multiple of 4 */
-} indexed_copy;
+} indexed_copy_plan;
 
 SINTER_INLINE char *indexed_element(const indexed_vector *side, int64_t item, int element_bytes) {
     const int64_t index = side->indices ? side->indices[item] : item;

@@ -8,10 +8,10 @@
 #include "device/sparse/formulas/survey.h"
 
 /* See host/backend/operations.h. */
-#define SPARSE_OPERATIONS(PLAIN, HOSTED) \
-    HOSTED(csr_multiply, csr_product)    \
-    PLAIN(csr_subtract, csr_residual)    \
-    PLAIN(csr_survey, csr_survey)        \
-    PLAIN(copy_indexed, indexed_copy)
+#define SPARSE_OPERATIONS(PLAIN, HOSTED)    \
+    HOSTED(csr_multiply, csr_multiply_plan) \
+    PLAIN(csr_subtract, csr_subtract_plan)  \
+    PLAIN(csr_survey, csr_survey_plan)      \
+    PLAIN(copy_indexed, indexed_copy_plan)
 
 #endif

@@ -13,7 +13,7 @@
 enum { RESIDUAL_LANES = 256 };
 
 /* The vectors are contiguous. */
-typedef struct csr_residual {
+typedef struct csr_subtract_plan {
     const int *skip; /* see launch_io */
     csr_view matrix;
     const void *x;
@@ -21,7 +21,7 @@ typedef struct csr_residual {
     void *terms; /* takes 2^exponent (|A||x| + |y|), whose rounding no x can get below */
     int exponent;
     const int *exponent_at; /* if given, it is read instead when the operation runs */
-} csr_residual;
+} csr_subtract_plan;
 
 typedef struct residual_sum {
     sinter_pair re, im;
@@ -34,13 +34,13 @@ SINTER_INLINE sinter_pair residual_less(sinter_pair sum, double a, double b) {
 }
 
 /* Minus the products of entries first, first + step, ... before `end`. */
-SINTER_INLINE residual_sum residual_of_entries(const csr_residual *job, int64_t first, int64_t end,
-                                               int step) {
-    const csr_view *a = &job->matrix;
+SINTER_INLINE residual_sum residual_of_entries(const csr_subtract_plan *plan, int64_t first,
+                                               int64_t end, int step) {
+    const csr_view *a = &plan->matrix;
     residual_sum sum = {{0, 0}, {0, 0}, 0};
     for (int64_t k = first; k < end; k += step) {
         const sinter_c128 entry = csr_load(a, a->values, k),
-                          x = csr_load(a, job->x, csr_index(a, a->columns, k));
+                          x = csr_load(a, plan->x, csr_index(a, a->columns, k));
         sum.terms += csr_modulus(a, entry) * csr_modulus(a, x);
         sum.re = residual_less(sum.re, entry.re, x.re);
         if (!csr_is_complex(a))
@@ -65,14 +65,15 @@ SINTER_INLINE double residual_part(const csr_view *a, double y, sinter_pair sum,
     return part != 0 && fabs(scaled) < least ? copysign(least, part) : scaled;
 }
 
-SINTER_INLINE void residual_finish_row(const csr_residual *job, int64_t row, residual_sum sum) {
-    const csr_view *a = &job->matrix;
-    const int exponent = job->exponent_at ? *job->exponent_at : job->exponent;
-    const sinter_c128 y = csr_load(a, job->y, row);
-    csr_store(a, job->y, row,
+SINTER_INLINE void residual_finish_row(const csr_subtract_plan *plan, int64_t row,
+                                       residual_sum sum) {
+    const csr_view *a = &plan->matrix;
+    const int exponent = plan->exponent_at ? *plan->exponent_at : plan->exponent;
+    const sinter_c128 y = csr_load(a, plan->y, row);
+    csr_store(a, plan->y, row,
               sinter_c128_make(residual_part(a, y.re, sum.re, exponent),
                                csr_is_complex(a) ? residual_part(a, y.im, sum.im, exponent) : 0));
-    csr_store(a, job->terms, row,
+    csr_store(a, plan->terms, row,
               sinter_c128_make(ldexp(sum.terms, exponent) + ldexp(csr_modulus(a, y), exponent), 0));
 }
 

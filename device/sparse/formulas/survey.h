@@ -39,7 +39,7 @@ typedef enum survey_pass {
     SURVEY_DIAGONAL  /* `vector` takes the diagonal */
 } survey_pass;
 
-typedef struct csr_survey {
+typedef struct csr_survey_plan {
     csr_view matrix;
     survey_pass pass;
     int64_t first_row; /* of a rank's rows, whose columns count over all ranks */
@@ -47,7 +47,7 @@ typedef struct csr_survey {
     void *order;
     void *vector;
     survey_findings *findings;
-} csr_survey;
+} csr_survey_plan;
 
 SINTER_INLINE survey_findings survey_blank(void) {
     survey_findings blank;
@@ -81,11 +81,11 @@ typedef struct survey_row {
     bool is_sorted;
 } survey_row;
 
-SINTER_INLINE survey_row survey_open_row(const csr_survey *job, int64_t row, bool is_sorted) {
-    const csr_view *a = &job->matrix;
+SINTER_INLINE survey_row survey_open_row(const csr_survey_plan *plan, int64_t row, bool is_sorted) {
+    const csr_view *a = &plan->matrix;
     const int64_t begin = csr_index(a, a->offsets, row), end = csr_index(a, a->offsets, row + 1);
     const bool is_long = end - begin > CSR_SHORT_ROW;
-    const survey_row opened = {begin, end, is_long ? job->order : NULL, is_sorted || is_long};
+    const survey_row opened = {begin, end, is_long ? plan->order : NULL, is_sorted || is_long};
     return opened;
 }
 
@@ -130,40 +130,40 @@ SINTER_INLINE bool survey_precedes(const csr_view *a, int64_t entry, int64_t oth
 }
 
 /* Sinks `entry` from place `at` into the heap of `count` entries that starts at `begin`. */
-SINTER_INLINE void survey_sift(const csr_survey *job, int64_t begin, int64_t count, int64_t at,
-                               int64_t entry) {
-    const csr_view *a = &job->matrix;
+SINTER_INLINE void survey_sift(const csr_survey_plan *plan, int64_t begin, int64_t count,
+                               int64_t at, int64_t entry) {
+    const csr_view *a = &plan->matrix;
     for (int64_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && survey_precedes(a, csr_index(a, job->order, begin + child),
-                                                      csr_index(a, job->order, begin + child + 1));
-        const int64_t larger = csr_index(a, job->order, begin + child);
+        child += child + 1 < count && survey_precedes(a, csr_index(a, plan->order, begin + child),
+                                                      csr_index(a, plan->order, begin + child + 1));
+        const int64_t larger = csr_index(a, plan->order, begin + child);
         if (!survey_precedes(a, entry, larger))
             break;
-        csr_store_index(a, job->order, begin + at, larger);
+        csr_store_index(a, plan->order, begin + at, larger);
     }
-    csr_store_index(a, job->order, begin + at, entry);
+    csr_store_index(a, plan->order, begin + at, entry);
 }
 
-SINTER_INLINE void survey_sort_row(const csr_survey *job, int64_t index) {
-    const csr_view *a = &job->matrix;
-    const survey_row row = survey_open_row(job, index, false);
+SINTER_INLINE void survey_sort_row(const csr_survey_plan *plan, int64_t index) {
+    const csr_view *a = &plan->matrix;
+    const survey_row row = survey_open_row(plan, index, false);
     const int64_t count = row.order ? row.end - row.begin : 0;
     for (int64_t at = count - 1; at >= 0; --at)
-        survey_sift(job, row.begin, count, at, row.begin + at);
+        survey_sift(plan, row.begin, count, at, row.begin + at);
     for (int64_t last = count - 1; last > 0; --last) {
-        const int64_t entry = csr_index(a, job->order, row.begin + last);
-        csr_store_index(a, job->order, row.begin + last, csr_index(a, job->order, row.begin));
-        survey_sift(job, row.begin, last, 0, entry);
+        const int64_t entry = csr_index(a, plan->order, row.begin + last);
+        csr_store_index(a, plan->order, row.begin + last, csr_index(a, plan->order, row.begin));
+        survey_sift(plan, row.begin, last, 0, entry);
     }
 }
 
 /* ---- SURVEY_SCALES and SURVEY_DIAGONAL ---- */
 
-SINTER_INLINE sinter_c128 survey_diagonal(const csr_survey *job, int64_t index) {
-    survey_row row = survey_open_row(job, index, false);
+SINTER_INLINE sinter_c128 survey_diagonal(const csr_survey_plan *plan, int64_t index) {
+    survey_row row = survey_open_row(plan, index, false);
     row.order = NULL;
     row.is_sorted = false;
-    return survey_entry(&job->matrix, &row, job->first_row + index);
+    return survey_entry(&plan->matrix, &row, plan->first_row + index);
 }
 
 SINTER_INLINE bool survey_columns_rise(const csr_view *a, const survey_row *row) {
@@ -192,10 +192,11 @@ SINTER_INLINE double survey_weak_share(bool is_single) {
     return sqrt(is_single ? (double)FLT_EPSILON : DBL_EPSILON);
 }
 
-SINTER_INLINE void survey_scale_row(const csr_survey *job, int64_t index, survey_findings *found) {
-    const csr_view *a = &job->matrix;
-    const survey_row row = survey_open_row(job, index, false);
-    const uint64_t number = (uint64_t)(job->first_row + index);
+SINTER_INLINE void survey_scale_row(const csr_survey_plan *plan, int64_t index,
+                                    survey_findings *found) {
+    const csr_view *a = &plan->matrix;
+    const survey_row row = survey_open_row(plan, index, false);
+    const uint64_t number = (uint64_t)(plan->first_row + index);
     const bool columns_rise = survey_columns_rise(a, &row);
     if (!columns_rise)
         survey_offer(found, FACT_UNSORTED, number);
@@ -207,14 +208,14 @@ SINTER_INLINE void survey_scale_row(const csr_survey *job, int64_t index, survey
     const double scale = fmin(largest, csr_is_single(a) ? FLT_MAX : DBL_MAX);
     uint64_t bits;
     memcpy(&bits, &scale, sizeof bits);
-    csr_store(a, job->vector, index, sinter_c128_make(scale, 0));
+    csr_store(a, plan->vector, index, sinter_c128_make(scale, 0));
     if (!(largest <= DBL_MAX)) {
         survey_offer(found, FACT_NOT_FINITE, number);
     } else if (scale > 0) {
         survey_offer(found, FACT_LEAST_SCALE, bits);
         survey_offer(found, FACT_LARGEST_SCALE, ~bits);
     }
-    const sinter_c128 diagonal = survey_diagonal(job, index);
+    const sinter_c128 diagonal = survey_diagonal(plan, index);
     if (diagonal.re == 0 && diagonal.im == 0)
         survey_offer(found, FACT_ZERO_DIAGONAL, number);
     if (csr_modulus(a, diagonal) < survey_weak_share(csr_is_single(a)) * scale)
@@ -227,40 +228,41 @@ SINTER_INLINE void survey_scale_row(const csr_survey *job, int64_t index, survey
 
 /* ---- SURVEY_SYMMETRY and SURVEY_COLUMN ---- */
 
-SINTER_INLINE double survey_scale(const csr_survey *job, int64_t row) {
-    return csr_load(&job->matrix, job->vector, row).re;
+SINTER_INLINE double survey_scale(const csr_survey_plan *plan, int64_t row) {
+    return csr_load(&plan->matrix, plan->vector, row).re;
 }
 
 /* Whether `entry`, from a row of the given scale, is the conjugate of its mirror image, which is in
    own row `index`. They may differ by what is rounding to both rows: one row's scale alone would
    let a penalty hide its neighbours. 64 ε covers a file's 15 digits. */
-SINTER_INLINE bool survey_is_mirrored(const csr_survey *job, sinter_c128 entry, double scale,
+SINTER_INLINE bool survey_is_mirrored(const csr_survey_plan *plan, sinter_c128 entry, double scale,
                                       int64_t index, int64_t column) {
-    const csr_view *a = &job->matrix;
-    const survey_row row = survey_open_row(job, index, !survey_has(job->findings, FACT_UNSORTED));
+    const csr_view *a = &plan->matrix;
+    const survey_row row = survey_open_row(plan, index, !survey_has(plan->findings, FACT_UNSORTED));
     const sinter_c128 gap =
         sinter_c128_sub(survey_entry(a, &row, column), sinter_c128_conjugate(entry));
     return (gap.re == 0 && gap.im == 0) ||
            csr_modulus(a, gap) <= 64 * (csr_is_single(a) ? FLT_EPSILON : DBL_EPSILON) *
-                                      fmin(scale, survey_scale(job, index));
+                                      fmin(scale, survey_scale(plan, index));
 }
 
 /* Of every `step`th entry from `first`, the least column that is not mirrored. Columns of other
    ranks are left to those. */
-SINTER_INLINE uint64_t survey_asymmetry(const csr_survey *job, int64_t index, int first, int step) {
-    const csr_view *a = &job->matrix;
-    const bool all_rise = !survey_has(job->findings, FACT_UNSORTED);
-    const survey_row row = survey_open_row(job, index, all_rise);
+SINTER_INLINE uint64_t survey_asymmetry(const csr_survey_plan *plan, int64_t index, int first,
+                                        int step) {
+    const csr_view *a = &plan->matrix;
+    const bool all_rise = !survey_has(plan->findings, FACT_UNSORTED);
+    const survey_row row = survey_open_row(plan, index, all_rise);
     uint64_t least = SURVEY_NOTHING;
     for (int64_t k = row.begin + first; k < row.end; k += step) {
-        const int64_t column = survey_column(a, &row, k), mirror = column - job->first_row;
+        const int64_t column = survey_column(a, &row, k), mirror = column - plan->first_row;
         if (mirror < 0 || mirror >= a->rows || (uint64_t)column >= least ||
             (!all_rise && survey_is_repeat(a, &row, k)))
             continue;
         const sinter_c128 entry =
             all_rise ? csr_load(a, a->values, k) : survey_entry(a, &row, column);
-        if (!survey_is_mirrored(job, entry, survey_scale(job, index), mirror,
-                                job->first_row + index))
+        if (!survey_is_mirrored(plan, entry, survey_scale(plan, index), mirror,
+                                plan->first_row + index))
             least = (uint64_t)column;
     }
     return least;
@@ -269,35 +271,35 @@ SINTER_INLINE uint64_t survey_asymmetry(const csr_survey *job, int64_t index, in
 /* ---- All passes ---- */
 
 /* The rows that the pass visits, from *first on. */
-SINTER_INLINE int64_t survey_rows(const csr_survey *job, int64_t *first) {
+SINTER_INLINE int64_t survey_rows(const csr_survey_plan *plan, int64_t *first) {
     *first = 0;
-    if (job->pass == SURVEY_COLUMN && survey_has(job->findings, FACT_ASYMMETRIC_ROW))
-        *first = (int64_t)job->findings->least[FACT_ASYMMETRIC_ROW] - job->first_row;
-    if (job->pass == SURVEY_COLUMN)
-        return survey_has(job->findings, FACT_ASYMMETRIC_ROW);
-    return job->pass == SURVEY_SYMMETRY && survey_has(job->findings, FACT_NEEDS_ORDER)
+    if (plan->pass == SURVEY_COLUMN && survey_has(plan->findings, FACT_ASYMMETRIC_ROW))
+        *first = (int64_t)plan->findings->least[FACT_ASYMMETRIC_ROW] - plan->first_row;
+    if (plan->pass == SURVEY_COLUMN)
+        return survey_has(plan->findings, FACT_ASYMMETRIC_ROW);
+    return plan->pass == SURVEY_SYMMETRY && survey_has(plan->findings, FACT_NEEDS_ORDER)
                ? 0
-               : job->matrix.rows;
+               : plan->matrix.rows;
 }
 
-SINTER_INLINE bool survey_compares(const csr_survey *job) {
-    return job->pass == SURVEY_SYMMETRY || job->pass == SURVEY_COLUMN;
+SINTER_INLINE bool survey_compares(const csr_survey_plan *plan) {
+    return plan->pass == SURVEY_SYMMETRY || plan->pass == SURVEY_COLUMN;
 }
 
 /* If the pass compares, `lanes` callers may share the row. */
-SINTER_INLINE void survey_visit(const csr_survey *job, int64_t row, int lane, int lanes,
+SINTER_INLINE void survey_visit(const csr_survey_plan *plan, int64_t row, int lane, int lanes,
                                 survey_findings *found) {
-    if (job->pass == SURVEY_SORT)
-        survey_sort_row(job, row);
-    else if (job->pass == SURVEY_SCALES)
-        survey_scale_row(job, row, found);
-    else if (job->pass == SURVEY_DIAGONAL)
-        csr_store(&job->matrix, job->vector, row, survey_diagonal(job, row));
-    else if (job->pass == SURVEY_COLUMN)
-        survey_offer(found, FACT_ASYMMETRIC_COLUMN, survey_asymmetry(job, row, lane, lanes));
+    if (plan->pass == SURVEY_SORT)
+        survey_sort_row(plan, row);
+    else if (plan->pass == SURVEY_SCALES)
+        survey_scale_row(plan, row, found);
+    else if (plan->pass == SURVEY_DIAGONAL)
+        csr_store(&plan->matrix, plan->vector, row, survey_diagonal(plan, row));
+    else if (plan->pass == SURVEY_COLUMN)
+        survey_offer(found, FACT_ASYMMETRIC_COLUMN, survey_asymmetry(plan, row, lane, lanes));
     else if (!survey_has(found, FACT_ASYMMETRIC_ROW) && /* callers visit rising rows */
-             survey_asymmetry(job, row, lane, lanes) != SURVEY_NOTHING)
-        survey_offer(found, FACT_ASYMMETRIC_ROW, (uint64_t)(job->first_row + row));
+             survey_asymmetry(plan, row, lane, lanes) != SURVEY_NOTHING)
+        survey_offer(found, FACT_ASYMMETRIC_ROW, (uint64_t)(plan->first_row + row));
 }
 
 #endif

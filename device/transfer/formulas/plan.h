@@ -22,26 +22,26 @@ typedef struct scalar_store_plan {
 
 /* An upload that is short enough to be a kernel's parameter, so it never waits. */
 enum { SHORT_STORE_WORDS = 192 };
-typedef struct short_store {
+typedef struct short_store_plan {
     uint32_t *to;
     int count;
     uint32_t words[SHORT_STORE_WORDS];
-} short_store;
+} short_store_plan;
 
 /* A copy between vectors whose addresses are read when it runs, so that one recording
    serves many. */
-typedef struct indirect_copy {
+typedef struct indirect_copy_plan {
     const int *skip; /* see launch_io */
     const vector_address *from, *to;
     int64_t count;
     int element_bytes;
-} indirect_copy;
+} indirect_copy_plan;
 
 /* See host/backend/operations.h. */
 #define TRANSFER_OPERATIONS(PLAIN, HOSTED)  \
     HOSTED(transfer, transfer_plan)         \
     HOSTED(store_scalar, scalar_store_plan) \
-    PLAIN(store_short, short_store)         \
-    PLAIN(copy_indirect, indirect_copy)
+    PLAIN(store_short, short_store_plan)    \
+    PLAIN(copy_indirect, indirect_copy_plan)
 
 #endif

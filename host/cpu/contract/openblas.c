@@ -22,7 +22,7 @@
 /* A buffer has 128 MiB. The rest is for the code, a new thread's stack, and its heap. */
 enum { ROOM_FOR_A_BUFFER = 256 << 20 };
 
-static gemm routines[JOB_TYPES];
+static gemm routines[CONTRACT_TYPES];
 static int (*get_threads)(void);
 static void (*set_threads)(int);
 static int most_callers;
@@ -61,14 +61,14 @@ static void *find_in_openmp(void *library, const char *name) {
 /* Only in the OpenMP build can one thread ask for a serial product without changing the others'. */
 static bool find_routines(void *library) {
     enum { OPENMP_BUILD = 2 };
-    static const char *const names[JOB_TYPES] = {
-        [JOB_F32] = "sgemm_", "dgemm_", "cgemm_", "zgemm_"};
+    static const char *const names[CONTRACT_TYPES] = {
+        [CONTRACT_F32] = "sgemm_", "dgemm_", "cgemm_", "zgemm_"};
     int (*threading)(void);
     *(void **)&threading = dlsym(library, "openblas_get_parallel");
     *(void **)&get_threads = find_in_openmp(library, "omp_get_max_threads");
     *(void **)&set_threads = find_in_openmp(library, "omp_set_num_threads");
     bool has_all = threading && threading() == OPENMP_BUILD && get_threads && set_threads;
-    for (int type = JOB_F32; type < JOB_TYPES; ++type)
+    for (int type = CONTRACT_F32; type < CONTRACT_TYPES; ++type)
         has_all = has_all && (*(void **)&routines[type] = dlsym(library, names[type]));
     return has_all;
 }
@@ -112,7 +112,7 @@ bool cpu_load_blas(void) {
     return is_loaded;
 }
 
-gemm openblas_gemm(job_type type) {
+gemm openblas_gemm(contract_type type) {
     return routines[type];
 }
 

@@ -10,7 +10,7 @@ typedef void (*gemm)(const char *on_a, const char *on_b, const int *m, const int
                      const int *b_leading, const void *beta, void *c, const int *c_leading);
 
 /* All of these need cpu_load_blas to have succeeded. */
-gemm openblas_gemm(job_type type);
+gemm openblas_gemm(contract_type type);
 int openblas_most_callers(void);
 
 /* Returns how many threads may call it now, from 1 to `wanted`. Dismiss as many afterwards. */

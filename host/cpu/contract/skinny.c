@@ -24,7 +24,7 @@ static const char *as_reals(const task *t, element_run run, int64_t part, char *
 
 /* Of the product of a part of a and a part of b, which goes to part a_part ^ b_part of the sum. */
 static double sign_of(const task *t, int64_t a_part, int64_t b_part) {
-    const bool *conjugates = t->work->job->conjugates;
+    const bool *conjugates = t->work->plan->conjugates;
     return (a_part && b_part) ^ (a_part && conjugates[TENSOR_A]) ^ (b_part && conjugates[TENSOR_B])
                ? -1
                : 1;
@@ -41,7 +41,7 @@ static void gather_columns(task *t, int64_t offset, int64_t steps) {
                         t->y[part][j], 1);
 }
 
-static void add_dots(task *t, job_offsets at, int64_t steps) {
+static void add_dots(task *t, tensor_offsets at, int64_t steps) {
     const contract_work *work = t->work;
     const int64_t a_step = t->row_steps[TENSOR_A], b_step = t->row_steps[TENSOR_B];
     const bool b_is_plain = run_is_plain(work, along_k(t, TENSOR_B, NULL, steps));
@@ -71,7 +71,7 @@ static const char *rows_at(task *t, int tensor, char *first, int64_t part, char 
 }
 
 /* For rows that share b. */
-static void add_axpys(task *t, job_offsets at, int64_t steps) {
+static void add_axpys(task *t, tensor_offsets at, int64_t steps) {
     static const real_array zeros;
     const contract_work *work = t->work;
     const int64_t size = work->real_bytes;
@@ -95,7 +95,7 @@ static void add_axpys(task *t, job_offsets at, int64_t steps) {
 }
 
 /* For rows that are a batch. */
-static void add_products(task *t, job_offsets at, int64_t steps) {
+static void add_products(task *t, tensor_offsets at, int64_t steps) {
     const contract_work *work = t->work;
     for (int64_t k = 0; k < steps; ++k)
         for (int64_t a_part = 0; a_part < work->parts; ++a_part) {
@@ -112,9 +112,9 @@ static void add_products(task *t, job_offsets at, int64_t steps) {
 }
 
 static void add_steps(task *t, int64_t begin, int64_t end) {
-    const contract_job *job = t->work->job;
-    const job_count inner = job->axes[job->groups[GROUP_K].first].extent;
-    const bool as_dots = job->runs_along_k[TENSOR_A];
+    const contract_plan *plan = t->work->plan;
+    const fast_count inner = plan->axes[plan->groups[GROUP_K].first].extent;
+    const bool as_dots = plan->runs_along_k[TENSOR_A];
     /* Only arrays need no room, so only they can be longer than a run. */
     const bool is_plain = as_dots && t->work->is_plain &&
                           t->k_steps[TENSOR_A] == t->work->real_bytes &&
@@ -124,36 +124,36 @@ static void add_steps(task *t, int64_t begin, int64_t end) {
                          is_plain ? 8 * CPU_RUN : CPU_RUN);
         (as_dots                       ? add_dots
          : t->row_steps[TENSOR_B] == 0 ? add_axpys
-                                       : add_products)(t, job_locate(job, GROUP_K, k), steps);
+                                       : add_products)(t, plan_locate(plan, GROUP_K, k), steps);
     }
 }
 
 static void run_task(task *t, int64_t index) {
     const contract_work *work = t->work;
-    const contract_job *job = work->job;
-    const int64_t inner = job->axes[job->groups[GROUP_M].first].extent.value,
-                  outer = job->groups[GROUP_M].count / inner;
-    const int64_t n = take_digit(&index, job->column_tiles) * SKINNY_COLUMNS;
-    const int64_t first = take_digit(&index, job->row_tiles) * job->cpu.rows;
+    const contract_plan *plan = work->plan;
+    const int64_t inner = plan->axes[plan->groups[GROUP_M].first].extent.value,
+                  outer = plan->groups[GROUP_M].count / inner;
+    const int64_t n = take_digit(&index, plan->column_tiles) * SKINNY_COLUMNS;
+    const int64_t first = take_digit(&index, plan->row_tiles) * plan->cpu.rows;
     const int64_t m = index % outer * inner + first, split = index / outer;
-    const job_offsets row = job_locate(job, GROUP_M, m);
+    const tensor_offsets row = plan_locate(plan, GROUP_M, m);
     char *c[SKINNY_COLUMNS];
-    t->rows = least_of(job->cpu.rows, inner - first);
-    t->columns = (int)least_of(SKINNY_COLUMNS, job->groups[GROUP_N].count - n);
-    t->a = job->data[TENSOR_A] + row.of[TENSOR_A];
+    t->rows = least_of(plan->cpu.rows, inner - first);
+    t->columns = (int)least_of(SKINNY_COLUMNS, plan->groups[GROUP_N].count - n);
+    t->a = plan->data[TENSOR_A] + row.of[TENSOR_A];
     const int columns = t->columns;
     for (int j = 0; j < columns; ++j) {
-        const job_offsets column = job_locate(job, GROUP_N, n + j);
-        t->b[j] = job->data[TENSOR_B] + row.of[TENSOR_B] + column.of[TENSOR_B];
-        c[j] = job->data[TENSOR_C] + row.of[TENSOR_C] + column.of[TENSOR_C];
+        const tensor_offsets column = plan_locate(plan, GROUP_N, n + j);
+        t->b[j] = plan->data[TENSOR_B] + row.of[TENSOR_B] + column.of[TENSOR_B];
+        c[j] = plan->data[TENSOR_C] + row.of[TENSOR_C] + column.of[TENSOR_C];
         for (int64_t part = 0; part < work->parts; ++part)
             memset(t->sums[part][j], 0, (size_t)(t->rows * work->real_bytes));
     }
-    add_steps(t, split * job->split_length,
-              least_of((split + 1) * job->split_length, job->groups[GROUP_K].count));
+    add_steps(t, split * plan->split_length,
+              least_of((split + 1) * plan->split_length, plan->groups[GROUP_K].count));
     const int64_t part_spacing = (int64_t)sizeof t->sums[0] / work->real_bytes;
     for (int j = 0; j < columns; ++j)
-        if (job->splits > 1)
+        if (plan->splits > 1)
             store_partial_sums(work, split, n + j, m, t->rows, t->sums[0][j], 1, part_spacing);
         else
             store_sums(work, (element_run){c[j], NULL, t->row_steps[TENSOR_C], t->rows},
@@ -163,10 +163,10 @@ static void run_task(task *t, int64_t index) {
 void skinny_share(const void *argument, int64_t share, int64_t shares) {
     task t; /* not cleared: its arrays are large */
     t.work = argument;
-    const contract_job *job = t.work->job;
-    t.row_steps = job->axes[job->groups[GROUP_M].first].strides;
-    t.k_steps = job->axes[job->groups[GROUP_K].first].strides;
-    const int64_t end = share_start(job->tasks, share + 1, shares);
-    for (int64_t index = share_start(job->tasks, share, shares); index < end; ++index)
+    const contract_plan *plan = t.work->plan;
+    t.row_steps = plan->axes[plan->groups[GROUP_M].first].strides;
+    t.k_steps = plan->axes[plan->groups[GROUP_K].first].strides;
+    const int64_t end = share_start(plan->tasks, share + 1, shares);
+    for (int64_t index = share_start(plan->tasks, share, shares); index < end; ++index)
         run_task(&t, index);
 }

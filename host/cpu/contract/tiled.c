@@ -23,11 +23,11 @@ typedef struct tile {
 } tile;
 
 /* offsets[t pitch + i] is where index first + i of the group lies in tensor t. */
-static void tabulate(const contract_job *job, int group, int64_t first, int64_t count,
+static void tabulate(const contract_plan *plan, int group, int64_t first, int64_t count,
                      int64_t *offsets, int64_t pitch) {
-    const job_axis *inner = &job->axes[job->groups[group].first];
+    const plan_axis *inner = &plan->axes[plan->groups[group].first];
     for (int64_t done = 0, run; done < count; done += run) {
-        const job_offsets at = job_locate(job, group, first + done);
+        const tensor_offsets at = plan_locate(plan, group, first + done);
         run = least_of(count - done,
                        inner->extent.value - take_digit(&(int64_t){first + done}, inner->extent));
         for (int t = 0; t < TENSORS; ++t)
@@ -38,7 +38,7 @@ static void tabulate(const contract_job *job, int group, int64_t first, int64_t 
 
 /* Without the table, if it is contiguous. */
 static element_run run_of(const tile *t, int tensor, const int64_t *offsets, int64_t count) {
-    const int64_t size = element_bytes_of(t->work->job->type);
+    const int64_t size = element_bytes_of(t->work->plan->type);
     int64_t differences = 0;
     // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): tabulate has filled them
     for (int64_t i = 1; i < count; ++i)
@@ -51,9 +51,9 @@ static element_run run_of(const tile *t, int tensor, const int64_t *offsets, int
 /* Where writing a row twice does no harm, a last panel that would be partial moves back instead. */
 static void find_rows(tile *t) {
     const contract_work *work = t->work;
-    const bool may_overlap = work->job->splits == 1 && work->beta.re == 0 && work->beta.im == 0 &&
+    const bool may_overlap = work->plan->splits == 1 && work->beta.re == 0 && work->beta.im == 0 &&
                              t->rows >= t->panel_rows;
-    tabulate(work->job, GROUP_M, t->m, t->rows, t->row_offsets[0], CPU_MOST_TILE_ROWS);
+    tabulate(work->plan, GROUP_M, t->m, t->rows, t->row_offsets[0], CPU_MOST_TILE_ROWS);
     for (int64_t row = 0, panel = 0; row < t->rows; row += t->panel_rows, ++panel) {
         const int64_t first = may_overlap ? least_of(row, t->rows - t->panel_rows) : row;
         const int64_t count = least_of(t->panel_rows, t->rows - first);
@@ -64,7 +64,7 @@ static void find_rows(tile *t) {
 
 static void pack_column_of_a(tile *t, int64_t panel, int64_t k) {
     const contract_work *work = t->work;
-    const bool conjugates = work->job->conjugates[TENSOR_A];
+    const bool conjugates = work->plan->conjugates[TENSOR_A];
     element_run from = t->a_runs[panel];
     char *to = t->a_slab + (panel * t->steps + k) * work->parts * t->panel_bytes;
     from.base += t->step_offsets[TENSOR_A][k];
@@ -90,7 +90,7 @@ static void pack_column_of_a(tile *t, int64_t panel, int64_t k) {
 /* The inner loop goes the way that a does. */
 static void pack_a(tile *t) {
     const int64_t panels = divide_up(t->rows, t->panel_rows);
-    const bool along_k = t->work->job->runs_along_k[TENSOR_A];
+    const bool along_k = t->work->plan->runs_along_k[TENSOR_A];
     for (int64_t outer = 0; outer < (along_k ? panels : t->steps); ++outer)
         for (int64_t inner = 0; inner < (along_k ? t->steps : panels); ++inner)
             pack_column_of_a(t, along_k ? outer : inner, along_k ? inner : outer);
@@ -108,7 +108,7 @@ static void pack_b(tile *t) {
         from.base += t->column_offsets[TENSOR_B][j];
         t->b[j] = is_plain ? from.base : t->b_slab[j];
         for (int64_t part = 0; part < work->parts && !is_plain; ++part)
-            gather_part(work, from, part, part && work->job->conjugates[TENSOR_B],
+            gather_part(work, from, part, part && work->plan->conjugates[TENSOR_B],
                         t->b_slab[j] + part * work->real_bytes, work->parts);
     }
 }
@@ -119,7 +119,7 @@ static void store_panel(const tile *t, int64_t panel, int64_t column, const char
          ++j, sums += t->panel_bytes) {
         element_run c = t->c_runs[panel];
         c.base += t->column_offsets[TENSOR_C][j];
-        if (work->job->splits > 1)
+        if (work->plan->splits > 1)
             store_partial_sums(work, t->split_and_batch, t->n + j, t->m + panel * t->panel_rows,
                                c.count, sums, work->parts, 1);
         else
@@ -134,7 +134,7 @@ static void multiply_slabs(tile *t, bool is_first, bool is_last) {
     char *sums = t->sums;
     for (int64_t column = 0; column < t->columns; column += CPU_PANEL_COLUMNS) {
         const bool may_store =
-            is_last && work->job->splits == 1 && column + CPU_PANEL_COLUMNS <= t->columns;
+            is_last && work->plan->splits == 1 && column + CPU_PANEL_COLUMNS <= t->columns;
         for (int j = 0; j < CPU_PANEL_COLUMNS; ++j)
             product.b[j] = t->b[least_of(column + j, t->columns - 1)];
         for (int64_t panel = 0; panel < panels; ++panel) {
@@ -157,27 +157,27 @@ static void multiply_slabs(tile *t, bool is_first, bool is_last) {
 }
 
 static void run_task(tile *t, int64_t index) {
-    const contract_job *job = t->work->job;
-    t->n = take_digit(&index, job->column_tiles) * job->cpu.columns;
-    t->columns = least_of(job->cpu.columns, job->groups[GROUP_N].count - t->n);
+    const contract_plan *plan = t->work->plan;
+    t->n = take_digit(&index, plan->column_tiles) * plan->cpu.columns;
+    t->columns = least_of(plan->cpu.columns, plan->groups[GROUP_N].count - t->n);
     const bool has_rows = index == t->packed_for;
     t->packed_for = index;
-    t->m = take_digit(&index, job->row_tiles) * job->cpu.rows;
-    t->rows = least_of(job->cpu.rows, job->groups[GROUP_M].count - t->m);
+    t->m = take_digit(&index, plan->row_tiles) * plan->cpu.rows;
+    t->rows = least_of(plan->cpu.rows, plan->groups[GROUP_M].count - t->m);
     t->split_and_batch = index;
-    const int64_t batches = job->groups[GROUP_BATCH].count,
-                  begin = index / batches * job->split_length;
-    const int64_t end = least_of(begin + job->split_length, job->groups[GROUP_K].count);
-    const job_offsets batch = job_locate(job, GROUP_BATCH, index % batches);
+    const int64_t batches = plan->groups[GROUP_BATCH].count,
+                  begin = index / batches * plan->split_length;
+    const int64_t end = least_of(begin + plan->split_length, plan->groups[GROUP_K].count);
+    const tensor_offsets batch = plan_locate(plan, GROUP_BATCH, index % batches);
     for (int tensor = 0; tensor < TENSORS; ++tensor)
-        t->data[tensor] = job->data[tensor] + batch.of[tensor];
+        t->data[tensor] = plan->data[tensor] + batch.of[tensor];
     if (!has_rows)
         find_rows(t);
-    tabulate(job, GROUP_N, t->n, t->columns, t->column_offsets[0], CPU_TILE_COLUMNS);
-    for (int64_t k = begin; k == begin || k < end; k += job->cpu.depth) {
-        t->steps = least_of(job->cpu.depth, end - k);
-        if (!has_rows || end - begin > job->cpu.depth) {
-            tabulate(job, GROUP_K, k, t->steps, t->step_offsets[0], MOST_DEPTH);
+    tabulate(plan, GROUP_N, t->n, t->columns, t->column_offsets[0], CPU_TILE_COLUMNS);
+    for (int64_t k = begin; k == begin || k < end; k += plan->cpu.depth) {
+        t->steps = least_of(plan->cpu.depth, end - k);
+        if (!has_rows || end - begin > plan->cpu.depth) {
+            tabulate(plan, GROUP_K, k, t->steps, t->step_offsets[0], MOST_DEPTH);
             pack_a(t);
         }
         pack_b(t);
@@ -191,7 +191,7 @@ void tiled_share(const void *argument, int64_t share, int64_t shares) {
     t.panel_rows = t.work->loops->panel_rows / t.work->parts;
     t.panel_bytes = t.work->loops->panel_rows * t.work->real_bytes;
     t.packed_for = -1;
-    const int64_t tasks = t.work->job->tasks, end = share_start(tasks, share + 1, shares);
+    const int64_t tasks = t.work->plan->tasks, end = share_start(tasks, share + 1, shares);
     for (int64_t index = share_start(tasks, share, shares); index < end; ++index)
         run_task(&t, index);
 }

@@ -11,7 +11,7 @@ void gather_part(const contract_work *work, element_run from, int64_t part, bool
                  int64_t spacing) {
     SINTER_UNROLL
     for (int type = SINTER_F16; type <= SINTER_C128; ++type) {
-        if (type != SINTER_F16 + (int)work->job->type)
+        if (type != SINTER_F16 + (int)work->plan->type)
             continue;
         for (int64_t i = 0; i < from.count; ++i) {
             const double value = load_part(type, element_at(from, i), part);
@@ -52,17 +52,17 @@ void store_sums(const contract_work *work, element_run c, const char *sums, int6
     }
     SINTER_UNROLL
     for (int type = SINTER_F16; type <= SINTER_C128; ++type)
-        if (type == SINTER_F16 + (int)work->job->type)
+        if (type == SINTER_F16 + (int)work->plan->type)
             store_typed(type, work, c, sums, spacing, part_spacing);
 }
 
 void store_partial_sums(const contract_work *work, int64_t split_and_batch, int64_t n, int64_t m,
                         int64_t count, const char *sums, int64_t spacing, int64_t part_spacing) {
-    const job_group *groups = work->job->groups;
+    const plan_group *groups = work->plan->groups;
     const int64_t first = (split_and_batch * groups[GROUP_N].count + n) * groups[GROUP_M].count + m,
                   size = work->real_bytes;
     for (int64_t i = 0; i < count; ++i)
         for (int64_t part = 0; part < work->parts; ++part)
-            memcpy((char *)work->job->partials + ((first + i) * work->parts + part) * size,
+            memcpy((char *)work->plan->partials + ((first + i) * work->parts + part) * size,
                    sums + (i * spacing + part * part_spacing) * size, (size_t)size);
 }

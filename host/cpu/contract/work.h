@@ -6,7 +6,7 @@
 #include "reductions/counts.h"
 
 typedef struct contract_work {
-    const contract_job *job;
+    const contract_plan *plan;
     const simd_loops *loops;
     int64_t real_bytes, parts; /* an element is that many reals */
     bool is_plain;             /* it is one of them as it is: F32 or F64 */
@@ -33,11 +33,11 @@ void gather_part(const contract_work *work, element_run from, int64_t part, bool
 void store_sums(const contract_work *work, element_run c, const char *sums, int64_t spacing,
                 int64_t part_spacing);
 
-/* The same into the job's partial sums, from row m of column n on. */
+/* The same into the plan's partial sums, from row m of column n on. */
 void store_partial_sums(const contract_work *work, int64_t split_and_batch, int64_t n, int64_t m,
                         int64_t count, const char *sums, int64_t spacing, int64_t part_spacing);
 
-/* Each does a share of the job's tasks, given a contract_work. */
+/* Each does a share of the plan's tasks, given a contract_work. */
 void skinny_share(const void *argument, int64_t share, int64_t shares);
 void tiled_share(const void *argument, int64_t share, int64_t shares);
 

@@ -14,7 +14,7 @@ sinter_simd integer_simd_of(const cpu_team *team) {
     return team->simd;
 }
 
-bool stretch_load(stretch *terms, const stage_job *job, int64_t batch, int64_t first,
+bool stretch_load(stretch *terms, const stage_plan *plan, int64_t batch, int64_t first,
                   int64_t count) {
     if (terms->count == count && terms->batch == batch && terms->first == first)
         return false;
@@ -22,12 +22,12 @@ bool stretch_load(stretch *terms, const stage_job *job, int64_t batch, int64_t f
     terms->first = first;
     terms->count = count;
     terms->may_overflow = false;
-    const int64_t sums = row_locate(&job->layout, batch * job->rows).of[STAGE_COL_SUMS];
+    const int64_t sums = row_locate(&plan->layout, batch * plan->rows).of[STAGE_COL_SUMS];
     for (int64_t n = 0; n < count; ++n) {
-        const column_terms loaded = column_load(job, sums, first + n);
-        const column_terms column = column_fold(job, job->rule.stage, loaded);
+        const column_terms loaded = column_load(plan, sums, first + n);
+        const column_terms column = column_fold(plan, plan->rule.stage, loaded);
         terms->biases[n] = loaded.of[TERM_CONSTANT];
-        terms->may_overflow |= bias_may_overflow(job, terms->biases[n]);
+        terms->may_overflow |= bias_may_overflow(plan, terms->biases[n]);
         for (int term = 0; term < COLUMN_TERMS; ++term)
             terms->of[term][n] = column.of[term];
     }
@@ -48,11 +48,11 @@ FOLDING_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) 
     return carries >> 31;
 }
 
-static void apply_wide_stage(const stage_job *job, const stretch *terms, uint32_t a_scale,
+static void apply_wide_stage(const stage_plan *plan, const stretch *terms, uint32_t a_scale,
                              uint32_t *words) {
     for (int64_t n = 0; n < terms->count; ++n)
         words[n] =
-            wide_result(job->rule.stage, &job->rule, unwrapped(job, words[n], terms->biases[n]),
+            wide_result(plan->rule.stage, &plan->rule, unwrapped(plan, words[n], terms->biases[n]),
                         terms->of[TERM_FACTOR][n], terms->of[TERM_SECOND][n], a_scale);
 }
 
@@ -66,23 +66,23 @@ FOLDING_INLINE void store_words_as(int width, char *restrict to, int64_t step,
             store_bits(width, to + n * step, words[n]);
 }
 
-FOLDING_INLINE void finish_row(const stage_job *job, const stretch *terms, const row_offsets *at,
+FOLDING_INLINE void finish_row(const stage_plan *plan, const stretch *terms, const row_offsets *at,
                                const uint32_t *sums) {
-    const row_terms row = row_fold(job, row_load(job, at));
+    const row_terms row = row_fold(plan, row_load(plan, at));
     const int64_t count = terms->count;
     _Alignas(64) uint32_t words[STRETCH_COLUMNS];
     for (int64_t n = 0; n < count; ++n)
         words[n] = sums[n] + terms->of[TERM_CONSTANT][n];
-    for (int64_t n = 0, end = job->varies_by_row ? count : 0; n < end; ++n)
+    for (int64_t n = 0, end = plan->varies_by_row ? count : 0; n < end; ++n)
         words[n] += row_contribution(row, terms->of[TERM_SUM][n], terms->of[TERM_B_OFFSET][n]);
     const bool is_wide = has_overflowed(terms, words);
     if (is_wide)
-        apply_wide_stage(job, terms, row.a_scale, words);
-#define APPLY(STAGE)                            \
-    if (!is_wide && job->rule.stage == (STAGE)) \
-        apply_stage(STAGE, job->rule, terms, row.a_scale, words);
+        apply_wide_stage(plan, terms, row.a_scale, words);
+#define APPLY(STAGE)                             \
+    if (!is_wide && plan->rule.stage == (STAGE)) \
+        apply_stage(STAGE, plan->rule, terms, row.a_scale, words);
     EACH_STAGE(APPLY)
-    const operand *c = &job->of[STAGE_C];
+    const operand *c = &plan->of[STAGE_C];
     SINTER_UNROLL
     for (int power = 0; power < 3; ++power)
         if (c->width == 1 << power)
@@ -90,10 +90,10 @@ FOLDING_INLINE void finish_row(const stage_job *job, const stretch *terms, const
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` is an attribute
-#define FINISHER(name, target)                                                                 \
-    target static void name(const stage_job *job, const stretch *terms, const row_offsets *at, \
-                            const uint32_t *sums) {                                            \
-        finish_row(job, terms, at, sums);                                                      \
+#define FINISHER(name, target)                                                                   \
+    target static void name(const stage_plan *plan, const stretch *terms, const row_offsets *at, \
+                            const uint32_t *sums) {                                              \
+        finish_row(plan, terms, at, sums);                                                       \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 FINISHER(finish_baseline, )
@@ -110,16 +110,16 @@ row_finisher row_finisher_for(sinter_simd level) {
 enum { TASK_ROWS = 64 };
 
 typedef struct stage_work {
-    const stage_job *job;
+    const stage_plan *plan;
     row_finisher finish;
     int64_t row_tiles, column_tiles;
 } stage_work;
 
 static void stage_share(const void *argument, int64_t share, int64_t shares) {
     const stage_work *work = argument;
-    const stage_job *job = work->job;
-    const operand *acc = &job->of[STAGE_ACC];
-    const int64_t tasks = job->batches * work->row_tiles * work->column_tiles;
+    const stage_plan *plan = work->plan;
+    const operand *acc = &plan->of[STAGE_ACC];
+    const int64_t tasks = plan->batches * work->row_tiles * work->column_tiles;
     stretch terms = {0};
     uint32_t gathered[STRETCH_COLUMNS] = {0};
     for (int64_t task = share_start(tasks, share, shares),
@@ -128,26 +128,26 @@ static void stage_share(const void *argument, int64_t share, int64_t shares) {
         const int64_t tile = task / work->column_tiles, batch = tile / work->row_tiles;
         const int64_t first = task % work->column_tiles * STRETCH_COLUMNS;
         const int64_t top = tile % work->row_tiles * TASK_ROWS;
-        stretch_load(&terms, job, batch, first, least_of(STRETCH_COLUMNS, job->columns - first));
-        for (int64_t row = top; row < least_of(top + TASK_ROWS, job->rows); ++row) {
-            const row_offsets at = row_locate(&job->layout, batch * job->rows + row);
+        stretch_load(&terms, plan, batch, first, least_of(STRETCH_COLUMNS, plan->columns - first));
+        for (int64_t row = top; row < least_of(top + TASK_ROWS, plan->rows); ++row) {
+            const row_offsets at = row_locate(&plan->layout, batch * plan->rows + row);
             const char *sums = acc->data ? acc->data + at.of[STAGE_ACC] + first * acc->step : NULL;
             const bool is_array = sums && acc->step == sizeof *gathered;
             for (int64_t n = 0; n < terms.count && sums && !is_array; ++n)
                 gathered[n] = (uint32_t)load_bits(4, sums + n * acc->step, 0);
-            work->finish(job, &terms, &at, is_array ? (const uint32_t *)sums : gathered);
+            work->finish(plan, &terms, &at, is_array ? (const uint32_t *)sums : gathered);
         }
     }
 }
 
-void cpu_stage(const cpu_team *team, const stage_job *job) {
-    if (job->wide) {
-        cpu_wide_stage(team, job);
+void cpu_stage(const cpu_team *team, const stage_plan *plan) {
+    if (plan->wide) {
+        cpu_wide_stage(team, plan);
         return;
     }
-    const stage_work work = {job, row_finisher_for(integer_simd_of(team)),
-                             divide_up(job->rows, TASK_ROWS),
-                             divide_up(job->columns, STRETCH_COLUMNS)};
-    team_run(team, job->batches * work.row_tiles * work.column_tiles,
-             8.0 * (double)(job->batches * job->rows * job->columns), stage_share, &work);
+    const stage_work work = {plan, row_finisher_for(integer_simd_of(team)),
+                             divide_up(plan->rows, TASK_ROWS),
+                             divide_up(plan->columns, STRETCH_COLUMNS)};
+    team_run(team, plan->batches * work.row_tiles * work.column_tiles,
+             8.0 * (double)(plan->batches * plan->rows * plan->columns), stage_share, &work);
 }

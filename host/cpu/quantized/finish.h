@@ -14,10 +14,10 @@ typedef struct stretch {
 } stretch;
 
 /* True unless the terms held these columns already. */
-bool stretch_load(stretch *terms, const stage_job *job, int64_t batch, int64_t first,
+bool stretch_load(stretch *terms, const stage_plan *plan, int64_t batch, int64_t first,
                   int64_t count);
 
-typedef void (*row_finisher)(const stage_job *job, const stretch *terms, const row_offsets *at,
+typedef void (*row_finisher)(const stage_plan *plan, const stretch *terms, const row_offsets *at,
                              const uint32_t *sums);
 row_finisher row_finisher_for(sinter_simd level);
 

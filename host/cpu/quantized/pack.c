@@ -35,23 +35,23 @@ void panel_pack(const byte_matrix *b, const char *from, int64_t columns, int64_t
 }
 
 static void pack_share(const void *argument, int64_t share, int64_t shares) {
-    const panel_job *job = argument;
-    const byte_matrix *b = &job->b;
-    const int64_t panels = divide_up(job->columns, PANEL_COLUMNS), tasks = job->batches * panels;
+    const panel_plan *plan = argument;
+    const byte_matrix *b = &plan->b;
+    const int64_t panels = divide_up(plan->columns, PANEL_COLUMNS), tasks = plan->batches * panels;
     for (int64_t task = share_start(tasks, share, shares),
                  end = share_start(tasks, share + 1, shares);
          task < end; ++task) {
         const int64_t column = task % panels * PANEL_COLUMNS;
         const char *from = b->data + task / panels * b->batch_stride + column * b->line_stride;
-        for (int64_t k = 0; k < job->depth; k += SLAB_DEPTH)
+        for (int64_t k = 0; k < plan->depth; k += SLAB_DEPTH)
             panel_pack(b, from + k * b->depth_stride,
-                       least_of(PANEL_COLUMNS, job->columns - column),
-                       least_of(SLAB_DEPTH, job->depth - k),
-                       job->panels + task * job->panel_bytes + k * PANEL_COLUMNS);
+                       least_of(PANEL_COLUMNS, plan->columns - column),
+                       least_of(SLAB_DEPTH, plan->depth - k),
+                       plan->panels + task * plan->panel_bytes + k * PANEL_COLUMNS);
     }
 }
 
-void cpu_pack_panels(const cpu_team *team, const panel_job *job) {
-    team_run(team, job->batches * divide_up(job->columns, PANEL_COLUMNS),
-             2.0 * (double)(job->batches * job->columns * job->depth), pack_share, job);
+void cpu_pack_panels(const cpu_team *team, const panel_plan *plan) {
+    team_run(team, plan->batches * divide_up(plan->columns, PANEL_COLUMNS),
+             2.0 * (double)(plan->batches * plan->columns * plan->depth), pack_share, plan);
 }

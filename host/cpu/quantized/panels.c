@@ -26,12 +26,12 @@ FOLDING_INLINE void widen_row(const char *restrict from, int64_t step, int64_t d
         to[k + places[i]] = (int16_t)(k + i < depth ? widened(from[(k + i) * step], flip) : 0);
 }
 
-static void pack_halves(const qgemm_job *job, const char *from, int64_t depth, slab_row *to) {
-    const int flip = job->a.is_signed ? 0x80 : 0;
-    if (job->a.depth_stride == 1)
+static void pack_halves(const qgemm_plan *plan, const char *from, int64_t depth, slab_row *to) {
+    const int flip = plan->a.is_signed ? 0x80 : 0;
+    if (plan->a.depth_stride == 1)
         widen_row(from, 1, depth, flip, to->halves);
     else
-        widen_row(from, job->a.depth_stride, depth, flip, to->halves);
+        widen_row(from, plan->a.depth_stride, depth, flip, to->halves);
 }
 
 static void multiply_baseline(const panel_product *p) {
@@ -113,10 +113,10 @@ SINTER_TARGET_AVX2 static void multiply_avx2(const panel_product *p) {
         FOR_ROWS(AVX2_ROWS, rows_avx2, p, column)
 }
 
-TARGET_VNNI static void pack_bytes(const qgemm_job *job, const char *from, int64_t depth,
+TARGET_VNNI static void pack_bytes(const qgemm_plan *plan, const char *from, int64_t depth,
                                    slab_row *to) {
-    const uint8_t flip = job->a.is_signed == job->b.is_signed ? 0x80 : 0;
-    const int64_t step = job->a.depth_stride;
+    const uint8_t flip = plan->a.is_signed == plan->b.is_signed ? 0x80 : 0;
+    const int64_t step = plan->a.depth_stride;
     for (int64_t k = 0; k < depth && step == 1; k += 64) {
         const __mmask64 inside = ~UINT64_C(0) >> (64 - least_of(64, depth - k));
         _mm512_storeu_si512(to->bytes + k,

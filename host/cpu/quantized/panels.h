@@ -27,7 +27,7 @@ typedef struct panel_product {
 
 typedef struct panel_loops {
     /* Fills whole groups. */
-    void (*pack_row)(const qgemm_job *job, const char *from, int64_t depth, slab_row *to);
+    void (*pack_row)(const qgemm_plan *plan, const char *from, int64_t depth, slab_row *to);
     void (*multiply)(const panel_product *product);
     /* If so, pack_row moves an a with b's sign to the other one, by adding or taking 128. */
     bool needs_unlike_signs;

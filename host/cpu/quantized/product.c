@@ -7,7 +7,7 @@
 enum { LEAST_ROWS = 12, MOST_ROWS = 96, TASKS_FOR_A_THREAD = 4 };
 
 typedef struct product_work {
-    const qgemm_job *job;
+    const qgemm_plan *plan;
     const panel_loops *loops;
     row_finisher finish;
     int64_t rows, columns, row_tiles, column_tiles, tasks;
@@ -21,52 +21,52 @@ typedef struct tile {
 } tile;
 
 static void load_terms(const product_work *work, stretch *terms, int64_t batch, int64_t column) {
-    const qgemm_job *job = work->job;
-    if (!stretch_load(terms, &job->stage, batch, column,
-                      least_of(work->columns, job->stage.columns - column)) ||
-        !work->loops->needs_unlike_signs || job->a.is_signed != job->b.is_signed)
+    const qgemm_plan *plan = work->plan;
+    if (!stretch_load(terms, &plan->stage, batch, column,
+                      least_of(work->columns, plan->stage.columns - column)) ||
+        !work->loops->needs_unlike_signs || plan->a.is_signed != plan->b.is_signed)
         return;
-    const uint32_t offset = job->a.is_signed ? -128U : 128U;
+    const uint32_t offset = plan->a.is_signed ? -128U : 128U;
     for (int64_t n = 0; n < terms->count; ++n)
         terms->of[TERM_CONSTANT][n] += offset * terms->of[TERM_SUM][n];
 }
 
-static const char *find_panel(const qgemm_job *job, tile *t, int64_t column, int64_t k,
+static const char *find_panel(const qgemm_plan *plan, tile *t, int64_t column, int64_t k,
                               int64_t depth) {
-    const byte_matrix *b = &job->b;
+    const byte_matrix *b = &plan->b;
     const char *batch = b->data + t->terms.batch * b->batch_stride;
-    if (job->b_is_in_panels)
+    if (plan->b_is_in_panels)
         return batch + column / PANEL_COLUMNS * b->line_stride + k * PANEL_COLUMNS;
     panel_pack(b, batch + column * b->line_stride + k * b->depth_stride,
-               least_of(PANEL_COLUMNS, job->stage.columns - column), depth, t->b);
+               least_of(PANEL_COLUMNS, plan->stage.columns - column), depth, t->b);
     return t->b;
 }
 
 /* Neighbouring tasks share their columns, and so their terms and their part of b. */
 static void run_task(const product_work *work, tile *t, int64_t task) {
-    const qgemm_job *job = work->job;
+    const qgemm_plan *plan = work->plan;
     const int64_t row = task % work->row_tiles * work->rows, strip = task / work->row_tiles;
     const int64_t batch = strip / work->column_tiles;
     load_terms(work, &t->terms, batch, strip % work->column_tiles * work->columns);
-    const char *a = job->a.data + batch * job->a.batch_stride + row * job->a.line_stride;
+    const char *a = plan->a.data + batch * plan->a.batch_stride + row * plan->a.line_stride;
     panel_product product = {.a = t->a,
                              .sums = t->sums,
-                             .rows = least_of(work->rows, job->stage.rows - row),
-                             .b_is_signed = job->b.is_signed};
-    for (int64_t k = 0; k < job->depth; k += SLAB_DEPTH, product.adds = true) {
-        const int64_t depth = least_of(SLAB_DEPTH, job->depth - k);
+                             .rows = least_of(work->rows, plan->stage.rows - row),
+                             .b_is_signed = plan->b.is_signed};
+    for (int64_t k = 0; k < plan->depth; k += SLAB_DEPTH, product.adds = true) {
+        const int64_t depth = least_of(SLAB_DEPTH, plan->depth - k);
         product.groups = divide_up(depth, PANEL_GROUP);
         for (int64_t r = 0; r < product.rows; ++r)
-            work->loops->pack_row(job, a + r * job->a.line_stride + k * job->a.depth_stride, depth,
-                                  &t->a[r]);
+            work->loops->pack_row(plan, a + r * plan->a.line_stride + k * plan->a.depth_stride,
+                                  depth, &t->a[r]);
         for (product.column = 0; product.column < t->terms.count; product.column += PANEL_COLUMNS) {
-            product.b = find_panel(job, t, t->terms.first + product.column, k, depth);
+            product.b = find_panel(plan, t, t->terms.first + product.column, k, depth);
             work->loops->multiply(&product);
         }
     }
     for (int64_t r = 0; r < product.rows; ++r) {
-        const row_offsets at = row_locate(&job->stage.layout, batch * job->stage.rows + row + r);
-        work->finish(&job->stage, &t->terms, &at, t->sums[r]);
+        const row_offsets at = row_locate(&plan->stage.layout, batch * plan->stage.rows + row + r);
+        work->finish(&plan->stage, &t->terms, &at, t->sums[r]);
     }
 }
 
@@ -81,7 +81,7 @@ static void product_share(const void *argument, int64_t share, int64_t shares) {
 
 /* Tiles shrink until the threads can share them evenly. */
 static void choose_tiles(product_work *work, int threads) {
-    const stage_job *stage = &work->job->stage;
+    const stage_plan *stage = &work->plan->stage;
     for (work->rows = MOST_ROWS, work->columns = STRETCH_COLUMNS;;) {
         work->row_tiles = divide_up(stage->rows, work->rows);
         work->column_tiles = divide_up(stage->columns, work->columns);
@@ -96,14 +96,14 @@ static void choose_tiles(product_work *work, int threads) {
     work->rows = divide_up(divide_up(stage->rows, work->row_tiles), LEAST_ROWS) * LEAST_ROWS;
 }
 
-void cpu_qgemm(const cpu_team *team, const qgemm_job *job) {
+void cpu_qgemm(const cpu_team *team, const qgemm_plan *plan) {
     const sinter_simd level = integer_simd_of(team);
     product_work work = {
-        .job = job, .loops = panel_loops_for(level), .finish = row_finisher_for(level)};
+        .plan = plan, .loops = panel_loops_for(level), .finish = row_finisher_for(level)};
     choose_tiles(&work, team->threads);
     /* As the bytes that take as long to stream: b once, and 32 products for a byte. */
-    const double columns = (double)(job->stage.batches * job->stage.columns);
-    const double depth = (double)job->depth;
-    team_run(team, work.tasks, columns * (depth + (double)job->stage.rows * (depth + 64) / 32),
+    const double columns = (double)(plan->stage.batches * plan->stage.columns);
+    const double depth = (double)plan->depth;
+    team_run(team, work.tasks, columns * (depth + (double)plan->stage.rows * (depth + 64) / 32),
              product_share, &work);
 }

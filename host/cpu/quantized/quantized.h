@@ -7,9 +7,9 @@
 
 QUANTIZED_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
 
-DECLARE_CPU_OPERATION(pack_panels, panel_job)
-/* cpu_stage, for a job that is wide. */
-DECLARE_CPU_OPERATION(wide_stage, stage_job)
+DECLARE_CPU_OPERATION(pack_panels, panel_plan)
+/* cpu_stage, for a plan that is wide. */
+DECLARE_CPU_OPERATION(wide_stage, stage_plan)
 
 /* AVX-512 is of use here only with VNNI. */
 sinter_simd integer_simd_of(const cpu_team *team);

@@ -3,16 +3,16 @@
 #include "host/cpu/quantized/quantized.h"
 
 static void wide_share(const void *argument, int64_t share, int64_t shares) {
-    const stage_job *job = argument;
-    const int64_t rows = job->batches * job->rows, end = share_start(rows, share + 1, shares);
+    const stage_plan *plan = argument;
+    const int64_t rows = plan->batches * plan->rows, end = share_start(rows, share + 1, shares);
     for (int64_t row = share_start(rows, share, shares); row < end; ++row) {
-        const row_offsets at = row_locate(&job->layout, row);
-        for (int64_t n = 0; n < job->columns; ++n)
-            wide_element(job, row, &at, n);
+        const row_offsets at = row_locate(&plan->layout, row);
+        for (int64_t n = 0; n < plan->columns; ++n)
+            wide_element(plan, row, &at, n);
     }
 }
 
-void cpu_wide_stage(const cpu_team *team, const stage_job *job) {
-    const int64_t rows = job->batches * job->rows;
-    team_run(team, rows, 32.0 * (double)(rows * job->columns), wide_share, job);
+void cpu_wide_stage(const cpu_team *team, const stage_plan *plan) {
+    const int64_t rows = plan->batches * plan->rows;
+    team_run(team, rows, 32.0 * (double)(rows * plan->columns), wide_share, plan);
 }

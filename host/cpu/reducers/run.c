@@ -64,22 +64,22 @@ static const void *window(worker *self, const char *origin, const joint_layout *
 }
 
 static void deliver(const reducer_plan *plan, int64_t output, reducer_partial total) {
-    if (plan->job.share) {
-        *plan->job.share = total;
+    if (plan->args.share) {
+        *plan->args.share = total;
         return;
     }
-    const reducer_answer answer = reducer_finish(&plan->job.method, total);
+    const reducer_answer answer = reducer_finish(&plan->args.method, total);
     for (int w = 0; w < REDUCER_WORDS; ++w) {
-        const reducer_target *target = &plan->job.targets[w];
+        const reducer_target *target = &plan->args.targets[w];
         if (target->data)
             store_bits(target->bytes, (char *)target->data + offset_in(&plan->kept, 1 + w, output),
                        answer.word[w]);
     }
 }
 
-static sinter_pair *slots_of(const reducer_job *job, int64_t output, int part) {
-    return job->partials +
-           (output * job->order.parts + part) * FOLD_SLOTS(job->method.variant.fold);
+static sinter_pair *slots_of(const reducer_args *args, int64_t output, int part) {
+    return args->partials +
+           (output * args->order.parts + part) * FOLD_SLOTS(args->method.variant.fold);
 }
 
 static size_t partial_bytes(reducer_fold fold) {
@@ -87,11 +87,11 @@ static size_t partial_bytes(reducer_fold fold) {
 }
 
 static void end_part(const worker *self, int64_t output, int part, reducer_partial total) {
-    const reducer_job *job = &self->plan->job;
-    if (job->order.parts == 1)
+    const reducer_args *args = &self->plan->args;
+    if (args->order.parts == 1)
         deliver(self->plan, output, total);
     else
-        memcpy(slots_of(job, output, part), total.word, partial_bytes(job->method.variant.fold));
+        memcpy(slots_of(args, output, part), total.word, partial_bytes(args->method.variant.fold));
 }
 
 static void clear(reducer_fold fold, partial_bank *bank, int count) {
@@ -111,15 +111,15 @@ static reducer_partial tree(const reducer_loops *loops, reducer_fold fold, parti
 /* Where the order is free, a part is one stretch of the row. */
 static void take_stretch(worker *self, int64_t output, int part) {
     const reducer_plan *plan = self->plan;
-    const reducer_order *order = &plan->job.order;
-    const char *origin = step_to(self, plan->job.x, &plan->kept, output);
+    const reducer_order *order = &plan->args.order;
+    const char *origin = step_to(self, plan->args.x, &plan->kept, output);
     const int64_t end = share_start(order->length, part + 1, order->parts);
     const int run = WINDOW_BYTES / self->width;
     reducer_partial total = reducer_identity(self->fold);
     for (int64_t first = share_start(order->length, part, order->parts); first < end;
          first += run) {
         const int count = (int)least_of(run, end - first);
-        self->loops->take_run(&plan->job.method, &total,
+        self->loops->take_run(&plan->args.method, &total,
                               window(self, origin, &plan->reduced, first, count), count, first);
     }
     end_part(self, output, part, total);
@@ -128,8 +128,8 @@ static void take_stretch(worker *self, int64_t output, int part) {
 /* Takes as many of a row's parts as fill a bank, because their tiles are neighbours in memory. */
 static void take_neighbouring_parts(worker *self, int64_t output, int bundle) {
     const reducer_plan *plan = self->plan;
-    const reducer_order *order = &plan->job.order;
-    const char *origin = step_to(self, plan->job.x, &plan->kept, output);
+    const reducer_order *order = &plan->args.order;
+    const char *origin = step_to(self, plan->args.x, &plan->kept, output);
     const int pack = ORDER_PACK_BYTES / self->width, tile = order->lanes * pack;
     const int first_part = bundle * (BANK_SIZE / order->lanes);
     const int parts = (int)least_of(BANK_SIZE / order->lanes, order->parts - first_part);
@@ -138,10 +138,10 @@ static void take_neighbouring_parts(worker *self, int64_t output, int bundle) {
     for (int64_t first = first_part * tile; first < order->length; first += order->parts * tile) {
         const int count = (int)least_of(parts * tile, order->length - first), whole = count / pack;
         const char *elements = window(self, origin, &plan->reduced, first, count);
-        self->loops->take_pack_each(&plan->job.method, bank, elements, whole);
+        self->loops->take_pack_each(&plan->args.method, bank, elements, whole);
         if (count % pack != 0) {
             reducer_partial last = bank_get(self->fold, bank, whole);
-            self->loops->take_run(&plan->job.method, &last, elements + whole * ORDER_PACK_BYTES,
+            self->loops->take_run(&plan->args.method, &last, elements + whole * ORDER_PACK_BYTES,
                                   count % pack, first + whole * pack);
             bank_put(self->fold, bank, whole, last);
         }
@@ -162,7 +162,7 @@ static int reversed_bits(int value, int bound) {
    the tree merges follow each other, so a short stack of banks holds it. */
 static void take_columns(worker *self, int64_t bankful, int part) {
     const reducer_plan *plan = self->plan;
-    const reducer_order *order = &plan->job.order;
+    const reducer_order *order = &plan->args.order;
     const int64_t first_output = bankful * BANK_SIZE;
     const int count = (int)least_of(BANK_SIZE, order->outputs - first_output);
     const int pack = ORDER_PACK_BYTES / self->width;
@@ -173,8 +173,8 @@ static void take_columns(worker *self, int64_t bankful, int part) {
         for (int64_t first = (part * lanes + reversed_bits(turn, lanes)) * pack;
              first < order->length; first += order->parts * lanes * pack)
             for (int64_t index = first; index < least_of(first + pack, order->length); ++index) {
-                const char *row = step_to(self, plan->job.x, &plan->reduced, index);
-                self->loops->take_one_each(&plan->job.method, top,
+                const char *row = step_to(self, plan->args.x, &plan->reduced, index);
+                self->loops->take_one_each(&plan->args.method, top,
                                            window(self, row, &plan->kept, first_output, count),
                                            count, index);
             }
@@ -209,7 +209,7 @@ static int64_t take_plain_products(const shared_job *job, worker *self, int64_t 
 
 static void run_share(const void *argument, int64_t share, int64_t shares) {
     const shared_job *job = argument;
-    const reducer_variant variant = job->plan->job.method.variant;
+    const reducer_variant variant = job->plan->args.method.variant;
     const int64_t pieces = job->majors * job->minors, end = share_start(pieces, share + 1, shares);
     int64_t piece = share_start(pieces, share, shares);
     worker self;
@@ -223,16 +223,16 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
         job->take_piece(&self, piece / job->minors, (int)(piece % job->minors));
 }
 
-static reducer_partial collect_parts(const reducer_job *job, const reducer_loops *loops,
+static reducer_partial collect_parts(const reducer_args *args, const reducer_loops *loops,
                                      int64_t output) {
-    const reducer_fold fold = job->method.variant.fold;
-    const int lanes = job->order.part_lanes;
+    const reducer_fold fold = args->method.variant.fold;
+    const int lanes = args->order.part_lanes;
     partial_bank bank;
     bank_put(fold, &bank, 0, reducer_identity(fold)); /* analysers cannot tell that lanes > 0 */
     for (int lane = 0; lane < lanes; ++lane) {
         reducer_partial total = reducer_identity(fold), next = total;
-        for (int part = lane; part < job->order.parts; part += lanes) {
-            memcpy(next.word, slots_of(job, output, part), partial_bytes(fold));
+        for (int part = lane; part < args->order.parts; part += lanes) {
+            memcpy(next.word, slots_of(args, output, part), partial_bytes(fold));
             total = reducer_merge(fold, total, next);
         }
         bank_put(fold, &bank, lane, total);
@@ -241,10 +241,10 @@ static reducer_partial collect_parts(const reducer_job *job, const reducer_loops
 }
 
 void cpu_reducer(const cpu_team *team, const reducer_plan *plan) {
-    const reducer_job *job = &plan->job;
-    const reducer_order *order = &job->order;
-    const reducer_variant variant = job->method.variant;
-    if (job->skip && *job->skip)
+    const reducer_args *args = &plan->args;
+    const reducer_order *order = &args->order;
+    const reducer_variant variant = args->method.variant;
+    if (args->skip && *args->skip)
         return;
     shared_job shared = {plan, reducer_loops_for(variant, team->simd), .take_piece = take_stretch,
                          .majors = order->outputs, .minors = order->parts};
@@ -261,5 +261,5 @@ void cpu_reducer(const cpu_team *team, const reducer_plan *plan) {
     team_run(team, shared.majors * shared.minors,
              (double)order->outputs * (double)order->length * variant.width, run_share, &shared);
     for (int64_t output = 0; order->parts > 1 && output < order->outputs; ++output)
-        deliver(plan, output, collect_parts(job, &shared.loops, output));
+        deliver(plan, output, collect_parts(args, &shared.loops, output));
 }

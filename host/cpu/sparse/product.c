@@ -2,16 +2,16 @@
 
 #include <sinter/functor/loop.h>
 
-typedef void (*row_loop)(const void *job, int64_t first, int64_t end);
+typedef void (*row_loop)(const void *plan, int64_t first, int64_t end);
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): T and Index are types
 #define ROW_LOOP(T, Index, level, target)                                                      \
-    target static void T##_##Index##_##level(const void *plan, int64_t first, int64_t end) {  \
-        const csr_product *job = plan;                                                         \
-        const Index *offsets = job->matrix.offsets, *columns = job->matrix.columns;            \
-        const T *values = job->matrix.values, *x = job->x;                                     \
-        const int64_t x_stride = job->x_stride;                                                \
+    target static void T##_##Index##_##level(const void *given, int64_t first, int64_t end) {  \
+        const csr_multiply_plan *plan = given;                                                         \
+        const Index *offsets = plan->matrix.offsets, *columns = plan->matrix.columns;            \
+        const T *values = plan->matrix.values, *x = plan->x;                                     \
+        const int64_t x_stride = plan->x_stride;                                                \
         for (int64_t row = first; row < end; ++row) {                                          \
             const int64_t begin = offsets[row], past = offsets[row + 1];                       \
             T sum = T##_make(0, 0);                                                            \
@@ -29,7 +29,7 @@ typedef void (*row_loop)(const void *job, int64_t first, int64_t end);
                 }                                                                              \
                 sum = past - begin > CSR_SEGMENT ? T##_tree(segments) : sum;                   \
             }                                                                                  \
-            ((T *)job->y)[row * job->y_stride] = sum;                                          \
+            ((T *)plan->y)[row * plan->y_stride] = sum;                                          \
         }                                                                                      \
     }
 #define ROW_LOOPS(T, unused)                                                                   \
@@ -54,37 +54,37 @@ SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
 static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 
-static residual_sum long_row_residual(const csr_residual *job, int64_t begin, int64_t end) {
+static residual_sum long_row_residual(const csr_subtract_plan *plan, int64_t begin, int64_t end) {
     residual_sum lanes[RESIDUAL_LANES];
     for (int lane = 0; lane < RESIDUAL_LANES; ++lane)
-        lanes[lane] = residual_of_entries(job, begin + lane, end, RESIDUAL_LANES);
+        lanes[lane] = residual_of_entries(plan, begin + lane, end, RESIDUAL_LANES);
     for (int half = RESIDUAL_LANES / 2; half > 0; half /= 2)
         for (int lane = 0; lane < half && lane + half < end - begin; ++lane)
             lanes[lane] = residual_merge(lanes[lane], lanes[lane + half]);
     return lanes[0];
 }
 
-static void subtract_rows(const csr_residual *shared, int64_t first, int64_t end) {
-    const csr_residual own = *shared, *job = &own; /* so that no store can change it */
-    const csr_view *a = &job->matrix;
+static void subtract_rows(const csr_subtract_plan *shared, int64_t first, int64_t end) {
+    const csr_subtract_plan own = *shared, *plan = &own; /* so that no store can change it */
+    const csr_view *a = &plan->matrix;
     for (int64_t row = first; row < end; ++row) {
         const int64_t begin = csr_index(a, a->offsets, row),
                       past = csr_index(a, a->offsets, row + 1);
-        residual_finish_row(job, row,
+        residual_finish_row(plan, row,
                             past - begin > CSR_SHORT_ROW
-                                ? long_row_residual(job, begin, past)
-                                : residual_of_entries(job, begin, past, 1));
+                                ? long_row_residual(plan, begin, past)
+                                : residual_of_entries(plan, begin, past, 1));
     }
 }
 
-static void subtract_rows_baseline(const void *job, int64_t first, int64_t end) {
-    subtract_rows(job, first, end);
+static void subtract_rows_baseline(const void *plan, int64_t first, int64_t end) {
+    subtract_rows(plan, first, end);
 }
 
 /* Here fma is an instruction. */
 SINTER_TARGET_AVX2 __attribute__((flatten)) static void
-subtract_rows_avx2(const void *job, int64_t first, int64_t end) {
-    subtract_rows(job, first, end);
+subtract_rows_avx2(const void *plan, int64_t first, int64_t end) {
+    subtract_rows(plan, first, end);
 }
 
 /* The first row of one of `shares` parts that hold equal numbers of rows plus entries. */
@@ -119,14 +119,14 @@ static void run_rows(const cpu_team *team, const int *skip, shared_rows job) {
         team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), run_share, &job);
 }
 
-void cpu_csr_multiply(const cpu_team *team, const csr_product *product) {
-    const csr_view *a = &product->matrix;
+void cpu_csr_multiply(const cpu_team *team, const csr_multiply_plan *plan) {
+    const csr_view *a = &plan->matrix;
     const row_loop loop = row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2];
-    run_rows(team, product->io.skip, (shared_rows){a, loop, product});
+    run_rows(team, plan->io.skip, (shared_rows){a, loop, plan});
 }
 
-void cpu_csr_subtract(const cpu_team *team, const csr_residual *residual) {
+void cpu_csr_subtract(const cpu_team *team, const csr_subtract_plan *plan) {
     const row_loop loop =
         team->simd >= SINTER_SIMD_AVX2 ? subtract_rows_avx2 : subtract_rows_baseline;
-    run_rows(team, residual->skip, (shared_rows){&residual->matrix, loop, residual});
+    run_rows(team, plan->skip, (shared_rows){&plan->matrix, loop, plan});
 }

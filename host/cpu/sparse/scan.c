@@ -3,13 +3,13 @@
 #include <stdatomic.h>
 
 typedef struct shared_scan {
-    const csr_scan *scan;
+    const csr_scan_plan *scan;
     _Atomic int64_t *first_fault;
 } shared_scan;
 
 static void scan_share(const void *argument, int64_t share, int64_t shares) {
     const shared_scan *job = argument;
-    const csr_scan scan = *job->scan;
+    const csr_scan_plan scan = *job->scan;
     const int64_t end = share_start(scan.items, share + 1, shares);
     int64_t item = share_start(scan.items, share, shares), known = *job->first_fault;
     if (known < item)
@@ -21,10 +21,10 @@ static void scan_share(const void *argument, int64_t share, int64_t shares) {
         ;
 }
 
-int64_t cpu_csr_scan(const cpu_team *team, const csr_scan *scan) {
+int64_t cpu_csr_scan(const cpu_team *team, const csr_scan_plan *plan) {
     _Atomic int64_t fault = INT64_MAX;
-    const shared_scan job = {scan, &fault};
+    const shared_scan job = {plan, &fault};
     IN_IEEE_MODE(
-        team_run(team, scan->items, (double)scan->items * sizeof(int32_t), scan_share, &job));
+        team_run(team, plan->items, (double)plan->items * sizeof(int32_t), scan_share, &job));
     return fault == INT64_MAX ? -1 : fault;
 }

@@ -8,6 +8,6 @@
 SPARSE_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
 
 /* The first item with a fault, or -1. */
-int64_t cpu_csr_scan(const cpu_team *team, const csr_scan *scan);
+int64_t cpu_csr_scan(const cpu_team *team, const csr_scan_plan *plan);
 
 #endif

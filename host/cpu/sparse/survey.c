@@ -7,33 +7,34 @@ static void lower_to(uint64_t *place, uint64_t value) {
         ;
 }
 
-static void survey_share_as(csr_survey job, int type, bool wide, int64_t share, int64_t shares) {
-    job.matrix.type = type;
-    job.matrix.wide = wide;
+static void survey_share_as(csr_survey_plan plan, int type, bool wide, int64_t share,
+                            int64_t shares) {
+    plan.matrix.type = type;
+    plan.matrix.wide = wide;
     survey_findings found = survey_blank();
     int64_t first;
-    const int64_t rows = survey_rows(&job, &first), end = share_start(rows, share + 1, shares);
+    const int64_t rows = survey_rows(&plan, &first), end = share_start(rows, share + 1, shares);
     for (int64_t row = share_start(rows, share, shares); row < end; ++row)
-        survey_visit(&job, first + row, 0, 1, &found);
+        survey_visit(&plan, first + row, 0, 1, &found);
     for (survey_fact fact = 0; fact < SURVEY_FACTS; ++fact)
         if (survey_has(&found, fact))
-            lower_to(&job.findings->least[fact], found.least[fact]);
+            lower_to(&plan.findings->least[fact], found.least[fact]);
 }
 
 /* The usual kind of matrix gets code of its own, which tests no type. */
 __attribute__((flatten)) static void survey_share(const void *argument, int64_t share,
                                                   int64_t shares) {
-    const csr_survey *job = argument;
-    if (job->matrix.type == SINTER_TYPE_F64 && !job->matrix.wide)
-        survey_share_as(*job, SINTER_TYPE_F64, false, share, shares);
+    const csr_survey_plan *plan = argument;
+    if (plan->matrix.type == SINTER_TYPE_F64 && !plan->matrix.wide)
+        survey_share_as(*plan, SINTER_TYPE_F64, false, share, shares);
     else
-        survey_share_as(*job, job->matrix.type, job->matrix.wide, share, shares);
+        survey_share_as(*plan, plan->matrix.type, plan->matrix.wide, share, shares);
 }
 
-void cpu_csr_survey(const cpu_team *team, const csr_survey *survey) {
-    const csr_view *a = &survey->matrix;
+void cpu_csr_survey(const cpu_team *team, const csr_survey_plan *plan) {
+    const csr_view *a = &plan->matrix;
     int64_t first;
-    const int64_t rows = survey_rows(survey, &first);
+    const int64_t rows = survey_rows(plan, &first);
     if (rows > 0)
-        team_run(team, rows, (double)(rows + a->entries) * sizeof(double), survey_share, survey);
+        team_run(team, rows, (double)(rows + a->entries) * sizeof(double), survey_share, plan);
 }

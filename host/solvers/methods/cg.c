@@ -57,7 +57,7 @@ static sinter_status iterate_at_once(const krylov *cg, bool *submitted) {
     sinter_context *ctx = cg->run->ctx;
     if (!operator_is_bare_matrix(&cg->a) || defers_rz(cg) || !ctx->operations->can_keep_cg_resident)
         return SINTER_OK;
-    const resident_cg plan = {
+    const resident_cg_plan plan = {
         .order = order_choose(cg->x->shape[0], (int64_t)sinter_dtype_size(cg->x->dtype), 1, true),
         .matrix = cg->a.matrix->arrays,
         .x = cg->x->data,

@@ -2,8 +2,8 @@
    name.
 
    A version fixes these structs, and the arithmetic of the vocabulary, which the program's CPU
-   loops and the library's kernels must share. A later library keeps running every
-   earlier version. */
+   loops and the library's kernels must share. The library refuses a functor of any
+   other version. */
 #ifndef SINTER_FUNCTOR_DESCRIPTOR_H
 #define SINTER_FUNCTOR_DESCRIPTOR_H
 

@@ -1,21 +1,21 @@
-#include "host/contract/route.h"
+#include "host/contract/strategy.h"
 
-static int64_t next_offset(const route *made) {
+static int64_t next_offset(const strategy *made) {
     return divide_up(made->workspace_bytes, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
 }
 
-int64_t workspace_left(const route_draft *draft) {
+int64_t workspace_left(const strategy_draft *draft) {
     const int64_t left = draft->setting->workspace_limit - next_offset(draft->made);
     return left > 0 ? left : 0;
 }
 
-int64_t workspace_reserve(route_draft *draft, int64_t bytes) {
+int64_t workspace_reserve(strategy_draft *draft, int64_t bytes) {
     const int64_t offset = next_offset(draft->made);
     draft->made->workspace_bytes = offset + bytes;
     return offset;
 }
 
-bool plan_copy(route_draft *draft, int tensor, int inner_group, int outer_group) {
+bool plan_copy(strategy_draft *draft, int tensor, int inner_group, int outer_group) {
     contract_problem packed = draft->problem;
     const int64_t size = element_bytes_of(packed.type), room = workspace_left(draft) / size;
     const int groups[] = {inner_group, outer_group, GROUP_BATCH};
@@ -46,34 +46,34 @@ bool plan_copy(route_draft *draft, int tensor, int inner_group, int outer_group)
     return true;
 }
 
-void plan_split(route_draft *draft, int64_t wanted, int64_t granule) {
-    contract_job *job = &draft->made->job;
-    const job_group *groups = job->groups;
+void plan_split(strategy_draft *draft, int64_t wanted, int64_t granule) {
+    contract_plan *plan = &draft->made->plan;
+    const plan_group *groups = plan->groups;
     const int64_t outputs =
         groups[GROUP_M].count * groups[GROUP_N].count * groups[GROUP_BATCH].count;
-    wanted = least_of(wanted, workspace_left(draft) / sum_bytes_of(job->type) / outputs);
+    wanted = least_of(wanted, workspace_left(draft) / sum_bytes_of(plan->type) / outputs);
     if (wanted < 2 || groups[GROUP_K].count <= granule)
         return;
-    job->split_length = divide_up(divide_up(groups[GROUP_K].count, wanted), granule) * granule;
-    job->splits = divide_up(groups[GROUP_K].count, job->split_length);
+    plan->split_length = divide_up(divide_up(groups[GROUP_K].count, wanted), granule) * granule;
+    plan->splits = divide_up(groups[GROUP_K].count, plan->split_length);
     draft->made->own_offset =
-        workspace_reserve(draft, job->splits * outputs * sum_bytes_of(job->type));
+        workspace_reserve(draft, plan->splits * outputs * sum_bytes_of(plan->type));
 }
 
-bool route_make(const contract_problem *problem, const route_setting *setting, route_kind kind,
-                route *made) {
-    route_draft draft = {*problem, setting, made};
-    *made = (route){.kind = kind, .passes = 1};
-    if (kind >= ROUTE_BLAS) {
-        if (!plan_blas(&draft, kind == ROUTE_COPY_AND_BLAS))
+bool strategy_make(const contract_problem *problem, const strategy_setting *setting,
+                   strategy_kind kind, strategy *made) {
+    strategy_draft draft = {*problem, setting, made};
+    *made = (strategy){.kind = kind, .passes = 1};
+    if (kind >= STRATEGY_BLAS) {
+        if (!plan_blas(&draft, kind == STRATEGY_COPY_AND_BLAS))
             return false;
-    } else if (kind == ROUTE_SKINNY) {
+    } else if (kind == STRATEGY_SKINNY) {
         plan_skinny(&draft);
-    } else if (setting->is_gpu || kind == ROUTE_TALL_TILES) {
-        plan_tiled(&draft, (tile_kind)(kind - ROUTE_TALL_TILES));
+    } else if (setting->is_gpu || kind == STRATEGY_TALL_TILES) {
+        plan_tiled(&draft, (tile_kind)(kind - STRATEGY_TALL_TILES));
     } else {
         return false;
     }
     made->is_swapped = draft.problem.is_swapped;
-    return kind >= ROUTE_BLAS || !setting->is_gpu || made->job.tasks <= INT32_MAX;
+    return kind >= STRATEGY_BLAS || !setting->is_gpu || made->plan.tasks <= INT32_MAX;
 }

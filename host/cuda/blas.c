@@ -5,7 +5,7 @@
 /* A product in cuBLAS's terms. */
 typedef struct gemm_call {
     const cublas *blas;
-    const blas_product *product;
+    const blas_plan *product;
     cudaStream_t stream;
     cudaDataType type, sum_type;
     cublasComputeType_t compute;
@@ -16,20 +16,19 @@ typedef struct gemm_call {
     size_t workspace_bytes;
 } gemm_call;
 
-static gemm_call describe(const cuda_state *gpu, const blas_product *p,
-                          const double *host_scalars) {
-    static const cudaDataType types[JOB_TYPES] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F,
-                                                  CUDA_R_64F, CUDA_C_32F,  CUDA_C_64F};
+static gemm_call describe(const cuda_state *gpu, const blas_plan *p, const double *host_scalars) {
+    static const cudaDataType types[CONTRACT_TYPES] = {CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F,
+                                                       CUDA_R_64F, CUDA_C_32F,  CUDA_C_64F};
     const double *scalars = host_scalars ? host_scalars : (const double *)p->workspace;
     gemm_call call = {.blas = gpu->blas,
                       .product = p,
                       .stream = gpu->queue.stream,
                       .type = types[p->type],
-                      .sum_type = types[p->type < JOB_F32 ? JOB_F32 : p->type],
-                      .compute = p->type == JOB_F64 || p->type == JOB_C128 ? CUBLAS_COMPUTE_64F
-                                 : p->allows_tf32 && p->type >= JOB_F32
-                                     ? CUBLAS_COMPUTE_32F_FAST_TF32
-                                     : CUBLAS_COMPUTE_32F,
+                      .sum_type = types[p->type < CONTRACT_F32 ? CONTRACT_F32 : p->type],
+                      .compute =
+                          p->type == CONTRACT_F64 || p->type == CONTRACT_C128 ? CUBLAS_COMPUTE_64F
+                          : p->allows_tf32 && p->type >= CONTRACT_F32 ? CUBLAS_COMPUTE_32F_FAST_TF32
+                                                                      : CUBLAS_COMPUTE_32F,
                       .scalars_on_host = host_scalars != NULL,
                       .alpha = scalars,
                       .beta = scalars + 2,
@@ -49,13 +48,13 @@ static bool multiply_with_the_best_kernel(const gemm_call *call) {
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES};
     const cublas *blas = call->blas;
-    const blas_product *p = call->product;
+    const blas_plan *p = call->product;
     const int64_t sides[TENSORS][2] = {{p->m, p->k}, {p->k, p->n}, {p->m, p->n}};
     const cublasLtPointerMode_t mode =
         call->scalars_on_host ? CUBLASLT_POINTER_MODE_HOST : CUBLASLT_POINTER_MODE_DEVICE;
     const uint64_t advised = CUBLAS_ADVISED_WORKSPACE;
-    const uint32_t reductions =
-        p->type < JOB_F32 ? CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE : CUBLASLT_REDUCTION_SCHEME_MASK;
+    const uint32_t reductions = p->type < CONTRACT_F32 ? CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE
+                                                       : CUBLASLT_REDUCTION_SCHEME_MASK;
     cublasLtMatmulDescOpaque_t operation;
     cublasLtMatmulPreferenceOpaque_t wishes;
     cublasLtMatrixLayoutOpaque_t layouts[TENSORS];
@@ -99,7 +98,7 @@ static bool multiply_with_the_best_kernel(const gemm_call *call) {
 
 static cublasStatus_t multiply(const gemm_call *call) {
     const cublas *blas = call->blas;
-    const blas_product *p = call->product;
+    const blas_plan *p = call->product;
     cublasStatus_t status =
         blas->SetStream_v2(blas->handle, call->stream); /* resets the workspace */
     if (!status)
@@ -123,7 +122,7 @@ static cublasStatus_t multiply(const gemm_call *call) {
 }
 
 static sinter_status call_cublas(sinter_context *ctx, const void *plan) {
-    const blas_product *product = plan;
+    const blas_plan *product = plan;
     const cuda_state *gpu = ctx->state;
     const bool on_host = scalar_is_constant(&product->alpha) && scalar_is_constant(&product->beta);
     _Alignas(16) double scalars[4];
@@ -140,6 +139,6 @@ static sinter_status call_cublas(sinter_context *ctx, const void *plan) {
     return cublas_check(call.blas, multiply(&call));
 }
 
-sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_product *product) {
-    return cuda_call_out(ctx, call_cublas, product);
+sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_plan *plan) {
+    return cuda_call_out(ctx, call_cublas, plan);
 }

@@ -1,0 +1,66 @@
+/* The inside of a sinter_contraction. The API calls it a plan, but here that word is for the data
+   of one operation, and a contraction may submit several. */
+#ifndef HOST_CONTRACT_CONTRACTION_H
+#define HOST_CONTRACT_CONTRACTION_H
+
+#include "host/contract/strategy.h"
+
+/* An input with indices that only it has, which are summed first, into the workspace. The sum is a
+   contraction with the number 1. device/contract/formulas/overflow.h mends those that overflow. */
+typedef struct early_sum {
+    bool is_used;
+    int64_t offset, marks_offset;
+    double weight; /* a power of two that brings any such sum into range */
+    contract_problem problem;
+    strategy sum;
+} early_sum;
+
+struct sinter_contraction {
+    context_child child;
+    sinter_tensor layouts[TENSORS];
+    sinter_contraction_kernel wanted;
+    contract_problem problem; /* what is left after the early sums */
+    strategy_setting setting; /* likewise */
+    early_sum early[2];
+    /* The workspace begins with the number 1, the flag of overflow, and the early sums with their
+       marks. The strategies' own part follows. */
+    int64_t early_bytes;
+    strategy chosen;
+    double seconds;
+    char description[160];
+};
+
+/* contraction.c. Fills in a zeroed one for checked views. */
+sinter_status contraction_make(sinter_context *ctx, const sinter_contraction_options *wishes,
+                               labels *given, const view views[TENSORS],
+                               sinter_contraction *contraction);
+/* False if its options rule it out, or it cannot run the problem. */
+bool contraction_try(const sinter_contraction *contraction, strategy_kind kind, strategy *made);
+/* Loads BLAS if the kind needs it. That is slow, so ask this last. */
+sinter_status strategy_load(sinter_context *ctx, strategy_kind kind, bool *can_run);
+void contraction_adopt(sinter_contraction *contraction, const strategy *made);
+int64_t contraction_workspace_bytes(const sinter_contraction *contraction, const strategy *taken);
+
+/* early_sum.c */
+void plan_early_sums(sinter_contraction *contraction);
+
+/* call.c */
+typedef struct contract_call {
+    view views[TENSORS];
+    scalar_program alpha, beta;
+} contract_call;
+
+/* All that does not depend on the labels. */
+sinter_status call_check(const sinter_context *ctx, sinter_scalar alpha, const sinter_tensor *a,
+                         const sinter_tensor *b, sinter_scalar beta, const sinter_tensor *c,
+                         contract_call *call);
+bool same_layout(const sinter_tensor *first, const sinter_tensor *second);
+sinter_status call_check_contraction(const sinter_context *ctx,
+                                     const sinter_contraction *contraction,
+                                     const contract_call *call);
+
+/* run.c */
+sinter_status contraction_run(sinter_context *ctx, const sinter_contraction *contraction,
+                              const strategy *taken, const contract_call *call);
+
+#endif
