@@ -94,8 +94,13 @@ static bool parse_path(const char *name, const char *text, const char **path) {
     return true;
 }
 
+/* The library's lists of methods and preconditioners end where their names do. */
+static bool is_known(const char *name) {
+    return strcmp(name, "unknown") != 0;
+}
+
 static bool parse_method(const char *text, sinter_method *method) {
-    for (*method = SINTER_CG; *method <= SINTER_METHOD_AUTO; ++*method)
+    for (*method = SINTER_CG; is_known(sinter_method_name(*method)); ++*method)
         if (strcasecmp(text, sinter_method_name(*method)) == 0)
             return true;
     return REJECT("--method needs auto, cg, pipecg, minres, bicgstab, gmres or fgmres, not \"%s\"",
@@ -103,7 +108,8 @@ static bool parse_method(const char *text, sinter_method *method) {
 }
 
 static bool parse_precond(const char *text, sinter_preconditioner *which) {
-    for (*which = SINTER_PRECONDITIONER_NONE; *which <= SINTER_PRECONDITIONER_AUTO; ++*which)
+    for (*which = SINTER_PRECONDITIONER_NONE; is_known(sinter_preconditioner_name(*which));
+         ++*which)
         if (*which != SINTER_PRECONDITIONER_CALLBACK &&
             strcasecmp(text, sinter_preconditioner_name(*which)) == 0)
             return true;

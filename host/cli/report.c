@@ -13,11 +13,17 @@ static void print_method(FILE *stream, sinter_method method, int restart,
         [SINTER_CG] = "CG",         [SINTER_PIPELINED_CG] = "pipelined CG",
         [SINTER_MINRES] = "MINRES", [SINTER_BICGSTAB] = "BiCGStab",
         [SINTER_GMRES] = "GMRES",   [SINTER_FGMRES] = "flexible GMRES"};
-    fputs(titles[method], stream);
+    const bool has_title = (size_t)method < sizeof titles / sizeof *titles;
+    fputs(has_title ? titles[method] : sinter_method_name(method), stream);
     if (restart > 0)
         fprintf(stream, "(%d)", restart);
-    fprintf(stream, " with %s preconditioner",
-            preconditioner == SINTER_PRECONDITIONER_JACOBI ? "the Jacobi" : "no");
+    if (preconditioner == SINTER_PRECONDITIONER_NONE)
+        fputs(" with no preconditioner", stream);
+    else
+        fprintf(stream, " with the %s preconditioner",
+                preconditioner == SINTER_PRECONDITIONER_JACOBI
+                    ? "Jacobi"
+                    : sinter_preconditioner_name(preconditioner));
 }
 
 static void print_first_method(FILE *stream, const solve_state *state) {

@@ -15,6 +15,10 @@ bool preconditioner_is_known(sinter_preconditioner which) {
     return (size_t)which < sizeof kinds / sizeof(preconditioner_kind *);
 }
 
+const char *preconditioner_matrix_need(sinter_preconditioner which) {
+    return kinds[which]->matrix_need;
+}
+
 const char *sinter_preconditioner_name(sinter_preconditioner preconditioner) {
     return preconditioner_is_known(preconditioner) ? kinds[preconditioner]->name : "unknown";
 }

@@ -18,6 +18,8 @@ typedef struct preconditioner_needs {
 typedef struct preconditioner_kind {
     const char *name;
     size_t bytes; /* of its struct, which begins with a `preconditioner` */
+    /* NULL, or why it cannot serve an operator that is a callback. */
+    const char *matrix_need;
     /* Takes its memory from m->memory, and sets m->diagonal or m->is_identity if either holds. */
     sinter_status (*set_up)(preconditioner *m);
     /* May be NULL. Follows the matrix's values: after set_up, and when they may have changed. */
@@ -49,5 +51,6 @@ sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor 
 void preconditioner_destroy(preconditioner *m);
 
 bool preconditioner_is_known(sinter_preconditioner which);
+const char *preconditioner_matrix_need(sinter_preconditioner which);
 
 #endif

@@ -60,8 +60,9 @@ static sinter_status check_preconditioner(sinter_solver_setup *setup) {
         return REFUSE("setup->precondition is %s, but setup->preconditioner is "
                       "%sSINTER_PRECONDITIONER_CALLBACK",
                       setup->precondition ? "set" : "NULL", setup->precondition ? "not " : "");
-    if (setup->preconditioner == SINTER_PRECONDITIONER_JACOBI && !setup->matrix)
-        return REFUSE("Jacobi needs a matrix for its diagonal: with setup->apply, use a callback");
+    const char *matrix_need = preconditioner_matrix_need(setup->preconditioner);
+    if (matrix_need && !setup->matrix)
+        return REFUSE("%s: with setup->apply, use a callback", matrix_need);
     return SINTER_OK;
 }
 

@@ -153,7 +153,7 @@ typedef struct sinter_solver_info {
     { sizeof(sinter_solver_info), SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, NULL, -1, -1 }
 
 /* "converged", "iteration_limit" and so on; "cg", "pipecg" and so on; "none", "jacobi" and so on.
- */
+   A value outside its enum gives "unknown". */
 SINTER_API const char *sinter_reason_name(sinter_reason reason);
 SINTER_API const char *sinter_method_name(sinter_method method);
 SINTER_API const char *sinter_preconditioner_name(sinter_preconditioner preconditioner);

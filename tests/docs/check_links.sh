@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Relative links and anchors in the README and the docs resolve, and the README names every page.
+# Relative links and anchors in the README, CONTRIBUTING.md and the docs resolve, and the README names every page.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export LC_ALL=C
@@ -32,7 +32,7 @@ targets() {
         grep -no '\]([^) ]*' | sed 's/](//'
 }
 
-for page in README.md docs/*.md; do
+for page in README.md CONTRIBUTING.md docs/*.md; do
     while IFS=: read -r line target; do
         [[ $target != *://* ]] || continue
         ((++links))

@@ -10,6 +10,7 @@ example() {
     cc -O2 -Wall -Wextra -Werror "$1.c" "${cflags[@]}" "${libs[@]}" -o "$1"
     expect "$2" "./$1"
 }
+example tutorial "cg took 2 iterations: x = 2 3 3 2"
 example solve "$solved"
 example functor "converged after 9 steps"
 example functor_sites "energy 37.5, top speed 7, 1 over the limit"

@@ -30,5 +30,6 @@ static sinter_status refresh(preconditioner *m) {
                       SCALARS(centre, sinter_real(m->needs.weighs_rows)), vectors);
 }
 
-const preconditioner_kind jacobi_preconditioner = {"jacobi", sizeof(jacobi), .set_up = set_up,
-                                                   .refresh = refresh};
+const preconditioner_kind jacobi_preconditioner = {
+    "jacobi", sizeof(jacobi), .matrix_need = "Jacobi needs a matrix for its diagonal",
+    .set_up = set_up, .refresh = refresh};
