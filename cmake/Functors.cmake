@@ -14,6 +14,9 @@ function(sinter_add_functors list)
   string(REPLACE / _ name ${stem})
   file(GLOB header CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${stem}.h)
   sinter_add_unit(${name}_loops.c reductions/builtin/make_loops.h ${list})
+  # A hook that gcc finds too long to inline leaves its loop scalar.
+  set_source_files_properties(${PROJECT_BINARY_DIR}/functors/${name}_loops.c PROPERTIES
+    COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:--param=max-inline-insns-single=1000>)
   sinter_add_unit(${name}_finish.c reductions/builtin/make_finish.h ${header} ${list})
   if(SINTER_CUDA)
     sinter_add_unit(${name}_kernels.cu device/reduce/make_kernels.cuh ${header} ${list})

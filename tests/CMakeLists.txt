@@ -43,6 +43,11 @@ target_link_libraries(test_engine PRIVATE
   $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
   $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
 set_target_properties(test_engine PROPERTIES LINKER_LANGUAGE C)
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_test(NAME engine.inlined
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/engine/check_inlined.sh $<TARGET_FILE:sinter>)
+  set_tests_properties(engine.inlined PROPERTIES LABELS cpu)
+endif()
 foreach(label cpu gpu)
   add_run(solvers ${label}.public_matrices ${label} "${label}_data/*")
   add_run(reduce ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)

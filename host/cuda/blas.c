@@ -5,7 +5,7 @@
 /* A product in cuBLAS's terms. */
 typedef struct gemm_call {
     const cublas *blas;
-    const blas_plan *product;
+    const blas_plan *plan;
     cudaStream_t stream;
     cudaDataType type, sum_type;
     cublasComputeType_t compute;
@@ -21,7 +21,7 @@ static gemm_call describe(const cuda_state *gpu, const blas_plan *p, const doubl
                                                        CUDA_R_64F, CUDA_C_32F,  CUDA_C_64F};
     const double *scalars = host_scalars ? host_scalars : (const double *)p->workspace;
     gemm_call call = {.blas = gpu->blas,
-                      .product = p,
+                      .plan = p,
                       .stream = gpu->queue.stream,
                       .type = types[p->type],
                       .sum_type = types[p->type < CONTRACT_F32 ? CONTRACT_F32 : p->type],
@@ -48,7 +48,7 @@ static bool multiply_with_the_best_kernel(const gemm_call *call) {
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
         CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES};
     const cublas *blas = call->blas;
-    const blas_plan *p = call->product;
+    const blas_plan *p = call->plan;
     const int64_t sides[TENSORS][2] = {{p->m, p->k}, {p->k, p->n}, {p->m, p->n}};
     const cublasLtPointerMode_t mode =
         call->scalars_on_host ? CUBLASLT_POINTER_MODE_HOST : CUBLASLT_POINTER_MODE_DEVICE;
@@ -98,7 +98,7 @@ static bool multiply_with_the_best_kernel(const gemm_call *call) {
 
 static cublasStatus_t multiply(const gemm_call *call) {
     const cublas *blas = call->blas;
-    const blas_plan *p = call->product;
+    const blas_plan *p = call->plan;
     cublasStatus_t status =
         blas->SetStream_v2(blas->handle, call->stream); /* resets the workspace */
     if (!status)
@@ -121,18 +121,18 @@ static cublasStatus_t multiply(const gemm_call *call) {
         p->batch_strides[2], p->batch, call->compute, CUBLAS_GEMM_DEFAULT);
 }
 
-static sinter_status call_cublas(sinter_context *ctx, const void *plan) {
-    const blas_plan *product = plan;
+static sinter_status call_cublas(sinter_context *ctx, const void *argument) {
+    const blas_plan *plan = argument;
     const cuda_state *gpu = ctx->state;
-    const bool on_host = scalar_is_constant(&product->alpha) && scalar_is_constant(&product->beta);
+    const bool on_host = scalar_is_constant(&plan->alpha) && scalar_is_constant(&plan->beta);
     _Alignas(16) double scalars[4];
     if (on_host)
-        blas_store_scalars(product, scalars);
+        blas_store_scalars(plan, scalars);
     else
-        TRY(cuda_check(gpu_store_blas_scalars(&gpu->queue, product), "launching"));
-    const gemm_call call = describe(gpu, product, on_host ? scalars : NULL);
-    const bool is_plain = product->batch == 1 && product->k > 0 &&
-                          (product->m | product->n | product->k) <= INT32_MAX;
+        TRY(cuda_check(gpu_store_blas_scalars(&gpu->queue, plan), "launching"));
+    const gemm_call call = describe(gpu, plan, on_host ? scalars : NULL);
+    const bool is_plain =
+        plan->batch == 1 && plan->k > 0 && (plan->m | plan->n | plan->k) <= INT32_MAX;
     if (is_plain && call.workspace_bytes < CUBLAS_ADVISED_WORKSPACE &&
         multiply_with_the_best_kernel(&call))
         return SINTER_OK;

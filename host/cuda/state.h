@@ -90,7 +90,7 @@ sinter_status mailbox_await_value(const cuda_state *gpu, const volatile int64_t 
 /* operations.c */
 extern const operation_table cuda_operations;
 
-/* The operations in which the host has a part: hosted.c, blas_product.c, reducers.c, transfer.c. */
+/* The operations in which the host has a part: hosted.c, blas.c, reducers.c, transfer.c. */
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `type` is a type
 #define DECLARE_HOSTED(name, type)        \
     __attribute__((visibility("hidden"))) \
