@@ -13,14 +13,14 @@ enum {
 };
 
 typedef struct blocked_product {
-    const blas_plan *product;
+    const blas_plan *plan;
     int64_t row_blocks, column_blocks;
     double scalars[4];
 } blocked_product;
 
 /* The cut follows from the sizes and the team's count alone, so that the bits repeat. */
 static void choose_blocks(blocked_product *work, int64_t threads) {
-    const blas_plan *p = work->product;
+    const blas_plan *p = work->plan;
     int64_t wanted = 1;
     while (p->batch < AMPLE_BATCH * threads && wanted * p->batch % threads != 0)
         ++wanted;
@@ -50,7 +50,7 @@ static int64_t block_start(int64_t length, int64_t step, int64_t block, int64_t 
 }
 
 static void multiply_block(const blocked_product *work, int64_t index) {
-    const blas_plan *p = work->product;
+    const blas_plan *p = work->plan;
     const int64_t down = index % work->row_blocks,
                   across = index / work->row_blocks % work->column_blocks,
                   matrix = index / work->row_blocks / work->column_blocks;
@@ -75,7 +75,7 @@ static void multiply_block(const blocked_product *work, int64_t index) {
 }
 
 static int64_t count_blocks(const blocked_product *work) {
-    return work->product->batch * work->row_blocks * work->column_blocks;
+    return work->plan->batch * work->row_blocks * work->column_blocks;
 }
 
 static void multiply_share(const void *argument, int64_t share, int64_t shares) {
@@ -88,7 +88,7 @@ static void multiply_share(const void *argument, int64_t share, int64_t shares) 
 }
 
 void cpu_multiply_matrices(const cpu_team *team, const blas_plan *p) {
-    blocked_product work = {.product = p};
+    blocked_product work = {.plan = p};
     blas_store_scalars(p, work.scalars);
     const int64_t threads = least_of(team->threads, openblas_most_callers());
     choose_blocks(&work, threads);
