@@ -64,6 +64,7 @@ void bench_spmv(sinter_context *ctx);
 void bench_slice(sinter_context *ctx);
 void bench_slice_permute(sinter_context *ctx);
 void bench_slice_other(sinter_context *ctx);
+void bench_rows_gather(sinter_context *ctx);
 void bench_contract_eigen(sinter_context *ctx);
 void bench_contract_f32(sinter_context *ctx);
 void bench_contract_f64(sinter_context *ctx);

@@ -34,6 +34,7 @@ static const struct group {
     {"slice", true, bench_slice},
     {"slice.permute", true, bench_slice_permute},
     {"slice.other", true, bench_slice_other},
+    {"rows.gather", true, bench_rows_gather},
     {"contract.eigen", true, bench_contract_eigen},
     {"contract.tccg.f32", true, bench_contract_f32},
     {"contract.tccg.f64", true, bench_contract_f64},

@@ -3,6 +3,8 @@
 #include "host/core/buffer_set.h"
 #include "host/core/sized.h"
 
+#include <inttypes.h>
+
 sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *name) {
     *frame = (call_frame){scope_begin(name), ctx, false};
     if (!ctx)
@@ -24,7 +26,22 @@ static void end_recorded_call(sinter_context *ctx, sinter_status status) {
         buffer_set_drop_unconfirmed(ctx, ctx->recorded_buffers); /* which no node uses */
 }
 
+/* After another failure, the fault stays for a later call. */
+static sinter_status report_fault(sinter_context *ctx, sinter_status status) {
+    ctx->reports_faults = false;
+    if (status != SINTER_OK || !ctx->index_fault || ctx->index_fault->extent == 0)
+        return status;
+    const index_fault fault = *ctx->index_fault;
+    *ctx->index_fault = (index_fault){0};
+    return FAIL(SINTER_BAD_INDEX,
+                "an earlier sinter_gather met the index %" PRId64 " on an axis of extent %" PRId64
+                ", and wrote zeros for it",
+                fault.index, fault.extent);
+}
+
 sinter_status call_end(const call_frame *frame, sinter_status status) {
+    if (frame->ctx && frame->ctx->reports_faults && frame->ctx->callback_depth == 0)
+        status = report_fault(frame->ctx, status);
     if (frame->ctx && frame->ctx->recording)
         end_recorded_call(frame->ctx, status);
     if (frame->has_entered)

@@ -2,6 +2,7 @@
 #ifndef HOST_CORE_CONTEXT_H
 #define HOST_CORE_CONTEXT_H
 
+#include "device/common/formulas/index_fault.h"
 #include "host/core/backend.h"
 #include "host/core/error.h"
 #include "reductions/plan.h"
@@ -42,6 +43,8 @@ struct sinter_context {
     pending_graphs;       /* launched, with results that the host still lacks */
     bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck and synccheck fail on WHILE nodes */
     int callback_depth;
+    index_fault *index_fault; /* the back end's, or NULL for "check" */
+    bool reports_faults;      /* the call in progress does, at its end */
     sinter_listener listener;
     void *listener_user;
     char *label;
@@ -68,6 +71,12 @@ sinter_status call_end(const call_frame *frame, sinter_status status);
     return call_end(&frame_, begun_ == SINTER_OK ? (work) : begun_)
 
 void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *));
+
+/* Says that the call in progress waits for all earlier work, so that it is the one to report a bad
+   index. Calls that make an object or are collective do not, since they must not fail this late. */
+static inline void context_report_faults(sinter_context *ctx) {
+    ctx->reports_faults |= !ctx->recording && ctx->callback_depth == 0;
+}
 
 sinter_status context_ask_if_capturing(const sinter_context *ctx, bool *is_capturing);
 

@@ -89,6 +89,7 @@ const char *sinter_status_name(sinter_status status) {
         [SINTER_CALLBACK_ERROR] = "SINTER_CALLBACK_ERROR",
         [SINTER_RANK_ERROR] = "SINTER_RANK_ERROR",
         [SINTER_NOT_CONVERGED] = "SINTER_NOT_CONVERGED",
+        [SINTER_BAD_INDEX] = "SINTER_BAD_INDEX",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown";
 }

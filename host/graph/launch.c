@@ -57,6 +57,7 @@ sinter_status context_wait(sinter_context *ctx) {
 
 static sinter_status synchronize(sinter_context *ctx) {
     TRY(context_check_not_capturing(ctx, "a wait"));
+    context_report_faults(ctx);
     return context_wait(ctx);
 }
 

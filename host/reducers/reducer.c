@@ -237,7 +237,9 @@ sinter_status reducer_run(sinter_context *ctx, const reducer_call *call) {
     TRY(reducer_make_plan(ctx, call, &plan));
     for (reducer_target *target = plan.args.targets; target < plan.args.targets + REDUCER_WORDS;
          ++target)
-        if (target->to_host)
+        if (target->to_host) {
             TRY(aim_at_host(ctx, &target->data, (size_t)target->bytes, &target->to_host));
+            context_report_faults(ctx);
+        }
     return submit_reducer(ctx, &plan);
 }

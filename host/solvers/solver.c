@@ -233,6 +233,8 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     solver->is_solving = true;
     status = driver_solve(&solver->driver, &options, history_on_host, &own_b, &own_x, &outcome);
     solver->is_solving = false;
+    if (!ctx->ranks)
+        context_report_faults(ctx);
     for (size_t i = 0; i < sizeof used / sizeof(buffer *); ++i)
         (void)buffer_release(ctx, used[i]);
     if (status == SINTER_OK) {

@@ -9,6 +9,8 @@ sinter_status result_plan(sinter_context *ctx, double *result, int64_t doubles, 
     TRY(result_check(ctx, result, doubles, views, view_count, &to_host));
     if (to_host)
         TRY(aim_at_host(ctx, &place, (size_t)doubles * sizeof *result, &to_host));
+    if (to_host && !ctx->ranks)
+        context_report_faults(ctx);
     *io = (launch_io){.result = place, .partials = ctx->partials, .to_host = to_host};
     return SINTER_OK;
 }

@@ -34,12 +34,22 @@ static sinter_status transfer(sinter_context *ctx, copy_direction direction,
     return submit_transfer(ctx, &plan);
 }
 
+/* One of no elements does not wait. */
+static sinter_status transfer_for_caller(sinter_context *ctx, copy_direction direction,
+                                         const sinter_tensor *tensor, void *host) {
+    TRY(transfer(ctx, direction, tensor, host));
+    view moved;
+    if (view_measure("tensor", tensor, &moved) == SINTER_OK && moved.count > 0)
+        context_report_faults(ctx);
+    return SINTER_OK;
+}
+
 sinter_status sinter_upload(sinter_context *ctx, const void *host, sinter_tensor *tensor) {
-    RETURN_CALL(ctx, transfer(ctx, DENSE_TO_VIEW, tensor, (void *)host));
+    RETURN_CALL(ctx, transfer_for_caller(ctx, DENSE_TO_VIEW, tensor, (void *)host));
 }
 
 sinter_status sinter_download(sinter_context *ctx, const sinter_tensor *tensor, void *host) {
-    RETURN_CALL(ctx, transfer(ctx, VIEW_TO_DENSE, tensor, host));
+    RETURN_CALL(ctx, transfer_for_caller(ctx, VIEW_TO_DENSE, tensor, host));
 }
 
 sinter_status upload_bytes(sinter_context *ctx, const void *host, void *data, size_t bytes) {

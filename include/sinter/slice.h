@@ -1,4 +1,4 @@
-/* Slices and other views, which cost nothing, and the copy between any two views. */
+/* Slices and other views, which cost nothing, the copy between any two views, and the gather. */
 #ifndef SINTER_SLICE_H
 #define SINTER_SLICE_H
 
@@ -52,5 +52,13 @@ SINTER_API sinter_status sinter_copy(sinter_context *ctx, const sinter_tensor *f
 /* out = x[spec]: sinter_slice_view, and then sinter_copy. */
 SINTER_API sinter_status sinter_slice(sinter_context *ctx, const sinter_tensor *x,
                                       const sinter_slice_spec *spec, sinter_tensor *out);
+
+/* NumPy's take: y = x[..., indices, ...], where the indices stand at `axis`. y has x's type, and
+   x's shape with that axis replaced by the shape of `indices`, and overlaps neither. The indices
+   are I32 or I64, and are read when the call runs. A negative index or axis counts from the end.
+   Never waits. An index that is out of range gives zeros, and then the next upload, download,
+   sinter_synchronize, solve or call with a result in host memory returns SINTER_BAD_INDEX. */
+SINTER_API sinter_status sinter_gather(sinter_context *ctx, int axis, const sinter_tensor *x,
+                                       const sinter_tensor *indices, sinter_tensor *y);
 
 #endif

@@ -26,7 +26,8 @@ typedef enum sinter_status {
     SINTER_NO_COMPILER = 8,    /* NVRTC is missing, or does not know the GPU */
     SINTER_CALLBACK_ERROR = 9, /* a callback returned nonzero */
     SINTER_RANK_ERROR = 10,    /* ranks could not talk, or their calls differ */
-    SINTER_NOT_CONVERGED = 11  /* a solve missed its tolerance; x and its report are filled in */
+    SINTER_NOT_CONVERGED = 11, /* a solve missed its tolerance; x and its report are filled in */
+    SINTER_BAD_INDEX = 12 /* an earlier gather met an index out of range; this call did its work */
 } sinter_status;
 
 /* This thread's latest failure: the call, the argument and the values. "" before the first one.

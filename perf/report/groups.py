@@ -32,6 +32,7 @@ GROUPS = {
     "slice": Group("Crops, steps and reversals", FLOOR),
     "slice.permute": Group("Transposes", FLOOR),
     "slice.other": Group("Awkward copies and conversions", FLOOR),
+    "rows.gather": Group("Gathering rows", FLOOR),
     "contract.eigen": Group("Contraction, Eigen's shapes", "cuBLAS"),
     "contract.tccg.f32": Group("The 48 TCCG contractions in F32", PLAIN_PRODUCT),
     "contract.tccg.f64": Group("Those in F64", PLAIN_PRODUCT),

@@ -164,6 +164,7 @@ BLOCKS: dict[str, Block] = {
     "krylov": grid("Method", {"krylov": ""}, r"(?P<row>\S+) (?P<column>.+)"),
     "spmv": listing("Matrix", ["spmv"], {"Microseconds": times, "TB/s": terabytes_a_second}),
     "slice": listing("Slice", ["slice"], TIMES_AND_RATIO),
+    "rows.gather": listing("Gather", ["rows.gather"], TIMES_AND_RATIO),
     "copies": listing("Copy", ["slice.permute", "slice.other"], TIMES_AND_RATIO),
     "contract.eigen": grid(
         "m, k, n",

@@ -27,6 +27,9 @@ sinter_status errand_copies(kit *k) {
     DO(sinter_slice_view(&out, &crop, &inner));
     DO(sinter_slice(k->ctx, &x, &crop, &inner));
     DO(sinter_slice(k->ctx, &out, &mirror, &out)); /* through the workspace */
+    const sinter_tensor rows = sinter_vector(d->columns, SINTER_I32, SIDE);
+    DO(sinter_gather(k->ctx, 0, &out, &rows, &spare));
+    DO(sinter_gather(k->ctx, 1, &spare, &rows, &out));
     return weigh_out(k);
 }
 

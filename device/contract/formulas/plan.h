@@ -39,28 +39,6 @@ CONTRACT_CONSTANT int sum_bytes_of(contract_type type) {
     return type <= CONTRACT_F32 ? 4 : element_bytes_of(type);
 }
 
-/* A count of any size, with its divisor for indices below 2^31. */
-typedef struct fast_count {
-    int64_t value;
-    uint32_t magic, shift;
-} fast_count;
-
-static inline SINTER_UNUSED fast_count count_of(int64_t value) {
-    const int64_t limit = INT64_C(1) << 31;
-    const divisor by = divisor_of(value < 1 ? 1 : value < limit ? value : limit);
-    const fast_count count = {value, by.magic, by.shift};
-    return count;
-}
-
-/* Divides *index by the count, and returns the rest. */
-SINTER_INLINE int64_t take_digit(int64_t *index, fast_count count) {
-    const divisor by = {0, count.magic, count.shift};
-    const int64_t whole = *index;
-    *index = whole >> 31 ? (int64_t)((uint64_t)whole / (uint64_t)count.value)
-                         : (int64_t)quotient((uint32_t)whole, by);
-    return whole - *index * count.value;
-}
-
 typedef struct plan_axis {
     fast_count extent;
     int64_t strides[TENSORS]; /* in bytes */

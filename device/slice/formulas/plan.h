@@ -5,6 +5,7 @@
 #define SINTER_DEVICE_SLICE_FORMULAS_PLAN_H
 
 #include "device/common/formulas/divisor.h"
+#include "device/slice/formulas/gather.h"
 
 enum {
     COPY_CHUNK = 16, /* bytes in the widest access */
@@ -86,6 +87,8 @@ SINTER_INLINE copy_offsets copy_locate(const copy_plan *plan, copy_walk walk, ui
 }
 
 /* See host/backend/operations.h. */
-#define SLICE_OPERATIONS(PLAIN, HOSTED) PLAIN(copy, copy_plan)
+#define SLICE_OPERATIONS(PLAIN, HOSTED) \
+    PLAIN(copy, copy_plan)              \
+    PLAIN(gather, gather_plan)
 
 #endif
