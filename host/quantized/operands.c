@@ -12,35 +12,6 @@ sinter_status typed_view_check(const sinter_context *ctx, const char *name,
     return type_check(name, tensor->dtype, types);
 }
 
-typedef struct shape_text {
-    char text[SINTER_MAX_RANK * 22];
-} shape_text;
-
-static shape_text text_of(const sinter_tensor *tensor) {
-    shape_text shape = {""};
-    for (int axis = 0, used = 0; axis < tensor->rank; ++axis)
-        used += snprintf(shape.text + used, sizeof shape.text - (size_t)used, "%s%" PRId64,
-                         axis ? ", " : "", tensor->shape[axis]);
-    return shape;
-}
-
-void record_wrong_shape(const view *given, const view *other, const char *wanted) {
-    error_record("%s is [%s] and %s is [%s], but %s must be %s", given->name,
-                 text_of(given->tensor).text, other->name, text_of(other->tensor).text, given->name,
-                 wanted);
-}
-
-bool extents_equal(const int64_t *first, const int64_t *second, int count) {
-    return memcmp(first, second, (size_t)count * sizeof *first) == 0;
-}
-
-int64_t extents_product(const int64_t *extents, int count) {
-    int64_t product = 1;
-    for (int axis = 0; axis < count; ++axis)
-        product *= extents[axis];
-    return product;
-}
-
 void make_dense(sinter_tensor *tensor, int axes, int64_t stride) {
     for (int axis = axes - 1; axis >= 0; stride *= tensor->shape[axis--])
         tensor->strides[axis] = stride;

@@ -3,7 +3,7 @@
 #define HOST_QUANTIZED_OPERANDS_H
 
 #include "device/quantized/formulas/plan.h"
-#include "host/core/view.h"
+#include "host/core/shapes.h"
 
 /* A set of element types has a bit for each. */
 enum {
@@ -19,13 +19,6 @@ sinter_status typed_view_check(const sinter_context *ctx, const char *name,
                                const sinter_tensor *tensor, unsigned types, int least_rank,
                                view *checked);
 
-/* Refuses `given` for a shape that does not suit `other`, and says what it must be. */
-#define REFUSE_SHAPE(given, other, wanted) \
-    (record_wrong_shape(given, other, wanted), (sinter_status)SINTER_INVALID_ARGUMENT)
-void record_wrong_shape(const view *given, const view *other, const char *wanted);
-
-bool extents_equal(const int64_t *first, const int64_t *second, int count);
-int64_t extents_product(const int64_t *extents, int count);
 /* Gives the first `axes` axes row-major strides, of which the last is `stride`. */
 void make_dense(sinter_tensor *tensor, int axes, int64_t stride);
 
