@@ -9,6 +9,7 @@ SLICE_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 
 /* The first is for COPY_DIRECT and COPY_CONVERTING. */
 LAUNCHER cudaError_t gpu_copy_direct(const gpu_queue *queue, const copy_plan *plan);
+LAUNCHER cudaError_t gpu_copy_promoting(const gpu_queue *queue, const copy_plan *plan);
 LAUNCHER cudaError_t gpu_copy_rows(const gpu_queue *queue, const copy_plan *plan);
 LAUNCHER cudaError_t gpu_copy_staged(const gpu_queue *queue, const copy_plan *plan);
 

@@ -173,9 +173,12 @@ static bool plan_by_chunks(copy_plan *plan, const copy_problem *problem) {
     return !(has_long_rows && nearest == 0 && plan->unit >= 8) && plan_staged(plan, problem);
 }
 
-static copy_format format_of(sinter_dtype dtype) {
-    return (copy_format)(dtype_is_complex(dtype) ? dtype - SINTER_C64 + FORMAT_F32
-                                                 : dtype - SINTER_F16);
+static sinter_dtype part_type(sinter_dtype dtype) {
+    return dtype_is_complex(dtype) ? dtype - SINTER_C64 + SINTER_F32 : dtype;
+}
+
+static bool is_promotion(sinter_dtype from, sinter_dtype to) {
+    return from < SINTER_F16 || dtype_is_complex(from) != dtype_is_complex(to);
 }
 
 void copy_plan_make(const sinter_tensor *from, const sinter_tensor *to, bool for_gpu,
@@ -187,16 +190,24 @@ void copy_plan_make(const sinter_tensor *from, const sinter_tensor *to, bool for
     if (from->dtype == to->dtype) {
         gather_axes(plan, &problem, from, to, (problem_axis){to_bytes, 1, 1});
         widen(plan, &problem, COPY_CHUNK, false);
+    } else if (is_promotion(from->dtype, to->dtype)) {
+        /* A complex element need only be aligned as its parts are. */
+        const bool may_group = for_gpu && (uintptr_t)to->data % (uint64_t)to_bytes == 0;
+        plan->kernel = COPY_PROMOTING;
+        plan->from_type = from->dtype;
+        plan->to_type = to->dtype;
+        gather_axes(plan, &problem, from, to, (problem_axis){1, from_bytes, to_bytes});
+        widen(plan, &problem, may_group ? COPY_PROMOTED_AT_ONCE(to_bytes) : 1, true);
     } else {
         const int64_t parts = dtype_is_complex(to->dtype) ? 2 : 1;
         plan->kernel = COPY_CONVERTING;
-        plan->from_format = format_of(from->dtype);
-        plan->to_format = format_of(to->dtype);
+        plan->from_type = part_type(from->dtype);
+        plan->to_type = part_type(to->dtype);
         gather_axes(plan, &problem, from, to,
                     (problem_axis){parts, from_bytes / parts, to_bytes / parts});
         widen(plan, &problem, for_gpu ? COPY_CONVERTED_AT_ONCE : 1, true);
     }
     order_by_source(&problem);
-    if (!for_gpu || plan->kernel == COPY_CONVERTING || !plan_by_chunks(plan, &problem))
+    if (!for_gpu || from->dtype != to->dtype || !plan_by_chunks(plan, &problem))
         plan_direct(plan, &problem, for_gpu ? GPU_TILE_ITEMS : CPU_TILE_ITEMS);
 }

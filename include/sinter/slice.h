@@ -42,10 +42,11 @@ SINTER_API sinter_status sinter_broadcast_view(const sinter_tensor *x, int rank,
 SINTER_API sinter_status sinter_reshape_view(const sinter_tensor *x, int rank, const int64_t *shape,
                                              sinter_tensor *view);
 
-/* to = from, for any two views of one shape. Never waits. It converts among F16, BF16, F32 and F64,
-   and between C64 and C128, rounding to nearest even; other types must be equal. Views that overlap
-   give what they would if `from` were read first, through scratch memory of its size. Refuses a
-   `to` that overlaps itself, as with a stride of 0. */
+/* to = from, for any two views of one shape. Never waits. It converts an integer or real type to
+   any real or complex one, and between C64 and C128. It rounds once, to nearest even, and a new
+   imaginary part is +0. Other types must be equal. Views that overlap give what they would if
+   `from` were read first, through scratch memory of its size. Refuses a `to` that overlaps itself,
+   as with a stride of 0. */
 SINTER_API sinter_status sinter_copy(sinter_context *ctx, const sinter_tensor *from,
                                      sinter_tensor *to);
 

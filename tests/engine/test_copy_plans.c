@@ -114,3 +114,41 @@ Test(cpu_copy_plans, move_every_byte_to_its_place) {
     cr_assert(uses[COPY_DIRECT] > 100 && uses[COPY_ROWS] > 100 && uses[COPY_STAGED] > 100,
               "%d %d %d", uses[COPY_DIRECT], uses[COPY_ROWS], uses[COPY_STAGED]);
 }
+
+/* A kernel takes each item's elements in one access on either side. */
+Test(cpu_copy_plans, promote_only_aligned_neighbours_at_once) {
+    random_source random = {52};
+    int grouped = 0;
+    for (int round = 0; round < 1500; ++round) {
+        const sinter_dtype from_type = (sinter_dtype)(SINTER_I8 + random_below(&random, 8));
+        const sinter_dtype to_type = (sinter_dtype)(SINTER_F16 + random_below(&random, 6));
+        int64_t shape[SINTER_MAX_RANK];
+        const int rank = random_shape(&random, 3, 1 + random_below(&random, 3000), shape);
+        const sinter_tensor from =
+            view_in(source_space, from_type, random_layout(&random, rank, shape, true));
+        const sinter_tensor to =
+            view_in(target_space, to_type, random_layout(&random, rank, shape, false));
+        copy_plan plan;
+        if (!fits_its_space(&from) || !fits_its_space(&to))
+            continue;
+        copy_plan_make(&from, &to, true, &plan);
+        REQUIRE(plan.kernel == COPY_PROMOTING && plan.items.count <= COPY_THREADS * COPY_DEPTH,
+                "round %d", round);
+        if (plan.unit == 1)
+            continue;
+        ++grouped;
+        const size_t loaded = (size_t)plan.unit * sinter_dtype_size(from_type);
+        const size_t stored = (size_t)plan.unit * sinter_dtype_size(to_type);
+        REQUIRE(plan.unit == COPY_PROMOTED_AT_ONCE(sinter_dtype_size(to_type)), "round %d", round);
+        for (uint32_t i = 0; i < plan.tiles.count * plan.items.count; ++i) {
+            const copy_offsets tile = copy_locate(&plan, plan.tiles, i / plan.items.count);
+            const copy_offsets item = copy_locate(&plan, plan.items, i % plan.items.count);
+            REQUIRE((uintptr_t)(plan.from + tile.from + item.from) %
+                                (loaded < COPY_CHUNK ? loaded : COPY_CHUNK) ==
+                            0 &&
+                        (uintptr_t)(plan.to + tile.to + item.to) % stored == 0,
+                    "round %d", round);
+        }
+    }
+    cr_assert_gt(grouped, 20);
+}

@@ -121,6 +121,40 @@ number load_any(sinter_dtype dtype, const void *element) {
     return dtype >= SINTER_F32 ? load_number(dtype, element) : load_float(dtype, element);
 }
 
+/* By division, to a number that has at most `digits` binary digits and so fits a double. */
+static double rounded_integer(sinter_dtype dtype, const void *element, int digits) {
+    const wide range = (wide)1 << 8 * sinter_dtype_size(dtype);
+    uint64_t bits = 0;
+    memcpy(&bits, element, sinter_dtype_size(dtype));
+    const bool is_negative = sinter_dtype_name(dtype)[0] == 'I' && bits >= range / 2;
+    const wide size = is_negative ? range - bits : bits;
+    wide unit = 1;
+    while (size >= unit << digits)
+        unit *= 2;
+    const wide units = size / unit, twice_the_rest = 2 * (size % unit);
+    const bool goes_up = twice_the_rest > unit || (twice_the_rest == unit && units % 2 == 1);
+    return (double)((is_negative ? -unit : unit) * (units + goes_up));
+}
+
+static sinter_dtype part_type(sinter_dtype dtype) {
+    return dtype == SINTER_C64 ? SINTER_F32 : dtype == SINTER_C128 ? SINTER_F64 : dtype;
+}
+
+void convert_element(sinter_dtype from, const void *source, sinter_dtype to, void *target) {
+    static const int digits[] = {
+        [SINTER_F16] = 11, [SINTER_BF16] = 8, [SINTER_F32] = 24, [SINTER_F64] = 53};
+    if (from == to) {
+        memcpy(target, source, sinter_dtype_size(to));
+        return;
+    }
+    const sinter_dtype part = part_type(to);
+    const number value =
+        from < SINTER_F16 ? rounded_integer(from, source, digits[part]) : load_any(from, source);
+    store_float(part, creal(value), target);
+    if (is_complex_type(to))
+        store_float(part, cimag(value), (char *)target + sinter_dtype_size(part));
+}
+
 int64_t element_count(const sinter_tensor *tensor) {
     int64_t count = 1;
     for (int axis = 0; axis < tensor->rank; ++axis)

@@ -22,6 +22,9 @@ void store_float(sinter_dtype dtype, double value, void *element);
 /* For every floating type, real or complex. */
 number load_any(sinter_dtype dtype, const void *element);
 
+/* What a copy makes of one element. */
+void convert_element(sinter_dtype from, const void *source, sinter_dtype to, void *target);
+
 int64_t element_count(const sinter_tensor *tensor);
 /* In elements, of the one with this row-major index. */
 int64_t element_offset(const sinter_tensor *tensor, int64_t index);

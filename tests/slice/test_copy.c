@@ -6,21 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A complex element is two reals. */
-static void convert(sinter_dtype from, const char *source, sinter_dtype to, char *target,
-                    int64_t count) {
-    const bool is_complex = is_complex_type(from);
-    from = is_complex ? from - SINTER_C64 + SINTER_F32 : from;
-    to = is_complex ? to - SINTER_C64 + SINTER_F32 : to;
-    for (size_t i = 0; i < (size_t)count << is_complex; ++i)
-        if (from == to)
-            memcpy(target + i * sinter_dtype_size(to), source + i * sinter_dtype_size(to),
-                   sinter_dtype_size(to));
-        else
-            store_float(to, load_float(from, source + i * sinter_dtype_size(from)),
-                        target + i * sinter_dtype_size(to));
-}
-
 /* The source is read back first, because it may repeat elements. */
 static void assert_copy(sinter_context *ctx, placed from, placed to, int round) {
     const size_t size = sinter_dtype_size(to.view.dtype);
@@ -28,7 +13,9 @@ static void assert_copy(sinter_context *ctx, placed from, placed to, int round) 
     char *wanted = must_allocate(to.count, size), *got = must_allocate(to.count, size);
     const sinter_memory_usage before = usage_of(ctx);
     fetch_raw(&from, source);
-    convert(from.view.dtype, source, to.view.dtype, wanted, to.count);
+    for (size_t i = 0; i < (size_t)to.count; ++i)
+        convert_element(from.view.dtype, source + i * sinter_dtype_size(from.view.dtype),
+                        to.view.dtype, wanted + i * size);
     OK(sinter_copy(ctx, &from.view, &to.view));
     fetch_raw(&to, got);
     for (int64_t i = 0; i < to.count; ++i)
@@ -138,4 +125,86 @@ BACKEND_TEST(copy, rounds_once_and_to_even) {
     free(patterns);
     free(ties);
     free(singles);
+}
+
+static bool is_promotion(sinter_dtype from, sinter_dtype to) {
+    return from < SINTER_F16 ? to >= SINTER_F16 : !is_complex_type(from) && is_complex_type(to);
+}
+
+/* The dense views take each alignment that changes a GPU's loads or stores. */
+BACKEND_TEST(copy, promotes_any_view) {
+    random_source random = {58};
+    for (sinter_dtype from = SINTER_I8; from <= SINTER_F64; ++from)
+        for (sinter_dtype to = SINTER_F16; to <= SINTER_C128; ++to)
+            for (int round = 0; round < 4 && is_promotion(from, to); ++round) {
+                copy_random_views(ctx, &random, from, to, 1 + random_below(&random, 3000), round);
+                assert_copy(ctx, place_noise(ctx, &random, from, spaced(1100, 1, round % 2)),
+                            place_raw(ctx, to, spaced(1100, 1, round / 2), NULL), round);
+            }
+}
+
+/* Integers of every length that are ties of each type, or miss one by a single bit anywhere below.
+   A conversion that rounds twice loses that bit. */
+BACKEND_TEST(copy, promotes_integers_with_one_rounding) {
+    enum { COUNT = 1 << 14 };
+    static const int digits[] = {11, 8, 24, 53, 24, 53};
+    random_source random = {59};
+    char *integers = must_allocate(COUNT, sizeof(uint64_t));
+    for (sinter_dtype from = SINTER_I8; from <= SINTER_U64; ++from)
+        for (sinter_dtype to = SINTER_F16; to <= SINTER_C128; ++to) {
+            const size_t size = sinter_dtype_size(from);
+            for (size_t i = 0; i < COUNT; ++i) {
+                const int length = 1 + (int)random_below(&random, 8 * (int64_t)size);
+                const int half = length - digits[to - SINTER_F16] - 1;
+                const uint64_t noise = i % 5 ? random_bits(&random) : i % 2 ? UINT64_MAX : 0;
+                uint64_t bits = (noise | UINT64_C(1) << 63) >> (64 - length);
+                if (half >= 0 && i % 7 != 0)
+                    bits = ((bits >> half | 1) << half) +
+                           (uint64_t)(random_below(&random, 3) - 1) *
+                               (UINT64_C(1) << random_below(&random, half + 1));
+                bits = random_below(&random, 2) ? bits : 0 - bits;
+                memcpy(integers + i * size, &bits, size);
+            }
+            assert_copy(ctx, place_raw(ctx, from, dense(COUNT), integers),
+                        place_raw(ctx, to, dense(COUNT), NULL), 0);
+        }
+    free(integers);
+}
+
+BACKEND_TEST(copy, promotes_every_16_bit_pattern) {
+    enum { PATTERNS = 1 << 16 };
+    static const sinter_dtype types[] = {SINTER_I16, SINTER_U16, SINTER_F16, SINTER_BF16};
+    uint16_t *patterns = must_allocate(PATTERNS, sizeof *patterns);
+    for (int i = 0; i < PATTERNS; ++i)
+        patterns[i] = (uint16_t)i;
+    for (size_t t = 0; t < COUNT_OF(types); ++t)
+        for (sinter_dtype to = SINTER_F16; to <= SINTER_C128; ++to)
+            if (is_promotion(types[t], to))
+                assert_copy(ctx, place_raw(ctx, types[t], dense(PATTERNS), patterns),
+                            place_raw(ctx, to, dense(PATTERNS), NULL), 0);
+    free(patterns);
+}
+
+BACKEND_TEST(copy, converts_the_end_of_a_long_row) {
+    static const sinter_dtype pairs[][2] = {{SINTER_U8, SINTER_F32}, {SINTER_F64, SINTER_F32}};
+    random_source random = {60};
+    for (int p = 0; p < (int)COUNT_OF(pairs); ++p) {
+        const arrangement where = row_major(2, (int64_t[]){1025 + 2 * p, 1025});
+        assert_copy(ctx, place_noise(ctx, &random, pairs[p][0], where),
+                    place_raw(ctx, pairs[p][1], where, NULL), p);
+    }
+}
+
+VALIDATION_TEST(copy, refuses_only_to_make_integers_or_to_drop_imaginary_parts) {
+    sinter_tensor from, to;
+    OK(sinter_tensor_alloc(ctx, SINTER_C128, 1, (int64_t[]){0}, &from));
+    OK(sinter_tensor_alloc(ctx, SINTER_C128, 1, (int64_t[]){0}, &to));
+    for (from.dtype = SINTER_I8; from.dtype <= SINTER_C128; ++from.dtype)
+        for (to.dtype = SINTER_I8; to.dtype <= SINTER_C128; ++to.dtype)
+            if (to.dtype != from.dtype && to.dtype <= SINTER_U64)
+                REFUSED(sinter_copy(ctx, &from, &to), "does not convert to an integer type");
+            else if (is_complex_type(from.dtype) && !is_complex_type(to.dtype))
+                REFUSED(sinter_copy(ctx, &from, &to), "does not drop an imaginary part");
+            else
+                OK(sinter_copy(ctx, &from, &to));
 }

@@ -24,8 +24,9 @@ static bool copy_in_image(const sinter_tensor *from, const sinter_tensor *to, co
     for (int64_t i = 0; i < element_count(from); ++i)
         memset(element_at(from, i, arena, is_read), 1, size);
     for (int64_t i = 0; i < element_count(from); ++i) {
-        meet |= memchr(element_at(to, i, arena, is_read), 1, size) != NULL;
-        memcpy(element_at(to, i, arena, image), element_at(from, i, arena, before), size);
+        meet |= memchr(element_at(to, i, arena, is_read), 1, sinter_dtype_size(to->dtype)) != NULL;
+        convert_element(from->dtype, element_at(from, i, arena, before), to->dtype,
+                        element_at(to, i, arena, image));
     }
     return meet;
 }
@@ -63,6 +64,29 @@ BACKEND_TEST(overlap, the_source_is_read_first_and_only_overlap_takes_scratch) {
         overlapping += meet;
     }
     cr_assert(overlapping > rounds / 10 && overlapping < rounds * 9 / 10);
+    free(image);
+}
+
+BACKEND_TEST(overlap, a_slice_is_promoted_in_place) {
+    random_source random = {61};
+    char *image = random_bytes(&random, ARENA), got[ARENA], wanted[ARENA];
+    placed arena = place_raw(ctx, SINTER_U8, dense(ARENA), image);
+    for (sinter_dtype from = SINTER_I8; from <= SINTER_F64; ++from)
+        for (sinter_dtype to = from < SINTER_F16 ? SINTER_F16 : SINTER_C64; to <= SINTER_C128;
+             ++to) {
+            const char *text = random_below(&random, 2) ? ":1000" : "1000:0:-1";
+            const sinter_slice_spec spec = parsed(text);
+            const sinter_tensor x = sinter_vector(arena.view.data, from, 1001);
+            const sinter_tensor part = part_of(&x, text);
+            sinter_tensor out = sinter_vector(arena.view.data, to, 1000);
+            OK(sinter_upload(ctx, image, &arena.view));
+            OK(sinter_slice(ctx, &x, &spec, &out));
+            OK(sinter_download(ctx, &arena.view, got));
+            memcpy(wanted, image, ARENA);
+            cr_assert(copy_in_image(&part, &out, arena.view.data, wanted));
+            REQUIRE(!memcmp(got, wanted, ARENA), "%s to %s", sinter_dtype_name(from),
+                    sinter_dtype_name(to));
+        }
     free(image);
 }
 

@@ -46,8 +46,9 @@ VALIDATION_TEST(slices, bad_arguments_are_refused_by_name) {
     spec = parsed(":4");
     OK(sinter_slice(ctx, &x, &spec, &out));
     REFUSED(sinter_slice(ctx, &x, &spec, NULL), "out is NULL");
+    out.dtype = SINTER_U32;
+    REFUSED(sinter_slice(ctx, &x, &spec, &out), "the slice is I32 but out is U32");
     out.dtype = SINTER_F32;
-    REFUSED(sinter_slice(ctx, &x, &spec, &out), "the slice is I32 but out is F32");
     x = sinter_vector(x.data, SINTER_C64, 4);
     REFUSED(sinter_copy(ctx, &x, &out), "from is C64 but to is F32");
     x.dtype = SINTER_F32;

@@ -30,6 +30,8 @@ sinter_status errand_copies(kit *k) {
     const sinter_tensor rows = sinter_vector(d->columns, SINTER_I32, SIDE);
     DO(sinter_gather(k->ctx, 0, &out, &rows, &spare));
     DO(sinter_gather(k->ctx, 1, &spare, &rows, &out));
+    sinter_tensor first_row = sinter_vector(d->out, SINTER_F64, SIDE);
+    DO(sinter_copy(k->ctx, &rows, &first_row));
     return weigh_out(k);
 }
 

@@ -7,6 +7,8 @@
 #include "device/common/formulas/divisor.h"
 #include "device/slice/formulas/gather.h"
 
+#include <sinter/tensor.h>
+
 enum {
     COPY_CHUNK = 16, /* bytes in the widest access */
     COPY_THREADS = 256,
@@ -35,17 +37,22 @@ typedef struct copy_walk {
 typedef enum copy_kernel {
     COPY_DIRECT,     /* `items` are units */
     COPY_CONVERTING, /* `items` are one real number, or COPY_CONVERTED_AT_ONCE aligned ones */
+    COPY_PROMOTING,  /* `items` are one element, or COPY_PROMOTED_AT_ONCE aligned ones */
     COPY_ROWS,       /* `items` are contiguous runs at any alignment, along at most one axis */
     COPY_STAGED      /* `items` are runs of the source, and their `to` is in shared memory */
 } copy_kernel;
 
-/* In the order of sinter_dtype. */
-typedef enum copy_format { FORMAT_F16, FORMAT_BF16, FORMAT_F32, FORMAT_F64, FORMATS } copy_format;
+/* A promotion takes integers to a floating type, or real numbers to complex ones. An item of it
+   writes at most a chunk, so that a warp's stores leave no gaps. */
+#define COPY_PROMOTED_AT_ONCE(to_bytes) \
+    ((to_bytes) <= 4 ? (int)COPY_CONVERTED_AT_ONCE : COPY_CHUNK / (int)(to_bytes))
+
+enum { REAL_TYPES = SINTER_F64 - SINTER_F16 + 1 };
 
 typedef struct copy_plan {
     copy_kernel kernel;
-    int unit; /* bytes that move together, or numbers when converting */
-    copy_format from_format, to_format;
+    int unit; /* bytes that move together, or numbers when converting or promoting */
+    sinter_dtype from_type, to_type; /* COPY_CONVERTING has those of a complex number's parts */
     const char *from;
     char *to;
     const char *low, *high; /* around the source, and no load leaves them */

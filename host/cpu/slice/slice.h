@@ -1,4 +1,4 @@
-/* The CPU's gather, and its copy, whose plan is COPY_DIRECT or COPY_CONVERTING. */
+/* The CPU's gather, and its copy, whose plan is never COPY_ROWS or COPY_STAGED. */
 #ifndef HOST_CPU_SLICE_SLICE_H
 #define HOST_CPU_SLICE_SLICE_H
 
