@@ -43,8 +43,8 @@ typedef double double_t;
 // A program's own function of one of these names would silently become CUDA's.
 // clang-format off
 #define SINTER_EACH_CUDA_CALL(M)                                                              \
-    M(min) M(max) M(rsqrt) M(rsqrtf) M(rcbrt) M(rhypot) M(norm) M(normf) M(rnorm) M(norm3d)   \
-    M(sinpi) M(cospi) M(normcdf) M(normcdfinv) M(erfinv) M(erfcinv) M(erfcx)
+    M(min) M(max) M(rcbrt) M(rhypot) M(norm) M(normf) M(rnorm) M(norm3d) M(sinpi) M(cospi)    \
+    M(normcdf) M(normcdfinv) M(erfinv) M(erfcinv) M(erfcx)
 // clang-format on
 #define SINTER_DELETE(name) void name(...) = delete;
 #define SINTER_USE_DELETED(name) using sinter_not_in_c::name;

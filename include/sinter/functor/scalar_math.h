@@ -1,4 +1,4 @@
-/* Under -ffast-math, glibc offers gcc SIMD forms of exp, sin and the like, and no option of a
+/* Under -ffast-math, glibc offers gcc SIMD forms of sin, pow and the like, and no option of a
    single function declines them. They round differently, and a loop's last elements get the plain
    ones, so an element's bits would depend on its position. SINTER_SCALAR_MATH hides those names
    behind the same calls, made in a way that gcc cannot vectorize. */
@@ -12,9 +12,9 @@
 
 // clang-format off
 #define SINTER_EACH_SIMD_CALL(ONE, TWO)                                                          \
-    ONE(exp) ONE(exp2) ONE(exp10) ONE(expm1) ONE(log) ONE(log2) ONE(log10) ONE(log1p) ONE(cbrt)  \
-    ONE(sin) ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh) ONE(tanh)       \
-    ONE(asinh) ONE(acosh) ONE(atanh) ONE(erf) ONE(erfc) TWO(pow) TWO(hypot) TWO(atan2)
+    ONE(exp2) ONE(exp10) ONE(expm1) ONE(log2) ONE(log10) ONE(log1p) ONE(cbrt) ONE(sin) ONE(cos)  \
+    ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh) ONE(asinh) ONE(acosh) ONE(atanh)  \
+    ONE(erfc) TWO(pow) TWO(hypot) TWO(atan2)
 
 /* A loop with an asm statement stays scalar. Where gcc makes no call, there is no need for one. */
 #define SINTER_SCALAR_CALL(T, name, parameters, arguments, makes_no_call) \

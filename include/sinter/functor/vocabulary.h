@@ -3,6 +3,7 @@
 #define SINTER_FUNCTOR_VOCABULARY_H
 
 #include <sinter/functor/accumulator.h>
+#include <sinter/functor/elementary.h>
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
@@ -12,12 +13,11 @@
 #ifdef __cplusplus
 #define SINTER_EACH_MATH_CALL(ONE, TWO, OTHER)                                                  \
     ONE(sqrt) ONE(cbrt) ONE(fabs) ONE(floor) ONE(ceil) ONE(trunc) ONE(round) ONE(rint)          \
-    ONE(nearbyint) ONE(exp) ONE(exp2) ONE(expm1) ONE(log) ONE(log2) ONE(log10) ONE(log1p)       \
-    ONE(logb) ONE(sin) ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh)      \
-    ONE(tanh) ONE(asinh) ONE(acosh) ONE(atanh) ONE(erf) ONE(erfc) ONE(lgamma) ONE(tgamma)       \
-    TWO(fmin) TWO(fmax) TWO(fdim) TWO(copysign) TWO(fmod) TWO(remainder) TWO(nextafter)         \
-    TWO(pow) TWO(hypot) TWO(atan2) OTHER(fma) OTHER(ldexp) OTHER(scalbn) OTHER(frexp) OTHER(abs) \
-    OTHER(isnan) OTHER(isinf) OTHER(isfinite)
+    ONE(nearbyint) ONE(exp2) ONE(expm1) ONE(log2) ONE(log10) ONE(log1p) ONE(logb) ONE(sin)      \
+    ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh) ONE(asinh) ONE(acosh)   \
+    ONE(atanh) ONE(erfc) ONE(lgamma) ONE(tgamma) TWO(fdim) TWO(copysign) TWO(fmod)              \
+    TWO(remainder) TWO(nextafter) TWO(pow) TWO(hypot) TWO(atan2) OTHER(fma) OTHER(ldexp)        \
+    OTHER(scalbn) OTHER(frexp) OTHER(abs) OTHER(isnan) OTHER(isinf) OTHER(isfinite)
 #define SINTER_MATH_OF_ONE(name) SINTER_INLINE double name(double a) { return ::name(a); }
 #define SINTER_MATH_OF_TWO(name) SINTER_INLINE double name(double a, double b) { return ::name(a, b); }
 #define SINTER_MATH_BELOW(name)
@@ -37,15 +37,17 @@ SINTER_INLINE bool isfinite(double a) { return fabs(a) < HUGE_VAL; }
 #ifndef SINTER_HIDE_CUDA_MATH /* see NVRTC's prelude */
 #define SINTER_HIDE_CUDA_MATH
 #endif
-#define SINTER_C_MATH \
+#define SINTER_C_MATH         \
+    SINTER_ELEMENTARY_C_NAMES \
     SINTER_EACH_MATH_CALL(SINTER_USE_MATH, SINTER_USE_MATH, SINTER_USE_MATH) SINTER_HIDE_CUDA_MATH
 #else
-#define SINTER_C_MATH
+#define SINTER_C_MATH SINTER_ELEMENTARY_C_NAMES
 #endif
 
 /* The pointers are constant, so every call is direct and inlines. */
 #define SINTER_VOCABULARY(T)                                                                   \
     SINTER_C_MATH                                                                              \
+    SINTER_ELEMENTARY_REAL_NAMES(T)                                                            \
     typedef T element SINTER_UNUSED;                                                           \
     typedef T##_real real SINTER_UNUSED;                                                       \
     SINTER_UNUSED const bool is_complex = T##_is_complex;                                      \
