@@ -15,24 +15,26 @@
 #include <sinter/functor/rsqrt.h>
 #include <sinter/functor/tanh.h>
 
-/* The names below hide math.h's on purpose. */
-#if !defined(__CUDACC__) && !defined(__clang__)
-#pragma GCC system_header /* or -Wshadow would warn of each */
-#endif
-
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
 #define SINTER_EACH_ELEMENTARY(M, T) M(T, exp) M(T, log) M(T, tanh) M(T, erf) M(T, rsqrt)
 
-/* The names of C: exp for doubles, expf for floats, and so on. */
-#define SINTER_C_NAMES_OF_ONE(unused, name)                          \
-    SINTER_UNUSED double (*const name)(double) = sinter_f64_##name;  \
-    SINTER_UNUSED float (*const name##f)(float) = sinter_f32_##name;
-#define SINTER_C_NAMES_OF_TWO(name)                                         \
-    SINTER_UNUSED double (*const name)(double, double) = sinter_f64_##name; \
-    SINTER_UNUSED float (*const name##f)(float, float) = sinter_f32_##name;
-#define SINTER_ELEMENTARY_C_NAMES \
-    SINTER_EACH_ELEMENTARY(SINTER_C_NAMES_OF_ONE, ~) SINTER_C_NAMES_OF_TWO(fmin) SINTER_C_NAMES_OF_TWO(fmax)
+/* The names of C, such as exp for doubles and expf for floats, which hide those of math.h. */
+#define SINTER_EACH_C_NAME(ONE, TWO) SINTER_EACH_ELEMENTARY(SINTER_IN_BOTH_TYPES, ONE) \
+    SINTER_IN_BOTH_TYPES(TWO, fmin) SINTER_IN_BOTH_TYPES(TWO, fmax)
+#define SINTER_IN_BOTH_TYPES(M, name) M(double, name, sinter_f64_##name) M(float, name##f, sinter_f32_##name)
+#ifdef __cplusplus
+#define SINTER_FORWARD_ONE(Real, name, function) SINTER_INLINE Real name(Real a) { return function(a); }
+#define SINTER_FORWARD_TWO(Real, name, function) SINTER_INLINE Real name(Real a, Real b) { return function(a, b); }
+namespace sinter_elementary { SINTER_EACH_C_NAME(SINTER_FORWARD_ONE, SINTER_FORWARD_TWO) }
+#define SINTER_C_NAME(Real, name, function) using ::sinter_elementary::name;
+#else
+#ifndef __clang__
+#pragma GCC system_header /* or -Wshadow would warn of each name */
+#endif
+#define SINTER_C_NAME(Real, name, function) SINTER_UNUSED __typeof__(function) *const name = function;
+#endif
+#define SINTER_ELEMENTARY_C_NAMES SINTER_EACH_C_NAME(SINTER_C_NAME, SINTER_C_NAME)
 
 /* real_exp and so on, for the parts of the element type T. */
 #define SINTER_FOR_PARTS_OF_sinter_f32(name) sinter_f32_##name

@@ -10,7 +10,7 @@ SINTER_INLINE float sinter_f32_limit_magnitude(float x, float limit) {
     asm("min.NaN.xorsign.abs.f32 %0, %0, %1;" : "+f"(x) : "f"(limit));
     return x;
 #else
-    return copysignf(fabsf(x) > limit ? limit : fabsf(x), x);
+    return copysignf(sinter_f32_choose(fabsf(x) > limit, limit, fabsf(x)), x);
 #endif
 }
 
@@ -37,7 +37,7 @@ SINTER_INLINE float sinter_f32_erf(float x) {
 
 /* An odd polynomial below 1, and 1 less the exponential of a polynomial from there on. */
 SINTER_INLINE double sinter_f64_erf(double x) {
-    const double a = fabs(x), square = a * a, past_one = (a > 6 ? 6 : a) - 1;
+    const double a = fabs(x), square = a * a, past_one = sinter_f64_choose(a > 6, 6, a) - 1;
     double p = -7.602983067343945e-10;
     p = fma(p, square, 1.3614670102065916e-08);
     p = fma(p, square, -1.6183637138108162e-07);
@@ -68,7 +68,7 @@ SINTER_INLINE double sinter_f64_erf(double x) {
     log_of_tail = fma(log_of_tail, past_one, -2.6389675142347184);
     log_of_tail = fma(log_of_tail, past_one, -1.8496055099332485);
     const double near_zero = fma(p, a, a), near_one = 1 - sinter_f64_exp(log_of_tail);
-    return copysign(a < 1 ? near_zero : near_one, x);
+    return copysign(sinter_f64_choose(a < 1, near_zero, near_one), x);
 }
 
 #endif

@@ -50,11 +50,11 @@ SINTER_INLINE float sinter_f32_exp(float x) {
     const float fraction =
         sinter_exp_fraction(x, fmaf(sinter_f32_of_bits(rounded), -119, 119 * rounder), two_to_127);
     /* A normal factor takes what it can of 2^(n - 127), and the fraction's exponent the rest. */
-    const int32_t exponent = (int32_t)(rounded << 23);
-    const uint32_t factor = (uint32_t)(exponent > 1 << 23 ? exponent : 1 << 23);
-    const float rest = sinter_f32_of_bits(sinter_f32_bits(fraction) + (uint32_t)exponent - factor);
-    const float result = rest * sinter_f32_of_bits(factor);
-    return x < -104 ? 0 : result;
+    const int32_t exponent = (int32_t)(rounded << 23), least = 1 << 23;
+    const int32_t factor = exponent > least ? exponent : least;
+    const uint32_t rest = sinter_f32_bits(fraction) + ((uint32_t)exponent - (uint32_t)factor);
+    const float result = sinter_f32_of_bits(rest) * sinter_f32_of_bits((uint32_t)factor);
+    return sinter_f32_choose(x < -104, 0, result);
 }
 
 #endif
@@ -78,8 +78,8 @@ SINTER_INLINE double sinter_f64_exp(double x) {
     const uint64_t half = sinter_f64_bits(rounded) >> 1, other = sinter_f64_bits(rounded) - half;
     const double result =
         fma(p, r, 1.0) * sinter_f64_of_bits(half << 52) * sinter_f64_of_bits(other << 52);
-    const double bounded = x > 710 ? sinter_f64_infinity() : result;
-    return x < -746 ? 0 : bounded;
+    const double bounded = sinter_f64_choose(x > 710, sinter_f64_infinity(), result);
+    return sinter_f64_choose(x < -746, 0, bounded);
 }
 
 #endif

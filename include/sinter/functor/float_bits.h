@@ -5,12 +5,24 @@
 #include <sinter/functor/portable.h>
 
 // clang-format off
+/* T_choose is `?:`. gcc would make that a branch, and copy the code after it for each outcome that
+   it can tell from an earlier one, until it could no longer vectorize the whole. */
+#if defined(SINTER_DEVICE_CODE) || defined(__clang__)
+#define SINTER_CHOICE(T, Bits, condition, a, b) (condition ? a : b)
+#else
+#define SINTER_CHOICE(T, Bits, condition, a, b) \
+    T##_of_bits(T##_bits(b) ^ ((T##_bits(a) ^ T##_bits(b)) & -(Bits)condition))
+#endif
+
 #define SINTER_FLOAT_BITS(T, Real, Bits, infinity, nan)                                          \
     typedef union { Real value; Bits bits; } T##_pun;                                            \
     SINTER_INLINE Bits T##_bits(Real value) { T##_pun pun; pun.value = value; return pun.bits; } \
     SINTER_INLINE Real T##_of_bits(Bits bits) { T##_pun pun; pun.bits = bits; return pun.value; } \
     SINTER_INLINE Real T##_infinity(void) { return T##_of_bits(infinity); }                      \
-    SINTER_INLINE Real T##_nan(void) { return T##_of_bits(nan); }
+    SINTER_INLINE Real T##_nan(void) { return T##_of_bits(nan); }                                \
+    SINTER_INLINE Real T##_choose(bool condition, Real a, Real b) {                              \
+        return SINTER_CHOICE(T, Bits, condition, a, b);                                          \
+    }
 // clang-format on
 
 SINTER_FLOAT_BITS(sinter_f32, float, uint32_t, 0x7f800000, 0x7fc00000)

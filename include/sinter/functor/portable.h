@@ -12,20 +12,22 @@
 #include <stdlib.h>
 #endif
 
+/* A loop vectorizes only if all its calls inline. `flatten` does not see to that, because gcc's
+   stops at a call through a pointer, and clang's goes one call deep. */
 #if defined(SINTER_DEVICE_CODE)
 #define SINTER_INLINE static __device__ __forceinline__
 #define SINTER_UNROLL _Pragma("unroll")
 #define SINTER_NO_UNROLL _Pragma("unroll 1")
-#elif defined(__clang__) /* its `flatten` goes one call deep, and it unrolls before it inlines */
+#elif defined(__clang__) /* it unrolls before it inlines */
 #define SINTER_INLINE static inline __attribute__((unused, always_inline))
 #define SINTER_UNROLL
 #define SINTER_NO_UNROLL _Pragma("clang loop unroll(disable)")
 #elif defined(__CUDACC__) /* a caller's host code, where nvcc warns of gcc's pragmas */
-#define SINTER_INLINE static inline SINTER_STRICT __attribute__((unused))
+#define SINTER_INLINE static inline SINTER_STRICT __attribute__((unused, always_inline))
 #define SINTER_UNROLL
 #define SINTER_NO_UNROLL
 #else
-#define SINTER_INLINE static inline SINTER_STRICT __attribute__((unused))
+#define SINTER_INLINE static inline SINTER_STRICT __attribute__((unused, always_inline))
 #define SINTER_UNROLL _Pragma("GCC unroll 16")
 #define SINTER_NO_UNROLL _Pragma("GCC unroll 1")
 #endif

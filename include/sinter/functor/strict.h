@@ -16,11 +16,13 @@
 #else
 #define SINTER_NO_LATE_FUSING
 #endif
-/* It also warns of each loop that branches too much to vectorize, which is no fault. */
+/* It also warns of each loop that branches too much to vectorize, and of a functor's name that
+   hides one of the vocabulary. Neither is a fault. */
 #define SINTER_STRICT_BEGIN                                                                   \
     SINTER_PRAGMA(float_control(precise, on, push))                                           \
     SINTER_PRAGMA(clang fp contract(off)) SINTER_NO_LATE_FUSING                               \
-    SINTER_PRAGMA(clang diagnostic push) SINTER_PRAGMA(clang diagnostic ignored "-Wpass-failed")
+    SINTER_PRAGMA(clang diagnostic push) SINTER_PRAGMA(clang diagnostic ignored "-Wpass-failed") \
+    SINTER_PRAGMA(clang diagnostic ignored "-Wshadow")
 #define SINTER_STRICT_END SINTER_PRAGMA(clang diagnostic pop) SINTER_PRAGMA(float_control(pop))
 #else
 #define SINTER_STRICT_BEGIN

@@ -21,7 +21,7 @@ SINTER_INLINE float sinter_f32_tanh(float x) {
     q = fmaf(q, decay, 1.9998447F);
     q = fmaf(q, decay, -1.9999986F);
     const float near_zero = fmaf(p * square, a, a), near_one = fmaf(q, decay, 1);
-    return copysignf(a < 1 ? near_zero : near_one, x);
+    return copysignf(sinter_f32_choose(a < 1, near_zero, near_one), x);
 }
 
 SINTER_INLINE double sinter_f64_tanh(double x) {
@@ -39,7 +39,7 @@ SINTER_INLINE double sinter_f64_tanh(double x) {
     p = fma(p, square, 0.13333333333199998);
     p = fma(p, square, -0.3333333333333224);
     const double near_zero = fma(p * square, a, a), near_one = 1 - 2 / (sinter_f64_exp(2 * a) + 1);
-    return copysign(a < 0.75 ? near_zero : near_one, x);
+    return copysign(sinter_f64_choose(a < 0.75, near_zero, near_one), x);
 }
 
 #endif
