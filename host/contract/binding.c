@@ -1,6 +1,8 @@
 /* Matches labels with extents, and makes a problem of them. */
 #include "host/contract/problem.h"
 
+#include "host/core/shapes.h"
+
 #include <inttypes.h>
 
 typedef struct index_use {
@@ -28,8 +30,9 @@ static sinter_status note_axis(index_list *list, const labels *given, const view
     if (use->extents[t] >= 0 && t == TENSOR_C)
         return REFUSE("%s is in c twice", label_name(given, label, name));
     if (use->extents[t] >= 0 && use->extents[t] != extent)
-        return REFUSE("%s is both %" PRId64 " and %" PRId64 " in %s",
-                      label_name(given, label, name), use->extents[t], extent, owner->name);
+        return REFUSE("%s is both %" PRId64 " and %" PRId64 " in %s, which is %s",
+                      label_name(given, label, name), use->extents[t], extent, owner->name,
+                      shape_text_of(owner->tensor).text);
     use->extents[t] = extent;
     if (extent > 1 && owner->count > 0) /* then the stride has been checked */
         use->strides[t] += owner->tensor->strides[axis] * owner->element_bytes;
@@ -37,7 +40,8 @@ static sinter_status note_axis(index_list *list, const labels *given, const view
 }
 
 /* An input's extent of 1 repeats to match the other's. */
-static sinter_status agree_on_extent(const index_use *use, const labels *given, int64_t *extent) {
+static sinter_status agree_on_extent(const index_use *use, const labels *given,
+                                     const view views[TENSORS], int64_t *extent) {
     char name[LABEL_NAME_BYTES];
     const int64_t *in = use->extents;
     const int leader =
@@ -45,9 +49,10 @@ static sinter_status agree_on_extent(const index_use *use, const labels *given, 
     *extent = in[leader];
     for (int t = leader + 1; t < TENSORS; ++t)
         if (in[t] >= 0 && in[t] != *extent && (in[t] != 1 || t == TENSOR_C))
-            return REFUSE("%s is %" PRId64 " in %c but %" PRId64 " in %c",
+            return REFUSE("%s is %" PRId64 " in %c but %" PRId64 " in %c: %c is %s and %c is %s",
                           label_name(given, use->label, name), *extent, 'a' + leader, in[t],
-                          'a' + t);
+                          'a' + t, 'a' + leader, shape_text_of(views[leader].tensor).text, 'a' + t,
+                          shape_text_of(views[t].tensor).text);
     return SINTER_OK;
 }
 
@@ -83,7 +88,7 @@ sinter_status problem_bind(const labels *given, const view views[TENSORS],
         for (int axis = 0; axis < views[t].tensor->rank; ++axis)
             TRY(note_axis(&list, given, &views[t], t, axis));
     for (int i = 0; i < list.count; ++i)
-        TRY(agree_on_extent(&list.uses[i], given, &extents[i]));
+        TRY(agree_on_extent(&list.uses[i], given, views, &extents[i]));
 
     const contract_type type = (contract_type)(views->tensor->dtype - SINTER_F16);
     *problem = (contract_problem){.type = type,

@@ -1,6 +1,8 @@
 /* Reads an einsum spec. */
 #include "host/contract/labels.h"
 
+#include "host/core/shapes.h"
+
 #include <stdio.h>
 
 /* One tensor's part of the spec. */
@@ -79,10 +81,10 @@ static sinter_status label_axes(const char *spec, const term *given, int spread,
                                 int *out) {
     const int rank = owner->tensor->rank;
     if (given->count + spread != rank)
-        return REFUSE(
-            "\"%.200s\" gives %s the indices \"%.*s\"%s, which is %d axes, but it has rank %d",
-            spec, owner->name, given->count, given->letters, spread > 0 ? " and '...'" : "",
-            given->count + spread, rank);
+        return REFUSE("\"%.200s\" gives %s the indices \"%.*s\"%s, which is %d axes, but it is %s",
+                      spec, owner->name, given->count, given->letters,
+                      spread > 0 ? " and '...'" : "", given->count + spread,
+                      shape_text_of(owner->tensor).text);
     for (int axis = 0, letter = 0; axis < rank; ++axis) {
         const int within = axis - given->before_ellipsis;
         out[axis] = within >= 0 && within < spread ? within - spread : given->letters[letter++];

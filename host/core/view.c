@@ -1,6 +1,7 @@
 #include "host/core/view.h"
 
 #include "host/core/buffer_set.h"
+#include "host/core/shapes.h"
 
 #include <inttypes.h>
 
@@ -173,22 +174,15 @@ sinter_status view_check_same_shape(const view *first, const view *other) {
     if (a->dtype != b->dtype)
         return REFUSE("%s is %s but %s is %s", first->name, sinter_dtype_name(a->dtype),
                       other->name, sinter_dtype_name(b->dtype));
-    if (first->count != other->count)
-        return REFUSE("%s has %" PRId64 " elements but %s has %" PRId64, first->name, first->count,
-                      other->name, other->count);
     return view_check_same_extents(first, other);
 }
 
 sinter_status view_check_same_extents(const view *first, const view *other) {
     const sinter_tensor *a = first->tensor, *b = other->tensor;
-    if (a->rank != b->rank)
-        return REFUSE("%s has rank %d but %s has rank %d", first->name, a->rank, other->name,
-                      b->rank);
-    for (int axis = 0; axis < a->rank; ++axis)
-        if (a->shape[axis] != b->shape[axis])
-            return REFUSE("%s has extent %" PRId64 " on axis %d but %s has %" PRId64, first->name,
-                          a->shape[axis], axis, other->name, b->shape[axis]);
-    return SINTER_OK;
+    if (a->rank == b->rank && extents_equal(a->shape, b->shape, a->rank))
+        return SINTER_OK;
+    return REFUSE("%s is %s but %s is %s", first->name, shape_text_of(a).text, other->name,
+                  shape_text_of(b).text);
 }
 
 sinter_status vector_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
@@ -197,12 +191,11 @@ sinter_status vector_check(const sinter_context *ctx, const char *name, const si
     if (tensor->dtype != space.dtype)
         return REFUSE("%s is %s but %s is %s", name, sinter_dtype_name(tensor->dtype), space.owner,
                       sinter_dtype_name(space.dtype));
-    if (tensor->rank != 1)
-        return REFUSE("%s has rank %d, but must have rank 1", name, tensor->rank);
-    if (checked->count != space.length)
-        return REFUSE("%s has %" PRId64 " elements but %s has %" PRId64 " %s", name, checked->count,
-                      space.owner, space.length, space.side);
-    return SINTER_OK;
+    if (tensor->rank == 1 && checked->count == space.length)
+        return SINTER_OK;
+    return REFUSE("%s is %s and %s is [%" PRId64 ", %" PRId64 "], but %s must be [%" PRId64 "]",
+                  name, shape_text_of(tensor).text, space.owner, space.rows, space.cols, name,
+                  space.length);
 }
 
 static bool continues_axis(const view *views, int count, const joint_layout *layout, int axis) {

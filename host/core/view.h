@@ -47,12 +47,13 @@ sinter_status element_type_of(const char *name, sinter_dtype dtype, int *type);
 sinter_status view_check_same_shape(const view *first, const view *other);
 sinter_status view_check_same_extents(const view *first, const view *other);
 
-/* view_check for a vector that an operator takes or gives. `owner` has `length` of `side`, such as
-   "the matrix" and "rows". */
+/* view_check for a vector that an operator takes or gives. `owner`, such as "the matrix", has
+   `rows` and `cols`, and `length` is one of those. */
 typedef struct vector_space {
     sinter_dtype dtype;
     int64_t length;
-    const char *owner, *side;
+    const char *owner;
+    int64_t rows, cols;
 } vector_space;
 sinter_status vector_check(const sinter_context *ctx, const char *name, const sinter_tensor *tensor,
                            vector_space space, view *checked);

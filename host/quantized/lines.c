@@ -101,10 +101,14 @@ static sinter_status checked_sums(sinter_context *ctx, bool is_b, const sinter_t
     TRY(typed_view_check(ctx, is_b ? "b" : "a", input, TYPES_BYTES, 2, &bytes));
     TRY(typed_view_check(ctx, is_b ? "col_sums" : "row_sums", sums, TYPES_I32, 0, &totals));
     const sinter_tensor lines = is_b ? lines_of_b(input) : *input;
-    if (sums->rank != lines.rank - 1 || !extents_equal(sums->shape, lines.shape, sums->rank))
-        return REFUSE_SHAPE(&totals, &bytes, is_b ? "[batch..., N]" : "[batch..., M]");
+    sinter_tensor of_lines = *sums;
+    if (!is_b && sums->rank == lines.rank && sums->shape[sums->rank - 1] == 1)
+        --of_lines.rank;
+    if (of_lines.rank != lines.rank - 1 || !extents_equal(sums->shape, lines.shape, of_lines.rank))
+        return REFUSE_SHAPE(&totals, &bytes,
+                            is_b ? "[batch..., N]" : "[batch..., M] or [batch..., M, 1]");
     TRY(view_check_output(&bytes, &totals));
-    return sum_lines(ctx, &lines, sums);
+    return sum_lines(ctx, &lines, &of_lines);
 }
 
 sinter_status sinter_row_sums(sinter_context *ctx, const sinter_tensor *a,

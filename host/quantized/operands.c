@@ -8,7 +8,8 @@ sinter_status typed_view_check(const sinter_context *ctx, const char *name,
                                view *checked) {
     TRY(view_check(ctx, name, tensor, checked));
     if (tensor->rank < least_rank)
-        return REFUSE("%s has rank %d, but must have at least %d", name, tensor->rank, least_rank);
+        return REFUSE("%s is %s, but must have a rank of at least %d", name,
+                      shape_text_of(tensor).text, least_rank);
     return type_check(name, tensor->dtype, types);
 }
 

@@ -5,6 +5,7 @@
 #include "host/core/sized.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *const stage_names[STAGES] = {
     "NONE",  "INTEGER",   "INTEGER_ROUNDED", "DOUBLE_ROUNDING", "SINGLE_ROUNDING",
@@ -28,19 +29,26 @@ static sinter_status take_columns(stage_call *call, int index, const char *name,
     return SINTER_OK;
 }
 
-/* Whether `given` is the grid's axes from `first` on, with the last `joined` of them as one. */
-static bool lay_on_rows(row_grid *grid, int index, const view *given, int first, int joined) {
-    const int last = given->tensor->rank - 1;
-    if (first < 0 || last < 0 || first + last + joined != grid->rank ||
-        !extents_equal(given->tensor->shape, grid->shape + first, last) ||
-        given->tensor->shape[last] != extents_product(grid->shape + first + last, joined))
+/* broadcast_to_rows for a convolution's values that have one axis for the grid's H and W. They
+   may not repeat along it, because [B, 1, 1] would then mean batches or H, by the extents. */
+static bool broadcast_to_planes(const sinter_tensor *x, const row_grid *grid,
+                                sinter_tensor *repeated) {
+    const int h = grid->rank - 2, w = grid->rank - 1;
+    if (h < 0 || x->rank == 0)
         return false;
-    for (int axis = 0; axis < last; ++axis)
-        grid->strides[index][first + axis] = byte_stride(given, axis);
-    grid->strides[index][grid->rank - 1] = byte_stride(given, last);
-    if (joined > 1 && grid->shape[grid->rank - 2] > 1)
-        grid->strides[index][grid->rank - 2] =
-            byte_stride(given, last) * grid->shape[grid->rank - 1];
+    int64_t rows[SINTER_MAX_RANK];
+    memcpy(rows, grid->shape, sizeof rows);
+    rows[h] *= rows[w];
+    const int64_t *last = x->shape + x->rank - 1;
+    const bool spans_plane = *last == rows[h] || (*last == 1 && x->rank > 1 && last[-1] == rows[h]);
+    if (!spans_plane || !broadcast_to_rows(x, h + 1, rows, repeated))
+        return false;
+    repeated->rank = grid->rank;
+    memcpy(repeated->shape, grid->shape, sizeof repeated->shape);
+    repeated->strides[w] = repeated->strides[h];
+    /* Nothing has checked a stride that leads to no element. */
+    if (grid->shape[h] > 1 && extents_product(x->shape, x->rank) > 0)
+        repeated->strides[h] *= grid->shape[w];
     return true;
 }
 
@@ -51,15 +59,14 @@ static sinter_status take_rows(stage_call *call, int index, const char *name,
         return SINTER_OK;
     TRY(check_input(call, name, tensor, types, &given));
     row_grid *grid = &call->grid;
-    const bool may_repeat = index != STAGE_ROW_SUMS;
-    bool fits = tensor->rank == 0 && (may_repeat || grid->rank == 0);
-    for (int joined = 1; joined <= 1 + call->has_planes && !fits; ++joined)
-        fits = lay_on_rows(grid, index, &given, 0, joined) ||
-               (may_repeat && lay_on_rows(grid, index, &given, grid->rank - joined, joined));
-    if (!fits)
+    sinter_tensor repeated;
+    if (!broadcast_to_rows(tensor, grid->rank, grid->shape, &repeated) &&
+        !(call->has_planes && broadcast_to_planes(tensor, grid, &repeated)))
         return REFUSE_SHAPE(&given, &call->c,
-                            may_repeat ? "[M] or [batch..., M]"
-                                       : "[batch..., M], or a convolution's [batch..., H W]");
+                            call->has_planes ? ROW_SHAPES ", where a convolution's M is H W"
+                                             : ROW_SHAPES);
+    given.tensor = &repeated;
+    grid_follow(grid, index, &given, grid->rank);
     call->plan->of[index] = operand_of(&given, -1);
     return SINTER_OK;
 }

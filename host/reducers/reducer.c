@@ -1,6 +1,7 @@
 #include "host/reducers/reducer.h"
 
 #include "host/core/overlap.h"
+#include "host/core/shapes.h"
 #include "host/graph/submit.h"
 
 #include <inttypes.h>
@@ -100,23 +101,23 @@ static sinter_status check_pointer(planning *self, int r) {
     return SINTER_OK;
 }
 
+static bool has_shape_of(const sinter_tensor *tensor, const sinter_tensor *other) {
+    return tensor->rank == other->rank && extents_equal(tensor->shape, other->shape, other->rank);
+}
+
 static sinter_status check_result_shape(const planning *self, const view *result) {
-    const sinter_tensor *x = self->x.tensor, *tensor = result->tensor;
-    if (tensor->rank != x->rank && tensor->rank != self->kept->rank)
-        return REFUSE("%s has rank %d, but must have rank %d, or %d with extent 1 on reduced axes",
-                      result->name, tensor->rank, self->kept->rank, x->rank);
-    for (int axis = 0, own = 0; axis < x->rank; ++axis) {
-        const bool is_reduced = self->reduced >> axis & 1;
-        if (is_reduced && tensor->rank < x->rank)
-            continue;
-        const int64_t extent = is_reduced ? 1 : x->shape[axis];
-        if (tensor->shape[own] != extent)
-            return REFUSE("%s has extent %" PRId64 " on axis %d, but x's %s axis %d needs %" PRId64,
-                          result->name, tensor->shape[own], own, is_reduced ? "reduced" : "kept",
-                          axis, extent);
-        ++own;
-    }
-    return SINTER_OK;
+    if (has_shape_of(result->tensor, self->kept))
+        return SINTER_OK;
+    sinter_tensor with_ones = *self->x.tensor;
+    for (int axis = 0; axis < with_ones.rank; ++axis)
+        if (self->reduced >> axis & 1)
+            with_ones.shape[axis] = 1;
+    if (has_shape_of(result->tensor, &with_ones))
+        return SINTER_OK;
+    char wanted[2 * sizeof(shape_text) + sizeof " or "];
+    snprintf(wanted, sizeof wanted, "%s%s%s", shape_text_of(self->kept).text,
+             self->reduced ? " or " : "", self->reduced ? shape_text_of(&with_ones).text : "");
+    return REFUSE_SHAPE(result, &self->x, wanted);
 }
 
 static sinter_status check_tensors(planning *self) {

@@ -1,10 +1,9 @@
 /* Validates and plans a gather. */
 #include "host/core/overlap.h"
+#include "host/core/shapes.h"
 #include "host/graph/submit.h"
 
 #include <sinter/slice.h>
-
-#include <inttypes.h>
 
 typedef struct gather_call {
     int axis;
@@ -38,16 +37,18 @@ static gather_axis axis_of(const gather_call *call, int a) {
 static sinter_status check_shape(const gather_call *call) {
     const sinter_tensor *x = call->x.tensor, *indices = call->indices.tensor, *y = call->y.tensor;
     const int rank = x->rank - 1 + indices->rank;
-    if (y->rank != rank)
-        return REFUSE("y has rank %d, but x of rank %d and indices of rank %d give rank %d",
-                      y->rank, x->rank, indices->rank, rank);
+    if (rank > SINTER_MAX_RANK)
+        return REFUSE("x is %s and indices is %s, so y would have rank %d, but a rank is 0 to %d",
+                      shape_text_of(x).text, shape_text_of(indices).text, rank, SINTER_MAX_RANK);
+    sinter_tensor wanted = {.rank = rank};
     for (int a = 0; a < rank; ++a) {
         const origin source = origin_of(call, a);
-        const int64_t wanted = source.of->tensor->shape[source.axis];
-        if (y->shape[a] != wanted)
-            return REFUSE("y has extent %" PRId64 " on axis %d, but x and indices give %" PRId64,
-                          y->shape[a], a, wanted);
+        wanted.shape[a] = source.of->tensor->shape[source.axis];
     }
+    if (y->rank != rank || !extents_equal(y->shape, wanted.shape, rank))
+        return REFUSE("y is %s, x is %s and indices is %s, so for axis %d, y must be %s",
+                      shape_text_of(y).text, shape_text_of(x).text, shape_text_of(indices).text,
+                      call->axis, shape_text_of(&wanted).text);
     if (x->shape[call->axis] == 0 && call->y.count > 0)
         return REFUSE("x has extent 0 on axis %d, so no index is in range", call->axis);
     return SINTER_OK;

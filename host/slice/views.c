@@ -1,5 +1,5 @@
 /* Permuted, broadcast and reshaped views. */
-#include "host/core/view.h"
+#include "host/core/shapes.h"
 
 #include <sinter/slice.h>
 
@@ -8,6 +8,14 @@
 static sinter_status check_ends(const sinter_tensor *x, const sinter_tensor *out, view *source) {
     TRY(view_measure("x", x, source));
     return out ? SINTER_OK : REFUSE("view is NULL");
+}
+
+/* For a rank that has been checked. */
+static shape_text given_shape_text(int rank, const int64_t *shape) {
+    sinter_tensor tensor = {.rank = rank};
+    for (int axis = 0; axis < rank; ++axis)
+        tensor.shape[axis] = shape[axis];
+    return shape_text_of(&tensor);
 }
 
 static sinter_status permute(const sinter_tensor *x, const int *axes, sinter_tensor *out) {
@@ -38,19 +46,10 @@ static sinter_status broadcast(const sinter_tensor *x, int rank, const int64_t *
                                sinter_tensor *out) {
     TRY(check_ends(x, out, &(view){0}));
     TRY(shape_check("shape", x->dtype, rank, shape, &(int64_t){0}));
-    if (rank < x->rank)
-        return REFUSE("shape has rank %d, but x has rank %d", rank, x->rank);
-    sinter_tensor result = {x->data, x->dtype, rank, {0}, {0}};
-    for (int i = 0, axis = x->rank - rank; i < rank; ++i, ++axis) {
-        result.shape[i] = shape[i];
-        if (axis >= 0 && x->shape[axis] == shape[i])
-            result.strides[i] = x->strides[axis];
-        else if (axis >= 0 && x->shape[axis] != 1)
-            return REFUSE("x has extent %" PRId64 " on axis %d, which cannot become %" PRId64,
-                          x->shape[axis], axis, shape[i]);
-    }
-    *out = result;
-    return SINTER_OK;
+    if (broadcast_to(x, rank, shape, out))
+        return SINTER_OK;
+    return REFUSE("x is %s, which does not broadcast to %s", shape_text_of(x).text,
+                  given_shape_text(rank, shape).text);
 }
 
 sinter_status sinter_broadcast_view(const sinter_tensor *x, int rank, const int64_t *shape,
@@ -71,11 +70,12 @@ static sinter_status take_shape(const view *x, const int64_t *shape, sinter_tens
     }
     TRY(shape_check("shape", to->dtype, to->rank, shape ? to->shape : NULL, &count));
     if (open_axis < 0 && count != x->count)
-        return REFUSE("x has %" PRId64 " elements but shape has %" PRId64, x->count, count);
+        return REFUSE("x is %s, with %" PRId64 " elements, but shape is %s, with %" PRId64,
+                      shape_text_of(x->tensor).text, x->count, shape_text_of(to).text, count);
     if (open_axis >= 0 && (count == 0 || x->count % count != 0))
-        return REFUSE("x has %" PRId64 " elements and the other extents make %" PRId64
-                      ", so the -1 on axis %d has no single answer",
-                      x->count, count, open_axis);
+        return REFUSE("x is %s and shape is %s, so the -1 on axis %d has no single answer",
+                      shape_text_of(x->tensor).text, given_shape_text(to->rank, shape).text,
+                      open_axis);
     if (open_axis >= 0)
         to->shape[open_axis] = x->count / count;
     return SINTER_OK;

@@ -42,7 +42,7 @@ static sinter_status check_operator(const sinter_context *ctx, sinter_solver_set
     TRY(csr_check_handle(ctx, "setup->matrix", setup->matrix));
     const csr_view *a = &setup->matrix->arrays;
     if (a->rows != a->cols)
-        return REFUSE("the matrix is %" PRId64 " x %" PRId64 ", but must be square", a->rows,
+        return REFUSE("the matrix is [%" PRId64 ", %" PRId64 "], but must be square", a->rows,
                       a->cols);
     setup->dtype = setup->matrix->dtype;
     setup->rows = a->rows;
@@ -196,12 +196,11 @@ static sinter_status check_solve(const sinter_context *ctx, const sinter_solver 
     if (solver->is_solving)
         return REFUSE("solver is in use by the solve that is calling back");
     const sinter_solver_setup *setup = &solver->driver.system.setup;
-    const char *owner = setup->matrix ? "the matrix" : "the operator";
+    const char *owner = setup->matrix ? csr_title(setup->matrix) : "the operator";
+    const vector_space space = {setup->dtype, setup->rows, owner, setup->rows, setup->rows};
     view input, output;
-    TRY(vector_check(ctx, "b", b, (vector_space){setup->dtype, setup->rows, owner, "rows"},
-                     &input));
-    TRY(vector_check(ctx, "x", x, (vector_space){setup->dtype, setup->rows, owner, "columns"},
-                     &output));
+    TRY(vector_check(ctx, "b", b, space, &input));
+    TRY(vector_check(ctx, "x", x, space, &output));
     TRY(view_check_output(&input, &output));
     if (setup->matrix)
         TRY(csr_check_apart(setup->matrix, &output));

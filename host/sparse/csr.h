@@ -24,6 +24,11 @@ static inline size_t csr_index_bytes(const csr_view *a) {
     return a->wide ? sizeof(int64_t) : sizeof(int32_t);
 }
 
+/* What messages call the matrix whose shape `arrays` has. */
+static inline const char *csr_title(const sinter_csr *a) {
+    return a->halo ? "this rank's diagonal block" : "the matrix";
+}
+
 /* sinter_csr_create if it `copies`, and else sinter_csr_wrap. */
 sinter_status csr_make(sinter_context *ctx, const sinter_csr_arrays *given, bool copies,
                        sinter_csr **out);

@@ -34,12 +34,12 @@ static sinter_status check_operands(const sinter_context *ctx, const csr_call *c
     TRY(csr_check_handle(ctx, "a", a));
     const int64_t rows = a->arrays.rows, cols = a->arrays.cols;
     if (call->with_dot && rows != cols)
-        return REFUSE("a is %" PRId64 " x %" PRId64 ", but <x, A x> needs a square matrix", rows,
+        return REFUSE("a is [%" PRId64 ", %" PRId64 "], but <x, A x> needs a square matrix", rows,
                       cols);
     view input, output;
-    TRY(vector_check(ctx, "x", call->x, (vector_space){a->dtype, cols, "the matrix", "columns"},
+    TRY(vector_check(ctx, "x", call->x, (vector_space){a->dtype, cols, csr_title(a), rows, cols},
                      &input));
-    TRY(vector_check(ctx, "y", call->y, (vector_space){a->dtype, rows, "the matrix", "rows"},
+    TRY(vector_check(ctx, "y", call->y, (vector_space){a->dtype, rows, csr_title(a), rows, cols},
                      &output));
     TRY(view_check_output(&input, &output));
     return csr_check_apart(a, &output);

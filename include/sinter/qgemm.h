@@ -3,7 +3,10 @@
    an I32 output wraps, if it has no clamp and cannot hold its value. No call here waits.
 
    An OFFSET is MINUS a zero point. sinter_offset_contribution takes offsets, as Arm Compute Library
-   and gemmlowp do. The options take zero points, as ONNX and TFLite do. */
+   and gemmlowp do. The options take zero points, as ONNX and TFLite do.
+
+   An input with a value FOR EACH ROW of a [batch..., M, N] is [], [M] or [M, 1], or has batch axes
+   before M. With the last axis of 1, it broadcasts as in NumPy. Elsewhere [N] means columns. */
 #ifndef SINTER_QGEMM_H
 #define SINTER_QGEMM_H
 
@@ -46,7 +49,7 @@ typedef struct sinter_qgemm_options {
        scale are used as they are, and where FLOAT meets NaN it gives its lowest value. Zero points
        are U8, I8 or I32, multipliers and shifts I32, and scales F32. Rank 0 gives one value for
        all. */
-    const sinter_tensor *a_zero_points, *a_scales;                      /* [M] or [batch..., M] */
+    const sinter_tensor *a_zero_points, *a_scales;                      /* for each row */
     const sinter_tensor *b_zero_points, *multipliers, *shifts, *scales; /* [N] */
 } sinter_qgemm_options;
 
@@ -88,8 +91,8 @@ SINTER_API sinter_status sinter_multiplier_from_scale(double scale, int32_t *mul
 
 /* The same product in steps, for callers who have the raw I32 product `acc` already. */
 
-/* The I32 sums over K of a U8 or I8 [batch..., M, K] as [batch..., M], and of a [batch..., K, N] as
-   [batch..., N]. */
+/* The I32 sums over K of a U8 or I8 [batch..., M, K] as [batch..., M] or [batch..., M, 1], and of a
+   [batch..., K, N] as [batch..., N]. */
 SINTER_API sinter_status sinter_row_sums(sinter_context *ctx, const sinter_tensor *a,
                                          sinter_tensor *row_sums);
 SINTER_API sinter_status sinter_col_sums(sinter_context *ctx, const sinter_tensor *b,
@@ -97,8 +100,8 @@ SINTER_API sinter_status sinter_col_sums(sinter_context *ctx, const sinter_tenso
 
 /* acc[m, n] += a_offset col_sums[n] + b_offset row_sums[m] + a_offset b_offset k + bias[n], all in
    I32. acc is [batch..., M, N]. col_sums is [N] or [batch..., N], and may be NULL if a_offset is 0.
-   row_sums is [batch..., M], and may be NULL if b_offset is 0. bias is [N] or NULL. A convolution's
-   acc may be [batch..., H, W, N], with row_sums [batch..., H W] or [batch..., H, W]. */
+   row_sums is for each row, and may be NULL if b_offset is 0. bias is [N] or NULL. A convolution's
+   acc may be [batch..., H, W, N], and row_sums may then have one axis of H W in place of M. */
 SINTER_API sinter_status sinter_offset_contribution(sinter_context *ctx, int64_t k,
                                                     int32_t a_offset, int32_t b_offset,
                                                     const sinter_tensor *col_sums,

@@ -41,13 +41,13 @@ static sinter_tensor matrix_in(sinter_context *ctx, int64_t rows, int64_t column
 
 VALIDATION_TEST(spec, a_refusal_names_the_index_and_leaves_c_alone) {
     static const char *const cases[][2] = {
-        {"ik,jk->ij", "sinter_contract: index k is 3 in a but 4 in b"},
-        {"ik,kj->ji", "index i is 2 in a but 4 in c"},
+        {"ik,jk->ij", "sinter_contract: index k is 3 in a but 4 in b: a is [2, 3] and b is [3, 4]"},
+        {"ik,kj->ji", "index i is 2 in a but 4 in c: a is [2, 3] and c is [2, 4]"},
         {"ik,kj->iz", "index z is in c, but in neither a nor b"},
         {"ik,kj->ii", "index i is in c twice"},
-        {"ii,kj->ij", "index i is both 2 and 3 in a"},
+        {"ii,kj->ij", "index i is both 2 and 3 in a, which is [2, 3]"},
         {"...,...->...", "axis -2 of '...' is 2 in a but 3 in b"},
-        {"ikx,kj->ij", "gives a the indices \"ikx\", which is 3 axes, but it has rank 2"},
+        {"ikx,kj->ij", "gives a the indices \"ikx\", which is 3 axes, but it is [2, 3]"},
         {"ik,k->ij", "gives b the indices \"k\""},
         {"ik,lj", "gives c the indices \"ijkl\""},
         {"...k,kj->ij", "the output needs one too"},
@@ -124,7 +124,7 @@ VALIDATION_TEST(spec, a_plan_refuses_other_tensors_and_bad_options) {
         "b_labels is NULL");
     OK(sinter_contraction_create(ctx, NULL, "ik,kj", WITH(a, data = NULL), &b, &c, &plan));
     REFUSED(sinter_contraction_run(ctx, plan, one, WITH(a, shape[1] = 2), &b, one, &c),
-            "a has extent 2 on axis 1 but the plan's has 3");
+            "a is [2, 2] but the plan's is [2, 3]");
     REFUSED(sinter_contraction_run(ctx, plan, one, &a, WITH(b, strides[0] = 1), one, &c),
             "b has another stride than the plan's");
     REFUSED(sinter_contraction_run(ctx, NULL, one, &a, &b, one, &c), "plan is NULL");

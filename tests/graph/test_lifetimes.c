@@ -106,8 +106,8 @@ VALIDATION_TEST(lifetimes, a_refused_call_or_a_dropped_recording_keeps_nothing) 
     OK(sinter_graph_end(ctx, NULL));
     OK(sinter_graph_begin(ctx, NULL));
     OK(sinter_scale(ctx, sinter_real(2), &x));
-    REFUSED(sinter_axpy(ctx, sinter_real(2), &x, &longer), "elements");
-    REFUSED(sinter_axpy(ctx, sinter_real(2), &x, &late), "elements");
+    REFUSED(sinter_axpy(ctx, sinter_real(2), &x, &longer), "x is [2] but y is [3]");
+    REFUSED(sinter_axpy(ctx, sinter_real(2), &x, &late), "x is [2] but y is [1]");
     OK(sinter_scale(ctx, sinter_real(2), &late));
     OK(sinter_graph_end(ctx, &graph));
     OK(sinter_tensor_free(ctx, &longer));

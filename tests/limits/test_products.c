@@ -26,7 +26,7 @@ CHECK_AND_CPU_TEST(contractions, an_output_of_33_axes_is_refused_however_it_is_s
     REFUSED(contract(ctx, INDICES_32 ",Z->" INDICES_32 "Z", &a, &b, &c),
             "more than 32 indices for c");
     REFUSED(contract(ctx, INDICES_32 ",Z", &a, &b, &c), "c would have more than 32 axes");
-    REFUSED(contract(ctx, "...,Z", &a, &b, &c), "which is 33 axes, but it has rank 32");
+    REFUSED(contract(ctx, "...,Z", &a, &b, &c), "which is 33 axes, but it is [2, 1, ");
 }
 
 CHECK_TEST(contractions, may_have_2_to_the_62_products_and_no_more) {

@@ -100,8 +100,9 @@ VALIDATION_TEST(bad_input, of_products) {
     REFUSED(sinter_qgemm(ctx, NULL, &a, &b, NULL), "c is NULL");
     REFUSED(sinter_qgemm(ctx, NULL, WITH(a, dtype = SINTER_I16), &b, &c), "a is I16");
     REFUSED(sinter_qgemm(ctx, NULL, &a, WITH(b, dtype = SINTER_F32), &c), "b is F32");
-    REFUSED(sinter_qgemm(ctx, NULL, WITH(a, rank = 1), &b, &c), "a has rank 1");
-    REFUSED(sinter_qgemm(ctx, NULL, &a, WITH(b, rank = 1), &c), "b has rank 1");
+    REFUSED(sinter_qgemm(ctx, NULL, WITH(a, rank = 1), &b, &c),
+            "a is [4], but must have a rank of at least 2");
+    REFUSED(sinter_qgemm(ctx, NULL, &a, WITH(b, rank = 1), &c), "b is [5], but");
     REFUSED(sinter_qgemm(ctx, NULL, &a, WITH(b, shape[0] = K - 1), &c),
             "b is [4, 6] and a is [4, 5]");
     REFUSED(sinter_qgemm(ctx, NULL, &a, &b, WITH(c, shape[0] = M - 1)),
@@ -119,7 +120,7 @@ VALIDATION_TEST(bad_input, of_products) {
     sinter_qgemm_weights *weights, *foreign;
     REFUSED(sinter_qgemm_pack(ctx, &b, NULL), "weights is NULL");
     REFUSED(sinter_qgemm_pack(ctx, WITH(b, dtype = SINTER_I32), &weights), "b is I32");
-    REFUSED(sinter_qgemm_pack(ctx, WITH(b, rank = 1), &weights), "b has rank 1");
+    REFUSED(sinter_qgemm_pack(ctx, WITH(b, rank = 1), &weights), "b is [5], but");
     OK(sinter_qgemm_pack(ctx, &b, &weights));
     sinter_context *another = open_backend("check");
     OK(sinter_qgemm_pack(another, &b, &foreign));
@@ -170,7 +171,7 @@ static void refuse_bad_steps(sinter_context *ctx) {
     REFUSED(sinter_output_stage(ctx, OPTIONS(size = 8), &acc, &c), "SINTER_QGEMM_OPTIONS_INIT");
     REFUSED(sinter_output_stage(ctx, &options, &a, &c), "acc is U8");
     REFUSED(sinter_output_stage(ctx, &options, &acc, WITH(c, shape[1] = N - 1)),
-            "on axis 1 but c has 5");
+            "acc is [4, 6] but c is [4, 5]");
     REFUSED(sinter_output_stage(ctx, &options, &acc, WITH(c, data = (int32_t *)acc.data + 1)),
             "overlaps acc");
     options.stage = SINTER_STAGE_INTEGER;
@@ -204,7 +205,8 @@ static void refuse_bad_conversions(sinter_context *ctx) {
     REFUSED(sinter_dequantize(ctx, 1, -129, &q, &x), "zero_point is -129");
     REFUSED(sinter_quantize(ctx, 1, 0, WITH(x, dtype = SINTER_F64), &q), "x is F64");
     REFUSED(sinter_quantize(ctx, 1, 0, &x, WITH(q, dtype = SINTER_U16)), "q is U16");
-    REFUSED(sinter_quantize(ctx, 1, 0, &x, WITH(q, shape[1] = K - 1)), "on axis 1 but q has 4");
+    REFUSED(sinter_quantize(ctx, 1, 0, &x, WITH(q, shape[1] = K - 1)),
+            "x is [4, 5] but q is [4, 4]");
     REFUSED(sinter_quantize(ctx, 1, 0, &x, WITH(q, data = x.data)), "overlaps x");
     REFUSED(sinter_dequantize(ctx, 1, 0, &q, WITH(x, data = q.data)), "overlaps q");
 

@@ -44,7 +44,7 @@ VALIDATION_TEST(bad_input, mismatched_or_malformed_vectors) {
     fixture f = set_up(ctx);
     sinter_tensor *x = &f.x.view, *y = &f.y.view, altered;
     REFUSED(sinter_dot(ctx, CHANGED(*x, shape[0] = 10), y, f.result),
-            "sinter_dot: x has 10 elements but y has 12");
+            "sinter_dot: x is [10] but y is [12]");
     REFUSED(sinter_xmy_sqnorm(ctx, CHANGED(*x, dtype = SINTER_F32), y, f.result),
             "x is F32 but y is F64");
     REFUSED(sinter_sqnorm(ctx, CHANGED(*x, dtype = SINTER_I32), f.result),
@@ -64,8 +64,8 @@ VALIDATION_TEST(bad_input, mismatched_or_malformed_vectors) {
     REFUSED(sinter_sqnorm(ctx, CHANGED(*x, strides[0] = -3), f.result), "it spans bytes -8 to 264");
     sinter_tensor wide = sinter_matrix(x->data, SINTER_F64, 3, 4, 4, 1),
                   tall = sinter_matrix(y->data, SINTER_F64, 4, 3, 3, 1);
-    REFUSED(sinter_xmy_sqnorm(ctx, &wide, &tall, f.result), "x has extent 3 on axis 0 but y has 4");
-    REFUSED(sinter_xmy_sqnorm(ctx, &wide, y, f.result), "x has rank 2 but y has rank 1");
+    REFUSED(sinter_xmy_sqnorm(ctx, &wide, &tall, f.result), "x is [3, 4] but y is [4, 3]");
+    REFUSED(sinter_xmy_sqnorm(ctx, &wide, y, f.result), "x is [3, 4] but y is [12]");
     REFUSED(sinter_heavy_quark_residual(ctx, 5, x, y, f.result),
             "site is 5, which does not divide the 12 elements");
     REFUSED(sinter_heavy_quark_residual(ctx, 0, x, y, f.result), "site is 0");
@@ -122,7 +122,7 @@ Test(cpu_bad_input, check_needs_no_data) {
     OK(sinter_axpy_sqnorm(ctx, sinter_complex_at(nowhere), &x, &y, nowhere));
     OK(sinter_upload(ctx, NULL, &x));
     --y.shape[0];
-    REFUSED(sinter_axpy_sqnorm(ctx, sinter_real(1), &x, &y, nowhere), "but y has 1099511627775");
+    REFUSED(sinter_axpy_sqnorm(ctx, sinter_real(1), &x, &y, nowhere), "but y is [1099511627775]");
     sinter_context_destroy(ctx);
 }
 

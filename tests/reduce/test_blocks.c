@@ -166,7 +166,7 @@ VALIDATION_TEST(blocks, bad_input) {
     REFUSED(sinter_block_axpy(ctx, 1, 1, sinter_mul(square, square), out, v, v + 1), "more than 3");
     REFUSED(sinter_block_caxpy(ctx, 1, 1, one, out, v, v + 1), "a is complex but x[0] is F64");
     v[11].shape[0] = 2;
-    REFUSED(sinter_block_dot(ctx, 1, 12, v, v, out), "x[0] has 3 elements but y[11] has 2");
+    REFUSED(sinter_block_dot(ctx, 1, 12, v, v, out), "x[0] is [3] but y[11] is [2]");
     v[2] = v[1];
     REFUSED(sinter_block_axpy(ctx, 1, 2, one, out, v, v + 1), "y[1] is written, but overlaps y[0]");
     OK(sinter_block_dot(ctx, 0, 3, NULL, v, NULL));

@@ -47,11 +47,11 @@ VALIDATION_TEST(bad_input, axes_and_shapes) {
             "axes[1] is -2, which names axis 1 a second time");
     REFUSED(sinter_sum_along(ctx, 1, &(int){1}, &x, NULL), "result is NULL");
     REFUSED(sinter_sum_along(ctx, 2, (int[]){0, 1}, &x, &dropped),
-            "result has rank 2, but must have rank 1, or 3");
+            "result is [2, 4] and x is [2, 3, 4], but result must be [4] or [1, 1, 4]");
     REFUSED(sinter_sum_along(ctx, 1, &(int){0}, &x, &dropped),
-            "result has extent 2 on axis 0, but x's kept axis 1 needs 3");
+            "result is [2, 4] and x is [2, 3, 4], but result must be [3, 4] or [1, 3, 4]");
     REFUSED(sinter_sum_along(ctx, 1, &(int){0}, &x, &kept),
-            "result has extent 2 on axis 0, but x's reduced axis 0 needs 1");
+            "result is [2, 1, 4] and x is [2, 3, 4]");
     OK(sinter_sum_along(ctx, 1, &(int){1}, &x, &dropped));
     OK(sinter_sum_along(ctx, 1, &(int){-2}, &x, &kept));
 }

@@ -154,9 +154,9 @@ VALIDATION_TEST(gather, refuses_bad_input) {
     REFUSED(sinter_gather(ctx, 0, &x, NULL, &y), "indices is NULL");
     REFUSED(sinter_gather(ctx, 0, &x, &floats, &y), "indices is F32");
     REFUSED(sinter_gather(ctx, 0, &x, &indices, &floats), "x is I32 but y is F32");
-    REFUSED(sinter_gather(ctx, 0, &x, &indices, &column), "y has rank 1");
+    REFUSED(sinter_gather(ctx, 0, &x, &indices, &column), "y is [3], x is [5, 4] and");
     REFUSED(sinter_gather(ctx, 1, &x, &indices, &y),
-            "y has extent 3 on axis 0, but x and indices give 5");
+            "y is [3, 4], x is [5, 4] and indices is [3], so for axis 1, y must be [5, 3]");
     REFUSED(sinter_gather(ctx, 0, &x, &indices, &top), "overlaps x");
     REFUSED(sinter_gather(ctx, 0, &x, &column, &y), "overlaps indices");
     REFUSED(sinter_gather(ctx, 0, &none, &indices, &y), "no index is in range");

@@ -40,9 +40,9 @@ VALIDATION_TEST(slices, bad_arguments_are_refused_by_name) {
     REFUSED(sinter_slice(ctx, &x, &spec, &out),
             "sinter_slice: index 10 is out of range for axis 0");
     spec = parsed("::2");
-    REFUSED(sinter_slice(ctx, &x, &spec, &out), "the slice has extent 5 on axis 0 but out has 4");
+    REFUSED(sinter_slice(ctx, &x, &spec, &out), "the slice is [5] but out is [4]");
     spec = parsed("None, :4");
-    REFUSED(sinter_slice(ctx, &x, &spec, &out), "the slice has rank 2 but out has rank 1");
+    REFUSED(sinter_slice(ctx, &x, &spec, &out), "the slice is [1, 4] but out is [4]");
     spec = parsed(":4");
     OK(sinter_slice(ctx, &x, &spec, &out));
     REFUSED(sinter_slice(ctx, &x, &spec, NULL), "out is NULL");

@@ -52,8 +52,8 @@ Test(cpu_views, permute_and_broadcast_follow_numpy) {
     cr_assert(view.data == data + 14 && view.rank == 3 && view.shape[2] == 7);
     cr_assert_arr_eq(view.strides, ((int64_t[]){0, 4, 0}), 3 * sizeof(int64_t));
     REFUSED(sinter_broadcast_view(&cube, 3, (int64_t[]){2, 6, 4}, &view),
-            "x has extent 3 on axis 1, which cannot become 6");
-    REFUSED(sinter_broadcast_view(&cube, 1, (int64_t[]){4}, &view), "shape has rank 1");
+            "x is [2, 3, 4], which does not broadcast to [2, 6, 4]");
+    REFUSED(sinter_broadcast_view(&cube, 1, (int64_t[]){4}, &view), "broadcast to [4]");
 }
 
 Test(cpu_views, reshape_works_out_an_extent_and_says_what_it_cannot_do) {
@@ -61,8 +61,9 @@ Test(cpu_views, reshape_works_out_an_extent_and_says_what_it_cannot_do) {
     OK(sinter_reshape_view(&cube, 2, (int64_t[]){-1, 6}, &view));
     cr_assert(view.shape[0] == 4 && view.strides[0] == 6 && view.strides[1] == 1);
     REFUSED(sinter_reshape_view(&cube, 2, (int64_t[]){5, 5}, &view),
-            "x has 24 elements but shape has 25");
-    REFUSED(sinter_reshape_view(&cube, 2, (int64_t[]){-1, 5}, &view), "the -1 on axis 0");
+            "x is [2, 3, 4], with 24 elements, but shape is [5, 5], with 25");
+    REFUSED(sinter_reshape_view(&cube, 2, (int64_t[]){-1, 5}, &view),
+            "x is [2, 3, 4] and shape is [-1, 5], so the -1 on axis 0");
     REFUSED(sinter_reshape_view(&cube, 2, (int64_t[]){-1, -1}, &view), "-1 on axes 0 and 1");
     REFUSED(sinter_reshape_view(&cube, 2, (int64_t[]){-2, -12}, &view), "negative extent -2");
     REFUSED(sinter_reshape_view(&cube, 1, NULL, &view), "shape is NULL");

@@ -13,7 +13,7 @@ VALIDATION_TEST(solver_input, is_refused_by_name) {
     shorter.shape[0] = 2;
     REFUSED(sinter_solve(ctx, NULL, NULL, b, x, report), "sinter_solve: solver is NULL");
     REFUSED(sinter_solve(ctx, solver, NULL, &shorter, x, report),
-            "b has 2 elements but the matrix has 3 rows");
+            "b is [2] and the matrix is [3, 3], but b must be [3]");
     REFUSED(sinter_solve(ctx, solver, NULL, b, b, report), "x is written, but overlaps b");
     REFUSED(sinter_solve(ctx, solver, NULL, b, x, NULL), "report is NULL");
     REFUSED(sinter_solve(ctx, solver, WITH(size = 8), b, x, report), "SINTER_SOLVE_OPTIONS_INIT");
@@ -36,7 +36,7 @@ VALIDATION_TEST(solver_input, is_refused_by_name) {
     REFUSED(sinter_solver_create(ctx, &setup, &solver), "setup->method is 77");
     a.cols = 4;
     setup.matrix = matrix_upload(ctx, &a, SINTER_I64);
-    REFUSED(sinter_solver_create(ctx, &setup, &solver), "the matrix is 3 x 4, but must be square");
+    REFUSED(sinter_solver_create(ctx, &setup, &solver), "the matrix is [3, 4], but must be square");
     cr_assert_eq(solver, system.solver);
     matrix_free(&a);
 }

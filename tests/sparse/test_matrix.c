@@ -67,10 +67,10 @@ VALIDATION_TEST(matrix, refuses_a_bad_description_or_bad_vectors) {
     double result[2];
     REFUSED(sinter_csr_multiply(ctx, NULL, &x.view, &y.view), "a is NULL");
     REFUSED(sinter_csr_multiply(ctx, a, &x.view, &y.view),
-            "y has 4 elements but the matrix has 3 rows");
+            "y is [4] and the matrix is [3, 3], but y must be [3]");
     REFUSED(sinter_csr_multiply(ctx, a, &single.view, &x.view), "x is F32 but the matrix is F64");
     REFUSED(sinter_csr_multiply(ctx, a, &x.view, &x.view), "y is written, but overlaps x");
-    REFUSED(sinter_csr_multiply_dot(ctx, wide, &y.view, &x.view, result), "a is 3 x 4");
+    REFUSED(sinter_csr_multiply_dot(ctx, wide, &y.view, &x.view, result), "a is [3, 4]");
     sinter_context *other = open_backend("cpu");
     REFUSED(sinter_csr_multiply(other, a, &x.view, &y.view), "a belongs to another context");
     sinter_context_destroy(other);
