@@ -1,11 +1,13 @@
 /* Threads share out the outputs' parts. SIMD lanes are neighbouring outputs where those are
    neighbours in memory or have few elements each. Otherwise they are the order's lanes, or, where
-   the order is free, whatever the compiler makes of a long run. */
+   the order is free, whatever the compiler makes of a long run. rows.c takes the
+   commonest reducers of contiguous rows instead. */
 #include "host/cpu/reducers/reducers.h"
 
 #include "device/reducers/formulas/absorb.h"
 #include "device/reducers/formulas/answer.h"
 #include "host/cpu/reducers/loops.h"
+#include "host/cpu/reducers/rows.h"
 #include "reductions/cpu/gather.h"
 
 #include <fenv.h>
@@ -244,7 +246,7 @@ void cpu_reducer(const cpu_team *team, const reducer_plan *plan) {
     const reducer_args *args = &plan->args;
     const reducer_order *order = &args->order;
     const reducer_variant variant = args->method.variant;
-    if (args->skip && *args->skip)
+    if ((args->skip && *args->skip) || try_reducing_rows(team, plan))
         return;
     shared_job shared = {plan, reducer_loops_for(variant, team->simd), .take_piece = take_stretch,
                          .majors = order->outputs, .minors = order->parts};
