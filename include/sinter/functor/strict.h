@@ -29,12 +29,20 @@
 #define SINTER_STRICT_END
 #endif
 
+/* "no-fast-math" alone leaves gcc's x86 back end comparing as if there were no NaN. This has to
+   follow the `optimize` attribute, which would undo it. */
+#if defined(__x86_64__) && __FINITE_MATH_ONLY__
+#define SINTER_IEEE_COMPARISONS __attribute__((target("ieee-fp")))
+#else
+#define SINTER_IEEE_COMPARISONS
+#endif
+
 /* gcc 12's SLP pass drops roundings and fuses complex products whatever else it is told. The library
    itself is built with these options throughout. */
 #if !defined(__clang__) && !defined(SINTER_DEVICE_CODE) && !defined(SINTER_OPTIONS_ARE_STRICT)
 #define SINTER_STRICT                                                                   \
     __attribute__((optimize("O3", "no-fast-math", "fp-contract=off", "no-trapping-math", \
-                            "no-tree-slp-vectorize")))
+                            "no-tree-slp-vectorize"))) SINTER_IEEE_COMPARISONS
 #else
 #define SINTER_STRICT
 #endif
