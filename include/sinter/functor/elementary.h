@@ -15,6 +15,10 @@
 #include <sinter/functor/rsqrt.h>
 #include <sinter/functor/tanh.h>
 
+#if !defined(__cplusplus) && !defined(__clang__)
+#pragma GCC system_header /* or -Wshadow would warn of each name */
+#endif
+
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
 #define SINTER_EACH_ELEMENTARY(M, T) M(T, exp) M(T, log) M(T, tanh) M(T, erf) M(T, rsqrt)
@@ -29,9 +33,6 @@
 namespace sinter_elementary { SINTER_EACH_C_NAME(SINTER_FORWARD_ONE, SINTER_FORWARD_TWO) }
 #define SINTER_C_NAME(Real, name, function) using ::sinter_elementary::name;
 #else
-#ifndef __clang__
-#pragma GCC system_header /* or -Wshadow would warn of each name */
-#endif
 #define SINTER_C_NAME(Real, name, function) SINTER_UNUSED __typeof__(function) *const name = function;
 #endif
 #define SINTER_ELEMENTARY_C_NAMES SINTER_EACH_C_NAME(SINTER_C_NAME, SINTER_C_NAME)

@@ -24,17 +24,17 @@ SINTER_INLINE float sinter_exp_fraction(float x, float minus_119_n, float scale)
 SINTER_INLINE float sinter_f32_exp(float x) {
     const float unit = 1.0F / (1 << 24), rounder = 1 - 896 * unit;
     asm("max.NaN.f32 %0, %0, 0fC2D00000;" : "+f"(x)); /* -104 */
-    /* Saturation stops n at 896, and takes a NaN to 0. In both cases the low bits are 0, so an
-       exponent of 0xff becomes 0x7ff. */
+    /* Saturation stops n at 896, and takes a NaN to 0. */
     float rounded;
     asm("fma.rn.sat.f32 %0, %1, %2, %3;"
         : "=f"(rounded)
         : "f"(x), "f"(1.442695F * unit), "f"(rounder));
     const float fraction =
         sinter_exp_fraction(x, fmaf(rounded, -119 / unit, 119 / unit * rounder), 1);
-    /* As a literal, this would turn one multiplication into two shifts. */
-    static __constant__ uint32_t widening = 1 << 29;
-    const uint64_t wide = (uint64_t)sinter_f32_bits(fraction) * widening + ((uint64_t)0x700 << 52);
+    /* A double's exponent is biased by 896 more than a float's. The low bits of `rounded` hold
+       n - 896, or 0 if it saturated, and then an infinity's or a NaN's 0xff becomes 0x7ff. */
+    const uint64_t bias = (uint64_t)(2 * 896) << 52;
+    const uint64_t wide = (uint64_t)sinter_f32_bits(fraction) * (1 << 29) + bias;
     const uint32_t high = (uint32_t)(wide >> 32) + (sinter_f32_bits(rounded) << 20);
     return (float)__hiloint2double((int)high, (int)wide);
 }

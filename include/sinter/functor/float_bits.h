@@ -5,13 +5,13 @@
 #include <sinter/functor/portable.h>
 
 // clang-format off
-/* T_choose is `?:`. gcc would make that a branch, and copy the code after it for each outcome that
-   it can tell from an earlier one, until it could no longer vectorize the whole. */
+/* T_choose is `?:`, of which gcc would make a branch. It then copies the code after that for each
+   outcome that it can foresee, and a vectorized loop runs all the copies. */
 #if defined(SINTER_DEVICE_CODE) || defined(__clang__)
-#define SINTER_CHOICE(T, Bits, condition, a, b) (condition ? a : b)
+#define SINTER_CHOICE(T, Bits, condition, a, b) ((condition) ? (a) : (b))
 #else
 #define SINTER_CHOICE(T, Bits, condition, a, b) \
-    T##_of_bits(T##_bits(b) ^ ((T##_bits(a) ^ T##_bits(b)) & -(Bits)condition))
+    T##_of_bits(T##_bits(b) ^ ((T##_bits(a) ^ T##_bits(b)) & -(Bits)(condition)))
 #endif
 
 #define SINTER_FLOAT_BITS(T, Real, Bits, infinity, nan)                                          \

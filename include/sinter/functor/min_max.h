@@ -6,16 +6,16 @@
 
 // clang-format off
 #ifdef SINTER_DEVICE_CODE
-#define SINTER_EXTREME(T, Real, name, instruction, beats, merge) \
+#define SINTER_EXTREME(T, Real, name, instruction, beats, merge)     \
     SINTER_INLINE Real T##_##name(Real a, Real b) { return instruction(a, b); }
 #else
 /* Equal numbers differ at most in the sign of a zero, which merging their bits settles. */
-#define SINTER_EXTREME(T, Real, name, instruction, beats, merge)   \
-    SINTER_INLINE Real T##_##name(Real a, Real b) {                \
-        const Real winner = T##_choose(a beats b, a, b);                     \
+#define SINTER_EXTREME(T, Real, name, instruction, beats, merge)     \
+    SINTER_INLINE Real T##_##name(Real a, Real b) {                  \
+        const Real winner = T##_choose(a beats b, a, b);             \
         const Real tie = T##_of_bits(T##_bits(a) merge T##_bits(b)); \
-        const Real number = T##_choose(b != b, a, winner);                   \
-        return T##_choose(a == b, tie, number);                              \
+        const Real number = T##_choose(b != b, a, winner);           \
+        return T##_choose(a == b, tie, number);                      \
     }
 #endif
 
