@@ -25,7 +25,8 @@ VALIDATION_TEST(bad_input, arguments) {
 }
 
 static void fusing_probe(const double *in, double *out) {
-    shift_functor.probe(in, out);
+    volatile sinter_probe probe = shift_functor.probe; /* its target rules out inlining it here */
+    probe(in, out);
     out[0] = fma(in[0], in[1], in[2]);
 }
 

@@ -8,7 +8,7 @@ source "$(dirname "$0")/installed.sh"
 use_device "$4"
 
 # A functor's version fixes its arithmetic. Only a new order of additions may change this.
-bits=48df896714b9432a
+bits=fbe9ceb0d62a9188
 
 builds=("cc" "cc -std=c99 -O2" "cc -O3 -march=native -ffast-math" "c++ -x c++ -std=c++11 -O2 -ffast-math")
 if command -v clang >/dev/null; then
@@ -16,8 +16,9 @@ if command -v clang >/dev/null; then
 fi
 for command in "${builds[@]}"; do
     echo "$command"
-    $command -pedantic -Wall -Wextra -Werror functor_bits.c "${cflags[@]}" "${libs[@]}" -o functor_bits
+    $command -pedantic -Wall -Wextra -Wshadow -Werror functor_bits.c "${cflags[@]}" "${libs[@]}" -o functor_bits
     expect "$bits" ./functor_bits
+    SINTER_PORTABLE=1 expect "$bits" ./functor_bits # without SIMD, other instructions compare
 done
 
 if [[ $SINTER_DEVICE == cpu ]]; then
@@ -25,7 +26,7 @@ if [[ $SINTER_DEVICE == cpu ]]; then
     cc functor_math.c "${cflags[@]}" "${libs[@]}" -o functor_math
     plain=$(./functor_math)
     for command in "cc -O2 -ffast-math" "c++ -x c++ -std=c++11 -Ofast -march=native"; do
-        $command -pedantic -Wall -Wextra -Werror functor_math.c "${cflags[@]}" "${libs[@]}" -o functor_math
+        $command -pedantic -Wall -Wextra -Wshadow -Werror functor_math.c "${cflags[@]}" "${libs[@]}" -o functor_math
         expect "$plain" ./functor_math
     done
 fi

@@ -19,6 +19,13 @@ SINTER_FUNCTOR(by_sites, types(C64, C128), sites(n), scalars(a), reads(x), updat
     pre(site->product = a;),
     op(y = divide(mul(a, x), y); site->product = mul(site->product, y); add_cdot(xy, x, y);),
     post(keep_max(largest, modulus(site->product));))
+
+SINTER_FUNCTOR(elementary, types(F32, F64), reads(x), writes(y), sums(smooth, nans, signs),
+    op(add_value(smooth, real_tanh(3 * x) - real_erf(3 * x));
+       add_value(smooth, fmax(real_log(x), -9) + fmin(real_rsqrt(x), 9));
+       add_value(nans, isnan(real_exp(real_log(x))) ? 1 : 0);
+       add_value(signs, copysign(1, fmin(0 * x, 0)) + copysign(2, real_erf(0 * x)));
+       y = real_exp(x * (sizeof x == 8 ? 760 : 110));))
 // clang-format on
 
 enum { PARTS = 6000 };
@@ -62,6 +69,12 @@ int main(void) {
         check(sinter_download(ctx, &y, after));
         add_to_hash(result, sizeof result);
         add_to_hash(after, (size_t)y.shape[0] * sinter_dtype_size(y.dtype));
+        if (type < SINTER_C64) {
+            check(elementary(ctx, &x, &y, result));
+            check(sinter_download(ctx, &y, after));
+            add_to_hash(result, sizeof result);
+            add_to_hash(after, (size_t)y.shape[0] * sinter_dtype_size(y.dtype));
+        }
     }
     printf("%016" PRIx64 "\n", hash);
     sinter_context_destroy(ctx);

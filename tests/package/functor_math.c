@@ -6,16 +6,16 @@
 #include <stdio.h>
 
 // clang-format off
-#define EVERY_CALL(f)                                                                            \
-    (exp##f(x) - exp2##f(x) + expm1##f(x) + log##f(x) - log2##f(x) + log10##f(x) + log1p##f(x) - \
-     cbrt##f(x) + sin##f(x) - cos##f(x / 2) + tan##f(x) + asin##f(x) - acos##f(x) + atan##f(x) - \
-     sinh##f(x) + cosh##f(x) - tanh##f(x) + asinh##f(x) - acosh##f(x + 1) + atanh##f(x) +        \
-     erf##f(x) - erfc##f(x) + pow##f(x, x) - pow##f(x, 2) + hypot##f(x, 1) - atan2##f(x, 3))
+#define EVERY_CALL(f)                                                                             \
+    (exp2##f(x) - expm1##f(x) + log2##f(x) - log10##f(x) + log1p##f(x) - cbrt##f(x) + sin##f(x) - \
+     cos##f(x / 2) + tan##f(x) + asin##f(x) - acos##f(x) + atan##f(x) - sinh##f(x) + cosh##f(x) + \
+     asinh##f(x) - acosh##f(x + 1) + atanh##f(x) - erfc##f(x) + pow##f(x, x) - pow##f(x, 2) +     \
+     hypot##f(x, 1) - atan2##f(x, 3))
 
 SINTER_FUNCTOR(in_floats, types(F32), updates(x), op(x = EVERY_CALL(f);))
 SINTER_FUNCTOR(in_doubles, types(F64), updates(x), op(x = EVERY_CALL();))
 /* A functor's own names may be those of math.h. */
-SINTER_FUNCTOR(one_call, types(F32), updates(erf), op(erf = expf(erf);))
+SINTER_FUNCTOR(one_call, types(F32), updates(erf), op(erf = sinf(erf);))
 // clang-format on
 
 enum { LENGTH = 1003 };
