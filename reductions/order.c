@@ -47,3 +47,10 @@ reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_le
     }
     return order;
 }
+
+void order_double_blocks_work(reduce_order *order) {
+    if (order->blocks < 2 * WAVE_BLOCKS)
+        return;
+    order->blocks = (int)divide_up(order->blocks, 2);
+    order->last_block = (int)((order_tiles(order) - 1) % order->blocks);
+}

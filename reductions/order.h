@@ -29,6 +29,9 @@ typedef struct reduce_order {
 reduce_order order_choose(int64_t length, int64_t element_bytes, int64_t site_length,
                           bool has_sums);
 
+/* For an update whose packs are half empty in memory: half as many blocks take twice the tiles. */
+void order_double_blocks_work(reduce_order *order);
+
 int64_t order_tiles(const reduce_order *order);
 #endif
 

@@ -2,6 +2,7 @@
 #ifndef SINTER_REDUCTIONS_PLAN_H
 #define SINTER_REDUCTIONS_PLAN_H
 
+#include "reductions/formats.h"
 #include "reductions/layout.h"
 #include "reductions/order.h"
 #include "reductions/scalar.h"
@@ -36,27 +37,44 @@ static inline SINTER_UNUSED unsigned grid_blocks(const reduce_order *order, bool
 typedef struct reduce_args {
     launch_io io;
     reduce_order order;
-    void *control; /* for the finish hook */
-    bool aligned;  /* every vector starts on a pack boundary */
+    void *control;       /* for the finish hook */
+    bool aligned;        /* `whole_mask` has every vector */
+    uint16_t whole_mask; /* the vectors of which each pack is one aligned access */
     void *vectors[SINTER_MAX_VECTORS];
 } reduce_args;
 
 typedef enum reduce_kernel {
     KERNEL_PACKED,
+    KERNEL_PITCHED,
     KERNEL_STRIDED,
-    KERNEL_STAGED, /* only for a functor with sites */
+    KERNEL_STAGED,
+    KERNEL_ALIGNED_ROWS,
+    KERNEL_ANY_ROWS,
     REDUCE_KERNEL_KINDS
 } reduce_kernel;
 
-static inline SINTER_UNUSED reduce_kernel kernel_kinds_of(const sinter_functor *functor) {
-    return functor->signature.has_sites ? REDUCE_KERNEL_KINDS : KERNEL_STAGED;
+/* Whether any call of that type can need the kernel. */
+CONSTANT_INLINE bool kernel_is_needed(const sinter_signature *signature, bool is_row_functor,
+                                      int type, reduce_kernel kind) {
+    if (!(signature->type_mask >> type & 1) || is_row_functor != (kind >= KERNEL_ALIGNED_ROWS))
+        return false;
+    return kind == KERNEL_PITCHED   ? !signature->has_sites
+           : kind == KERNEL_STRIDED ? signature->has_sites
+           : kind == KERNEL_STAGED  ? signature->has_sites && formats_are_plain(signature, type)
+                                    : true;
+}
+
+static inline SINTER_UNUSED bool functor_needs(const sinter_functor *functor, int type,
+                                               reduce_kernel kind) {
+    return kernel_is_needed(&functor->signature, functor->rows.is_row_functor, type, kind);
 }
 
 typedef struct reduce_plan {
     const sinter_functor *functor;
-    int type; /* an index into the tables by element type */
-    int element_bytes;
+    int type;          /* the call's: see formats.h */
+    int element_bytes; /* of the widest value, which sets the size of a pack */
     bool contiguous;
+    unsigned contiguous_mask;
     reduce_args args;
     scalar_program scalars[SINTER_MAX_SCALARS];
     joint_layout layout;

@@ -1,6 +1,4 @@
 // Floats to integers and back. Up to a block of threads share a stretch of a row, a quad at a time.
-// To find a row's range they take the whole row, and read it a second time from the cache.
-#include "device/common/warp.cuh"
 #include "device/quantized/formulas/quantization.h"
 #include "device/quantized/quads.cuh"
 
@@ -37,22 +35,6 @@ template <int WIDTH> struct Walk {
     }
 };
 
-template <int WIDTH>
-__device__ __forceinline__ quantization find_quantization(const quantize_plan &plan,
-                                                          const Walk<WIDTH> &walk) {
-    __shared__ float parts[(1 << THREAD_BITS) / WARP];
-    row_range range = {};
-    walk.for_each_quad([&](const Quad &quad, int64_t) {
-#pragma unroll
-        for (int i = 0; i < QUAD; ++i)
-            range = range_with(range, real_of(walk.from.dtype, quad.at[i]));
-    });
-    const auto larger = [](float a, float b) { return fmaxf(a, b); };
-    range.below = across_lanes(range.below, walk.lanes, parts, larger);
-    range.above = across_lanes(range.above, walk.lanes, parts, larger);
-    return quantization_for(&plan, range);
-}
-
 template <quantize_mode MODE, int WIDTH>
 __global__ void __launch_bounds__(1 << THREAD_BITS)
     quantize_kernel(Split split, const __grid_constant__ quantize_plan plan) {
@@ -61,8 +43,7 @@ __global__ void __launch_bounds__(1 << THREAD_BITS)
     const operand &from = plan.of[FROM], &to = plan.of[TO];
     const int lanes = 1 << split.lane_bits, lane = threadIdx.x % lanes;
     const int walkers = blockDim.x >> split.lane_bits;
-    const bool varies = MODE != TO_INTEGERS_BY_ROW_RANGE &&
-                        (plan.of[QUANTIZE_SCALES].step || plan.of[QUANTIZE_ZERO_POINTS].step);
+    const bool varies = plan.of[QUANTIZE_SCALES].step || plan.of[QUANTIZE_ZERO_POINTS].step;
     await_previous_kernel();
     for (int64_t first = (int64_t)blockIdx.x * walkers; first < plan.rows * split.stretches;
          first += (int64_t)gridDim.x * walkers) {
@@ -73,14 +54,7 @@ __global__ void __launch_bounds__(1 << THREAD_BITS)
         const Walk<WIDTH> walk = {from, at.of[FROM], begin + lane * QUAD,
                                   row < plan.rows ? min(begin + split.stretch, plan.columns) : 0,
                                   lanes};
-        quantization by;
-        if constexpr (MODE == TO_INTEGERS_BY_ROW_RANGE) {
-            by = find_quantization(plan, walk);
-            if (lane == 0 && row < plan.rows)
-                quantization_store(&plan, &at, by);
-        } else {
-            by = quantization_at(&plan, &at, 0);
-        }
+        quantization by = quantization_at(&plan, &at, 0);
         walk.for_each_quad([&](Quad quad, int64_t column) {
             const unsigned mask = quad_mask(column, walk.end);
 #pragma unroll
@@ -106,8 +80,7 @@ __global__ void __launch_bounds__(1 << THREAD_BITS)
         launchable<quantize_kernel<MODE, NARROWEST>>, launchable<quantize_kernel<MODE, 2>>, \
             launchable<quantize_kernel<MODE, 4>>                                            \
     }
-const gpu_kernel *const kernels[][3] = {KERNELS(TO_INTEGERS, 2),
-                                        KERNELS(TO_INTEGERS_BY_ROW_RANGE, 2), KERNELS(TO_REALS, 1)};
+const gpu_kernel *const kernels[][3] = {KERNELS(TO_INTEGERS, 2), KERNELS(TO_REALS, 1)};
 
 } // namespace
 } // namespace sinter
@@ -115,11 +88,8 @@ const gpu_kernel *const kernels[][3] = {KERNELS(TO_INTEGERS, 2),
 cudaError_t gpu_quantize(const gpu_queue *queue, const quantize_plan *plan) {
     using namespace sinter;
     const int lane_bits = bits_to_count(plan->columns / (QUAD * QUADS_IN_FLIGHT), THREAD_BITS);
-    Split split = {lane_bits, plan->columns, 1};
-    if (plan->mode != TO_INTEGERS_BY_ROW_RANGE) {
-        split.stretch = QUAD * QUADS_IN_FLIGHT << lane_bits;
-        split.stretches = divide_up(plan->columns, split.stretch);
-    }
+    const int64_t stretch = QUAD * QUADS_IN_FLIGHT << lane_bits;
+    Split split = {lane_bits, stretch, divide_up(plan->columns, stretch)};
     const int width = plan->of[plan->mode == TO_REALS ? QUANTIZE_INTEGERS : QUANTIZE_REALS].width;
     void *arguments[] = {&split, (void *)plan};
     return gpu_launch(

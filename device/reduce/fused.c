@@ -19,10 +19,11 @@ static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site
 }
 
 reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan) {
-    reduce_launch launch = {.kind = KERNEL_STRIDED};
+    const sinter_signature *signature = &plan->functor->signature;
+    reduce_launch launch = {.kind = signature->has_sites ? KERNEL_STRIDED : KERNEL_PITCHED};
     if (plan->contiguous && plan->args.order.site_length == 1) {
         launch.kind = KERNEL_PACKED;
-    } else if (plan->contiguous) {
+    } else if (plan->contiguous && formats_are_plain(signature, plan->type)) {
         launch.shared_bytes = plan_staging(queue, plan, &launch.staging);
         launch.kind = launch.shared_bytes > 0 ? KERNEL_STAGED : KERNEL_STRIDED;
     }

@@ -15,9 +15,7 @@
 
 #include <cooperative_groups.h>
 
-#define FUNCTOR_ROW(name, takes_strides, ...) \
-    SINTER_FUNCTOR_HOOKS(name, __VA_ARGS__)   \
-    SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, name)
+#define FUNCTOR_ROW(name, takes_strides, ...) SINTER_DEVICE_FUNCTOR(name, __VA_ARGS__)
 #include "device/solvers/formulas/cg.def"
 
 namespace sinter {
@@ -41,7 +39,8 @@ template <class F, class T>
 __device__ __forceinline__ void apply(const T *scalars, T *values, sinter_pair *sums) {
     typename F::state site;
     sinter_term terms[MOST_SUMS] = {};
-    F::hook(SINTER_HOOK_OP, scalars, values, &site, terms);
+    with_values<F>([&](int v) -> T & { return values[v]; },
+                   [&](auto &named) { F::hook(SINTER_HOOK_OP, scalars, &named, 0, &site, terms); });
 #pragma unroll
     for (int s = 0; s < F::signature().accumulators; ++s)
         sums[s] = sinter_merge(SINTER_SUM, sums[s], terms[s].value);

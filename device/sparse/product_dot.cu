@@ -7,8 +7,7 @@
 #include "device/sparse/entries.cuh"
 #include "reductions/gpu/lane.cuh"
 
-SINTER_FUNCTOR_HOOKS(product_dot, reads(x), updates(y), complex_sums(xy), op(add_cdot(xy, x, y);))
-SINTER_EACH_ELEMENT(SINTER_FUNCTOR_TYPE, product_dot)
+SINTER_DEVICE_FUNCTOR(product_dot, reads(x, y), complex_sums(xy), op(add_cdot(xy, x, y);))
 
 namespace sinter {
 namespace {
@@ -95,9 +94,12 @@ __global__ void __launch_bounds__(ORDER_LANES, sizeof(Index) == 4 ? 4 : 3)
         for (int r = 0; r < Rows::ROWS; ++r) {
             if (row + r < rows && !as_pack)
                 static_cast<T *>(plan.y)[(row + r) * plan.y_stride] = warp.sums.at[r];
-            if (row + r < rows)
-                lane.single_element_site(
-                    [&](int v) -> T & { return v == 0 ? x.at[r] : warp.sums.at[r]; });
+            if (row + r < rows) {
+                lane.begin_site();
+                lane.op_at(row + r,
+                           [&](int v) -> T & { return v == 0 ? x.at[r] : warp.sums.at[r]; });
+                lane.end_site();
+            }
         }
     }
     combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, plan.io, rows, nullptr);

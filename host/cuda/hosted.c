@@ -2,6 +2,7 @@
    mailbox. */
 #include "device/reduce/fused.h"
 #include "device/reduce/launchers.h"
+#include "device/reduce/rows.h"
 #include "device/sparse/launchers.h"
 #include "device/transfer/launchers.h"
 #include "host/core/events.h"
@@ -41,17 +42,27 @@ static sinter_status deliver(const sinter_context *ctx, cudaError_t launched, co
     return deliver_rows(ctx, launched, io, 1, results, 0);
 }
 
+static sinter_status find_kernel(cuda_state *gpu, const sinter_functor *functor, int type,
+                                 reduce_kernel kind, CUfunction *function) {
+    if (!functor->kernels)
+        return cuda_functor_kernel(gpu, functor, type, kind, function);
+    return cuda_check(gpu_find_function(&gpu->queue, builtin_kernel(functor, type, kind), function),
+                      "launching");
+}
+
+sinter_status cuda_rows(sinter_context *ctx, const row_plan *plan) {
+    cuda_state *gpu = ctx->state;
+    CUfunction function;
+    TRY(find_kernel(gpu, plan->functor, plan->type,
+                    plan->aligned ? KERNEL_ALIGNED_ROWS : KERNEL_ANY_ROWS, &function));
+    return cuda_check(gpu_rows(&gpu->queue, plan, function), "launching");
+}
+
 sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
     cuda_state *gpu = ctx->state;
     const sinter_functor *functor = plan->functor;
     reduce_launch launch = gpu_reduce_choose(&gpu->queue, plan);
-    if (functor->kernels)
-        TRY(cuda_check(gpu_find_function(&gpu->queue,
-                                         builtin_kernel(functor, plan->type, launch.kind),
-                                         &launch.function),
-                       "launching"));
-    else
-        TRY(cuda_functor_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
+    TRY(find_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
     const int results =
         plan->args.io.is_share ? 2 * functor->signature.accumulators : functor->signature.results;
     const launch_io io = open_mailbox(gpu, plan->args.io, results);

@@ -99,9 +99,10 @@ static sinter_status compile(const sinter_functor *functor, int capability) {
         return REFUSE("capability is %d, but must be at least %d: write 9.0 as 90", capability,
                       OLDEST_CAPABILITY);
 #if SINTER_HAS_CUDA
-    for (int type = 0; type < SINTER_ELEMENT_TYPES; ++type)
-        for (reduce_kernel kind = 0; functor->loops[type][0] && kind < kernel_kinds_of(functor);
-             ++kind) {
+    for (int type = 0; type < SINTER_CALL_TYPES; ++type)
+        for (reduce_kernel kind = 0; kind < REDUCE_KERNEL_KINDS; ++kind) {
+            if (!functor_needs(functor, type, kind))
+                continue;
             kernel_image image;
             TRY(kernel_image_get(&(kernel_request){functor, type, kind, capability}, &image));
             free(image.bytes);

@@ -62,7 +62,7 @@ static sinter_status explain(const compiler *nvrtc, const kernel_request *reques
                      "C++, and see no function, variable, enum or typedef of the program. NVRTC "
                      "says:\n%s",
                      request->functor->name,
-                     sinter_dtype_name((sinter_dtype)(SINTER_F32 + request->type)), log);
+                     sinter_dtype_name((sinter_dtype)format_of_type(request->type)), log);
     else if (result == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE)
         error_record("NVRTC cannot use its libnvrtc-builtins, which belongs in the same folder as "
                      "libnvrtc. NVRTC says:\n%s",

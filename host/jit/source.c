@@ -30,12 +30,35 @@ static void write_statements(FILE *out, const char *hook, const char *text) {
 
 #define TYPE_NAME(T, unused) #T,
 
+/* A part of the functor's text, with the macros that go before it. */
+typedef struct text_part {
+    const char *name, *opening;
+} text_part;
+
+static const text_part site_parts[] = {{"pre", "SINTER_BEGIN_PRE"},
+                                       {"op", "SINTER_BEGIN_OP"},
+                                       {"post", "SINTER_BEGIN_POST"},
+                                       {"finish", "SINTER_END_HOOKS SINTER_BEGIN_FINISH"}};
+
+static const text_part row_parts[] = {{"op", "SINTER_BEGIN_OPS"},
+                                      {"row_sum, row_min or row_max", "SINTER_BEGIN_TERMS"},
+                                      {"row_op", "SINTER_BEGIN_ROW_OPS"},
+                                      {"finish", "SINTER_END_ROW_HOOK SINTER_BEGIN_FINISH"}};
+
+/* The file and the template are named after `family`. */
+static const struct {
+    const char *family, *further_arguments;
+} kinds[REDUCE_KERNEL_KINDS] = {
+    [KERNEL_PACKED] = {"packed", ""},           [KERNEL_PITCHED] = {"pitched", ""},
+    [KERNEL_STRIDED] = {"strided", ""},         [KERNEL_STAGED] = {"staged", ""},
+    [KERNEL_ALIGNED_ROWS] = {"rows", ", true"}, [KERNEL_ANY_ROWS] = {"rows", ", false"}};
+
 char *kernel_source(const kernel_request *request) {
-    static const char *const types[] = {SINTER_EACH_ELEMENT(TYPE_NAME, ~)};
-    static const char *const kinds[REDUCE_KERNEL_KINDS] = {
-        [KERNEL_PACKED] = "packed", [KERNEL_STRIDED] = "strided", [KERNEL_STAGED] = "staged"};
+    static const char *const elements[] = {SINTER_EACH_ELEMENT(TYPE_NAME, ~)};
     const sinter_functor_text *text = &request->functor->text;
-    const char *type = types[request->type], *kind = kinds[request->kind];
+    const text_part *parts = request->functor->rows.is_row_functor ? row_parts : site_parts;
+    const char *element = elements[element_type_for(request->type)];
+    const char *family = kinds[request->kind].family;
     char *source = NULL;
     size_t size;
     FILE *out = open_memstream(&source, &size);
@@ -46,22 +69,19 @@ char *kernel_source(const kernel_request *request) {
     fprintf(out,
             "#include \"reductions/gpu/nvrtc_prelude.cuh\"\n#include \"reductions/gpu/%s.cuh\"\n"
             "#define SINTER_CLAUSES %s\n#line 1 \"clauses\"\n"
-            "SINTER_FUNCTOR_CONSTANTS(user, SINTER_CLAUSES)\n"
-            "SINTER_BEGIN_PRE(%s, user, SINTER_CLAUSES)\n",
-            kind, text->clauses, type);
+            "SINTER_FUNCTOR_CONSTANTS(user, SINTER_CLAUSES) SINTER_ROW_CONSTANTS(user, "
+            "SINTER_CLAUSES)\n",
+            family, text->clauses);
     if (strstr(text->clauses, "long double")) /* NVRTC would take it for double without a word */
         fputs("#error a GPU has no long double\n", out);
-    write_statements(out, "pre", text->pre);
-    fprintf(out, "SINTER_BEGIN_OP(%s, user, SINTER_CLAUSES)\n", type);
-    write_statements(out, "op", text->op);
-    fputs("SINTER_BEGIN_POST\n", out);
-    write_statements(out, "post", text->post);
-    fputs("SINTER_END_HOOKS SINTER_BEGIN_FINISH(user, SINTER_CLAUSES)\n", out);
-    write_statements(out, "finish", text->finish);
+    for (size_t p = 0; p < sizeof text->parts / sizeof *text->parts; ++p) {
+        fprintf(out, "%s(%s, user, SINTER_CLAUSES)\n", parts[p].opening, element);
+        write_statements(out, parts[p].name, text->parts[p]);
+    }
     fprintf(out,
-            "SINTER_END_FINISH SINTER_FUNCTOR_TYPE(%s, user)\n"
-            "#define SINTER_KERNEL sinter::%s_kernel<%s_user_functor>\n",
-            type, kind, type);
+            "SINTER_END_FINISH SINTER_FUNCTOR_TYPE(%s, user, SINTER_CLAUSES)\n"
+            "#define SINTER_KERNEL sinter::%s_kernel<sinter::Typed<%s_user_functor, %d>%s>\n",
+            element, family, element, request->type, kinds[request->kind].further_arguments);
     const bool failed = ferror(out);
     if (fclose(out) != 0 || failed) {
         free(source);

@@ -1,4 +1,4 @@
-/* The calls of sinter/quantize.h. */
+/* The calls of sinter/quantize.h that are given their scales. */
 #include "host/core/overlap.h"
 #include "host/graph/submit.h"
 #include "host/quantized/operands.h"
@@ -19,10 +19,8 @@ static sinter_status begin(const sinter_context *ctx, quantize_mode mode, const 
                            const sinter_tensor *q, quantize_call *call) {
     *call = (quantize_call){.plan.mode = mode};
     view *reals = &call->views[QUANTIZE_REALS], *integers = &call->views[QUANTIZE_INTEGERS];
-    const bool by_rows = mode == TO_INTEGERS_BY_ROW_RANGE;
-    TRY(typed_view_check(ctx, "x", x, TYPES_REAL, by_rows, reals));
-    TRY(typed_view_check(ctx, "q", q, by_rows ? TYPES_BYTES : TYPES_NARROW | TYPES_I32, 0,
-                         integers));
+    TRY(typed_view_check(ctx, "x", x, TYPES_REAL, 0, reals));
+    TRY(typed_view_check(ctx, "q", q, TYPES_NARROW | TYPES_I32, 0, integers));
     TRY(view_check_same_extents(reals, integers));
     call->plan.lowest = lowest_of(q->dtype);
     call->plan.highest = highest_of(q->dtype);
@@ -143,35 +141,4 @@ sinter_status sinter_dequantize_axis(sinter_context *ctx, int axis, const sinter
                                      const sinter_tensor *zero_points, const sinter_tensor *q,
                                      sinter_tensor *x) {
     RETURN_CALL(ctx, convert_along(ctx, TO_REALS, axis, scales, zero_points, x, q));
-}
-
-static sinter_status quantize_rows(sinter_context *ctx, const sinter_tensor *x,
-                                   const sinter_tensor *q, const sinter_tensor *scales,
-                                   const sinter_tensor *zero_points) {
-    quantize_call call;
-    TRY(begin(ctx, TO_INTEGERS_BY_ROW_RANGE, x, q, &call));
-    if (!zero_points && q->dtype != SINTER_I8)
-        return REFUSE("q is U8, but zero_points is NULL: without them q must be I8");
-    TRY(take_parameters(ctx, scales, zero_points, &call));
-    const int row_axes = --call.grid.rank;
-    for (int o = QUANTIZE_SCALES; o < QUANTIZE_OPERANDS && call.views[o].tensor; ++o) {
-        const view *given = &call.views[o];
-        if (given->tensor->rank != row_axes ||
-            !extents_equal(given->tensor->shape, x->shape, row_axes))
-            return REFUSE_SHAPE(given, call.views, "x's shape without its last axis");
-        grid_follow(&call.grid, o, given, row_axes);
-    }
-    for (int o = QUANTIZE_INTEGERS; o < QUANTIZE_OPERANDS; ++o)
-        TRY(check_written(&call, o));
-    for (int o = 0; o < QUANTIZE_OPERANDS; ++o)
-        call.plan.of[o].step = call.grid.strides[o][row_axes];
-    call.plan.rows = extents_product(x->shape, row_axes);
-    call.plan.columns = x->shape[row_axes];
-    call.plan.layout = grid_merge(&call.grid);
-    return submit(ctx, &call);
-}
-
-sinter_status sinter_quantize_rows(sinter_context *ctx, const sinter_tensor *x, sinter_tensor *q,
-                                   sinter_tensor *scales, sinter_tensor *zero_points) {
-    RETURN_CALL(ctx, quantize_rows(ctx, x, q, scales, zero_points));
 }

@@ -21,12 +21,17 @@ typedef struct fused_call {
     const int *skip;              /* see launch_io */
     void *control;                /* for the finish hook */
     const overwriting_twin *twin; /* or NULL */
+    /* For a row functor only. */
+    unsigned optional_mask; /* the vectors that may be NULL: see row_args */
+    const float *stand_ins; /* or NULL for zeros */
+    void *workspace;        /* if the caller has taken the context's */
 } fused_call;
 
-/* As element_type_of, for a type that the functor takes. */
+/* The SINTER_TYPE_ of a call, if the functor takes it, or an error. */
 sinter_status functor_type_of(const sinter_functor *functor, const char *name, sinter_dtype dtype,
                               int *type);
 
+/* For a functor without rows. */
 sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_plan *plan);
 
 /* Plans the call and hands it to the back end. With ranks, its sums are global. */

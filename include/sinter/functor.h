@@ -14,12 +14,15 @@
    bits on the CPU and on a GPU. Its first call on a GPU waits while NVRTC compiles it or the kernel
    cache is read, and may fail with SINTER_COMPILE_ERROR or SINTER_NO_COMPILER.
 
-   Up to 16 clauses, in any order:
-     types(F32, F64, C64, C128)  the element types that it takes; all four if left out
+   Up to 24 clauses, in any order:
+     types(F16, BF16, F32, F64, C64, C128)   the types that a call may have; all if left out
      sites(n)                    the call takes a site length n; else each element is a site
+     index(i)                    `op` sees the element's row-major position as the int64_t i
      scalars(...)                up to 8, as constants of type `element`
      reads, updates, writes      up to 12 vectors, in the order of their arguments; only these
-                                 accesses reach memory
+                                 accesses reach memory. Inputs broadcast as in NumPy. `(I8) q` has a
+                                 type of its own. Any type narrower than 32 bits is a float in
+                                 statements, and is rounded and saturated when it is stored.
      sums, minima, maxima        up to 8 results, in order; complex_sums take two each
      hidden_sums(...)            sums that only `finish` sees; they count toward the 8
      state(type name, ...)       a site's own variables or arrays, reached as site->name and 0 at
@@ -28,11 +31,25 @@
      finish(statements)          runs once on the totals, which are doubles under the results'
                                  names. It also sees `sites`, their count.
 
+   A row functor works along the last axis, and never waits for a result. It has no sites, state or
+   results, takes the real types by default, and runs its steps in the order that they are written:
+
+     SINTER_FUNCTOR(softmax, reads(x), writes(y),
+                    row_max(top, x), op(y = real_exp(x - top);), row_sum(all, y), op(y /= all;))
+
+     op, row_op(statements)      steps that run on each element, and once for each row
+     row_sum, row_min, row_max(name, value, ...)   a step that finds up to 4 totals for later ones
+     column_reads(...)           inputs that rows share, such as weights
+     row_reads, row_writes(...)  vectors with a value for each row
+     keeps, row_keeps(...)       variables of each element, and of each row, that outlast a step
+   Its statements also see `row`, `column` and `columns`.
+
    Statements may use macros and math.h, but no other function, variable, enum or typedef of the
    program. Real elements take C's operators. These work for every type:
-     element, real, is_complex   the vectors' type, that of its parts, and whether they differ
+     element, real, is_complex   the type it computes in, that of its parts, and whether they differ
      make(re, im), re(u), im(u), neg(u), conjugate(u), modulus(u)
      add(u, v), sub(u, v), mul(u, v), divide(u, v), mad(a, u, v) = a u + v
+     real_exp(a), real_log(a), real_tanh(a), real_erf(a), real_rsqrt(a)   within 2 ulp
      add_value(sum, a), add_product(sum, a, b), add_dot(sum, u, v), add_cdot(complex_sum, u, v)
      keep_min(minimum, a), keep_max(maximum, a)
      clear(&site->s), total(site->s), add_sum(sum, site->s)   for a sum in the state */
@@ -71,10 +88,15 @@ SINTER_API sinter_status sinter_functor_compile(const sinter_functor *functor, i
 // clang-format off
 #define SINTER_STRING(...) SINTER_STRING_(__VA_ARGS__)
 #define SINTER_STRING_(...) #__VA_ARGS__
+#define SINTER_SITES_TEXT(...)                                                                   \
+    SINTER_STRING(SINTER_TEXT(0PRE, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(0STEP, __VA_ARGS__)), \
+    SINTER_STRING(SINTER_TEXT(0POST, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(0FINISH, __VA_ARGS__))
+#define SINTER_ROWS_TEXT(...)                                                                    \
+    SINTER_STRING(SINTER_OPS(user, __VA_ARGS__)), SINTER_STRING(SINTER_TERMS(user, __VA_ARGS__)), \
+    SINTER_STRING(SINTER_ROW_OPS(user, __VA_ARGS__)), ""
 #define SINTER_FUNCTOR_TEXT(...)                                                                 \
-    {SINTER_STRING(__VA_ARGS__), SINTER_STRING(SINTER_TEXT(0PRE, __VA_ARGS__)),                   \
-     SINTER_STRING(SINTER_TEXT(0OP, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(0POST, __VA_ARGS__)), \
-     SINTER_STRING(SINTER_TEXT(0FINISH, __VA_ARGS__))}
+    {SINTER_STRING(__VA_ARGS__),                                                                 \
+     {SINTER_IF_ROWS(__VA_ARGS__)(SINTER_ROWS_TEXT, SINTER_SITES_TEXT)(__VA_ARGS__)}}
 
 #define SINTER_FUNCTOR(f, ...)                                                                   \
     SINTER_STRICT_BEGIN                                                                          \

@@ -30,8 +30,9 @@ SINTER_API sinter_status sinter_dequantize_axis(sinter_context *ctx, int axis,
                                                 const sinter_tensor *q, sinter_tensor *x);
 
 /* Finds a scale for each row of x, which is [..., K], and quantizes the row with it. The F32
-   `scales` and the `zero_points` have x's shape without K, and can go straight into
-   sinter_qgemm_options. Let low and high be the extremes of 0 and the row's finite elements.
+   `scales` and the `zero_points` have x's shape without K, or with 1 for it, and can go straight
+   into sinter_qgemm_options. If they have rank 0, all of x counts as one row.
+   Let low and high be the extremes of 0 and the row's finite elements.
    - With NULL for zero_points, q is I8, and scale = max(high, -low) / 127.
    - Otherwise q is U8 or I8, zero_points has q's type or I32, and scale = (high - low) / 255, or
      high / 255 - low / 255 if that overflows. The zero point is q's least value plus

@@ -11,7 +11,11 @@
    managed memory the call returns at once. `result` may be a device scalar that the call reads.
    Either way, another stream that uses the updated vectors must be ordered after the context's.
 
-   Errors: the vectors must share one shape and one of F32, F64, C64 and C128, and be in the
+   F16 and BF16 are computed in F32, and sums see the values before they are rounded for storing.
+   An input may broadcast, as in NumPy, to the shape of the outputs, or if there are none, to that
+   of another input.
+
+   Errors: the vectors must share one floating type and, but for that, one shape, and be in the
    context's memory. What is written must not overlap another vector in any other way, and no scalar
    may lie in a written vector. A complex scalar needs complex vectors. What points into a tensor
    from sinter_tensor_alloc must fit inside it, `result` too. */

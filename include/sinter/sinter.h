@@ -9,6 +9,7 @@
 #include <sinter/graph.h>
 #include <sinter/listener.h>
 #include <sinter/matrix_market.h>
+#include <sinter/norms.h>
 #include <sinter/qgemm.h>
 #include <sinter/quantize.h>
 #include <sinter/ranks.h>

@@ -8,8 +8,9 @@
 #include "reductions/plan.h"
 
 #define BUILTIN_FUNCTOR(name, ...) FUNCTOR_ROW(name, true, __VA_ARGS__)
-/* For one that sees only the library's own vectors. It needs half as many kernels. */
-#define CONTIGUOUS_FUNCTOR(name, ...) FUNCTOR_ROW(name, false, __VA_ARGS__)
+/* For one that sees only a solver's own vectors. It needs a third as many kernels. */
+#define CONTIGUOUS_FUNCTOR(name, ...) \
+    FUNCTOR_ROW(name, false, types(F32, F64, C64, C128), __VA_ARGS__)
 
 typedef struct reduce_kernels {
     const struct gpu_kernel
@@ -19,7 +20,7 @@ typedef struct reduce_kernels {
 /* What `kernels` points to in the descriptor of a built-in functor. */
 typedef struct builtin_traits {
     bool takes_strides;
-    const reduce_kernels *kernels; /* for each element type; NULL in a build without CUDA */
+    const reduce_kernels *kernels; /* for each type of call; NULL in a build without CUDA */
 } builtin_traits;
 
 static inline SINTER_UNUSED bool functor_takes_strides(const sinter_functor *functor) {

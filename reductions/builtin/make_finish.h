@@ -9,7 +9,7 @@
 // clang-format off
 #define FUNCTOR_ROW(f, takes_strides, ...)                                                  \
     SINTER_FUNCTOR_CONSTANTS(f, __VA_ARGS__)                                                \
-    SINTER_BEGIN_FINISH(f, __VA_ARGS__) SINTER_TEXT(0FINISH, __VA_ARGS__) SINTER_END_FINISH \
+    SINTER_BEGIN_FINISH(~, f, __VA_ARGS__) SINTER_TEXT(0FINISH, __VA_ARGS__) SINTER_END_FINISH \
     void finish_of_##f(double *totals, double sites, void *control) {                       \
         sinter_##f##_finish(totals, sites, control);                                        \
     }

@@ -17,8 +17,7 @@
 
 // clang-format off
 #define FUNCTOR_ROW(f, takes_strides, ...)                                                \
-    SINTER_FUNCTOR_CONSTANTS(f, __VA_ARGS__)                                              \
-    SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_TYPED_HOOKS, SINTER_DROP, f, __VA_ARGS__) \
+    SINTER_ELEMENT_HOOKS(f, __VA_ARGS__)                                                  \
     SINTER_FUNCTOR_LOOPS(f, __VA_ARGS__)                                                  \
     void finish_of_##f(double *totals, double sites, void *control);                      \
     static void sinter_##f##_finish(double *totals, double sites, void *control) {        \

@@ -4,6 +4,7 @@
 #include "reductions/cpu/engine.h"
 
 #include "reductions/counts.h"
+#include "reductions/cpu/convert.h"
 #include "reductions/cpu/gather.h"
 #include "reductions/cpu/lanes.h"
 #include <sinter/functor/loop.h>
@@ -19,10 +20,12 @@ typedef struct worker {
     sinter_chunk chunk; /* first, so that a chunk leads back to its worker */
     const reduce_plan *plan;
     sinter_simd simd;
-    int64_t window_start, tile_end; /* in elements */
+    int64_t tile_end;     /* in elements */
+    unsigned copied_mask; /* the vectors whose window is a copy, being strided or narrow */
     lane_sums lanes[SINTER_MAX_RESULTS];
     double terms[SINTER_MAX_RESULTS][2][TILE_SITES];
-    char gathered[SINTER_MAX_VECTORS][TILE_BYTES]; /* windows of strided vectors */
+    element_value copies[SINTER_MAX_VECTORS][TILE_BYTES / sizeof(element_value)];
+    uint16_t unconverted[TILE_SITES]; /* of a vector that is both */
 } worker;
 
 void store_element(int type, sinter_c128 value, void *element) {
@@ -36,36 +39,66 @@ void store_element(int type, sinter_c128 value, void *element) {
         *(sinter_c128 *)element = value;
 }
 
-static void copy_window(worker *self, copy_direction direction, unsigned mask) {
-    const reduce_plan *plan = self->plan;
-    for (int v = 0; mask >> v; ++v)
-        if (mask >> v & 1)
-            cpu_copy_view(direction, &plan->layout, v, plan->args.vectors[v], plan->element_bytes,
-                          self->window_start, self->chunk.window, self->gathered[v]);
+void evaluate_scalars(const scalar_program *programs, int count, int type, element_value *scalars) {
+    const int bytes = value_bytes(format_of_type(type));
+    for (int s = 0; s < count; ++s)
+        store_element(element_type_for(type), scalar_evaluate(&programs[s], true),
+                      (char *)scalars + s * bytes);
 }
 
-static void open_window(worker *self, int64_t start) {
+static int format_in(const reduce_plan *plan, int v) {
+    return format_of(&plan->functor->signature, plan->type, v);
+}
+
+/* Of a contiguous vector. */
+static char *address_in(const reduce_plan *plan, int v, int64_t index) {
+    return (char *)plan->args.vectors[v] + index * format_bytes(format_in(plan, v));
+}
+
+static void copy_window(worker *self, copy_direction direction, int v) {
     const reduce_plan *plan = self->plan;
-    self->window_start = start;
-    self->chunk.window = self->tile_end - start;
-    if (plan->contiguous) {
-        for (int v = 0; v < plan->functor->signature.vectors; ++v)
-            self->chunk.vectors[v] = (char *)plan->args.vectors[v] + start * plan->element_bytes;
-    } else {
-        self->chunk.window = least_of(self->chunk.window, TILE_BYTES / plan->element_bytes);
-        copy_window(self, VIEW_TO_DENSE, plan->functor->signature.read_mask);
+    const int format = format_in(plan, v);
+    const int64_t first = self->chunk.first, count = self->chunk.window;
+    const bool is_strided = !(plan->contiguous_mask >> v & 1), is_narrow = format_is_narrow(format);
+    void *dense = !is_strided ? (void *)address_in(plan, v, first)
+                  : is_narrow ? (void *)self->unconverted
+                              : (void *)self->copies[v];
+    if (is_narrow && direction == DENSE_TO_VIEW)
+        narrow_values(self->simd, format, &self->copies[v]->f32, dense, count);
+    if (is_strided)
+        cpu_copy_view(direction, &plan->layout, v, plan->args.vectors[v], format_bytes(format),
+                      first, count, dense);
+    if (is_narrow && direction == VIEW_TO_DENSE)
+        widen_values(self->simd, format, dense, &self->copies[v]->f32, count);
+}
+
+static void open_window(worker *self, int64_t first) {
+    const reduce_plan *plan = self->plan;
+    const sinter_signature *signature = &plan->functor->signature;
+    sinter_chunk *chunk = &self->chunk;
+    chunk->first = first;
+    chunk->window = self->tile_end - first;
+    if (self->copied_mask)
+        chunk->window = least_of(chunk->window, TILE_BYTES / plan->element_bytes);
+    for (int v = 0; v < signature->vectors; ++v) {
+        const bool is_copied = self->copied_mask >> v & 1;
+        chunk->vectors[v] = is_copied ? (void *)self->copies[v] : address_in(plan, v, first);
+        if (is_copied && signature->read_mask >> v & 1)
+            copy_window(self, VIEW_TO_DENSE, v);
     }
 }
 
 static void close_window(worker *self) {
-    if (!self->plan->contiguous)
-        copy_window(self, DENSE_TO_VIEW, self->plan->functor->signature.write_mask);
+    const unsigned mask = self->copied_mask & self->plan->functor->signature.write_mask;
+    for (int v = 0; mask >> v; ++v)
+        if (mask >> v & 1)
+            copy_window(self, DENSE_TO_VIEW, v);
 }
 
 static void advance_window(sinter_chunk *chunk) {
     worker *self = (worker *)chunk;
     close_window(self);
-    open_window(self, self->window_start + chunk->window);
+    open_window(self, chunk->first + chunk->window);
 }
 
 static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_tile) {
@@ -77,7 +110,7 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
     chunk->sites = sites;
     self->tile_end = (tile * tile_sites + sites) * order->site_length;
     open_window(self, tile * tile_sites * order->site_length);
-    plan->functor->loops[plan->type][self->simd](chunk);
+    plan->functor->loops[element_type_for(plan->type)][self->simd](chunk);
     close_window(self);
 
     next_tiles next;
@@ -85,7 +118,7 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
         plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
     next.count = prefetches ? plan->functor->signature.vectors : 0;
     for (int v = 0; v < next.count; ++v)
-        next.start[v] = (const char *)plan->args.vectors[v] + next_tile * TILE_BYTES;
+        next.start[v] = address_in(plan, v, next_tile * tile_sites);
     lanes_merge_chunk(self->simd, sums, &plan->functor->signature, per_lane, chunk, &next);
 }
 
@@ -122,8 +155,10 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
     self.chunk.scalars = job->scalars;
     self.chunk.site_length = plan->args.order.site_length;
     self.chunk.advance = advance_window;
+    self.copied_mask = 0;
     for (int v = 0; v < plan->functor->signature.vectors; ++v)
-        self.chunk.vectors[v] = self.gathered[v];
+        if (!(plan->contiguous_mask >> v & 1) || format_is_narrow(format_in(plan, v)))
+            self.copied_mask |= 1U << v;
     for (int r = 0; r < plan->functor->signature.accumulators; ++r) {
         self.chunk.hi[r] = self.terms[r][0];
         self.chunk.lo[r] = self.terms[r][1];
@@ -142,9 +177,7 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     if (args->io.skip && *args->io.skip)
         return;
     shared_job shared = {.plan = plan, .simd = team->simd};
-    for (int s = 0; s < signature.scalars; ++s)
-        store_element(plan->type, scalar_evaluate(&plan->scalars[s], true),
-                      (char *)shared.scalars + s * plan->element_bytes);
+    evaluate_scalars(plan->scalars, signature.scalars, plan->type, shared.scalars);
     const double elements = (double)(order->sites * order->site_length);
     team_run(team, order->blocks, elements * plan->element_bytes * signature.vectors, run_share,
              &shared);

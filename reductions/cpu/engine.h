@@ -15,6 +15,9 @@ typedef union element_value {
 /* Rounds a scalar to an element type. */
 void store_element(int type, sinter_c128 value, void *element);
 
+/* Packs them as an array of the element type of the call's `type`. */
+void evaluate_scalars(const scalar_program *programs, int count, int type, element_value *scalars);
+
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan);
 
 /* Rounds the sums over all `sites`, runs the finish hook and writes the results. */

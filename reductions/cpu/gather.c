@@ -2,6 +2,18 @@
 
 #include <string.h>
 
+static inline __attribute__((always_inline)) void copy_sized(char *restrict to, int64_t to_step,
+                                                             const char *restrict from,
+                                                             int64_t from_step, size_t bytes,
+                                                             int64_t count) {
+    if (from_step == 0 && to_step == (int64_t)bytes) /* a broadcast, which vectorizes */
+        for (int64_t i = 0; i < count; ++i)
+            memcpy(to + i * (int64_t)bytes, from, bytes);
+    else
+        for (int64_t i = 0; i < count; ++i)
+            memcpy(to + i * to_step, from + i * from_step, bytes);
+}
+
 /* The unrolled loop makes the size a constant, and memcpy a plain move. */
 void copy_elements(char *to, int64_t to_step, const char *from, int64_t from_step,
                    int element_bytes, int64_t count) {
@@ -12,8 +24,7 @@ void copy_elements(char *to, int64_t to_step, const char *from, int64_t from_ste
     SINTER_UNROLL
     for (int shift = 0; shift <= 4; ++shift)
         if (element_bytes == 1 << shift)
-            for (int64_t i = 0; i < count; ++i)
-                memcpy(to + i * to_step, from + i * from_step, (size_t)1 << shift);
+            copy_sized(to, to_step, from, from_step, (size_t)1 << shift, count);
 }
 
 void cpu_copy_view(copy_direction direction, const joint_layout *layout, int view, void *data,

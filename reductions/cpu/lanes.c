@@ -2,9 +2,9 @@
 
 #include <sinter/functor/loop.h>
 
-SINTER_ALWAYS_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t count,
-                                      double *restrict lane_hi, double *restrict lane_lo,
-                                      const double *restrict hi, const double *restrict lo) {
+SINTER_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t count,
+                               double *restrict lane_hi, double *restrict lane_lo,
+                               const double *restrict hi, const double *restrict lo) {
     SINTER_NO_UNROLL /* unrolled first, it would not be vectorized */
         for (int64_t lane = 0; lane < count; ++lane) {
         sinter_pair sum = {lane_hi[lane], lane_lo[lane]};
@@ -18,9 +18,9 @@ SINTER_ALWAYS_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t
     }
 }
 
-SINTER_ALWAYS_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, int64_t count,
-                                             lane_sums *lanes, const double *hi, const double *lo,
-                                             const next_tiles *next) {
+SINTER_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, int64_t count,
+                                      lane_sums *lanes, const double *hi, const double *lo,
+                                      const next_tiles *next) {
     /* Short strips spread the prefetches, which stall the core when many come at once. */
     enum { STRIP_LANES = 8, CACHE_LINE = 64 };
     int64_t lane = 0;

@@ -3,37 +3,24 @@
 #define SINTER_REDUCTIONS_GPU_LANE_CUH
 
 #include "reductions/gpu/combine.cuh"
-
-#include <sinter/functor/hooks.h>
-
-// Wraps a functor's hooks as the types T_f_functor, which the kernels take.
-#define SINTER_FUNCTOR_TYPE(T, f)                                                            \
-    struct T##_##f##_functor {                                                               \
-        using element = T;                                                                   \
-        using state = T##_##f##_state;                                                       \
-        static constexpr bool has_sites = sinter_##f##_has_sites;                            \
-        __host__ __device__ static constexpr sinter_signature signature() {                  \
-            return SINTER_SIGNATURE(f);                                                      \
-        }                                                                                    \
-        SINTER_INLINE void hook(sinter_hook which, const T *scalars, T *values, state *site, \
-                                sinter_term *terms) {                                        \
-            T##_##f##_hook(which, scalars, values, site, terms);                             \
-        }                                                                                    \
-        SINTER_INLINE void finish(double *totals, double sites, void *control) {             \
-            sinter_##f##_finish(totals, sites, control);                                     \
-        }                                                                                    \
-    };
+#include "reductions/gpu/runs.cuh"
 
 namespace sinter {
 
-// A prefix of the plan's scalars: short parameters launch sooner.
-template <class F> struct Scalars { scalar_program at[at_least_one(F::signature().scalars)]; };
+// Runs `op` on one element of plain vectors, to which `place(v)` refers in vector v.
+template <class F, class Op, class Place>
+__device__ __forceinline__ void with_values(Place place, Op op) {
+    typename F::values values = {};
+    for_each_vector<F::signature().read_mask>([&](auto v) { F::at(values, v) = place(v); });
+    op(values);
+    for_each_vector<F::signature().write_mask>([&](auto v) { place(v) = F::at(values, v); });
+}
 
 template <class F> struct Lane {
-    using T = typename F::element;
+    using Values = typename F::values;
     static constexpr int VECTORS = F::signature().vectors;
 
-    T scalars[at_least_one(F::signature().scalars)];
+    ScalarValues<F> scalars;
     typename F::state site;
     sinter_term terms[at_least_one(Totals<F>::count)];
     Totals<F> totals;
@@ -46,42 +33,45 @@ template <class F> struct Lane {
         return F::signature().write_mask >> v & 1;
     }
 
-    __device__ __forceinline__ explicit Lane(const Scalars<F> &programs) {
-#pragma unroll
-        for (int s = 0; s < F::signature().scalars; ++s) {
-            const sinter_c128 value = scalar_evaluate(&programs.at[s], Arithmetic<T>::is_complex);
-            scalars[s] = Arithmetic<T>::make(value.re, value.im);
-        }
-    }
+    __device__ __forceinline__ explicit Lane(const Scalars<F> &programs) : scalars(programs) {}
 
     __device__ __forceinline__ void begin_site() {
         sinter_start_terms(F::signature(), terms);
-        F::hook(SINTER_HOOK_PRE, scalars, nullptr, &site, terms);
+        F::hook(SINTER_HOOK_PRE, scalars.at, nullptr, 0, &site, terms);
     }
 
     __device__ __forceinline__ void end_site() {
-        F::hook(SINTER_HOOK_POST, scalars, nullptr, &site, terms);
+        F::hook(SINTER_HOOK_POST, scalars.at, nullptr, 0, &site, terms);
         totals.merge(terms);
     }
 
-    // Runs `op` on the element that `place(v)` refers to in each vector v.
-    template <class Place> __device__ __forceinline__ void op(Place place) {
-        T values[VECTORS] = {};
-#pragma unroll
-        for (int v = 0; v < VECTORS; ++v)
-            if (reads(v))
-                values[v] = place(v);
-        F::hook(SINTER_HOOK_OP, scalars, values, &site, terms);
-#pragma unroll
-        for (int v = 0; v < VECTORS; ++v)
-            if (writes(v))
-                place(v) = values[v];
+    __device__ __forceinline__ void op(Values &values, int64_t index) {
+        F::hook(SINTER_HOOK_OP, scalars.at, &values, index, &site, terms);
     }
 
-    template <class Place> __device__ __forceinline__ void single_element_site(Place place) {
-        begin_site();
-        op(place);
-        end_site();
+    template <class Place> __device__ __forceinline__ void op_at(int64_t index, Place place) {
+        with_values<F>(place, [&](Values &values) { op(values, index); });
+    }
+
+    // Each element of the runs is a site, and the first is number `index`.
+    template <int N> __device__ __forceinline__ void run_sites(Runs<F, N> &runs, int64_t index) {
+        runs.update([&](Values &values, int e) {
+            begin_site();
+            op(values, index + e);
+            end_site();
+        });
+    }
+
+    // Runs `op` on the element that lies at `offset(v)` in each vector v.
+    template <class Offset>
+    __device__ __forceinline__ void op_in_memory(const reduce_args &args, int64_t index,
+                                                 Offset offset) {
+        Runs<F, 1> element;
+        for_each_vector<F::signature().read_mask>(
+            [&](auto v) { element[v].gather(args.vectors[v], [&](int) { return offset(v); }); });
+        element.update([&](Values &values, int) { op(values, index); });
+        for_each_vector<F::signature().write_mask>(
+            [&](auto v) { element[v].scatter(args.vectors[v], [&](int) { return offset(v); }); });
     }
 };
 

@@ -1,4 +1,4 @@
-// The kernel for contiguous vectors without sites. A thread takes one 16-byte pack of each vector
+// The kernel for contiguous vectors without sites. A thread takes one pack of each vector
 // from each of its block's tiles, so a warp's accesses coalesce, and it loads several tiles before
 // it computes on any. Misaligned vectors move the same packs part by part.
 #ifndef SINTER_REDUCTIONS_GPU_PACKED_CUH
@@ -23,91 +23,108 @@ __host__ __device__ constexpr int tiles_in_flight(sinter_signature signature) {
     return signature.vectors <= 4 ? 2 : 1;
 }
 
-template <class T, bool ALIGNED>
-__device__ __forceinline__ Pack<T> load_pack(const void *vector, int64_t index) {
-    if constexpr (ALIGNED) {
-        return static_cast<const Pack<T> *>(vector)[index];
-    } else {
-        Pack<T> pack;
-#pragma unroll
-        for (int e = 0; e < Pack<T>::size; ++e)
-            pack.at[e] = static_cast<const T *>(vector)[index * Pack<T>::size + e];
-        return pack;
-    }
+// The elements in a pack: as many as 16 bytes hold of the widest value.
+template <class F> __host__ __device__ constexpr int pack_size() {
+    constexpr sinter_signature signature = F::signature();
+    return ORDER_PACK_BYTES / widest_value_bytes(&signature, F::type);
 }
 
-template <class T>
-__device__ __forceinline__ void store_pack(void *vector, int64_t index, const Pack<T> &pack,
-                                           bool aligned) {
-    if (aligned) {
-        store_aligned(vector, index, pack);
-    } else {
-#pragma unroll
-        for (int e = 0; e < Pack<T>::size; ++e)
-            static_cast<T *>(vector)[index * Pack<T>::size + e] = pack.at[e];
-    }
+template <class F> using Packs = Runs<F, pack_size<F>()>;
+
+// Narrow packs are half empty in memory, so it takes twice as many to keep the memory busy.
+template <class F> __host__ __device__ constexpr int packs_in_flight() {
+    constexpr sinter_signature signature = F::signature();
+    return tiles_in_flight(signature) * (formats_are_narrow(&signature, F::type) ? 2 : 1);
 }
 
-template <class F, bool ALIGNED, int DEPTH, int VECTORS>
-__device__ __forceinline__ void load_batch(const reduce_args &args, int64_t first, int64_t step,
-                                           int64_t whole_packs,
-                                           Pack<typename F::element> (&packs)[DEPTH][VECTORS]) {
-#pragma unroll
-    for (int d = 0; d < DEPTH; ++d) {
-        // Past the end it loads the first pack again: a branch would keep the loads apart.
-        const int64_t index = d == 0 || first + d * step >= whole_packs ? first : first + d * step;
-#pragma unroll
-        for (int v = 0; v < VECTORS; ++v)
-            if (Lane<F>::reads(v))
-                packs[d][v] = load_pack<typename F::element, ALIGNED>(args.vectors[v], index);
-    }
-}
+// Where the packs of contiguous vectors are.
+template <class F> struct Contiguous {
+    static constexpr int SIZE = pack_size<F>(), DEPTH = packs_in_flight<F>();
+    const reduce_args &args;
 
-template <class F>
-__global__ void __launch_bounds__(ORDER_LANES, packed_blocks_per_sm(F::signature()))
-    packed_kernel(const __grid_constant__ reduce_args args,
-                  const __grid_constant__ Scalars<F> scalars) {
-    using T = typename F::element;
-    constexpr int VECTORS = Lane<F>::VECTORS, DEPTH = tiles_in_flight(F::signature());
+    template <bool ALIGNED>
+    __device__ __forceinline__ void load(const int64_t (&index)[DEPTH], Packs<F> (&packs)[DEPTH]) {
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            for_each_vector<F::signature().read_mask>([&](auto v) {
+                if constexpr (ALIGNED)
+                    packs[d][v].load(args.vectors[v], index[d] * SIZE);
+                else
+                    packs[d][v].gather(args.vectors[v], [&](int e) { return index[d] * SIZE + e; });
+            });
+    }
+
+    __device__ __forceinline__ void load(const int64_t (&index)[DEPTH], Packs<F> (&packs)[DEPTH]) {
+        if (args.aligned)
+            load<true>(index, packs);
+        else
+            load<false>(index, packs);
+    }
+
+    __device__ __forceinline__ void store(int, int64_t index, Packs<F> &packs) {
+        for_each_vector<F::signature().write_mask>([&](auto v) {
+            if (args.aligned)
+                packs[v].store(args.vectors[v], index * SIZE);
+            else
+                packs[v].scatter(args.vectors[v], [&](int e) { return index * SIZE + e; });
+        });
+    }
+
+    __device__ __forceinline__ void op_on_element(Lane<F> &lane, int64_t index) {
+        lane.op_in_memory(args, index, [&](int) { return index; });
+    }
+};
+
+// The whole of a kernel, for vectors whose packs `places` moves.
+template <class F, class Places>
+__device__ __forceinline__ void run_packs(const reduce_args &args, const Scalars<F> &scalars,
+                                          Places places) {
+    constexpr int SIZE = Places::SIZE, DEPTH = Places::DEPTH;
     await_previous_kernel();
     const bool skipped = is_skipped(args.io);
     Lane<F> lane(scalars);
     if (skipped)
         return;
 
-    const int64_t length = args.order.sites, whole_packs = (uint64_t)length / Pack<T>::size;
+    const int64_t length = args.order.sites, whole_packs = (uint64_t)length / SIZE;
     const int64_t step = position_step(args.order, ORDER_LANES);
 #pragma unroll 1
     for (int64_t first = first_position(args.order, ORDER_LANES); first < whole_packs;
          first += DEPTH * step) {
-        Pack<T> packs[DEPTH][VECTORS];
-        if (args.aligned)
-            load_batch<F, true>(args, first, step, whole_packs, packs);
-        else
-            load_batch<F, false>(args, first, step, whole_packs, packs);
+        int64_t index[DEPTH];
+        Packs<F> packs[DEPTH];
+        // Past the end it loads the first pack again: a branch would keep the loads apart.
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            index[d] = d == 0 || first + d * step >= whole_packs ? first : first + d * step;
+        places.load(index, packs);
 #pragma unroll
         for (int d = 0; d < DEPTH; ++d) {
             if (first + d * step >= whole_packs)
                 break;
-#pragma unroll
-            for (int e = 0; e < Pack<T>::size; ++e)
-                lane.single_element_site([&](int v) -> T & { return packs[d][v].at[e]; });
-#pragma unroll
-            for (int v = 0; v < VECTORS; ++v)
-                if (Lane<F>::writes(v))
-                    store_pack(args.vectors[v], first + d * step, packs[d][v], args.aligned);
+            lane.run_sites(packs[d], (first + d * step) * SIZE);
+            places.store(d, first + d * step, packs[d]);
         }
     }
 
     // The last, partial pack comes last in its thread's order.
-    if (Pack<T>::size > 1 && (int)blockIdx.x == args.order.last_block &&
+    if (SIZE > 1 && (int)blockIdx.x == args.order.last_block &&
         threadIdx.x == whole_packs % ORDER_LANES)
 #pragma unroll 1
-        for (int64_t i = whole_packs * Pack<T>::size; i < length; ++i)
-            lane.single_element_site(
-                [&](int v) -> T & { return static_cast<T *>(args.vectors[v])[i]; });
+        for (int64_t i = whole_packs * SIZE; i < length; ++i) {
+            lane.begin_site();
+            places.op_on_element(lane, i);
+            lane.end_site();
+        }
 
     combine<F, ORDER_LANES>(lane.totals, ORDER_LANES, args.io, length, args.control);
+}
+
+template <class F>
+__global__ void __launch_bounds__(ORDER_LANES, packed_blocks_per_sm(F::signature()))
+    packed_kernel(const __grid_constant__ reduce_args args,
+                  const __grid_constant__ Scalars<F> scalars) {
+    run_packs<F>(args, scalars, Contiguous<F>{args});
 }
 
 } // namespace sinter

@@ -53,7 +53,7 @@ __device__ __forceinline__ void move_stage(const reduce_args &args, const site_s
 
 template <class F>
 __device__ __forceinline__ void run_staged_site(Lane<F> &lane, char *site, unsigned site_bytes,
-                                                unsigned vector_pitch) {
+                                                unsigned vector_pitch, int64_t index) {
     using T = typename F::element;
     lane.begin_site();
     if (site_bytes % ORDER_PACK_BYTES == 0) {
@@ -67,7 +67,7 @@ __device__ __forceinline__ void run_staged_site(Lane<F> &lane, char *site, unsig
                     packs[v] = *reinterpret_cast<Pack<T> *>(at + v * vector_pitch);
 #pragma unroll
             for (int e = 0; e < Pack<T>::size; ++e)
-                lane.op([&](int v) -> T & { return packs[v].at[e]; });
+                lane.op_at(index++, [&](int v) -> T & { return packs[v].at[e]; });
 #pragma unroll
             for (int v = 0; v < Lane<F>::VECTORS; ++v)
                 if (Lane<F>::writes(v))
@@ -76,7 +76,8 @@ __device__ __forceinline__ void run_staged_site(Lane<F> &lane, char *site, unsig
     } else if constexpr (Pack<T>::size > 1) {
 #pragma unroll 1
         for (char *at = site; at < site + site_bytes; at += sizeof(T))
-            lane.op([&](int v) -> T & { return *reinterpret_cast<T *>(at + v * vector_pitch); });
+            lane.op_at(index++,
+                       [&](int v) -> T & { return *reinterpret_cast<T *>(at + v * vector_pitch); });
     }
     lane.end_site();
 }
@@ -108,7 +109,8 @@ __global__ void __launch_bounds__(ORDER_SITE_LANES)
 #pragma unroll 1
         for (int s = 0; s < per_lane && in_warp * per_lane + s < sites; ++s)
             run_staged_site(lane, stage + in_warp * lane_pitch + s * site_bytes, site_bytes,
-                            vector_pitch);
+                            vector_pitch,
+                            (first_site + in_warp * per_lane + s) * args.order.site_length);
         __syncwarp();
         if constexpr (F::signature().write_mask != 0) {
             move_stage<F, false>(args, staging, stage, first_site * site_bytes, sites * site_bytes);

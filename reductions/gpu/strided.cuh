@@ -1,5 +1,5 @@
-// The kernel for any strides and any site length. A thread visits the same sites as in the tuned
-// kernels, one element at a time, and divides for an address only where a row begins.
+// The kernel for sites of any length and any strides. A thread visits the same sites as in the
+// tuned kernels, one element at a time, and divides for an address only where a row begins.
 #ifndef SINTER_REDUCTIONS_GPU_STRIDED_CUH
 #define SINTER_REDUCTIONS_GPU_STRIDED_CUH
 
@@ -12,7 +12,6 @@ __global__ void __launch_bounds__(ORDER_LANES)
     strided_kernel(const __grid_constant__ reduce_args args,
                    const __grid_constant__ Scalars<F> scalars,
                    const __grid_constant__ LayoutOf<Lane<F>::VECTORS> layout) {
-    using T = typename F::element;
     constexpr int VECTORS = Lane<F>::VECTORS;
     await_previous_kernel();
     if (is_skipped(args.io))
@@ -20,8 +19,8 @@ __global__ void __launch_bounds__(ORDER_LANES)
     Lane<F> lane(scalars);
 
     const reduce_order &order = args.order;
-    const int lanes = F::has_sites ? order.lanes : ORDER_LANES;
-    const int64_t site_length = F::has_sites ? order.site_length : 1;
+    const int lanes = order.lanes;
+    const int64_t site_length = order.site_length;
 #pragma unroll 1
     for (int64_t first_site = first_position(order, lanes) * order.sites_per_lane;
          first_site < order.sites;
@@ -36,8 +35,7 @@ __global__ void __launch_bounds__(ORDER_LANES)
                 if (left_in_row == 0)
                     left_in_row =
                         layout_locate(&layout.shape, layout.strides, VECTORS, index, offsets);
-                lane.op(
-                    [&](int v) -> T & { return static_cast<T *>(args.vectors[v])[offsets[v]]; });
+                lane.op_in_memory(args, index, [&](int v) { return offsets[v]; });
 #pragma unroll
                 for (int v = 0; v < VECTORS; ++v)
                     offsets[v] += layout.strides[v][0];

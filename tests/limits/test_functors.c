@@ -9,7 +9,8 @@
 #define READS_12 "reads(v1, v2, v3, v4, v5, v6, v7, v8, v9, v10, v11, v12)"
 #define SUMS_7 "sums(s1, s2, s3, s4, s5, s6, s7)"
 #define CLAUSES_4 "op(;), op(;), op(;), op(;)"
-#define CLAUSES_16 "reads(x), op(;), op(;), op(;), " CLAUSES_4 ", " CLAUSES_4 ", " CLAUSES_4
+#define CLAUSES_8 CLAUSES_4 ", " CLAUSES_4
+#define CLAUSES_24 "reads(x), op(;), op(;), op(;), " CLAUSES_4 ", " CLAUSES_8 ", " CLAUSES_8
 
 TestSuite(cpu_functors, .init = enter_scratch_directory, .fini = remove_scratch_directory);
 
@@ -45,7 +46,29 @@ Test(cpu_functors, a_clause_has_up_to_12_names) {
                  "int j, int k, int l, int m, int n)"));
 }
 
-Test(cpu_functors, have_up_to_16_clauses) {
-    cr_expect(compiles(CLAUSES_16));
-    cr_expect_not(compiles(CLAUSES_16 ", op(;)"));
+Test(cpu_functors, have_up_to_24_clauses) {
+    cr_expect(compiles(CLAUSES_24));
+    cr_expect_not(compiles(CLAUSES_24 ", op(;)"));
+}
+
+Test(cpu_functors, a_wrong_clause_of_a_row_functor_is_named) {
+    expect_refused("reads(x), row_total(s, x)", "row_total");
+    expect_refused("reads(x), writes((F8) y)", "F8");
+    expect_refused("reads(x), row_sum(s)", "NEEDS_1_TO_4_NAMES_EACH_WITH_A_VALUE");
+    expect_refused("reads(x), row_sum(s, x), sums(all)", "but_no_sums_minima_or_maxima");
+    expect_refused("reads(x), row_sum(s, x), finish(;)", "but_no_sites_state_pre_post_or_finish");
+    expect_refused("row_reads(a), row_writes(b)", "needs_a_vector_in_reads_updates_or_writes");
+    expect_refused("updates(x), op(x /= later;), row_sum(later, x)", "later");
+    expect_refused("reads(element_), row_writes(r), row_op(r = element_;)", "element_");
+    expect_refused("reads(x), row_writes(of_row), op(of_row = x;)", "of_row");
+}
+
+Test(cpu_functors, a_row_functor_has_up_to_8_kept_names_and_8_totals) {
+    const char *limits = "may_have_at_most_8_kept_names_and_8_totals";
+#define MOST                                                                                \
+    "reads(x), keeps(k, l, m, n), row_keeps(o, p, q, r), row_sum(a, x, b, x, c, x, d, x), " \
+    "row_max(e, x, g, x, h, x, i, x)"
+    cr_expect(compiles(MOST));
+    expect_refused(MOST ", keeps(s)", limits);
+    expect_refused(MOST ", row_min(j, x)", limits);
 }

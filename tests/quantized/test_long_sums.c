@@ -1,5 +1,5 @@
 /* Products whose x does not fit in I32, because K is long or the bias is large. */
-#include "tests/quantized/operand.h"
+#include "tests/support/operand.h"
 
 #include <math.h>
 #include <stdlib.h>

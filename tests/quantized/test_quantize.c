@@ -1,5 +1,5 @@
 /* From floats to integers and back, against the oracle. */
-#include "tests/quantized/operand.h"
+#include "tests/support/operand.h"
 
 #include <float.h>
 #include <math.h>
@@ -155,7 +155,10 @@ static void check_rows(sinter_context *ctx, random_source *random, int round, in
     const int64_t k = shape[rank - 1];
     const arrangement where = any_layout(random, x_type, rank, shape, rank - 1, true);
     placed q = any_output(ctx, random, q_type, rank, shape);
-    placed scales = any_output(ctx, random, SINTER_F32, rank - 1, shape);
+    int64_t column[SINTER_MAX_RANK];
+    memcpy(column, shape, (size_t)rank * sizeof *shape);
+    column[rank - 1] = 1;
+    placed scales = any_output(ctx, random, SINTER_F32, rank - (round % 5 > 0), column);
     placed zero_points =
         any_output(ctx, random, one_in(random, 2) ? SINTER_I32 : q_type, rank - 1, shape);
     const int64_t rows = scales.count;
@@ -200,5 +203,39 @@ BACKEND_TEST(oracle, quantized_rows_agree) {
         rank = one_in(&random, 10) ? 0 : rank;
         shape[rank] = k;
         check_rows(ctx, &random, round, rank + 1, shape);
+    }
+}
+
+/* The rank of the scales is what asks for one scale. */
+BACKEND_TEST(oracle, quantized_tensors_agree) {
+    random_source random = {90};
+    for (int round = 0; round < 96; ++round) {
+        const sinter_dtype x_type = floats[round % 3],
+                           q_type = round % 4 == 3 ? SINTER_U8 : SINTER_I8;
+        const bool is_symmetric = round % 4 < 2;
+        int64_t shape[SINTER_MAX_RANK];
+        int rank =
+            random_shape(&random, 3, 1 + random_below(&random, round < 84 ? 3000 : 80000), shape);
+        shape[0] *= !one_in(&random, 20);
+        rank *= !one_in(&random, 20);
+        const arrangement where =
+            rank ? any_layout(&random, x_type, rank, shape, rank - 1, true) : row_major(0, shape);
+        placed q = any_output(ctx, &random, q_type, rank, shape);
+        placed scale = any_output(ctx, &random, SINTER_F32, 0, shape);
+        placed zero_point = any_output(ctx, &random, round % 8 < 4 ? SINTER_I32 : q_type, 0, shape);
+        double *values = values_for(&where), wanted_zero_point = 0;
+        fill_row(&random, is_symmetric, values, q.count);
+        operand x = operand_of(ctx, x_type, where, values);
+        OK(sinter_quantize_rows(ctx, view_of(&x), &q.view, &scale.view,
+                                is_symmetric ? NULL : &zero_point.view));
+        const double wanted =
+            row_scale(q_type, values, q.count, is_symmetric ? NULL : &wanted_zero_point);
+        for (int64_t i = 0; i < q.count; ++i)
+            values[i] = quantized(q_type, values[i], wanted, wanted_zero_point);
+        require_values(&scale, &wanted, "scale");
+        require_values(&q, values, "q");
+        if (!is_symmetric)
+            require_values(&zero_point, &wanted_zero_point, "zero point");
+        operand_free(&x);
     }
 }

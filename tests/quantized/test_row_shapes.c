@@ -1,5 +1,5 @@
 /* The shapes that a value for each row may have, and which row each of its elements belongs to. */
-#include "tests/quantized/operand.h"
+#include "tests/support/operand.h"
 
 /* All of c's extents are equal, so that no wrong reading of a shape would be refused. */
 enum { SIDE = 3, PLANE = SIDE * SIDE, ROWS = SIDE * PLANE, K = 5 };

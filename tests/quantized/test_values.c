@@ -1,5 +1,5 @@
 /* Values worked out on paper, which hold the oracle to account as well as the library. */
-#include "tests/quantized/operand.h"
+#include "tests/support/operand.h"
 
 #include <math.h>
 #include <stdlib.h>

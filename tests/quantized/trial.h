@@ -2,7 +2,7 @@
 #ifndef TESTS_QUANTIZED_TRIAL_H
 #define TESTS_QUANTIZED_TRIAL_H
 
-#include "tests/quantized/operand.h"
+#include "tests/support/operand.h"
 
 enum { MOST_BATCH_AXES = 3 };
 

@@ -48,7 +48,7 @@ VALIDATION_TEST(bad_input, mismatched_or_malformed_vectors) {
     REFUSED(sinter_xmy_sqnorm(ctx, CHANGED(*x, dtype = SINTER_F32), y, f.result),
             "x is F32 but y is F64");
     REFUSED(sinter_sqnorm(ctx, CHANGED(*x, dtype = SINTER_I32), f.result),
-            "x is I32, but must be F32, F64, C64 or C128");
+            "x is I32, but must be F16, BF16, F32, F64, C64 or C128");
     REFUSED(sinter_sqnorm(ctx, &(sinter_tensor){0}, f.result), "x has dtype 0");
     REFUSED(sinter_sqnorm(ctx, CHANGED(*x, rank = -1), f.result), "x has rank -1");
     REFUSED(sinter_sqnorm(ctx, CHANGED(*x, shape[0] = -2), f.result), "negative extent -2");

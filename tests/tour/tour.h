@@ -41,6 +41,7 @@ typedef struct kit {
     M(transfers, 20)       \
     M(reductions, 100)     \
     M(own_functor, 100)    \
+    M(rows, 50)            \
     M(blocks, 50)          \
     M(reducers, 100)       \
     M(copies, 100)         \

@@ -6,6 +6,9 @@
 SINTER_FUNCTOR(clip, types(F64), scalars(top), reads(x), writes(y), sums(cut),
                op(y = x > top ? top : x; add_value(cut, x - y);))
 
+SINTER_FUNCTOR(centre, types(F64), reads(x), writes(y), row_sum(all, x),
+               op(y = x - all / (real)columns;))
+
 static void hear_nothing(void *user, const sinter_event *event) {
     (void)user, (void)event;
 }
@@ -54,6 +57,32 @@ sinter_status errand_own_functor(kit *k) {
     DO(clip(k->ctx, sinter_real(3), &x, &out, got));
     DO(sinter_functor_prepare(k->ctx, &clip_functor, SINTER_F64));
     DO(sinter_asum(k->ctx, &out, got + 1));
+    see(k, got, sizeof got);
+    return SINTER_OK;
+}
+
+sinter_status errand_rows(kit *k) {
+    enum { REPEATS = 10 }; /* of a row that is longer than any block can hold */
+    stock *d = k->device;
+    const sinter_tensor x = square(d->x, SINTER_F64), line = doubles(d->y, SIDE),
+                        turned = sinter_matrix(d->x, SINTER_F64, SIDE, SIDE, 1, SIDE),
+                        long_row = sinter_matrix(d->floats, SINTER_F32, REPEATS, AREA, 0, 1);
+    sinter_tensor out = square(d->out, SINTER_F64), all = doubles(d->out, AREA),
+                  halves = square(d->spare, SINTER_F16),
+                  scale = {.data = d->results, .dtype = SINTER_F32},
+                  bytes = sinter_matrix(d->out, SINTER_I8, REPEATS, AREA, AREA, 1);
+    double got[4];
+    DO(sinter_quantize_rows(k->ctx, &long_row, &bytes, &scale, NULL));
+    DO(sinter_sum(k->ctx, &bytes, got));
+    DO(centre(k->ctx, &x, &out));
+    DO(sinter_sqnorm(k->ctx, &out, got + 1));
+    DO(sinter_layer_norm(k->ctx, 1e-5, &turned, &line, NULL, &out));
+    DO(sinter_multiply(k->ctx, &out, &line, &out));
+    DO(sinter_rms_norm(k->ctx, 0, &all, NULL, &all));
+    DO(sinter_sqnorm(k->ctx, &out, got + 2));
+    DO(sinter_copy(k->ctx, &out, &halves));
+    DO(sinter_softmax(k->ctx, &halves, &halves));
+    DO(sinter_sqnorm(k->ctx, &halves, got + 3));
     see(k, got, sizeof got);
     return SINTER_OK;
 }

@@ -135,7 +135,7 @@ enum {
     QUANTIZE_OPERANDS
 };
 
-typedef enum quantize_mode { TO_INTEGERS, TO_INTEGERS_BY_ROW_RANGE, TO_REALS } quantize_mode;
+typedef enum quantize_mode { TO_INTEGERS, TO_REALS } quantize_mode;
 
 typedef struct quantize_plan {
     quantize_mode mode;

@@ -4,8 +4,6 @@
 
 #include "device/quantized/formulas/numbers.h"
 
-#include <float.h>
-
 typedef struct quantization {
     float scale;
     int32_t zero_point;
@@ -32,40 +30,6 @@ FOLDING_INLINE int32_t quantized(float x, quantization by, int32_t lowest, int32
 
 FOLDING_INLINE float dequantized(int32_t q, quantization by) {
     return (float)((int64_t)q - by.zero_point) * by.scale;
-}
-
-/* How far a row's finite elements reach below and above 0. */
-typedef struct row_range {
-    float below, above;
-} row_range;
-
-FOLDING_INLINE row_range range_with(row_range range, float x) {
-    range.below = -x > range.below && x >= -FLT_MAX ? -x : range.below;
-    range.above = x > range.above && x <= FLT_MAX ? x : range.above;
-    return range;
-}
-
-FOLDING_INLINE quantization quantization_for(const quantize_plan *plan, row_range range) {
-    const bool has_zero_point = plan->of[QUANTIZE_ZERO_POINTS].data != NULL;
-    const float span = range.above + range.below;
-    const float scale = !has_zero_point
-                            ? (range.above > range.below ? range.above : range.below) / 127
-                        : span > FLT_MAX ? range.above / 255 + range.below / 255
-                                         : span / 255;
-    quantization found = {scale > 0 ? scale : 1, has_zero_point ? plan->lowest : 0};
-    if (has_zero_point)
-        found.zero_point = quantized(range.below, found, plan->lowest, plan->highest);
-    return found;
-}
-
-FOLDING_INLINE void quantization_store(const quantize_plan *plan, const row_offsets *row,
-                                       quantization found) {
-    const operand *zeros = &plan->of[QUANTIZE_ZERO_POINTS];
-    store_bits(4, plan->of[QUANTIZE_SCALES].data + row->of[QUANTIZE_SCALES],
-               word_of_float(found.scale));
-    if (zeros->data)
-        store_bits(zeros->width, zeros->data + row->of[QUANTIZE_ZERO_POINTS],
-                   (uint32_t)found.zero_point);
 }
 
 #endif

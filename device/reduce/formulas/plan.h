@@ -2,7 +2,7 @@
 #ifndef SINTER_DEVICE_REDUCE_FORMULAS_PLAN_H
 #define SINTER_DEVICE_REDUCE_FORMULAS_PLAN_H
 
-#include "reductions/plan.h"
+#include "reductions/row_plan.h"
 
 /* A plan takes up to 16 x 1, 1 x 16 or 4 x 4: a GPU thread has registers for no more. */
 enum { BLOCK_PLAN_PAIRS = 16, BLOCK_PLAN_SQUARE = 4 };
@@ -63,6 +63,7 @@ SINTER_INLINE sinter_c128 block_coefficient(const block_plan *plan, const block_
 /* See host/backend/operations.h. */
 #define REDUCE_OPERATIONS(PLAIN, HOSTED) \
     HOSTED(reduce, reduce_plan)          \
+    HOSTED(rows, row_plan)               \
     HOSTED(block_dot, block_plan)        \
     PLAIN(block_axpy, block_axpy_plan)
 

@@ -45,7 +45,7 @@ TARGET static void NAME(multiply)(const panel_product *p) {
     }
 }
 
-TARGET SINTER_ALWAYS_INLINE Real NAME(total)(Vector sum) {
+TARGET SINTER_INLINE Real NAME(total)(Vector sum) {
     typedef Real narrow __attribute__((vector_size(16)));
     union {
         Vector whole;

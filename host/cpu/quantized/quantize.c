@@ -1,5 +1,4 @@
-/* Floats to integers and back. A task is a stretch of a row, or the whole of one whose range is
-   needed. */
+/* Floats to integers and back. A task is a stretch of a row. */
 #include "device/quantized/formulas/quantization.h"
 #include "host/cpu/quantized/quantized.h"
 #include "reductions/counts.h"
@@ -7,21 +6,11 @@
 enum { STRETCH = 4096 };
 
 static int64_t stretches_of(const quantize_plan *plan) {
-    return plan->mode == TO_INTEGERS_BY_ROW_RANGE ? 1 : divide_up(plan->columns, STRETCH);
+    return divide_up(plan->columns, STRETCH);
 }
 
 FOLDING_INLINE uint32_t word_in(const operand *from, int64_t row, int64_t column) {
     return (uint32_t)load_bits(from->width, from->data + row + column * from->step, 0);
-}
-
-static quantization find_quantization(const quantize_plan *plan, const row_offsets *at) {
-    const operand reals = plan->of[QUANTIZE_REALS];
-    row_range range = {0, 0};
-    for (int64_t k = 0; k < plan->columns; ++k)
-        range = range_with(range, real_of(reals.dtype, word_in(&reals, at->of[QUANTIZE_REALS], k)));
-    const quantization found = quantization_for(plan, range);
-    quantization_store(plan, at, found);
-    return found;
 }
 
 static void convert(const quantize_plan *plan, const row_offsets *at, int64_t begin, int64_t end) {
@@ -30,8 +19,7 @@ static void convert(const quantize_plan *plan, const row_offsets *at, int64_t be
     const int target = to_reals ? QUANTIZE_REALS : QUANTIZE_INTEGERS;
     const operand from = plan->of[source], to = plan->of[target];
     const bool varies = plan->of[QUANTIZE_SCALES].step || plan->of[QUANTIZE_ZERO_POINTS].step;
-    quantization by = plan->mode == TO_INTEGERS_BY_ROW_RANGE ? find_quantization(plan, at)
-                                                             : quantization_at(plan, at, begin);
+    quantization by = quantization_at(plan, at, begin);
     for (int64_t k = begin; k < end; ++k) {
         const uint32_t word = word_in(&from, at->of[source], k);
         by = varies ? quantization_at(plan, at, k) : by;

@@ -98,7 +98,7 @@ void cpu_block_dot(const cpu_team *team, const block_plan *whole) {
 
 static void axpy_share(const void *argument, int64_t share, int64_t shares) {
     const block_job *job = argument;
-    sinter_chunk chunk;
+    sinter_chunk chunk = {0};
     const int64_t end = share_start(job->pieces, share + 1, shares);
     for (int64_t piece = share_start(job->pieces, share, shares); piece < end; ++piece)
         for (int pair = 0; pair < job->plan->nx * job->plan->ny; ++pair)

@@ -33,10 +33,10 @@ typedef void (*row_loop)(const void *plan, int64_t first, int64_t end);
         }                                                                                      \
     }
 #define ROW_LOOPS(T, unused)                                                                   \
-    SINTER_ALWAYS_INLINE void T##_deal(T *lanes, int64_t turn, T value) {                      \
+    SINTER_INLINE void T##_deal(T *lanes, int64_t turn, T value) {                      \
         lanes[turn & (CSR_ROW_LANES - 1)] = T##_add(lanes[turn & (CSR_ROW_LANES - 1)], value); \
     }                                                                                          \
-    SINTER_ALWAYS_INLINE T T##_tree(T *lanes) {                                                \
+    SINTER_INLINE T T##_tree(T *lanes) {                                                \
         for (int half = CSR_ROW_LANES / 2; half > 0; half /= 2)                                \
             for (int lane = 0; lane < half; ++lane)                                            \
                 lanes[lane] = T##_add(lanes[lane], lanes[lane + half]);                        \

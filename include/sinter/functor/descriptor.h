@@ -7,24 +7,38 @@
 #ifndef SINTER_FUNCTOR_DESCRIPTOR_H
 #define SINTER_FUNCTOR_DESCRIPTOR_H
 
-#include <sinter/functor/signature.h>
+#include <sinter/functor/row_signature.h>
 
-enum { SINTER_FUNCTOR_VERSION = 1 };
+enum { SINTER_FUNCTOR_VERSION = 2 };
 
 typedef struct sinter_chunk sinter_chunk;
 struct sinter_chunk {
     const void *scalars; /* of the element type */
     int64_t sites, site_length;
-    /* A window of adjacent elements of each vector. With sites of one element it covers the chunk.
+    /* A window of adjacent values of each vector. With sites of one element it covers the chunk.
        Otherwise the loop calls `advance` for the next window when it has used this one up. */
     void *vectors[SINTER_MAX_VECTORS];
-    int64_t window;
+    int64_t first, window; /* the index of its first element, and its length */
     void (*advance)(sinter_chunk *chunk);
     double *hi[SINTER_MAX_RESULTS], *lo[SINTER_MAX_RESULTS]; /* out: a term for each site */
     unsigned used_mask; /* out: accumulators whose terms are not all identities */
 };
 
-typedef void (*sinter_cpu_loop)(sinter_chunk *chunk);
+/* One step of a row functor, on adjacent columns of one row. */
+typedef struct sinter_row_chunk {
+    const void *scalars; /* of the element type */
+    int step;            /* its number */
+    int64_t row, first_column, count, columns;
+    /* Each variable's values before the step, and after it if it changes them. A variable of the
+       row has one value. */
+    const void *from[SINTER_MAX_VARIABLES];
+    void *to[SINTER_MAX_VARIABLES];
+    const void *totals;                  /* of the real type */
+    void *terms[SINTER_MAX_STEP_TOTALS]; /* out: likewise, one for each column */
+} sinter_row_chunk;
+
+/* Takes a sinter_chunk, or for a row functor a sinter_row_chunk. */
+typedef void (*sinter_cpu_loop)(void *chunk);
 
 typedef enum sinter_simd {
     SINTER_SIMD_BASELINE,
@@ -39,13 +53,15 @@ typedef void (*sinter_probe)(const double *in, double *out);
 
 /* For NVRTC, with the program's macros expanded. `clauses` holds the others too. */
 typedef struct sinter_functor_text {
-    const char *clauses, *pre, *op, *post, *finish;
+    const char *clauses;
+    const char *parts[4]; /* pre, op, post and finish, or a row functor's three kinds of step */
 } sinter_functor_text;
 
 typedef struct sinter_functor {
     int version;
     const char *name;
     sinter_signature signature;
+    sinter_row_signature rows;
     const char *scalar_names[SINTER_MAX_SCALARS + 1], *vector_names[SINTER_MAX_VECTORS + 1];
     sinter_cpu_loop loops[SINTER_ELEMENT_TYPES][SINTER_SIMD_LEVELS]; /* NULL for a type it lacks */
     void (*finish)(double *totals, double sites, void *control);

@@ -1,12 +1,11 @@
 /* Turns a functor's statements into plain inline functions, from which come both its CPU loops and
    its kernels. Each function has an opening and a closing macro, so that the text for NVRTC can
-   have the statements on lines of their own, where the compiler's messages can point at them. */
+   have the statements on lines of their own, where the compiler's messages can point at them.
+   row_hooks.h has a row functor's. */
 #ifndef SINTER_FUNCTOR_HOOKS_H
 #define SINTER_FUNCTOR_HOOKS_H
 
-#include <sinter/functor/scalar_math.h>
-#include <sinter/functor/signature.h>
-#include <sinter/functor/vocabulary.h>
+#include <sinter/functor/row_hooks.h>
 
 typedef enum sinter_hook { SINTER_HOOK_PRE, SINTER_HOOK_OP, SINTER_HOOK_POST } sinter_hook;
 
@@ -22,30 +21,7 @@ SINTER_INLINE void sinter_start_terms(sinter_signature signature, sinter_term *t
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types
 
-/* A variable whose value reaches `place` however its block is left, by `return` too. */
-#ifdef __cplusplus
-#define SINTER_STAND_IN(T, name, place) SINTER_UNUSED T &name = place;
-#define SINTER_BLANK(type) type()
-#else
-#define SINTER_WRITE_BACK(T, unused)                                                           \
-    typedef struct { const T *from; T *to; } T##_write_back;                                   \
-    SINTER_INLINE void T##_do_write_back(const T##_write_back *link) { *link->to = *link->from; }
-SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
-#define SINTER_STAND_IN(T, name, place)                                                        \
-    T name = place;                                                                            \
-    SINTER_UNUSED __attribute__((cleanup(T##_do_write_back))) const T##_write_back name##_link_ = \
-        {&name, &place};
-#define SINTER_BLANK(type) (type){0}
-#endif
-
-/* These put the functor's own names in scope. A vector that is only written starts as 0. */
-#define SINTER_BIND_SCALAR(f, trait, name) SINTER_UNUSED const element name = scalars_[SINTER_AT(f, name)];
 #define SINTER_BIND_TERM(f, trait, name) SINTER_UNUSED sinter_term *const name = terms_ + SINTER_AT(f, name);
-#define SINTER_BIND_VECTOR(Tf, trait, name) SINTER_BIND_VECTOR_(trait, name, SINTER_OPEN Tf)
-#define SINTER_BIND_VECTOR_(trait, ...) SINTER_BIND_##trait(__VA_ARGS__)
-#define SINTER_BIND_0READ(name, T, f) SINTER_UNUSED const T name = values_[SINTER_AT(f, name)];
-#define SINTER_BIND_0UPDATE(name, T, f) SINTER_STAND_IN(T, name, values_[SINTER_AT(f, name)])
-#define SINTER_BIND_0WRITE SINTER_BIND_0UPDATE
 #define SINTER_BIND_TOTAL(f, trait, name)                                                      \
     SINTER_STAND_IN(sinter_f64, name, totals_[SINTER_AT(f, name)])                             \
     SINTER_IF_COMPLEX_##trait(SINTER_STAND_IN(sinter_f64, name##_im, totals_[SINTER_AT(f, name##_im)]))
@@ -65,17 +41,18 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
 #define SINTER_AS_INT(T) int
 #define SINTER_AS_SUM(T) sinter_term
 
-/* T_f_state and T_f_hook, for one element type T. The functor's names are in an inner block, so
-   they may hide the vocabulary's and math.h's. */
+/* T_f_values, T_f_state and T_f_hook, for one element type T. The functor's names are in an inner
+   block, so they may hide the vocabulary's and math.h's. */
 #define SINTER_BEGIN_PRE(T, f, ...)                                                            \
+    SINTER_VALUES_TYPE(T, f, __VA_ARGS__)                                                      \
     typedef struct {                                                                           \
         char first_; SINTER_NAMES(0STATE, SINTER_STATE_FIELD, T, __VA_ARGS__)                   \
     } T##_##f##_state;                                                                         \
     SINTER_INLINE void T##_##f##_hook(sinter_hook hook_, SINTER_UNUSED const T *scalars_,      \
-                                      T *values_, void *state_,                                \
-                                      SINTER_UNUSED sinter_term *terms_) {                     \
+                                      T##_##f##_values *values_, SINTER_UNUSED int64_t index_, \
+                                      T##_##f##_state *state_, SINTER_UNUSED sinter_term *terms_) { \
         SINTER_VOCABULARY(T)                                                                   \
-        T##_##f##_state *const site = (T##_##f##_state *)state_;                               \
+        T##_##f##_state *const site = state_;                                                  \
         if (hook_ == SINTER_HOOK_PRE)                                                          \
             *site = SINTER_BLANK(T##_##f##_state);                                             \
         { SINTER_SCALAR_MATH {                                                                 \
@@ -85,12 +62,13 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
             if (hook_ == SINTER_HOOK_PRE) {
 #define SINTER_BEGIN_OP(T, f, ...)                                                             \
             ; } if (hook_ == SINTER_HOOK_OP) {                                                 \
-                SINTER_NAMES(0VECTOR, SINTER_BIND_VECTOR, (T, f), __VA_ARGS__)
-#define SINTER_BEGIN_POST ; } if (hook_ == SINTER_HOOK_POST) {
+                SINTER_NAMES(0INDEX, SINTER_BIND_INDEX, f, __VA_ARGS__)                         \
+                SINTER_VECTORS(SINTER_BIND_FOR_OP, T, f, __VA_ARGS__)
+#define SINTER_BEGIN_POST(T, f, ...) ; } if (hook_ == SINTER_HOOK_POST) {
 #define SINTER_END_HOOKS ; } } } }
 
 /* `control` is for Sinter's own solvers. */
-#define SINTER_BEGIN_FINISH(f, ...)                                                            \
+#define SINTER_BEGIN_FINISH(T, f, ...)                                                         \
     SINTER_INLINE void sinter_##f##_finish(SINTER_UNUSED double *totals_,                      \
                                            SINTER_UNUSED double sites,                         \
                                            SINTER_UNUSED void *control) {                      \
@@ -100,15 +78,20 @@ SINTER_EACH_ELEMENT(SINTER_WRITE_BACK, ~)
             SINTER_NAMES(0HIDDEN, SINTER_BIND_TOTAL, f, __VA_ARGS__)
 #define SINTER_END_FINISH ; } } }
 
-#define SINTER_TYPED_HOOKS(T, f, ...)                                                          \
+#define SINTER_SITE_HOOKS(T, f, ...)                                                           \
     SINTER_BEGIN_PRE(T, f, __VA_ARGS__) SINTER_TEXT(0PRE, __VA_ARGS__)                          \
-    SINTER_BEGIN_OP(T, f, __VA_ARGS__) SINTER_TEXT(0OP, __VA_ARGS__)                            \
-    SINTER_BEGIN_POST SINTER_TEXT(0POST, __VA_ARGS__) SINTER_END_HOOKS
+    SINTER_BEGIN_OP(T, f, __VA_ARGS__) SINTER_TEXT(0STEP, __VA_ARGS__)                          \
+    SINTER_BEGIN_POST(T, f, ~) SINTER_TEXT(0POST, __VA_ARGS__) SINTER_END_HOOKS
+
+/* All but the finish hook. */
+#define SINTER_ELEMENT_HOOKS(f, ...)                                                           \
+    SINTER_FUNCTOR_CONSTANTS(f, __VA_ARGS__) SINTER_ROW_CONSTANTS(f, __VA_ARGS__)              \
+    SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_IF_ROWS(__VA_ARGS__)(SINTER_ROW_HOOK, SINTER_SITE_HOOKS), \
+                        SINTER_DROP, f, __VA_ARGS__)
 
 #define SINTER_FUNCTOR_HOOKS(f, ...)                                                           \
-    SINTER_FUNCTOR_CONSTANTS(f, __VA_ARGS__)                                                   \
-    SINTER_EACH_ELEMENT(SINTER_FOR_TYPE, SINTER_TYPED_HOOKS, SINTER_DROP, f, __VA_ARGS__)      \
-    SINTER_BEGIN_FINISH(f, __VA_ARGS__) SINTER_TEXT(0FINISH, __VA_ARGS__) SINTER_END_FINISH
+    SINTER_ELEMENT_HOOKS(f, __VA_ARGS__)                                                       \
+    SINTER_BEGIN_FINISH(~, f, __VA_ARGS__) SINTER_TEXT(0FINISH, __VA_ARGS__) SINTER_END_FINISH
 
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

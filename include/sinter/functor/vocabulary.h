@@ -27,6 +27,9 @@ SINTER_INLINE double fma(double a, double b, double c) { return ::fma(a, b, c); 
 SINTER_INLINE double ldexp(double a, int exponent) { return ::ldexp(a, exponent); }
 SINTER_INLINE double scalbn(double a, int exponent) { return ::scalbn(a, exponent); }
 SINTER_INLINE double frexp(double a, int *exponent) { return ::frexp(a, exponent); }
+/* So that a GPU keeps a float's size in a float. The template takes the integers. */
+SINTER_INLINE double fabs(float a) { return ::fabsf(a); }
+template <class Integer> SINTER_INLINE double fabs(Integer a) { return ::fabs((double)a); }
 SINTER_INLINE int abs(int a) { return ::abs(a); }
 /* The library's own would be built with the caller's options, which may rule out NaN. */
 SINTER_INLINE bool isnan(double a) { return a != a; }

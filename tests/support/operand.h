@@ -1,6 +1,6 @@
 /* Tensors of integers or floats between guards, and the values and layouts to try them with. */
-#ifndef TESTS_QUANTIZED_OPERAND_H
-#define TESTS_QUANTIZED_OPERAND_H
+#ifndef TESTS_SUPPORT_OPERAND_H
+#define TESTS_SUPPORT_OPERAND_H
 
 #include "tests/reference/quantized.h"
 #include "tests/support/layouts.h"

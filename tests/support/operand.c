@@ -1,4 +1,4 @@
-#include "tests/quantized/operand.h"
+#include "tests/support/operand.h"
 
 #include <float.h>
 #include <inttypes.h>
