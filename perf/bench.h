@@ -15,6 +15,7 @@ typedef struct measurement {
 /* Names the next case of the running group, and says whether to measure and report it. */
 bool begin_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_case(measurement result);
+void skip_case(const char *cause);
 
 /* The object that --json prints on standard output, and that scripts/report reads. Strings are not
    escaped: each must be the program's own or a valid spec. */
@@ -64,7 +65,12 @@ void bench_spmv(sinter_context *ctx);
 void bench_slice(sinter_context *ctx);
 void bench_slice_permute(sinter_context *ctx);
 void bench_slice_other(sinter_context *ctx);
+void bench_rows_norms(sinter_context *ctx);
+void bench_rows_user(sinter_context *ctx);
+void bench_rows_quantize(sinter_context *ctx);
 void bench_rows_gather(sinter_context *ctx);
+void bench_rows_cpu(sinter_context *ctx);
+void bench_encoder(sinter_context *ctx);
 void bench_contract_eigen(sinter_context *ctx);
 void bench_contract_f32(sinter_context *ctx);
 void bench_contract_f64(sinter_context *ctx);

@@ -34,6 +34,9 @@ static const struct group {
     {"slice", true, bench_slice},
     {"slice.permute", true, bench_slice_permute},
     {"slice.other", true, bench_slice_other},
+    {"rows.norms", true, bench_rows_norms},
+    {"rows.user", true, bench_rows_user},
+    {"rows.quantize", true, bench_rows_quantize},
     {"rows.gather", true, bench_rows_gather},
     {"contract.eigen", true, bench_contract_eigen},
     {"contract.tccg.f32", true, bench_contract_f32},
@@ -42,12 +45,14 @@ static const struct group {
     {"contract.cache", true, bench_contract_cache},
     {"qgemm.fused", true, bench_qgemm_fused},
     {"qgemm.offset", true, bench_qgemm_offset},
+    {"encoder", true, bench_encoder},
 #endif
     {"reduce.cpu", false, bench_reduce_cpu},
     {"cg.shared", false, bench_cg_shared},
     {"contract.cpu", false, bench_contract_cpu},
     {"contract.threads", false, bench_contract_threads},
     {"qgemm.cpu", false, bench_qgemm_cpu},
+    {"rows.cpu", false, bench_rows_cpu},
     {"read.scaling", false, bench_read_scaling},
 };
 enum { GROUPS = sizeof groups / sizeof *groups };
@@ -100,6 +105,10 @@ void report_case(measurement result) {
     ++run.group_cases;
     run.log_ratios += log(ratio);
     run.worst = fmin(run.worst, ratio);
+}
+
+void skip_case(const char *cause) {
+    fprintf(run.table, " SKIPPED: %s\n", cause);
 }
 
 static void parse_options(int argc, char **argv) {

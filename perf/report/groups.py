@@ -32,6 +32,9 @@ GROUPS = {
     "slice": Group("Crops, steps and reversals", FLOOR),
     "slice.permute": Group("Transposes", FLOOR),
     "slice.other": Group("Awkward copies and conversions", FLOOR),
+    "rows.norms": Group("Softmax, layer norm and RMS norm", FLOOR),
+    "rows.user": Group("Users' functors on rows", FLOOR),
+    "rows.quantize": Group("Dynamic quantization", FLOOR),
     "rows.gather": Group("Gathering rows", FLOOR),
     "contract.eigen": Group("Contraction, Eigen's shapes", "cuBLAS"),
     "contract.tccg.f32": Group("The 48 TCCG contractions in F32", PLAIN_PRODUCT),
@@ -39,9 +42,11 @@ GROUPS = {
     "contract.f16": Group("Those in F16", PLAIN_PRODUCT),
     "qgemm.fused": Group("8-bit layers", "cuBLASLt and a requantizing pass"),
     "qgemm.offset": Group("Offset contribution in place", FLOOR),
+    "encoder": Group("A sentence encoder in 8 bits", "PyTorch in F16, in a graph"),
     "reduce.cpu": Group("Long reductions on the CPU", "OpenBLAS"),
     "contract.cpu": Group("Eigen's shapes on the CPU", "Eigen"),
     "qgemm.cpu": Group("8-bit layers on the CPU", "OpenBLAS in F32"),
+    "rows.cpu": Group("Rows and the encoder on one thread", "ONNX Runtime"),
     "cg.shared": Group("Two solves at once on the same cores", "one solve alone"),
 }
 

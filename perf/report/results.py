@@ -46,7 +46,8 @@ class Run:
             if not self.has(group):
                 raise ReportError(
                     f"the run has no case of {group}; the docs need all of "
-                    "sinter-perf --threads --json, on a GPU and with SINTER_TEST_DATA"
+                    "sinter-perf --threads --json, on a GPU, with SINTER_TEST_DATA and with the "
+                    "Python peers' packages"
                 )
         return [result for group in groups for result in self.results if result.group == group]
 

@@ -142,6 +142,7 @@ def baseline_note(pattern: str) -> Cell:
 
 
 BY_LENGTH = r"(?P<row>\S+) f64 (?P<column>.+)"
+BY_ROW_LENGTH = r"(?P<row>.+), rows of (?P<column>\d+)"
 TIMES_AND_RATIO: dict[str, Cell] = {"Microseconds": times, "Ratio": ratio}
 
 BLOCKS: dict[str, Block] = {
@@ -164,6 +165,11 @@ BLOCKS: dict[str, Block] = {
     "krylov": grid("Method", {"krylov": ""}, r"(?P<row>\S+) (?P<column>.+)"),
     "spmv": listing("Matrix", ["spmv"], {"Microseconds": times, "TB/s": terabytes_a_second}),
     "slice": listing("Slice", ["slice"], TIMES_AND_RATIO),
+    "rows.norms": grid("Rows of", {"rows.norms": ""}, BY_ROW_LENGTH, ratio),
+    "rows.user": listing("Functor", ["rows.user"], TIMES_AND_RATIO),
+    "rows.quantize": listing("Quantization", ["rows.quantize"], TIMES_AND_RATIO),
+    "rows.cpu": listing("F32", ["rows.cpu"], TIMES_AND_RATIO),
+    "encoder": listing("Tokens", ["encoder"], TIMES_AND_RATIO),
     "rows.gather": listing("Gather", ["rows.gather"], TIMES_AND_RATIO),
     "copies": listing("Copy", ["slice.permute", "slice.other"], TIMES_AND_RATIO),
     "contract.eigen": grid(
