@@ -9,7 +9,7 @@
 namespace sinter {
 
 // The matrix is read once: keep it from pushing the vectors out of the cache.
-template <class T> __device__ __forceinline__ T load_once(const T *address) {
+template <class T> __device__ __forceinline__ T load_entry(const T *address) {
     if constexpr (Arithmetic<T>::is_complex)
         return {__ldcs(&address->re), __ldcs(&address->im)};
     else
@@ -30,7 +30,7 @@ __device__ __forceinline__ void load_products(const csr_multiply_plan &plan, int
     __syncwarp(); // or ptxas starts gathering before it has asked for all the columns
 #pragma unroll
     for (int d = 0; d < DEPTH; ++d)
-        products[d] = load_once(values + min(d * STEP + first, count - 1));
+        products[d] = load_entry(values + min(d * STEP + first, count - 1));
 #pragma unroll
     for (int d = 0; d < DEPTH; ++d)
         products[d] = Arithmetic<T>::mul(products[d],
