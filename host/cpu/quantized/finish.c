@@ -34,11 +34,22 @@ bool stretch_load(stretch *terms, const stage_plan *plan, int64_t batch, int64_t
     return true;
 }
 
-FOLDING_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
-                                uint32_t a_scale, uint32_t *restrict words) {
+FOLDING_INLINE void apply_rule(int stage, stage_rule rule, const stretch *restrict terms,
+                               uint32_t a_scale, uint32_t *restrict words) {
     for (int64_t n = 0, count = terms->count; n < count; ++n)
         words[n] = stage_result(stage, &rule, words[n], terms->of[TERM_FACTOR][n],
                                 terms->of[TERM_SECOND][n], a_scale);
+}
+
+FOLDING_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
+                                uint32_t a_scale, uint32_t *restrict words) {
+    /* The loop is vectorized only where the compiler knows that it does not round to 16 bits. */
+    if (stage == SINTER_STAGE_DEQUANTIZE && rule.dtype == SINTER_F32) {
+        rule.dtype = SINTER_F32;
+        apply_rule(stage, rule, terms, a_scale, words);
+        return;
+    }
+    apply_rule(stage, rule, terms, a_scale, words);
 }
 
 FOLDING_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
