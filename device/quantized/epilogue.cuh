@@ -121,7 +121,12 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
             const QuadTerms terms = quad_at(column);
 #pragma unroll
             for (int i = 0, at = row; i < COUNT; ++i, at += spacing)
-                quads[i] = terms.results<stage.value>(plan, quads[i], a_scales[at]);
+                if constexpr (stage.value == SINTER_STAGE_DEQUANTIZE)
+                    quads[i] = terms.reals(quads[i], a_scales[at]);
+                else
+                    quads[i] = terms.results<stage.value>(plan, quads[i], a_scales[at]);
+            if constexpr (stage.value == SINTER_STAGE_DEQUANTIZE)
+                round_reals(plan.rule, quads);
         });
         const uint32_t first = (uint32_t)corner.column + column;
         const int64_t step = plan.of[STAGE_C].step;

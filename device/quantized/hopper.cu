@@ -3,7 +3,7 @@
 // with wgmma, and then finishes it. Each SM has two of them, so that one multiplies while the other
 // finishes: small tiles have two blocks there, and large ones two groups that take turns at one
 // ring.
-#include "device/quantized/hopper.cuh"
+#include "device/quantized/halves.cuh"
 
 namespace sinter {
 namespace {
@@ -135,7 +135,7 @@ template <int ROWS, int COLUMNS> struct Block {
         release(previous);
     }
 
-    __device__ __forceinline__ void work() const {
+    template <bool IN_HALVES> __device__ __forceinline__ void work() const {
         // Through a shuffle, so that the compiler knows it to be the same across the warp.
         const int warp = __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
         const int group = T::TAKES_TURNS ? warp / GROUP_WARPS : 0,
@@ -169,15 +169,19 @@ template <int ROWS, int COLUMNS> struct Block {
             });
             terms.template share<GROUP_THREADS>(plan.stage, own, thread);
             meet_at(TERMS_BARRIER + group, GROUP_THREADS);
-            finish_blocks<COLUMNS, WGMMA_ROWS>(plan.stage, terms, shared.patches[warp], sums,
-                                               corner, warp % GROUP_WARPS * BLOCK_ROWS, 0);
+            const int top = warp % GROUP_WARPS * BLOCK_ROWS;
+            Patch &patch = shared.patches[warp];
+            if constexpr (IN_HALVES)
+                finish_halves<COLUMNS, WGMMA_ROWS>(plan.stage, terms, patch, sums, corner, top);
+            else
+                finish_blocks<COLUMNS, WGMMA_ROWS>(plan.stage, terms, patch, sums, corner, top, 0);
         }
     }
 };
 
 #endif
 
-template <int ROWS, int COLUMNS, class T = Tile<ROWS, COLUMNS>>
+template <int ROWS, int COLUMNS, bool IN_HALVES, class T = Tile<ROWS, COLUMNS>>
 __global__ void __launch_bounds__(T::THREADS, GROUPS_ON_SM / T::GROUPS)
     hopper_kernel(const __grid_constant__ Launch launch, const __grid_constant__ qgemm_plan plan) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -193,18 +197,19 @@ __global__ void __launch_bounds__(T::THREADS, GROUPS_ON_SM / T::GROUPS)
     } else {
         if constexpr (T::TAKES_TURNS)
             asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-        block.work();
+        block.template work<IN_HALVES>();
     }
 #endif
 }
 
 struct Shape {
-    const gpu_kernel *kernel;
+    const gpu_kernel *kernel, *halves_kernel;
     int rows, columns, threads, blocks_on_sm, slot_bytes, other_bytes;
 };
 
 template <int ROWS, int COLUMNS, class T = Tile<ROWS, COLUMNS>> Shape shape_of() {
-    return {launchable<hopper_kernel<ROWS, COLUMNS>, MUCH_SHARED_MEMORY>,
+    return {launchable<hopper_kernel<ROWS, COLUMNS, false>, MUCH_SHARED_MEMORY>,
+            launchable<hopper_kernel<ROWS, COLUMNS, true>, MUCH_SHARED_MEMORY>,
             ROWS,
             COLUMNS,
             T::THREADS,
@@ -274,7 +279,7 @@ cudaError_t gpu_qgemm_hopper(const gpu_queue *queue, const qgemm_plan *plan) {
         return (cudaError_t)result;
     void *arguments[] = {&launch, (void *)plan};
     return gpu_launch(
-        queue, shape.kernel,
+        queue, ends_in_halves(stage) ? shape.halves_kernel : shape.kernel,
         (unsigned)least_of(launch.order.tasks, queue->processors * shape.blocks_on_sm),
         shape.threads, launch.slots * shape.slot_bytes + shape.other_bytes, arguments);
 }

@@ -6,7 +6,7 @@
 #include "device/quantized/formulas/wide.h"
 #include "device/quantized/launchers.h"
 #include "reductions/counts.h"
-#include "reductions/gpu/primitives.cuh"
+#include "reductions/gpu/formats.cuh"
 
 #include <type_traits>
 
@@ -102,7 +102,66 @@ struct QuadTerms {
                                       of[TERM_FACTOR].at[i], of[TERM_SECOND].at[i], a_scale);
         return sums;
     }
+
+    // The same for DEQUANTIZE, as floats that round_reals has yet to finish.
+    __device__ __forceinline__ Quad reals(Quad sums, uint32_t a_scale) const {
+#pragma unroll
+        for (int i = 0; i < QUAD; ++i)
+            sums.at[i] =
+                word_of_float(dequantized((float)(int32_t)(sums.at[i] + of[TERM_CONSTANT].at[i]),
+                                          of[TERM_FACTOR].at[i], of[TERM_SECOND].at[i], a_scale));
+        return sums;
+    }
 };
+
+// These end DEQUANTIZE. Each decides once for all the quads, since few warps are there to hide a
+// branch. The card's own NaN is the largest signed integer, so a minimum makes it the results' NaN.
+template <int COUNT, class Change>
+__device__ __forceinline__ void change_words(Quad (&quads)[COUNT], Change change) {
+#pragma unroll
+    for (int i = 0; i < COUNT * QUAD; ++i)
+        quads[i / QUAD].at[i % QUAD] = change(quads[i / QUAD].at[i % QUAD]);
+}
+
+template <int COUNT>
+__device__ __forceinline__ void clamp_reals(const stage_rule &rule, Quad (&quads)[COUNT]) {
+    if (has_bounds(&rule))
+        change_words(quads, [&](uint32_t word) {
+            return word_of_float(within_bounds(&rule, float_of_word(word)));
+        });
+}
+
+// An even word gets both halves of its pair.
+template <int FORMAT, int FRACTION_BITS> __device__ __forceinline__ void round_pairs(Quad &quad) {
+#pragma unroll
+    for (int i = 0; i < QUAD; i += 2) {
+        const float pair[] = {float_of_word(quad.at[i]), float_of_word(quad.at[i + 1])};
+        quad.at[i] = __vmins2(Format<FORMAT>::narrow(pair), nan_bits(2, FRACTION_BITS) * 0x10001);
+        quad.at[i + 1] = quad.at[i] >> 16;
+    }
+}
+
+template <int COUNT>
+__device__ __forceinline__ void round_to_halves(const stage_rule &rule, Quad (&quads)[COUNT]) {
+    if (rule.dtype == SINTER_F16)
+#pragma unroll
+        for (Quad &quad : quads)
+            round_pairs<SINTER_FORMAT_0F16, F16_FRACTION_BITS>(quad);
+    else
+#pragma unroll
+        for (Quad &quad : quads)
+            round_pairs<SINTER_FORMAT_0BF16, BF16_FRACTION_BITS>(quad);
+}
+
+template <int COUNT>
+__device__ __forceinline__ void round_reals(const stage_rule &rule, Quad (&quads)[COUNT]) {
+    clamp_reals(rule, quads);
+    if (rule.dtype == SINTER_F32)
+        change_words(
+            quads, [](int32_t word) { return min(word, (int32_t)nan_bits(4, F32_FRACTION_BITS)); });
+    else
+        round_to_halves(rule, quads);
+}
 
 // The least number of bits, up to `most`, that count `count` things.
 inline int bits_to_count(int64_t count, int most) {

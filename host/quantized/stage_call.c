@@ -222,4 +222,6 @@ void stage_end(stage_call *call) {
     for (int axis = 0; axis < plan->layout.rank; ++axis)
         addresses |= (uint64_t)plan->layout.axes[axis].strides[STAGE_C];
     plan->c_takes_quads = c->step == c->width && addresses % (4 * (uint64_t)c->width) == 0;
+    plan->c_takes_chunks = plan->c_takes_quads &&
+                           (addresses | (uint64_t)(plan->columns * c->width)) % C_CHUNK_BYTES == 0;
 }

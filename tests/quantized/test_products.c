@@ -128,6 +128,20 @@ BACKEND_TEST(oracle, large_batches_reach_every_kernel) {
     }
 }
 
+/* Hopper has a way of its own to aligned rows of halves. These reach it from each size of tile. */
+BACKEND_TEST(oracle, aligned_halves) {
+    static const int64_t sides[][2] = {{129, 72}, {33, 136}, {17, 24}};
+    random_source random = {86};
+    for (int round = 0; round < 36; ++round) {
+        const int64_t *side = sides[round % 3];
+        const extents size = {side[0], side[1], 20, {90}, 1, .batches_b = round % 5 == 0};
+        trial *t = trial_open(ctx, &random, size, round % 4, round / 6 % 3 ? TYPICAL : EXTREME);
+        t->is_aligned = true;
+        check_both_forms(
+            t, (output_kind){SINTER_STAGE_DEQUANTIZE, round / 3 % 2 ? SINTER_F16 : SINTER_BF16});
+    }
+}
+
 /* Each width of block in the kernel for few rows, and several trips along K for each warp. */
 BACKEND_TEST(oracle, large_weights_with_few_rows) {
     static const large_case cases[] = {

@@ -76,6 +76,8 @@ typedef enum wide_step {
     WIDE_RAW_PRODUCT /* acc is a whole one, which may have wrapped */
 } wide_step;
 
+enum { C_CHUNK_BYTES = 16 };
+
 /* c = stage(acc + offset contribution + bias). Without acc, that counts as 0. */
 typedef struct stage_plan {
     stage_rule rule;
@@ -84,9 +86,10 @@ typedef struct stage_plan {
     uint32_t depth, a_offset, b_offset, a_scale, factor, second;
     uint32_t bias_room; /* no bias up to this size can take a sum out of I32 */
     wide_step wide;
-    int64_t *totals;    /* of the parts so far, as dense rows */
-    bool varies_by_row; /* the offset contribution does */
-    bool c_takes_quads; /* its rows are contiguous, and aligned to four elements */
+    int64_t *totals;     /* of the parts so far, as dense rows */
+    bool varies_by_row;  /* the offset contribution does */
+    bool c_takes_quads;  /* its rows are contiguous, and aligned to four elements */
+    bool c_takes_chunks; /* they also consist of whole, aligned chunks */
     operand of[STAGE_OPERANDS];
     row_layout layout;
 } stage_plan;

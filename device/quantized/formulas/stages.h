@@ -105,6 +105,19 @@ FOLDING_INLINE int32_t rounded_twice(int32_t x, int32_t multiplier, int shift) {
     return (high >> right) + ((high & mask) > (mask >> 1) + (high < 0));
 }
 
+FOLDING_INLINE float dequantized(float x, uint32_t factor, uint32_t second, uint32_t a_scale) {
+    return x * float_of_word(a_scale) * float_of_word(factor) + float_of_word(second);
+}
+
+/* DEQUANTIZE's clamp, which keeps NaN. */
+FOLDING_INLINE float within_bounds(const stage_rule *rule, float value) {
+    return value < rule->min ? rule->min : value > rule->max ? rule->max : value;
+}
+
+FOLDING_INLINE bool has_bounds(const stage_rule *rule) {
+    return rule->min > -INFINITY || rule->max < INFINITY;
+}
+
 /* FLOAT and DEQUANTIZE. */
 FOLDING_INLINE uint32_t scaled_result(int stage, const stage_rule *rule, float x, uint32_t factor,
                                       uint32_t second, uint32_t a_scale) {
@@ -114,10 +127,7 @@ FOLDING_INLINE uint32_t scaled_result(int stage, const stage_rule *rule, float x
             nearest_small_integer(at_least(value, rule->min)) + rule->zero_point;
         return (uint32_t)(rounded < rule->highest ? rounded : rule->highest);
     }
-    const float value = x * float_of_word(a_scale) * float_of_word(factor) + float_of_word(second);
-    return word_of_real(rule->dtype, value < rule->min   ? rule->min
-                                     : value > rule->max ? rule->max
-                                                         : value);
+    return word_of_real(rule->dtype, within_bounds(rule, dequantized(x, factor, second, a_scale)));
 }
 
 /* The bits of an element of c, in the low end of a word. `stage` should be a constant. */

@@ -34,22 +34,25 @@ bool stretch_load(stretch *terms, const stage_plan *plan, int64_t batch, int64_t
     return true;
 }
 
-FOLDING_INLINE void apply_rule(int stage, stage_rule rule, const stretch *restrict terms,
-                               uint32_t a_scale, uint32_t *restrict words) {
+FOLDING_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
+                                uint32_t a_scale, uint32_t *restrict words) {
     for (int64_t n = 0, count = terms->count; n < count; ++n)
         words[n] = stage_result(stage, &rule, words[n], terms->of[TERM_FACTOR][n],
                                 terms->of[TERM_SECOND][n], a_scale);
 }
 
-FOLDING_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
-                                uint32_t a_scale, uint32_t *restrict words) {
-    /* The loop is vectorized only where the compiler knows that it does not round to 16 bits. */
-    if (stage == SINTER_STAGE_DEQUANTIZE && rule.dtype == SINTER_F32) {
-        rule.dtype = SINTER_F32;
-        apply_rule(stage, rule, terms, a_scale, words);
-        return;
-    }
-    apply_rule(stage, rule, terms, a_scale, words);
+/* The usual end of a layer with floating results, in a single loop. c may be the sums. */
+FOLDING_INLINE void dequantize_to_floats(stage_rule rule, const stretch *terms, row_terms row,
+                                         const uint32_t *sums, any_32_bits *c) {
+    rule.dtype = SINTER_F32; /* as a constant */
+    const int64_t count = terms->count;
+    SINTER_INDEPENDENT
+    for (int64_t n = 0; n < count; ++n)
+        c[n] = stage_result(
+            SINTER_STAGE_DEQUANTIZE, &rule,
+            sums[n] + terms->of[TERM_CONSTANT][n] +
+                row_contribution(row, terms->of[TERM_SUM][n], terms->of[TERM_B_OFFSET][n]),
+            terms->of[TERM_FACTOR][n], terms->of[TERM_SECOND][n], row.a_scale);
 }
 
 FOLDING_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
@@ -81,6 +84,11 @@ FOLDING_INLINE void finish_row(const stage_plan *plan, const stretch *terms, con
                                const uint32_t *sums) {
     const row_terms row = row_fold(plan, row_load(plan, at));
     const int64_t count = terms->count;
+    const operand *c = &plan->of[STAGE_C];
+    if (plan->rule.dtype == SINTER_F32 && c->step == sizeof(float) && !terms->may_overflow) {
+        dequantize_to_floats(plan->rule, terms, row, sums, (any_32_bits *)row.c + terms->first);
+        return;
+    }
     _Alignas(64) uint32_t words[STRETCH_COLUMNS];
     for (int64_t n = 0; n < count; ++n)
         words[n] = sums[n] + terms->of[TERM_CONSTANT][n];
@@ -93,7 +101,6 @@ FOLDING_INLINE void finish_row(const stage_plan *plan, const stretch *terms, con
     if (!is_wide && plan->rule.stage == (STAGE)) \
         apply_stage(STAGE, plan->rule, terms, row.a_scale, words);
     EACH_STAGE(APPLY)
-    const operand *c = &plan->of[STAGE_C];
     SINTER_UNROLL
     for (int power = 0; power < 3; ++power)
         if (c->width == 1 << power)
