@@ -43,7 +43,7 @@ SINTER_INLINE uint32_t to_bf16(float value) {
 
 /* In the low bits. The sum has none left for a fraction. */
 SINTER_INLINE uint32_t to_integer(float value, float lowest, float highest) {
-    const float number = value != value ? 0 : value;
+    const float number = lowest < 0 && value != value ? 0 : value;
     const float raised = number > lowest ? number : lowest;
     return sinter_f32_bits((raised < highest ? raised : highest) + 0x1.8p23F);
 }
@@ -63,25 +63,30 @@ SINTER_INLINE uint32_t to_integer(float value, float lowest, float highest) {
         }
 // NOLINTEND(bugprone-macro-parentheses)
 
-SINTER_INLINE void widen(int format, const void *restrict from, float *restrict to, int64_t count){
-    WIDEN(F16, uint16_t, from_f16(x)) WIDEN(BF16, uint16_t, sinter_f32_of_bits((uint32_t)x << 16))
-        WIDEN(I8, int8_t, (float)x) WIDEN(U8, uint8_t, (float)x) WIDEN(I16, int16_t, (float)x)
-            WIDEN(U16, uint16_t, (float)x)}
+// clang-format off
+SINTER_INLINE void widen(int format, const void *restrict from, float *restrict to, int64_t count) {
+    WIDEN(F16, uint16_t, from_f16(x))
+    WIDEN(BF16, uint16_t, sinter_f32_of_bits((uint32_t)x << 16))
+    WIDEN(I8, int8_t, (float)x)
+    WIDEN(U8, uint8_t, (float)x)
+    WIDEN(I16, int16_t, (float)x)
+    WIDEN(U16, uint16_t, (float)x)
+}
 
-SINTER_INLINE void narrow(int format, const float *restrict from, void *restrict to, int64_t count){
-    NARROW(F16, uint16_t, to_f16(x)) NARROW(BF16, uint16_t, to_bf16(x))
-        NARROW(I8, uint8_t, to_integer(x, INT8_MIN, INT8_MAX))
-            NARROW(U8, uint8_t, to_integer(x, 0, UINT8_MAX))
-                NARROW(I16, uint16_t, to_integer(x, INT16_MIN, INT16_MAX))
-                    NARROW(U16, uint16_t, to_integer(x, 0, UINT16_MAX))}
+SINTER_INLINE void narrow(int format, const float *restrict from, void *restrict to, int64_t count) {
+    NARROW(F16, uint16_t, to_f16(x))
+    NARROW(BF16, uint16_t, to_bf16(x))
+    NARROW(I8, uint8_t, to_integer(x, INT8_MIN, INT8_MAX))
+    NARROW(U8, uint8_t, to_integer(x, 0, UINT8_MAX))
+    NARROW(I16, uint16_t, to_integer(x, INT16_MIN, INT16_MAX))
+    NARROW(U16, uint16_t, to_integer(x, 0, UINT16_MAX))
+}
 
-AT_EACH_SIMD_LEVEL(widen, (int format, const void *from, float *to, int64_t count),
-                   (format, from, to, count))
-    AT_EACH_SIMD_LEVEL(narrow, (int format, const float *from, void *to, int64_t count),
-                       (format, from, to, count))
+AT_EACH_SIMD_LEVEL(widen, (int format, const void *from, float *to, int64_t count), (format, from, to, count))
+AT_EACH_SIMD_LEVEL(narrow, (int format, const float *from, void *to, int64_t count), (format, from, to, count))
+    // clang-format on
 
-        void widen_values(sinter_simd simd, int format, const void *from, float *to,
-                          int64_t count) {
+    void widen_values(sinter_simd simd, int format, const void *from, float *to, int64_t count) {
     widen_at[simd](format, from, to, count);
 }
 

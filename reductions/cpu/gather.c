@@ -10,6 +10,7 @@ static inline __attribute__((always_inline)) void copy_sized(char *restrict to, 
         for (int64_t i = 0; i < count; ++i)
             memcpy(to + i * (int64_t)bytes, from, bytes);
     else
+#pragma GCC unroll 4
         for (int64_t i = 0; i < count; ++i)
             memcpy(to + i * to_step, from + i * from_step, bytes);
 }

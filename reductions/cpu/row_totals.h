@@ -5,11 +5,8 @@
 
 #include "reductions/row_plan.h"
 
-enum { ROW_TERMS_PADDING = 64 }; /* a segment's terms have room up to a multiple of this */
-
-/* Steps 1 and 2. `quads` has as much room as `terms`, and both are overwritten. */
-double segment_total(sinter_simd simd, sinter_combine kind, int real_bytes, void *terms, int count,
-                     void *quads);
+/* Step 2, on what a pass over `count` columns has left in `terms`, which it overwrites. */
+double segment_total(sinter_simd simd, sinter_combine kind, int real_bytes, void *terms, int count);
 
 /* Step 3. */
 double merge_segments(sinter_combine kind, int real_bytes, const void *totals, int64_t segments);

@@ -30,8 +30,12 @@ typedef struct worker {
     const sinter_row_signature *rows;
     sinter_simd simd;
     sinter_cpu_loop loop;
-    int real_bytes, storing_step; /* the latter may write straight to the vectors */
-    unsigned assigned_mask;
+    int real_bytes;
+    int passes; /* over this segment so far */
+    /* Outputs go straight to their vectors in the storing step, and the early ones in every step.
+     */
+    int storing_step;
+    unsigned assigned_mask, early_mask;
     char *slots;
     int64_t slot_bytes;
     int formats[SINTER_MAX_VECTORS];
@@ -41,12 +45,13 @@ typedef struct worker {
     double totals[SINTER_MAX_TOTALS]; /* as an array of the real type */
 } worker;
 
-/* An odd number of lines apart, slots meet in few of the cache's sets. */
+/* An odd number of lines apart, slots meet in few of the cache's sets. Even without columns, one
+   then holds an extreme. */
 static int64_t slot_bytes_of(const row_plan *plan) {
     const int64_t own = value_bytes(format_of_type(plan->type));
     const int64_t widest = widest_value_bytes(&plan->functor->signature, plan->type);
     const int64_t columns = least_of(plan->args.columns, ROW_SEGMENT);
-    return divide_up(columns, ROW_TERMS_PADDING) * ROW_TERMS_PADDING *
+    return divide_up(columns, SINTER_TERMS_PADDING) * SINTER_TERMS_PADDING *
                (own > widest ? own : widest) +
            CACHE_LINE;
 }
@@ -134,6 +139,7 @@ static void open_segment(worker *self, int64_t row, int64_t segment, bool takes_
     const row_plan *plan = self->plan;
     sinter_row_chunk *chunk = &self->chunk;
     int64_t offsets[SINTER_MAX_VECTORS];
+    self->passes = 0;
     chunk->row = row;
     chunk->first_column = segment * ROW_SEGMENT;
     chunk->count =
@@ -148,19 +154,51 @@ static void open_segment(worker *self, int64_t row, int64_t segment, bool takes_
     for (int v = 0; v < self->rows->variables; ++v) {
         const bool is_read = self->signature->read_mask >> v & 1;
         chunk->from[v] = is_read ? values_of(self, v) : slot_of(self, SLOT_ZEROS);
-        chunk->to[v] = slot_of(self, SLOT_VARIABLES + v);
+        chunk->to[v] =
+            self->early_mask >> v & 1 ? self->places[v] : slot_of(self, SLOT_VARIABLES + v);
     }
 }
 
-static void run_step(worker *self, int s) {
+/* As row_loop.h has them. */
+static bool ends_pass(const sinter_row_signature *rows, int s) {
+    return rows->steps[s].kind != SINTER_STEP_0OP || s + 1 == rows->step_count ||
+           rows->steps[s + 1].kind == SINTER_STEP_0ROW_OP;
+}
+
+static bool pass_has_ops(const sinter_row_signature *rows, int last) {
+    const int s = step_finds_totals(rows->steps[last]) && last > 0 ? last - 1 : last;
+    return rows->steps[s].kind == SINTER_STEP_0OP;
+}
+
+/* Memory would idle in every pass but the one that first touches a vector. So the first pass also
+   fetches the outputs, and the second the next row's inputs. Long rows stream well enough. */
+static void list_upcoming(worker *self, int pass) {
+    const row_plan *plan = self->plan;
+    sinter_row_chunk *chunk = &self->chunk;
+    const unsigned inputs = self->signature->read_mask & ~self->rows->column_mask;
+    const unsigned wanted = pass == 0 ? self->signature->write_mask & ~inputs
+                            : pass == 1 && chunk->row + 1 < plan->args.rows ? inputs
+                                                                            : 0;
+    chunk->upcoming_count = 0;
+    for (unsigned left = wanted & ~self->rows->row_mask; left; left &= left - 1) {
+        const int v = __builtin_ctz(left), bytes = format_bytes(self->formats[v]);
+        if (plan->args.segments == 1 && self->places[v] && plan->args.column_strides[v] == 1)
+            chunk->upcoming[chunk->upcoming_count++] = (sinter_upcoming){
+                self->places[v] + pass * plan->layout.strides[v][0] * bytes, bytes};
+    }
+}
+
+static void run_pass(worker *self, int s) {
     const sinter_step step = self->rows->steps[s];
     sinter_row_chunk *chunk = &self->chunk;
     for (int v = 0; v < self->signature->vectors && s == self->storing_step; ++v)
         if (self->assigned_mask >> v & 1 && is_usable_in_place(self, v))
             chunk->to[v] = self->places[v];
     chunk->step = step.number;
+    if (step.kind != SINTER_STEP_0ROW_OP)
+        list_upcoming(self, self->passes++);
     self->loop(chunk);
-    const unsigned stored = step.kind == SINTER_STEP_0OP ? self->assigned_mask
+    const unsigned stored = pass_has_ops(self->rows, s) ? self->assigned_mask
                             : step.kind == SINTER_STEP_0ROW_OP
                                 ? self->rows->row_mask & ~self->signature->read_mask
                                 : 0;
@@ -170,7 +208,7 @@ static void run_step(worker *self, int s) {
 
 static double total_of(worker *self, sinter_step step, int t) {
     return segment_total(self->simd, (sinter_combine)step.kind, self->real_bytes,
-                         self->chunk.terms[t], (int)self->chunk.count, slot_of(self, SLOT_SPARE));
+                         self->chunk.terms[t], (int)self->chunk.count);
 }
 
 /* Runs the steps on a segment. In a long row it ends with the first whose totals are not known. */
@@ -187,9 +225,12 @@ static void run_segment(worker *self, int64_t row, int64_t segment, int known_to
                (size_t)known_totals * (size_t)self->real_bytes);
     for (int s = 0, first = 0; s < self->rows->step_count; first += self->rows->steps[s++].totals) {
         const sinter_step step = self->rows->steps[s];
-        if (step_finds_totals(step) && first < known_totals)
+        const bool is_known = step_finds_totals(step) && first < known_totals;
+        if (!ends_pass(self->rows, s) || (is_known && !pass_has_ops(self->rows, s)))
             continue;
-        run_step(self, s);
+        run_pass(self, s);
+        if (is_known)
+            continue;
         for (int t = 0; t < step.totals; ++t)
             if (is_long)
                 store_real(self->real_bytes, args->partials,
@@ -221,6 +262,17 @@ static int merge_row(const row_plan *plan, int64_t row, int known_totals) {
     return known_totals + step.totals;
 }
 
+/* The sooner an output is written, the more of the wait for its memory passes in arithmetic. It
+   must lie on no input, and no sweep may repeat its steps. */
+static bool may_store_early(const row_plan *plan, int format, int v) {
+    const row_args *args = &plan->args;
+    for (int other = 0; other < plan->functor->signature.vectors; ++other)
+        if (other != v && args->vectors[other] == args->vectors[v])
+            return false;
+    return args->segments == 1 && args->vectors[v] && args->column_strides[v] == 1 &&
+           !format_is_narrow(format);
+}
+
 static void start_worker(const shared_job *job, int64_t share, worker *self) {
     const row_plan *plan = job->plan;
     const sinter_functor *functor = plan->functor;
@@ -245,6 +297,8 @@ static void start_worker(const shared_job *job, int64_t share, worker *self) {
     for (int v = 0; v < functor->signature.vectors; ++v) {
         self->formats[v] = format_of(&functor->signature, plan->type, v);
         self->held[v] = self->slots; /* which is no place of a vector's */
+        if (self->assigned_mask >> v & 1 && may_store_early(plan, self->formats[v], v))
+            self->early_mask |= 1U << v;
     }
 }
 
@@ -255,9 +309,10 @@ static void take_rows(const void *argument, int64_t share, int64_t shares) {
     start_worker(job, share, &self);
     const int64_t end = share_start(args->rows, share + 1, shares);
     for (int64_t row = share_start(args->rows, share, shares); row < end; ++row)
-        for (int known = 0;; known = merge_row(job->plan, row, known)) {
-            for (int64_t segment = 0; segment < args->segments; ++segment)
-                run_segment(&self, row, segment, known);
+        for (int known = 0, sweep = 0;; known = merge_row(job->plan, row, known), ++sweep) {
+            /* Every other sweep runs backward, and so starts with what is still in the cache. */
+            for (int64_t i = 0; i < args->segments; ++i)
+                run_segment(&self, row, sweep % 2 ? args->segments - 1 - i : i, known);
             if (args->segments == 1 || known == self.rows->totals)
                 break;
         }
@@ -281,7 +336,7 @@ void cpu_rows(const cpu_team *team, const row_plan *plan) {
     shared_job job = {.plan = plan, .simd = team->simd};
     evaluate_scalars(plan->scalars, plan->functor->signature.scalars, plan->type, job.scalars);
     /* A step takes about as long as streaming an element. */
-    const double bytes = (double)args->rows * (double)(args->columns + ROW_TERMS_PADDING) *
+    const double bytes = (double)args->rows * (double)(args->columns + SINTER_TERMS_PADDING) *
                          real_bytes_for(plan->type) * (rows->step_count + 1);
     const int64_t shares = most_shares(plan, team->threads);
     if (args->segments == 1 || args->rows >= ENOUGH_ROWS * team->threads) {

@@ -24,17 +24,28 @@ struct sinter_chunk {
     unsigned used_mask; /* out: accumulators whose terms are not all identities */
 };
 
-/* One step of a row functor, on adjacent columns of one row. */
+enum { SINTER_TERMS_PADDING = 64 }; /* zeros pad a row's terms to a multiple of this */
+
+typedef struct sinter_upcoming {
+    const char *first;
+    int64_t element_bytes;
+} sinter_upcoming;
+
+/* One pass of a row functor, on adjacent columns of one row: see row_loop.h. */
 typedef struct sinter_row_chunk {
     const void *scalars; /* of the element type */
-    int step;            /* its number */
+    int step;            /* the number of its last */
     int64_t row, first_column, count, columns;
-    /* Each variable's values before the step, and after it if it changes them. A variable of the
+    /* Each variable's values before the pass, and after it if it changes them. A variable of the
        row has one value. */
     const void *from[SINTER_MAX_VARIABLES];
     void *to[SINTER_MAX_VARIABLES];
-    const void *totals;                  /* of the real type */
-    void *terms[SINTER_MAX_STEP_TOTALS]; /* out: likewise, one for each column */
+    const void *totals; /* of the real type */
+    /* Out, likewise: the sums of each four columns' terms, or the one extreme of them all. */
+    void *terms[SINTER_MAX_STEP_TOTALS];
+    /* What the pass fetches into the cache for later ones, column by column. */
+    int upcoming_count;
+    sinter_upcoming upcoming[SINTER_MAX_VECTORS];
 } sinter_row_chunk;
 
 /* Takes a sinter_chunk, or for a row functor a sinter_row_chunk. */
