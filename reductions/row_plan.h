@@ -79,6 +79,7 @@ enum { ROW_MAX_THREADS = 1024 };
 /* What one thread holds of a row: `elements`, in runs of adjacent ones. */
 typedef struct row_thread_load {
     int run, elements;
+    int bytes; /* that it reads for them */
 } row_thread_load;
 
 /* A full block leaves a thread 64 registers, of which the row may take half. */
@@ -96,11 +97,18 @@ CONSTANT_INLINE row_thread_load row_thread_load_for(const sinter_signature *sign
         all_narrow &= v >= signature->vectors || format_is_narrow(format);
     }
     const int held = loaded > assigned ? loaded : assigned;
-    const row_thread_load load = {aligned && all_narrow ? 2 * ROW_QUAD : ROW_QUAD,
-                                  aligned && held <= 4 ? 32
-                                  : held <= 8          ? 16
-                                                       : 8};
+    const int elements = aligned && held <= 4 ? 32 : held <= 8 ? 16 : 8;
+    const row_thread_load load = {aligned && all_narrow ? 2 * ROW_QUAD : ROW_QUAD, elements,
+                                  elements * loaded};
     return load;
+}
+
+/* Without totals, a row's segments need not meet, so each has a block of its own. */
+static inline SINTER_UNUSED bool row_is_long_on_gpu(const row_plan *plan) {
+    const sinter_row_signature *rows = &plan->functor->rows;
+    const row_thread_load load =
+        row_thread_load_for(&plan->functor->signature, rows, plan->type, plan->aligned);
+    return plan->args.columns > (rows->totals > 0 ? ROW_MAX_THREADS * load.elements : ROW_SEGMENT);
 }
 
 /* How one launch deals rows to threads. */
@@ -111,6 +119,7 @@ typedef struct row_launch {
     int last_columns; /* that it takes of the last of those */
     int lane_bits;    /* 2^lane_bits threads share a segment */
     int known_totals; /* of a long row, from the earlier sweeps */
+    int rows_ahead;   /* from its own row to the one that a block fetches into L2, or 0 */
     bool is_long, is_backward;
 } row_launch;
 

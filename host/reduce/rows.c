@@ -21,10 +21,11 @@ static row_args args_of_size(int64_t rows, int64_t columns) {
 static workspace_parts parts_for(const sinter_context *ctx, const row_plan *plan) {
     const row_args *args = &plan->args;
     const int totals = plan->functor->rows.totals, bytes = real_bytes_for(plan->type);
-    const bool may_be_long = args->segments > 1 && totals > 0;
+    const bool keeps_totals =
+        totals > 0 && (context_is_gpu(ctx) ? row_is_long_on_gpu(plan) : args->segments > 1);
     return (workspace_parts){cpu_rows_scratch_bytes(plan, ctx->threads),
-                             may_be_long ? row_partial_index(args, args->rows, 0) * bytes : 0,
-                             may_be_long ? args->rows * totals * bytes : 0};
+                             keeps_totals ? row_partial_index(args, args->rows, 0) * bytes : 0,
+                             keeps_totals ? args->rows * totals * bytes : 0};
 }
 
 int64_t rows_workspace_bytes(const sinter_context *ctx, const sinter_functor *functor, int type,

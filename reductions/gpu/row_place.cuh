@@ -115,6 +115,17 @@ template <class F, bool ALIGNED> struct RowPlace {
             });
     }
 
+    // Its runs of a later row, whose rows are evenly spaced.
+    template <int V>
+    __device__ __forceinline__ void prefetch(Index<V> v, int64_t elements_ahead) const {
+        constexpr int BYTES = format_bytes(F::format(V));
+#pragma unroll
+        for (int k = 0; k < RUNS; ++k)
+            if (has_run(k) && !repeats(v))
+                asm volatile("prefetch.global.L2 [%0];" ::"l"(
+                    starts[v] + (elements_ahead + k * run_pitch) * BYTES));
+    }
+
     template <class Run> __device__ __forceinline__ void store(int v, int k, Run &run) const {
         if constexpr (ALIGNED)
             run.store(starts[v], k * run_pitch);

@@ -18,16 +18,15 @@ template <class F, bool ALIGNED> struct RowThread {
     const row_args &args;
     const row_launch &launch;
     const RowPlace<F, ALIGNED> &place;
-    const ScalarValues<F> &scalars;
+    const typename F::element *scalars; // set after the loads, which then need not wait for them
     Runs<F, RUN> runs[RUNS];
     Values assigned[RUNS][RUN]; // by the ops so far
     Values of_row = {};
     Real totals[at_least_one(Facts::TOTALS)] = {};
 
     __device__ __forceinline__ RowThread(const row_launch &launch,
-                                         const RowPlace<F, ALIGNED> &place,
-                                         const ScalarValues<F> &scalars)
-        : args(place.args), launch(launch), place(place), scalars(scalars) {}
+                                         const RowPlace<F, ALIGNED> &place)
+        : args(place.args), launch(launch), place(place) {}
 
     __device__ __forceinline__ bool is_last_sweep() const {
         return !launch.is_long || launch.known_totals == Facts::TOTALS;
@@ -71,8 +70,8 @@ template <class F, bool ALIGNED> struct RowThread {
                 for_each_vector<Facts::ASSIGNED>(
                     [&](auto v) { F::at(values[e], v) = F::at(assigned[k][e], v); });
             if (e == 0 || e < place.elements_in(k))
-                F::hook(Facts::template NUMBER<S>, scalars.at, totals, &values[e], terms[e],
-                        place.row, place.first_column + k * place.run_pitch + e, args.columns);
+                F::hook(Facts::template NUMBER<S>, scalars, totals, &values[e], terms[e], place.row,
+                        place.first_column + k * place.run_pitch + e, args.columns);
         }
     }
 
@@ -98,7 +97,7 @@ template <class F, bool ALIGNED> struct RowThread {
 
     template <int S> __device__ __forceinline__ void row_op() {
         Real no_terms[SINTER_MAX_STEP_TOTALS];
-        F::hook(Facts::template NUMBER<S>, scalars.at, totals, &of_row, no_terms, place.row,
+        F::hook(Facts::template NUMBER<S>, scalars, totals, &of_row, no_terms, place.row,
                 (int64_t)0, args.columns);
     }
 
@@ -182,9 +181,13 @@ __global__ void __launch_bounds__(ROW_MAX_THREADS)
     extern __shared__ int4 row_totals[];
     const RowPlace<F, ALIGNED> place(args, launch, layout);
     await_previous_kernel();
-    const ScalarValues<F> scalars(programs);
-    RowThread<F, ALIGNED> thread(launch, place, scalars);
+    RowThread<F, ALIGNED> thread(launch, place);
     thread.load();
+    if (ALIGNED && launch.rows_ahead > 0 && place.row + launch.rows_ahead < args.rows)
+        for_each_vector<RowFacts<F>::LOADED>(
+            [&](auto v) { place.prefetch(v, launch.rows_ahead * layout.strides[v][0]); });
+    const ScalarValues<F> scalars(programs);
+    thread.scalars = scalars.at;
     thread.run_steps(reinterpret_cast<typename RowThread<F, ALIGNED>::Real *>(row_totals));
 }
 
