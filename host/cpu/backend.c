@@ -11,9 +11,14 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
+/* Intel's cores hold a load back for a recent store whose physical address has the same low 20
+   bits. In huge pages, malloc's own header would leave arrays of round sizes just that far apart,
+   and a loop from one to the other would take up to four times as long. */
+enum { APART = 16 << 10 };
+
 static sinter_status cpu_allocate(sinter_context *ctx, size_t bytes, void **data) {
     (void)ctx;
-    if (posix_memalign(data, CACHE_LINE, bytes) != 0)
+    if (posix_memalign(data, bytes >= HUGE_PAGE ? APART : CACHE_LINE, bytes) != 0)
         return FAIL(SINTER_OUT_OF_MEMORY, "out of memory: the host has no room for %zu bytes",
                     bytes);
     /* Huge pages spare long vectors most TLB misses. It is only a hint, so failure is harmless. */
