@@ -31,8 +31,8 @@ function(add_run folder name label filter)
     ENVIRONMENT "SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
-foreach(folder contract core engine functors graph quantized ranks reduce reducers slice sparse
-               solvers)
+foreach(folder attention contract core engine functors graph quantized ranks reduce reducers slice
+               sparse solvers)
   add_suite(${folder})
   foreach(label cpu gpu)
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
@@ -53,6 +53,7 @@ foreach(label cpu gpu)
   add_run(reduce ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(reducers ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(contract ${label}.portable ${label} "${label}_oracle/*f32" SINTER_PORTABLE=1)
+  add_run(attention ${label}.portable ${label} "${label}_attention/matches*" SINTER_PORTABLE=1)
   add_run(quantized ${label}.portable ${label} "${label}_oracle/*" SINTER_PORTABLE=1)
   add_run(slice ${label}.portable ${label} "${label}_copy/@(moves_images|promotes)*" SINTER_PORTABLE=1)
   add_run(sparse ${label}.portable ${label} "${label}_product/matches*" SINTER_PORTABLE=1)
@@ -60,6 +61,7 @@ foreach(label cpu gpu)
 endforeach()
 
 add_run(quantized cpu.avx2 cpu "cpu_oracle/*" SINTER_NO_AVX512=1)
+add_run(attention cpu.avx2 cpu "cpu_attention/matches*" SINTER_NO_AVX512=1)
 add_run(graph gpu.host_loops gpu "gpu_*/*" SINTER_HOST_LOOPS=1)
 add_run(solvers gpu.host_loops gpu "gpu_@(cg|callbacks)/*" SINTER_HOST_LOOPS=1)
 

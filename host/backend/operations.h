@@ -11,6 +11,7 @@
 #ifndef HOST_BACKEND_OPERATIONS_H
 #define HOST_BACKEND_OPERATIONS_H
 
+#include "device/attention/formulas/plan.h"
 #include "device/contract/formulas/plan.h"
 #include "device/quantized/formulas/plan.h"
 #include "device/reduce/formulas/plan.h"
@@ -27,6 +28,7 @@
     REDUCERS_OPERATIONS(PLAIN, HOSTED)  \
     SLICE_OPERATIONS(PLAIN, HOSTED)     \
     CONTRACT_OPERATIONS(PLAIN, HOSTED)  \
+    ATTENTION_OPERATIONS(PLAIN, HOSTED) \
     QUANTIZED_OPERATIONS(PLAIN, HOSTED) \
     SPARSE_OPERATIONS(PLAIN, HOSTED)
 

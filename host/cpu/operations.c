@@ -1,5 +1,6 @@
 #include "host/cpu/operations.h"
 
+#include "host/cpu/attention/attention.h"
 #include "host/cpu/contract/contract.h"
 #include "host/cpu/quantized/quantized.h"
 #include "host/cpu/reduce/reduce.h"

@@ -2,6 +2,7 @@
 #ifndef SINTER_SINTER_H
 #define SINTER_SINTER_H
 
+#include <sinter/attention.h>
 #include <sinter/block.h>
 #include <sinter/context.h>
 #include <sinter/contract.h>

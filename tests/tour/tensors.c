@@ -35,6 +35,22 @@ sinter_status errand_copies(kit *k) {
     return weigh_out(k);
 }
 
+/* With queries of zeros all 64 keys weigh the same, so the results are exact. */
+sinter_status errand_attention(kit *k) {
+    stock *d = k->device;
+    const sinter_tensor floats = square(d->floats, SINTER_F32);
+    const sinter_dtype dtypes[] = {SINTER_F16, SINTER_F32};
+    for (size_t i = 0; i < COUNT_OF(dtypes); ++i) {
+        sinter_tensor zeros = square(d->spare, dtypes[i]), y = square(d->out, dtypes[i]),
+                      values = square(d->spare + AREA / 2, dtypes[i]);
+        DO(sinter_fill(k->ctx, sinter_real(0), &zeros));
+        DO(sinter_copy(k->ctx, &floats, &values));
+        DO(sinter_attention(k->ctx, NULL, &zeros, &values, &values, &y));
+        DO(look_at(k, &y));
+    }
+    return SINTER_OK;
+}
+
 sinter_status errand_contractions(kit *k) {
     stock *d = k->device;
     const sinter_scalar one = sinter_real(1), zero = sinter_real(0);

@@ -48,6 +48,7 @@ typedef struct kit {
     M(contractions, 50)    \
     M(plans, 5)            \
     M(tuning, 1)           \
+    M(attention, 50)       \
     M(quantized_layer, 5)  \
     M(quantized_steps, 50) \
     M(sparse_products, 2)  \
