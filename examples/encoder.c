@@ -1,4 +1,4 @@
-/* A BERT-style encoder as one graph, with eleven calls for each layer. The weights are I8 with a
+/* A BERT-style encoder as one graph, with nine calls for each layer. The weights are I8 with a
    scale for each column, and each input of a linear layer is U8 with a scale and a zero point for
    each row. encoder_main.c makes a program of it. */
 #include "encoder.h"
@@ -6,7 +6,6 @@
 #include "encoder_errors.h"
 #include "encoder_functors.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { MOST_ACTIVATIONS = 16 };
@@ -15,16 +14,15 @@ typedef struct quantized {
     sinter_tensor values, scales, zero_points;
 } quantized;
 
-/* The activations, which all layers share. Most are [length, batch, ...]. With the position first,
-   the heads of all sentences lie evenly apart, so attention is a plain batch of products. */
+/* The activations, which all layers share. Most are [batch, length, ...]. */
 typedef struct network {
     sinter_context *ctx;
     const encoder_model *model;
     int64_t length, batch;
-    sinter_tensor words, hidden, qkv, scores, attended, inner, pooled;
-    sinter_tensor mask;     /* 0 for padding, and else 1 */
-    sinter_tensor change;   /* what attention or the feed-forward network adds to `hidden` */
-    quantized narrow, wide; /* the next linear layer's input, of the width or the inner width */
+    sinter_tensor words, hidden, qkv, attended, inner, pooled;
+    sinter_tensor mask, share; /* 0 for padding, and else 1: as U8, and as floats */
+    sinter_tensor change;      /* what attention or the feed-forward network adds to `hidden` */
+    quantized narrow, wide;    /* the next linear layer's input, of the width or the inner width */
     sinter_tensor owned[MOST_ACTIVATIONS];
     int owned_count;
 } network;
@@ -33,23 +31,12 @@ typedef struct network {
 #define SHAPE(...) (int)(sizeof EXTENTS(__VA_ARGS__) / sizeof(int64_t)), EXTENTS(__VA_ARGS__)
 #define EXTENTS(...) ((int64_t[]){__VA_ARGS__})
 
-static sinter_tensor reshaped(const sinter_tensor *x, int rank, const int64_t *shape) {
-    sinter_tensor view;
-    check(sinter_reshape_view(x, rank, shape, &view));
-    return view;
-}
-
 static sinter_tensor sliced(const sinter_tensor *x, const char *indices) {
     sinter_slice_spec spec;
     sinter_tensor view;
     check(sinter_slice_parse(indices, &spec));
     check(sinter_slice_view(x, &spec, &view));
     return view;
-}
-
-static void contract(network *net, const char *spec, double factor, const sinter_tensor *a,
-                     const sinter_tensor *b, sinter_tensor *c) {
-    check(sinter_contract(net->ctx, spec, sinter_real(factor), a, b, sinter_real(0), c));
 }
 
 /* y = x weights + bias */
@@ -74,31 +61,37 @@ static void add_and_norm(network *net, const encoder_norm *norm) {
 static void embed(network *net, const sinter_tensor *tokens) {
     const encoder_model *model = net->model;
     const encoder_norm *norm = &model->embedding_norm;
-    sinter_tensor by_position, positions = sliced(&model->positions, ":, None");
+    sinter_tensor positions = model->positions;
     positions.shape[0] = net->length;
-    check(sinter_permute_view(tokens, (int[]){1, 0}, &by_position));
 
-    check(find_padding(net->ctx, tokens, &net->mask));
-    check(sinter_gather(net->ctx, 0, &model->words, &by_position, &net->words));
+    check(find_padding(net->ctx, tokens, &net->mask, &net->share));
+    check(sinter_gather(net->ctx, 0, &model->words, tokens, &net->words));
     check(embed_norm_quantize(net->ctx, sinter_real(model->sizes.epsilon), &net->words, &positions,
                               &model->word_scales, &norm->weight, &norm->bias, &norm->balance,
                               &net->hidden, &net->narrow.values, &net->narrow.scales,
                               &net->narrow.zero_points));
 }
 
-/* In the specs, q and k are positions, b is a sentence, h is a head, and d runs along a head. */
-static void attend(network *net, const encoder_layer *layer) {
+/* Views [batch, length, heads x parts x depth] as [batch, heads, length, parts, depth]. */
+static sinter_tensor by_head(const network *net, const sinter_tensor *x, int64_t parts) {
     const int64_t heads = net->model->sizes.heads, depth = net->model->sizes.width / heads;
-    const sinter_tensor qkv = reshaped(&net->qkv, SHAPE(net->length, net->batch, heads, 3, depth));
+    sinter_tensor split, view;
+    check(sinter_reshape_view(x, SHAPE(net->batch, net->length, heads, parts, depth), &split));
+    check(sinter_permute_view(&split, (int[]){0, 2, 1, 3, 4}, &view));
+    return view;
+}
+
+static void attend(network *net, const encoder_layer *layer) {
+    const sinter_tensor qkv = by_head(net, &net->qkv, 3), all = by_head(net, &net->attended, 1);
     const sinter_tensor queries = sliced(&qkv, "..., 0, :"), keys = sliced(&qkv, "..., 1, :"),
                         values = sliced(&qkv, "..., 2, :");
     const sinter_tensor key_mask = sliced(&net->mask, ":, None, None");
-    sinter_tensor by_head = reshaped(&net->attended, SHAPE(net->length, net->batch, heads, depth));
+    sinter_tensor attended = sliced(&all, "..., 0, :");
+    sinter_attention_options options = SINTER_ATTENTION_OPTIONS_INIT;
+    options.mask = &key_mask;
 
     linear(net, &layer->qkv, &net->narrow, &net->qkv);
-    contract(net, "qbhd,kbhd->bhqk", 1 / sqrt((double)depth), &queries, &keys, &net->scores);
-    check(masked_softmax(net->ctx, &key_mask, &net->scores));
-    contract(net, "bhqk,kbhd->qbhd", 1, &net->scores, &values, &by_head);
+    check(sinter_attention(net->ctx, &options, &queries, &keys, &values, &attended));
     check(sinter_quantize_rows(net->ctx, &net->attended, &net->narrow.values, &net->narrow.scales,
                                &net->narrow.zero_points));
     linear(net, &layer->attention_output, &net->narrow, &net->change);
@@ -115,7 +108,8 @@ static void feed_forward(network *net, const encoder_layer *layer) {
 
 /* The mean over a sentence's tokens, at unit length. Normalizing the sum gives the same. */
 static void pool(network *net, sinter_tensor *embeddings) {
-    contract(net, "bp,pbw->bw", 1, &net->mask, &net->hidden, &net->pooled);
+    check(sinter_contract(net->ctx, "bp,bpw->bw", sinter_real(1), &net->share, &net->hidden,
+                          sinter_real(0), &net->pooled));
     check(normalize(net->ctx, &net->pooled, embeddings));
 }
 
@@ -126,9 +120,9 @@ static sinter_tensor activation(network *net, sinter_dtype dtype, int rank, cons
 }
 
 static quantized quantized_activation(network *net, int64_t width) {
-    return (quantized){activation(net, SINTER_U8, SHAPE(net->length, net->batch, width)),
-                       activation(net, SINTER_F32, SHAPE(net->length, net->batch)),
-                       activation(net, SINTER_U8, SHAPE(net->length, net->batch))};
+    return (quantized){activation(net, SINTER_U8, SHAPE(net->batch, net->length, width)),
+                       activation(net, SINTER_F32, SHAPE(net->batch, net->length)),
+                       activation(net, SINTER_U8, SHAPE(net->batch, net->length))};
 }
 
 static void allocate_activations(network *net) {
@@ -136,15 +130,15 @@ static void allocate_activations(network *net) {
     const sinter_dtype floats = is_on_gpu ? SINTER_F16 : SINTER_F32;
     const encoder_sizes *sizes = &net->model->sizes;
     const int64_t length = net->length, batch = net->batch, width = sizes->width;
-    net->mask = activation(net, floats, SHAPE(batch, length));
-    net->scores = activation(net, floats, SHAPE(batch, sizes->heads, length, length));
+    net->mask = activation(net, SINTER_U8, SHAPE(batch, length));
+    net->share = activation(net, floats, SHAPE(batch, length));
     net->pooled = activation(net, floats, SHAPE(batch, width));
-    net->words = activation(net, SINTER_I8, SHAPE(length, batch, width));
-    net->hidden = activation(net, floats, SHAPE(length, batch, width));
-    net->qkv = activation(net, floats, SHAPE(length, batch, 3 * width));
-    net->attended = activation(net, floats, SHAPE(length, batch, width));
-    net->inner = activation(net, floats, SHAPE(length, batch, sizes->inner_width));
-    net->change = activation(net, floats, SHAPE(length, batch, width));
+    net->words = activation(net, SINTER_I8, SHAPE(batch, length, width));
+    net->hidden = activation(net, floats, SHAPE(batch, length, width));
+    net->qkv = activation(net, floats, SHAPE(batch, length, 3 * width));
+    net->attended = activation(net, floats, SHAPE(batch, length, width));
+    net->inner = activation(net, floats, SHAPE(batch, length, sizes->inner_width));
+    net->change = activation(net, floats, SHAPE(batch, length, width));
     net->narrow = quantized_activation(net, width);
     net->wide = quantized_activation(net, sizes->inner_width);
 }

@@ -28,8 +28,8 @@
 
 #define GELU(x) (x * mad(0.5F, real_erf(x * 0.70710678F), 0.5F))
 
-SINTER_FUNCTOR(find_padding, types(F16, F32), reads((I32) token), writes(mask),
-    op(mask = token != ENCODER_PADDING;))
+SINTER_FUNCTOR(find_padding, types(F16, F32), reads((I32) token), writes((U8) mask, share),
+    op(mask = share = token != ENCODER_PADDING;))
 
 SINTER_FUNCTOR(embed_norm_quantize, types(F16, F32), scalars(epsilon),
     reads((I8) word, (F32) position),
@@ -52,15 +52,6 @@ SINTER_FUNCTOR(gelu_quantize, types(F16, F32), reads(x),
     writes((U8) q), row_writes((F32) scale, (U8) zero_point),
     op(q = GELU(x);),
     QUANTIZE(q))
-
-/* Padding gets a finite score, so that a sentence of padding alone makes no NaN. */
-SINTER_FUNCTOR(masked_softmax, types(F16, F32), reads(mask), updates(score), row_keeps(inverse),
-    op(score = mask != 0 ? score : -1e30F;),
-    row_max(top, score),
-    op(score = real_exp(score - top);),
-    row_sum(sum, score),
-    row_op(inverse = 1 / sum;),
-    op(score *= inverse;))
 
 SINTER_FUNCTOR(normalize, types(F16, F32), reads(x), writes((F32) unit),
     row_sum(squares, x * x),
