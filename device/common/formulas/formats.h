@@ -6,13 +6,6 @@
 
 #include <string.h>
 
-/* For functions whose branches fold away once a format or a variant is a constant. */
-#ifdef __CUDACC__
-#define FOLDING_INLINE SINTER_INLINE
-#else
-#define FOLDING_INLINE SINTER_INLINE __attribute__((always_inline))
-#endif
-
 enum {
     BF16_FRACTION_BITS = 7,
     F16_FRACTION_BITS = 10,
@@ -21,28 +14,28 @@ enum {
     F64_BIAS = 1023,
 };
 
-FOLDING_INLINE uint64_t bits_of_double(double value) {
+SINTER_INLINE uint64_t bits_of_double(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
-FOLDING_INLINE double double_of_bits(uint64_t bits) {
+SINTER_INLINE double double_of_bits(uint64_t bits) {
     double value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-FOLDING_INLINE uint64_t all_ones(int width) {
+SINTER_INLINE uint64_t all_ones(int width) {
     return width >= 8 ? UINT64_MAX : (UINT64_C(1) << 8 * width) - 1;
 }
 
-FOLDING_INLINE uint64_t infinity_bits(int width, int fraction_bits) {
+SINTER_INLINE uint64_t infinity_bits(int width, int fraction_bits) {
     return all_ones(width) >> 1 >> fraction_bits << fraction_bits;
 }
 
 /* The NaN that results carry. */
-FOLDING_INLINE uint64_t nan_bits(int width, int fraction_bits) {
+SINTER_INLINE uint64_t nan_bits(int width, int fraction_bits) {
     return infinity_bits(width, fraction_bits - 1);
 }
 
@@ -51,14 +44,14 @@ typedef uint16_t __attribute__((may_alias)) any_16_bits;
 typedef uint32_t __attribute__((may_alias)) any_32_bits;
 typedef uint64_t __attribute__((may_alias)) any_64_bits;
 
-FOLDING_INLINE uint64_t load_bits(int width, const void *elements, int64_t i) {
+SINTER_INLINE uint64_t load_bits(int width, const void *elements, int64_t i) {
     return width == 1   ? ((const uint8_t *)elements)[i]
            : width == 2 ? ((const any_16_bits *)elements)[i]
            : width == 4 ? ((const any_32_bits *)elements)[i]
                         : ((const any_64_bits *)elements)[i];
 }
 
-FOLDING_INLINE void store_bits(int width, void *element, uint64_t bits) {
+SINTER_INLINE void store_bits(int width, void *element, uint64_t bits) {
     if (width == 4)
         *(any_32_bits *)element = (uint32_t)bits;
     else if (width == 8)
@@ -69,12 +62,12 @@ FOLDING_INLINE void store_bits(int width, void *element, uint64_t bits) {
         *(uint8_t *)element = (uint8_t)bits;
 }
 
-FOLDING_INLINE int half_bias(int fraction_bits) {
+SINTER_INLINE int half_bias(int fraction_bits) {
     return (1 << (14 - fraction_bits)) - 1;
 }
 
 /* Moves the fields into a double's, and lets a product mend the bias and the subnormals. */
-FOLDING_INLINE double half_to_double(uint32_t bits, int fraction_bits) {
+SINTER_INLINE double half_to_double(uint32_t bits, int fraction_bits) {
     const uint32_t magnitude = bits & 0x7fff;
     const uint32_t special =
         magnitude >= (uint32_t)infinity_bits(2, fraction_bits) ? 0x7ff00000 : 0;
@@ -84,7 +77,7 @@ FOLDING_INLINE double half_to_double(uint32_t bits, int fraction_bits) {
 }
 
 /* Rounds to nearest, ties to even. `value` is not NaN. */
-FOLDING_INLINE uint64_t double_to_half(double value, int fraction_bits) {
+SINTER_INLINE uint64_t double_to_half(double value, int fraction_bits) {
     const uint64_t bits = bits_of_double(value), sign = bits >> 63 << 15;
     const uint64_t leading_one = UINT64_C(1) << F64_FRACTION_BITS;
     const uint64_t significand = (bits & (leading_one - 1)) | leading_one;
@@ -101,7 +94,7 @@ FOLDING_INLINE uint64_t double_to_half(double value, int fraction_bits) {
     return sign | (magnitude < infinity ? magnitude : infinity);
 }
 
-FOLDING_INLINE double load_real(int width, int fraction_bits, const void *elements, int64_t i) {
+SINTER_INLINE double load_real(int width, int fraction_bits, const void *elements, int64_t i) {
     const uint64_t bits = load_bits(width, elements, i);
     const uint32_t low = (uint32_t)bits;
     float single;
@@ -112,7 +105,7 @@ FOLDING_INLINE double load_real(int width, int fraction_bits, const void *elemen
 }
 
 /* The bits of `value` in the floating type that has `fraction_bits`. */
-FOLDING_INLINE uint64_t rounded_bits(double value, int fraction_bits) {
+SINTER_INLINE uint64_t rounded_bits(double value, int fraction_bits) {
     if (fraction_bits == F64_FRACTION_BITS)
         return value != value ? nan_bits(8, F64_FRACTION_BITS) : bits_of_double(value);
     if (fraction_bits != F32_FRACTION_BITS)

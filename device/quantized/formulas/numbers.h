@@ -10,24 +10,24 @@
 #include <cuda_fp16.h>
 #endif
 
-FOLDING_INLINE float float_of_word(uint32_t word) {
+SINTER_INLINE float float_of_word(uint32_t word) {
     float value;
     memcpy(&value, &word, sizeof value);
     return value;
 }
 
-FOLDING_INLINE uint32_t word_of_float(float value) {
+SINTER_INLINE uint32_t word_of_float(float value) {
     uint32_t word;
     memcpy(&word, &value, sizeof word);
     return word;
 }
 
 /* `word` holds an element in its low bits. */
-FOLDING_INLINE int32_t integer_of(int dtype, uint32_t word) {
+SINTER_INLINE int32_t integer_of(int dtype, uint32_t word) {
     return dtype == SINTER_I8 ? (int8_t)word : dtype == SINTER_I16 ? (int16_t)word : (int32_t)word;
 }
 
-FOLDING_INLINE float real_of(int dtype, uint32_t word) {
+SINTER_INLINE float real_of(int dtype, uint32_t word) {
     if (dtype != SINTER_F16)
         return float_of_word(dtype == SINTER_BF16 ? word << 16 : word);
 #ifdef __CUDACC__
@@ -38,7 +38,7 @@ FOLDING_INLINE float real_of(int dtype, uint32_t word) {
 }
 
 /* Rounds to nearest even. Devices differ in the NaNs that they make, so all become one. */
-FOLDING_INLINE uint32_t word_of_real(int dtype, float value) {
+SINTER_INLINE uint32_t word_of_real(int dtype, float value) {
     if (dtype == SINTER_F32)
         return value != value ? (uint32_t)nan_bits(4, F32_FRACTION_BITS) : word_of_float(value);
     const int fraction_bits = dtype == SINTER_F16 ? F16_FRACTION_BITS : BF16_FRACTION_BITS;
@@ -52,11 +52,11 @@ FOLDING_INLINE uint32_t word_of_real(int dtype, float value) {
 }
 
 /* An element of an operand that may be missing. */
-FOLDING_INLINE uint32_t word_or(const operand *from, int64_t offset, uint32_t otherwise) {
+SINTER_INLINE uint32_t word_or(const operand *from, int64_t offset, uint32_t otherwise) {
     return from->data ? *(const any_32_bits *)(from->data + offset) : otherwise;
 }
 
-FOLDING_INLINE uint32_t integer_or(const operand *from, int64_t offset, uint32_t otherwise) {
+SINTER_INLINE uint32_t integer_or(const operand *from, int64_t offset, uint32_t otherwise) {
     if (!from->data)
         return otherwise;
     const char *at = from->data + offset;
@@ -67,18 +67,18 @@ FOLDING_INLINE uint32_t integer_or(const operand *from, int64_t offset, uint32_t
     return from->dtype == SINTER_U8 ? (uint32_t)load_bits(1, at, 0) : (uint32_t)(int8_t)*at;
 }
 
-FOLDING_INLINE int32_t clamp_32(int32_t value, int32_t lowest, int32_t highest) {
+SINTER_INLINE int32_t clamp_32(int32_t value, int32_t lowest, int32_t highest) {
     value = value > lowest ? value : lowest;
     return value < highest ? value : highest;
 }
 
-FOLDING_INLINE int32_t clamp_64(int64_t value, int32_t lowest, int32_t highest) {
+SINTER_INLINE int32_t clamp_64(int64_t value, int32_t lowest, int32_t highest) {
     value = value > lowest ? value : lowest;
     return (int32_t)(value < highest ? value : highest);
 }
 
 /* NaN gives `min`. */
-FOLDING_INLINE float at_least(float value, float min) {
+SINTER_INLINE float at_least(float value, float min) {
 #ifdef __CUDACC__
     return fmaxf(value, min);
 #else
@@ -88,7 +88,7 @@ FOLDING_INLINE float at_least(float value, float min) {
 
 /* To nearest even, for a value within 2^22: the sum has no bits left for a fraction. A larger value
    gives a larger integer. */
-FOLDING_INLINE int32_t nearest_small_integer(float value) {
+SINTER_INLINE int32_t nearest_small_integer(float value) {
     const float lever = 0x1.8p23F;
     return (int32_t)(word_of_float(value + lever) - word_of_float(lever));
 }

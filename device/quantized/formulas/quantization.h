@@ -9,8 +9,8 @@ typedef struct quantization {
     int32_t zero_point;
 } quantization;
 
-FOLDING_INLINE quantization quantization_at(const quantize_plan *plan, const row_offsets *row,
-                                            int64_t column) {
+SINTER_INLINE quantization quantization_at(const quantize_plan *plan, const row_offsets *row,
+                                           int64_t column) {
     const operand *scales = &plan->of[QUANTIZE_SCALES], *zeros = &plan->of[QUANTIZE_ZERO_POINTS];
     const quantization found = {
         float_of_word(word_or(scales, row->of[QUANTIZE_SCALES] + column * scales->step,
@@ -20,7 +20,7 @@ FOLDING_INLINE quantization quantization_at(const quantize_plan *plan, const row
     return found;
 }
 
-FOLDING_INLINE int32_t quantized(float x, quantization by, int32_t lowest, int32_t highest) {
+SINTER_INLINE int32_t quantized(float x, quantization by, int32_t lowest, int32_t highest) {
     const float ratio = x / by.scale, beyond_any_zero_point = 0x1p33F;
     const float bounded = ratio != ratio                  ? 0
                           : ratio > beyond_any_zero_point ? beyond_any_zero_point
@@ -28,7 +28,7 @@ FOLDING_INLINE int32_t quantized(float x, quantization by, int32_t lowest, int32
     return clamp_64((int64_t)llrintf(bounded) + by.zero_point, lowest, highest);
 }
 
-FOLDING_INLINE float dequantized(int32_t q, quantization by) {
+SINTER_INLINE float dequantized(int32_t q, quantization by) {
     return (float)((int64_t)q - by.zero_point) * by.scale;
 }
 

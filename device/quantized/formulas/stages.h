@@ -32,12 +32,12 @@ typedef struct row_terms {
     uint32_t a_offset, sum, a_scale;
 } row_terms;
 
-FOLDING_INLINE uint32_t bias_load(const stage_plan *plan, int64_t n) {
+SINTER_INLINE uint32_t bias_load(const stage_plan *plan, int64_t n) {
     return word_or(&plan->of[STAGE_BIAS], n * plan->of[STAGE_BIAS].step, 0);
 }
 
 /* `batch` is where the batch's column sums begin. */
-FOLDING_INLINE column_terms column_load(const stage_plan *plan, int64_t batch, int64_t n) {
+SINTER_INLINE column_terms column_load(const stage_plan *plan, int64_t batch, int64_t n) {
     const operand *of = plan->of, *seconds = &of[STAGE_SECONDS];
     const column_terms loaded = {{
         bias_load(plan, n),
@@ -51,7 +51,7 @@ FOLDING_INLINE column_terms column_load(const stage_plan *plan, int64_t batch, i
 }
 
 /* A single a_offset goes into the constant, so that the usual product adds one term to a sum. */
-FOLDING_INLINE column_terms column_fold(const stage_plan *plan, int stage, column_terms terms) {
+SINTER_INLINE column_terms column_fold(const stage_plan *plan, int stage, column_terms terms) {
     uint32_t *of = terms.of;
     of[TERM_B_OFFSET] = -of[TERM_B_OFFSET];
     of[TERM_CONSTANT] += plan->a_offset * (of[TERM_SUM] + plan->depth * of[TERM_B_OFFSET]);
@@ -64,7 +64,7 @@ FOLDING_INLINE column_terms column_fold(const stage_plan *plan, int stage, colum
     return terms;
 }
 
-FOLDING_INLINE row_terms row_load(const stage_plan *plan, const row_offsets *at) {
+SINTER_INLINE row_terms row_load(const stage_plan *plan, const row_offsets *at) {
     const operand *of = plan->of;
     const row_terms loaded = {of[STAGE_C].data + at->of[STAGE_C],
                               integer_or(&of[STAGE_A_ZERO_POINTS], at->of[STAGE_A_ZERO_POINTS], 0),
@@ -73,19 +73,19 @@ FOLDING_INLINE row_terms row_load(const stage_plan *plan, const row_offsets *at)
     return loaded;
 }
 
-FOLDING_INLINE row_terms row_fold(const stage_plan *plan, row_terms terms) {
+SINTER_INLINE row_terms row_fold(const stage_plan *plan, row_terms terms) {
     terms.a_offset = -terms.a_offset;
     terms.sum += plan->depth * terms.a_offset;
     return terms;
 }
 
 /* 0 unless the plan varies by row. */
-FOLDING_INLINE uint32_t row_contribution(row_terms row, uint32_t column_sum, uint32_t b_offset) {
+SINTER_INLINE uint32_t row_contribution(row_terms row, uint32_t column_sum, uint32_t b_offset) {
     return row.a_offset * column_sum + b_offset * row.sum;
 }
 
-FOLDING_INLINE int64_t integer_scaled(int32_t x, int32_t z, int32_t multiplier, int shift,
-                                      bool rounds) {
+SINTER_INLINE int64_t integer_scaled(int32_t x, int32_t z, int32_t multiplier, int shift,
+                                     bool rounds) {
     int64_t product = (int64_t)((uint64_t)((int64_t)x + z) * (uint64_t)(int64_t)multiplier);
     if (product == INT64_MIN) /* it was 2^63, which saturates at any shift */
         product = INT64_MAX / 2;
@@ -93,7 +93,7 @@ FOLDING_INLINE int64_t integer_scaled(int32_t x, int32_t z, int32_t multiplier, 
     return (rounds ? product + half - (product < 0 && shift > 0) : product) >> shift;
 }
 
-FOLDING_INLINE int32_t rounded_twice(int32_t x, int32_t multiplier, int shift) {
+SINTER_INLINE int32_t rounded_twice(int32_t x, int32_t multiplier, int shift) {
     const int left = shift < 0 ? -shift : 0, right = shift < 0 ? 0 : shift;
     const int32_t most = INT32_MAX >> left;
     const int32_t raised =
@@ -105,22 +105,22 @@ FOLDING_INLINE int32_t rounded_twice(int32_t x, int32_t multiplier, int shift) {
     return (high >> right) + ((high & mask) > (mask >> 1) + (high < 0));
 }
 
-FOLDING_INLINE float dequantized(float x, uint32_t factor, uint32_t second, uint32_t a_scale) {
+SINTER_INLINE float dequantized(float x, uint32_t factor, uint32_t second, uint32_t a_scale) {
     return x * float_of_word(a_scale) * float_of_word(factor) + float_of_word(second);
 }
 
 /* DEQUANTIZE's clamp, which keeps NaN. */
-FOLDING_INLINE float within_bounds(const stage_rule *rule, float value) {
+SINTER_INLINE float within_bounds(const stage_rule *rule, float value) {
     return value < rule->min ? rule->min : value > rule->max ? rule->max : value;
 }
 
-FOLDING_INLINE bool has_bounds(const stage_rule *rule) {
+SINTER_INLINE bool has_bounds(const stage_rule *rule) {
     return rule->min > -INFINITY || rule->max < INFINITY;
 }
 
 /* FLOAT and DEQUANTIZE. */
-FOLDING_INLINE uint32_t scaled_result(int stage, const stage_rule *rule, float x, uint32_t factor,
-                                      uint32_t second, uint32_t a_scale) {
+SINTER_INLINE uint32_t scaled_result(int stage, const stage_rule *rule, float x, uint32_t factor,
+                                     uint32_t second, uint32_t a_scale) {
     if (stage == SINTER_STAGE_FLOAT) {
         const float value = x * (float_of_word(a_scale) * float_of_word(factor));
         const int32_t rounded =
@@ -131,8 +131,8 @@ FOLDING_INLINE uint32_t scaled_result(int stage, const stage_rule *rule, float x
 }
 
 /* The bits of an element of c, in the low end of a word. `stage` should be a constant. */
-FOLDING_INLINE uint32_t stage_result(int stage, const stage_rule *rule, uint32_t sum,
-                                     uint32_t factor, uint32_t second, uint32_t a_scale) {
+SINTER_INLINE uint32_t stage_result(int stage, const stage_rule *rule, uint32_t sum,
+                                    uint32_t factor, uint32_t second, uint32_t a_scale) {
     const int32_t x = (int32_t)sum, z = rule->zero_point, multiplier = (int32_t)factor;
     const int32_t lowest = rule->lowest, highest = rule->highest, shift = (int32_t)second;
     switch (stage) {

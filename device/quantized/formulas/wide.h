@@ -7,26 +7,26 @@
 __extension__ typedef __int128 int128;
 
 /* Whether this bias can take one of the plan's sums out of I32. */
-FOLDING_INLINE bool bias_may_overflow(const stage_plan *plan, uint32_t bias) {
+SINTER_INLINE bool bias_may_overflow(const stage_plan *plan, uint32_t bias) {
     return ((int32_t)bias < 0 ? -bias : bias) > plan->bias_room;
 }
 
 /* `total` is an I32 sum plus `bias`, wrapped. The top bit says whether it did wrap. */
-FOLDING_INLINE uint32_t bias_carry(uint32_t total, uint32_t bias) {
+SINTER_INLINE uint32_t bias_carry(uint32_t total, uint32_t bias) {
     return (total ^ bias) & (total ^ (total - bias));
 }
 
 /* What that total was before it wrapped. A sum that has wrapped itself, through a zero point
    outside its type, must give the same x on the fast path and on this one, which devices divide
    differently. */
-FOLDING_INLINE int64_t unwrapped(const stage_plan *plan, uint32_t total, uint32_t bias) {
+SINTER_INLINE int64_t unwrapped(const stage_plan *plan, uint32_t total, uint32_t bias) {
     return bias_may_overflow(plan, bias) ? (int64_t)(int32_t)(total - bias) + (int32_t)bias
                                          : (int32_t)total;
 }
 
 /* The four stages that have a multiplier, before they add z and clamp. */
-FOLDING_INLINE int128 wide_fixed_point(int stage, int64_t x, int32_t z, int32_t multiplier,
-                                       int shift) {
+SINTER_INLINE int128 wide_fixed_point(int stage, int64_t x, int32_t z, int32_t multiplier,
+                                      int shift) {
     int128 value = ((int128)x + (stage <= SINTER_STAGE_INTEGER_ROUNDED ? z : 0)) * multiplier;
     if (stage == SINTER_STAGE_SINGLE_ROUNDING || shift < 0)
         return (value + (INT64_C(1) << (30 + shift))) >> (31 + shift);
@@ -38,8 +38,8 @@ FOLDING_INLINE int128 wide_fixed_point(int stage, int64_t x, int32_t z, int32_t 
 }
 
 /* stage_result for any x. */
-FOLDING_INLINE uint32_t wide_result(int stage, const stage_rule *rule, int64_t x, uint32_t factor,
-                                    uint32_t second, uint32_t a_scale) {
+SINTER_INLINE uint32_t wide_result(int stage, const stage_rule *rule, int64_t x, uint32_t factor,
+                                   uint32_t second, uint32_t a_scale) {
     if (stage >= SINTER_STAGE_FLOAT)
         return scaled_result(stage, rule, (float)x, factor, second, a_scale);
     if (stage == SINTER_STAGE_NONE)
@@ -56,8 +56,8 @@ FOLDING_INLINE uint32_t wide_result(int stage, const stage_rule *rule, int64_t x
 
 /* A raw product with its offset contribution, in 64 bits. acc may have wrapped, but the true one
    is within 127.5^2 k of row_sum col_sum / k, by Cauchy and Schwarz, which tells how often. */
-FOLDING_INLINE int64_t centred_sum(const stage_plan *plan, uint32_t acc, row_terms row,
-                                   column_terms column) {
+SINTER_INLINE int64_t centred_sum(const stage_plan *plan, uint32_t acc, row_terms row,
+                                  column_terms column) {
     const int64_t row_sum = (int32_t)row.sum, column_sum = (int32_t)column.of[TERM_SUM];
     const int64_t a_zero_point = (int32_t)(row.a_offset - plan->a_offset);
     const int64_t b_zero_point = (int32_t)column.of[TERM_B_OFFSET];
@@ -68,8 +68,8 @@ FOLDING_INLINE int64_t centred_sum(const stage_plan *plan, uint32_t acc, row_ter
 }
 
 /* Element n of a row, in a plan that is wide. */
-FOLDING_INLINE void wide_element(const stage_plan *plan, int64_t row, const row_offsets *at,
-                                 int64_t n) {
+SINTER_INLINE void wide_element(const stage_plan *plan, int64_t row, const row_offsets *at,
+                                int64_t n) {
     const operand *sums = &plan->of[STAGE_ACC], *c = &plan->of[STAGE_C];
     const uint32_t acc = word_or(sums, at->of[STAGE_ACC] + n * sums->step, 0);
     const int64_t index = row * plan->columns + n;

@@ -26,8 +26,8 @@ enum { REDUCER_MAX_RUN = 1 << 16 }; /* 16-bit elements that a 32-bit sum has roo
 #undef FOR_WORD
 
 /* Element i as a partial result, for the folds that take one element at a time. */
-FOLDING_INLINE reducer_partial reducer_term(const reducer_method *method, const void *elements,
-                                            int i) {
+SINTER_INLINE reducer_partial reducer_term(const reducer_method *method, const void *elements,
+                                           int i) {
     const reducer_fold fold = method->variant.fold;
     const int width = method->variant.width, fraction_bits = method->fraction_bits;
     const uint64_t no_error = bits_of_double(-0.0); /* see sinter_add_value */
@@ -44,8 +44,8 @@ FOLDING_INLINE reducer_partial reducer_term(const reducer_method *method, const 
     return term;
 }
 
-FOLDING_INLINE void absorb_extreme(const reducer_method *method, uint64_t flip, uint64_t *best,
-                                   const void *elements, int count, int64_t index) {
+SINTER_INLINE void absorb_extreme(const reducer_method *method, uint64_t flip, uint64_t *best,
+                                  const void *elements, int count, int64_t index) {
     if (method->variant.width <= 4)
         narrow_extreme(method, flip, best, elements, count, index);
     else
@@ -53,8 +53,8 @@ FOLDING_INLINE void absorb_extreme(const reducer_method *method, uint64_t flip, 
 }
 
 /* Scales less often than merging each element would, which changes no digit. */
-FOLDING_INLINE void absorb_real_factors(const reducer_method *method, uint64_t *product,
-                                        const void *elements, int count) {
+SINTER_INLINE void absorb_real_factors(const reducer_method *method, uint64_t *product,
+                                       const void *elements, int count) {
     const int width = method->variant.width;
     double value = double_of_bits(product[0]), exponent = double_of_bits(product[1]);
     SINTER_UNROLL
@@ -69,8 +69,8 @@ FOLDING_INLINE void absorb_real_factors(const reducer_method *method, uint64_t *
 }
 
 /* `index` is the first element's, and is past those of all that `partial` holds. */
-FOLDING_INLINE reducer_partial reducer_absorb(const reducer_method *method, reducer_partial partial,
-                                              const void *elements, int count, int64_t index) {
+SINTER_INLINE reducer_partial reducer_absorb(const reducer_method *method, reducer_partial partial,
+                                             const void *elements, int count, int64_t index) {
     const reducer_fold fold = method->variant.fold;
     const int width = method->variant.width;
     reducer_partial run = reducer_identity(fold);

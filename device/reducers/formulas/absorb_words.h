@@ -1,13 +1,13 @@
 /* The loops of the folds whose order is free, in arithmetic of the type WORD. absorb.h includes
    this once for each size of word, because 64 bits would halve the speed on narrow elements. */
 
-FOLDING_INLINE WORD FOR_WORD(element)(const reducer_method *method, const void *elements, int i) {
+SINTER_INLINE WORD FOR_WORD(element)(const reducer_method *method, const void *elements, int i) {
     return (WORD)load_bits(method->variant.width, elements, i);
 }
 
 /* Adds the sign bit's weight to each element, so that signed ones need no extending. */
-FOLDING_INLINE uint64_t FOR_WORD(sum)(const reducer_method *method, const void *elements,
-                                      int count) {
+SINTER_INLINE uint64_t FOR_WORD(sum)(const reducer_method *method, const void *elements,
+                                     int count) {
     const uint64_t sign = method->sign & all_ones(method->variant.width);
     WORD sum = 0;
     REDUCER_RUN_LOOP
@@ -16,8 +16,8 @@ FOLDING_INLINE uint64_t FOR_WORD(sum)(const reducer_method *method, const void *
     return sum - (uint64_t)count * sign;
 }
 
-FOLDING_INLINE uint64_t FOR_WORD(bits)(const reducer_method *method, const void *elements,
-                                       int count) {
+SINTER_INLINE uint64_t FOR_WORD(bits)(const reducer_method *method, const void *elements,
+                                      int count) {
     WORD bits = 0;
     REDUCER_RUN_LOOP
     for (int i = 0; i < count; ++i)
@@ -25,8 +25,8 @@ FOLDING_INLINE uint64_t FOR_WORD(bits)(const reducer_method *method, const void 
     return bits;
 }
 
-FOLDING_INLINE uint64_t FOR_WORD(search)(const reducer_method *method, const void *elements,
-                                         int count, int64_t index) {
+SINTER_INLINE uint64_t FOR_WORD(search)(const reducer_method *method, const void *elements,
+                                        int count, int64_t index) {
     const WORD flip = (WORD)method->flip, miss = method->seeks_zero ? ~(WORD)0 : 0;
     WORD best = 0;
     REDUCER_RUN_LOOP
@@ -40,7 +40,7 @@ FOLDING_INLINE uint64_t FOR_WORD(search)(const reducer_method *method, const voi
 
 /* An unsigned number that orders as the element does, or with `flip` the other way. Both zeros get
    one key, and every NaN the greatest. */
-FOLDING_INLINE WORD FOR_WORD(key)(const reducer_method *method, WORD bits, uint64_t flip) {
+SINTER_INLINE WORD FOR_WORD(key)(const reducer_method *method, WORD bits, uint64_t flip) {
     const int width = method->variant.width;
     const WORD ones = (WORD)all_ones(width), sign = ones ^ ones >> 1, magnitude = bits & ones >> 1;
     if (!method->variant.is_float)
@@ -50,8 +50,8 @@ FOLDING_INLINE WORD FOR_WORD(key)(const reducer_method *method, WORD bits, uint6
 }
 
 /* Finds the greatest key first, and its place only if it wins. */
-FOLDING_INLINE void FOR_WORD(extreme)(const reducer_method *method, uint64_t flip, uint64_t *best,
-                                      const void *elements, int count, int64_t index) {
+SINTER_INLINE void FOR_WORD(extreme)(const reducer_method *method, uint64_t flip, uint64_t *best,
+                                     const void *elements, int count, int64_t index) {
     WORD top = 0, place = ~(WORD)0;
     REDUCER_RUN_LOOP
     for (int i = 0; i < count; ++i) {

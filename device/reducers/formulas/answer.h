@@ -15,8 +15,8 @@ typedef struct reducer_answer {
     (FOLD_IS_ORDERED(fold) ? (FOLD_WORDS(fold) + 1) / 2 : FOLD_WORDS(fold))
 
 /* Turns a key and a place back into an element and an index. */
-FOLDING_INLINE void answer_extreme(const reducer_method *method, uint64_t flip,
-                                   const uint64_t *best, uint64_t *answer) {
+SINTER_INLINE void answer_extreme(const reducer_method *method, uint64_t flip, const uint64_t *best,
+                                  uint64_t *answer) {
     const int width = method->variant.width;
     const uint64_t ones = all_ones(width), sign = ones ^ ones >> 1, key = (best[0] ^ flip) & ones;
     const uint64_t number = key >= sign ? (key - sign) | (best[1] & 1 ? sign : 0) : 2 * sign - key;
@@ -26,7 +26,7 @@ FOLDING_INLINE void answer_extreme(const reducer_method *method, uint64_t flip,
     answer[1] = best[1] / 2;
 }
 
-FOLDING_INLINE reducer_answer reducer_finish(const reducer_method *method, reducer_partial total) {
+SINTER_INLINE reducer_answer reducer_finish(const reducer_method *method, reducer_partial total) {
     const reducer_fold fold = method->variant.fold;
     const int fraction_bits = method->result_fraction_bits;
     const uint64_t first = total.word[0];

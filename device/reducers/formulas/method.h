@@ -69,8 +69,8 @@ typedef struct reducer_method {
                                                                                         : 1)
 
 /* The same method, with a variant that the compiler knows. */
-FOLDING_INLINE reducer_method reducer_specialize(const reducer_method *method, reducer_fold fold,
-                                                 int width, bool is_float) {
+SINTER_INLINE reducer_method reducer_specialize(const reducer_method *method, reducer_fold fold,
+                                                int width, bool is_float) {
     reducer_method known = *method;
     known.variant.fold = fold;
     known.variant.width = width;

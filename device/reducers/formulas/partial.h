@@ -15,7 +15,7 @@ typedef struct reducer_partial {
 /* The place of no element, which loses every tie. */
 #define REDUCER_NOWHERE ((uint64_t)INT64_MAX - 1)
 
-FOLDING_INLINE reducer_partial reducer_identity(reducer_fold fold) {
+SINTER_INLINE reducer_partial reducer_identity(reducer_fold fold) {
     reducer_partial none = {{0, 0, 0, 0}};
     if (fold == FOLD_PLAIN_PRODUCT || fold == FOLD_REAL_PRODUCT || fold == FOLD_COMPLEX_PRODUCT)
         none.word[0] = bits_of_double(1);
@@ -26,25 +26,25 @@ FOLDING_INLINE reducer_partial reducer_identity(reducer_fold fold) {
     return none;
 }
 
-FOLDING_INLINE sinter_pair pair_in(const uint64_t *words) {
+SINTER_INLINE sinter_pair pair_in(const uint64_t *words) {
     const sinter_pair pair = {double_of_bits(words[0]), double_of_bits(words[1])};
     return pair;
 }
 
-FOLDING_INLINE void merge_sums(uint64_t *a, const uint64_t *b) {
+SINTER_INLINE void merge_sums(uint64_t *a, const uint64_t *b) {
     const sinter_pair sum = sinter_merge(SINTER_SUM, pair_in(a), pair_in(b));
     a[0] = bits_of_double(sum.hi);
     a[1] = bits_of_double(sum.lo);
 }
 
-FOLDING_INLINE void merge_extremes(uint64_t *a, const uint64_t *b) {
+SINTER_INLINE void merge_extremes(uint64_t *a, const uint64_t *b) {
     const bool b_wins = (b[0] > a[0]) | ((b[0] == a[0]) & (b[1] < a[1]));
     a[0] = b_wins ? b[0] : a[0];
     a[1] = b_wins ? b[1] : a[1];
 }
 
-FOLDING_INLINE reducer_partial reducer_merge(reducer_fold fold, reducer_partial a,
-                                             reducer_partial b) {
+SINTER_INLINE reducer_partial reducer_merge(reducer_fold fold, reducer_partial a,
+                                            reducer_partial b) {
     switch (fold) {
     case FOLD_REAL_SUM:
     case FOLD_COMPLEX_SUM:

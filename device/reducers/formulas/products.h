@@ -11,7 +11,7 @@ enum { FACTORS_BETWEEN_SCALINGS = 4 };
 
 /* Brings a magnitude between 2^-51 and 16, and adds what it took out to *exponent. The field's two
    low bits stay, so that the scale is always a normal number and 0, Inf and NaN need no test. */
-FOLDING_INLINE double real_scaled(double value, double *exponent) {
+SINTER_INLINE double real_scaled(double value, double *exponent) {
     const uint64_t field = bits_of_double(value) & UINT64_C(0x7fc) << F64_FRACTION_BITS;
     const double lever = 0x1p52; /* its last digit is 1, so it turns bits into a double */
     *exponent +=
@@ -21,7 +21,7 @@ FOLDING_INLINE double real_scaled(double value, double *exponent) {
 
 /* Brings the larger part between 2^-374 and 2^350. A number that is there already stays as it is,
    which keeps the digits of a much smaller part. Masks, unlike branches, vectorize. */
-FOLDING_INLINE sinter_c128 complex_scaled(sinter_c128 value, double *exponent) {
+SINTER_INLINE sinter_c128 complex_scaled(sinter_c128 value, double *exponent) {
     const double re = fabs(value.re), im = fabs(value.im), size = re > im ? re : im;
     const uint64_t large = -(uint64_t)(size > 0x1p350), small = -(uint64_t)(size < 0x1p-350);
     const uint64_t step = UINT64_C(700) << F64_FRACTION_BITS;
@@ -31,7 +31,7 @@ FOLDING_INLINE sinter_c128 complex_scaled(sinter_c128 value, double *exponent) {
 }
 
 /* value 2^exponent, rounded once. */
-FOLDING_INLINE double product_value(double value, double exponent) {
+SINTER_INLINE double product_value(double value, double exponent) {
     const double beyond = 1200; /* every double's range, and half of it is exact to apply */
     value = real_scaled(value, &exponent);
     const int whole = (int)(exponent > beyond ? beyond : exponent < -beyond ? -beyond : exponent);
@@ -39,7 +39,7 @@ FOLDING_INLINE double product_value(double value, double exponent) {
            double_of_bits((uint64_t)(F64_BIAS + whole - whole / 2) << F64_FRACTION_BITS);
 }
 
-FOLDING_INLINE void merge_real_products(uint64_t *a, const uint64_t *b) {
+SINTER_INLINE void merge_real_products(uint64_t *a, const uint64_t *b) {
     double exponent = double_of_bits(a[1]) + double_of_bits(b[1]);
     const double first = real_scaled(double_of_bits(a[0]), &exponent);
     a[0] = bits_of_double(first * real_scaled(double_of_bits(b[0]), &exponent));
@@ -48,7 +48,7 @@ FOLDING_INLINE void merge_real_products(uint64_t *a, const uint64_t *b) {
 
 /* A factor of 1 + 0i is left out, because its zero would make NaN of an infinite part. b needs no
    scaling if it is a C64. */
-FOLDING_INLINE void merge_complex_products(uint64_t *a, const uint64_t *b, bool scales_b) {
+SINTER_INLINE void merge_complex_products(uint64_t *a, const uint64_t *b, bool scales_b) {
     const uint64_t a_is_one = -(uint64_t)((a[0] == bits_of_double(1)) & (a[1] == 0));
     const uint64_t b_is_one = -(uint64_t)((b[0] == bits_of_double(1)) & (b[1] == 0));
     const uint64_t neither = ~(a_is_one | b_is_one), only_a = a_is_one & ~b_is_one;

@@ -2,7 +2,7 @@
 
 #include "host/core/float_formats.h"
 
-FOLDING_INLINE char *element_at(element_run run, int64_t i) {
+SINTER_INLINE char *element_at(element_run run, int64_t i) {
     return run.base + (run.offsets ? run.offsets[i] : i * run.step);
 }
 
@@ -23,8 +23,8 @@ void gather_part(const contract_work *work, element_run from, int64_t part, bool
     }
 }
 
-FOLDING_INLINE void store_typed(int type, const contract_work *work, element_run c,
-                                const char *sums, int64_t spacing, int64_t part_spacing) {
+SINTER_INLINE void store_typed(int type, const contract_work *work, element_run c, const char *sums,
+                               int64_t spacing, int64_t part_spacing) {
     const int sum_type = part_bytes_of(type) == 8 ? SINTER_F64 : SINTER_F32;
     const sinter_c128 alpha = work->alpha, beta = work->beta;
     const bool reads = beta.re != 0 || beta.im != 0;

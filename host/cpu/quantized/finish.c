@@ -34,16 +34,16 @@ bool stretch_load(stretch *terms, const stage_plan *plan, int64_t batch, int64_t
     return true;
 }
 
-FOLDING_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
-                                uint32_t a_scale, uint32_t *restrict words) {
+SINTER_INLINE void apply_stage(int stage, stage_rule rule, const stretch *restrict terms,
+                               uint32_t a_scale, uint32_t *restrict words) {
     for (int64_t n = 0, count = terms->count; n < count; ++n)
         words[n] = stage_result(stage, &rule, words[n], terms->of[TERM_FACTOR][n],
                                 terms->of[TERM_SECOND][n], a_scale);
 }
 
 /* The usual end of a layer with floating results, in a single loop. c may be the sums. */
-FOLDING_INLINE void dequantize_to_floats(stage_rule rule, const stretch *terms, row_terms row,
-                                         const uint32_t *sums, any_32_bits *c) {
+SINTER_INLINE void dequantize_to_floats(stage_rule rule, const stretch *terms, row_terms row,
+                                        const uint32_t *sums, any_32_bits *c) {
     rule.dtype = SINTER_F32; /* as a constant */
     const int64_t count = terms->count;
     SINTER_INDEPENDENT
@@ -55,7 +55,7 @@ FOLDING_INLINE void dequantize_to_floats(stage_rule rule, const stretch *terms, 
             terms->of[TERM_FACTOR][n], terms->of[TERM_SECOND][n], row.a_scale);
 }
 
-FOLDING_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
+SINTER_INLINE bool has_overflowed(const stretch *terms, const uint32_t *words) {
     uint32_t carries = 0;
     for (int64_t n = 0, end = terms->may_overflow ? terms->count : 0; n < end; ++n)
         carries |= bias_carry(words[n], terms->biases[n]);
@@ -70,8 +70,8 @@ static void apply_wide_stage(const stage_plan *plan, const stretch *terms, uint3
                         terms->of[TERM_FACTOR][n], terms->of[TERM_SECOND][n], a_scale);
 }
 
-FOLDING_INLINE void store_words_as(int width, char *restrict to, int64_t step,
-                                   const uint32_t *restrict words, int64_t count) {
+SINTER_INLINE void store_words_as(int width, char *restrict to, int64_t step,
+                                  const uint32_t *restrict words, int64_t count) {
     if (step == width)
         for (int64_t n = 0; n < count; ++n)
             store_bits(width, to + n * width, words[n]);
@@ -80,8 +80,8 @@ FOLDING_INLINE void store_words_as(int width, char *restrict to, int64_t step,
             store_bits(width, to + n * step, words[n]);
 }
 
-FOLDING_INLINE void finish_row(const stage_plan *plan, const stretch *terms, const row_offsets *at,
-                               const uint32_t *sums) {
+SINTER_INLINE void finish_row(const stage_plan *plan, const stretch *terms, const row_offsets *at,
+                              const uint32_t *sums) {
     const row_terms row = row_fold(plan, row_load(plan, at));
     const int64_t count = terms->count;
     const operand *c = &plan->of[STAGE_C];

@@ -2,8 +2,8 @@
 #include "host/cpu/quantized/panels.h"
 #include "reductions/counts.h"
 
-FOLDING_INLINE void pack_group(const char *restrict from, int64_t line_stride, int64_t depth_stride,
-                               int64_t columns, char *restrict to) {
+SINTER_INLINE void pack_group(const char *restrict from, int64_t line_stride, int64_t depth_stride,
+                              int64_t columns, char *restrict to) {
     for (int64_t n = 0; n < columns; ++n) {
         SINTER_UNROLL
         for (int i = 0; i < PANEL_GROUP; ++i)

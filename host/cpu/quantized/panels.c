@@ -9,12 +9,12 @@
 #include <immintrin.h>
 #endif
 
-FOLDING_INLINE int16_t widened(char byte, int flip) {
+SINTER_INLINE int16_t widened(char byte, int flip) {
     return (int16_t)(((uint8_t)byte ^ flip) - flip);
 }
 
-FOLDING_INLINE void widen_row(const char *restrict from, int64_t step, int64_t depth, int flip,
-                              int16_t *restrict to) {
+SINTER_INLINE void widen_row(const char *restrict from, int64_t step, int64_t depth, int flip,
+                             int16_t *restrict to) {
     static const int places[PANEL_GROUP] = {0, 2, 1, 3};
     int64_t k = 0;
     for (; k + PANEL_GROUP <= depth; k += PANEL_GROUP) {
@@ -65,14 +65,14 @@ static void multiply_baseline(const panel_product *p) {
         }                                                      \
     }
 
-FOLDING_INLINE int32_t word_at(const void *bytes, int64_t index) {
+SINTER_INLINE int32_t word_at(const void *bytes, int64_t index) {
     return (int32_t)load_bits(4, bytes, index);
 }
 
 enum { AVX2_ROWS = 4, AVX2_VECTORS = 2, AVX2_LANES = 8 }; /* 8 sums and 4 of b in 16 registers */
 
-SINTER_TARGET_AVX2 FOLDING_INLINE void rows_avx2(int rows, bool b_is_signed, const panel_product *p,
-                                                 int64_t row, int column) {
+SINTER_TARGET_AVX2 SINTER_INLINE void rows_avx2(int rows, bool b_is_signed, const panel_product *p,
+                                                int64_t row, int column) {
     __m256i sums[AVX2_ROWS][AVX2_VECTORS];
     uint32_t(*to)[STRETCH_COLUMNS] = p->sums + row;
     const slab_row *a = p->a + row;
@@ -135,8 +135,8 @@ enum { VNNI_ROWS = 6, VNNI_VECTORS = 4 }; /* 24 sums and 4 of b in 32 registers 
 #define ADD_DOTS(sums, unsigned_bytes, signed_bytes) \
     __asm__("vpdpbusd %2, %1, %0" : "+v"(sums) : "v"(unsigned_bytes), "v"(signed_bytes))
 
-TARGET_VNNI FOLDING_INLINE void rows_vnni(int rows, bool b_is_signed, const panel_product *p,
-                                          int64_t row, int64_t first) {
+TARGET_VNNI SINTER_INLINE void rows_vnni(int rows, bool b_is_signed, const panel_product *p,
+                                         int64_t row, int64_t first) {
     __m512i sums[VNNI_ROWS][VNNI_VECTORS];
     uint32_t(*to)[STRETCH_COLUMNS] = p->sums + row;
     const slab_row *a = p->a + row;

@@ -9,7 +9,7 @@ static int64_t stretches_of(const quantize_plan *plan) {
     return divide_up(plan->columns, STRETCH);
 }
 
-FOLDING_INLINE uint32_t word_in(const operand *from, int64_t row, int64_t column) {
+SINTER_INLINE uint32_t word_in(const operand *from, int64_t row, int64_t column) {
     return (uint32_t)load_bits(from->width, from->data + row + column * from->step, 0);
 }
 

@@ -3,8 +3,8 @@
 #include "device/reducers/formulas/absorb.h"
 #include <sinter/functor/loop.h>
 
-FOLDING_INLINE void take_each(const reducer_method *method, partial_bank *restrict bank,
-                              const char *restrict elements, int count, int run, int64_t index) {
+SINTER_INLINE void take_each(const reducer_method *method, partial_bank *restrict bank,
+                             const char *restrict elements, int count, int run, int64_t index) {
     const reducer_fold fold = method->variant.fold;
     SINTER_NO_UNROLL
     for (int i = 0; i < count; ++i) {
@@ -18,8 +18,8 @@ FOLDING_INLINE void take_each(const reducer_method *method, partial_bank *restri
     }
 }
 
-FOLDING_INLINE void merge_each(reducer_fold fold, partial_bank *to, int to_first,
-                               const partial_bank *from, int from_first, int count) {
+SINTER_INLINE void merge_each(reducer_fold fold, partial_bank *to, int to_first,
+                              const partial_bank *from, int from_first, int count) {
     SINTER_INDEPENDENT
     for (int i = 0; i < count; ++i)
         bank_put(fold, to, to_first + i,

@@ -11,7 +11,7 @@ typedef struct partial_bank {
     _Alignas(64) uint64_t word[REDUCER_WORDS][BANK_SIZE];
 } partial_bank;
 
-FOLDING_INLINE reducer_partial bank_get(reducer_fold fold, const partial_bank *bank, int i) {
+SINTER_INLINE reducer_partial bank_get(reducer_fold fold, const partial_bank *bank, int i) {
     reducer_partial partial = {{0, 0, 0, 0}};
     const int words = FOLD_WORDS(fold);
     SINTER_UNROLL
@@ -20,8 +20,7 @@ FOLDING_INLINE reducer_partial bank_get(reducer_fold fold, const partial_bank *b
     return partial;
 }
 
-FOLDING_INLINE void bank_put(reducer_fold fold, partial_bank *bank, int i,
-                             reducer_partial partial) {
+SINTER_INLINE void bank_put(reducer_fold fold, partial_bank *bank, int i, reducer_partial partial) {
     const int words = FOLD_WORDS(fold);
     SINTER_UNROLL
     for (int w = 0; w < words; ++w)

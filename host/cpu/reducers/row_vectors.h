@@ -10,7 +10,7 @@
 
 /* Every processor that has AVX2 has F16C. */
 #define ROW_TARGET __attribute__((target("avx2,f16c")))
-#define ROW_INLINE FOLDING_INLINE ROW_TARGET
+#define ROW_INLINE SINTER_INLINE ROW_TARGET
 
 enum { CACHE_LINE = 64, PREFETCH_DISTANCE = 4096 };
 

@@ -7,23 +7,23 @@
 
 enum { F32_BIAS = 127 };
 
-FOLDING_INLINE int integer_bytes(int dtype) {
+SINTER_INLINE int integer_bytes(int dtype) {
     return 1 << (dtype - SINTER_I8) / 2;
 }
 
-FOLDING_INLINE bool is_signed(int dtype) {
+SINTER_INLINE bool is_signed(int dtype) {
     return (dtype - SINTER_I8) % 2 == 0;
 }
 
 /* Clears the low bits, and sets the next one if any of them was set. That makes no new tie for a
    later rounding that drops two more bits, which then gives what rounding once would. */
-FOLDING_INLINE uint64_t rounded_to_odd(uint64_t bits, int dropped) {
+SINTER_INLINE uint64_t rounded_to_odd(uint64_t bits, int dropped) {
     const uint64_t low = (UINT64_C(1) << dropped) - 1;
     return (bits | ((bits & low) + low)) & ~low;
 }
 
 /* Each half becomes the fraction of a double, so that only their sum rounds. */
-FOLDING_INLINE double double_of_64_bits(uint64_t bits, bool has_sign) {
+SINTER_INLINE double double_of_64_bits(uint64_t bits, bool has_sign) {
     const uint64_t offset = (uint64_t)has_sign << 63;
     const double high = double_of_bits(bits_of_double(0x1p84) | (bits ^ offset) >> 32);
     const double low = double_of_bits(bits_of_double(0x1p52) | (bits & UINT32_MAX));
@@ -31,18 +31,18 @@ FOLDING_INLINE double double_of_64_bits(uint64_t bits, bool has_sign) {
 }
 
 /* The same, but fit to be rounded again. */
-FOLDING_INLINE double odd_double_of_64_bits(uint64_t bits, bool has_sign) {
+SINTER_INLINE double odd_double_of_64_bits(uint64_t bits, bool has_sign) {
     enum { DIGITS = F64_FRACTION_BITS + 1 };
     const bool is_exact = (bits + ((uint64_t)has_sign << (DIGITS - 1))) >> DIGITS == 0;
     return double_of_64_bits(is_exact ? bits : rounded_to_odd(bits, 64 - DIGITS), has_sign);
 }
 
 /* Of any type up to I32. */
-FOLDING_INLINE int32_t small_integer(int dtype, uint64_t bits) {
+SINTER_INLINE int32_t small_integer(int dtype, uint64_t bits) {
     return dtype == SINTER_I8 ? (int8_t)bits : dtype == SINTER_I16 ? (int16_t)bits : (int32_t)bits;
 }
 
-FOLDING_INLINE double double_of_integer(int dtype, uint64_t bits) {
+SINTER_INLINE double double_of_integer(int dtype, uint64_t bits) {
     return dtype <= SINTER_I32   ? (double)small_integer(dtype, bits)
            : dtype == SINTER_U32 ? (double)(uint32_t)bits
                                  : double_of_64_bits(bits, is_signed(dtype));
@@ -50,7 +50,7 @@ FOLDING_INLINE double double_of_integer(int dtype, uint64_t bits) {
 
 /* The nearest float, or for BF16 one that is fit to be rounded again. F16 needs no such care,
    because it overflows before a float starts to round. */
-FOLDING_INLINE float float_of_integer(int dtype, uint64_t bits, int target) {
+SINTER_INLINE float float_of_integer(int dtype, uint64_t bits, int target) {
     const bool rounds_again = target == SINTER_BF16 && integer_bytes(dtype) >= 4;
     if (integer_bytes(dtype) <= 4 && !rounds_again)
         return dtype == SINTER_U32 ? (float)(uint32_t)bits : (float)small_integer(dtype, bits);
@@ -60,14 +60,14 @@ FOLDING_INLINE float float_of_integer(int dtype, uint64_t bits, int target) {
     return (float)double_of_bits(rounded_to_odd(bits_of_double(wide), dropped));
 }
 
-FOLDING_INLINE uint32_t bits_of_float(float value) {
+SINTER_INLINE uint32_t bits_of_float(float value) {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
 /* double_to_half for a whole number, which is never subnormal, at twice as many to a vector. */
-FOLDING_INLINE uint32_t half_of_whole_float(float value, int fraction_bits) {
+SINTER_INLINE uint32_t half_of_whole_float(float value, int fraction_bits) {
     const uint32_t bits = bits_of_float(value);
     const int dropped = F32_FRACTION_BITS - fraction_bits;
     const int32_t magnitude = (int32_t)(bits & INT32_MAX);
@@ -80,7 +80,7 @@ FOLDING_INLINE uint32_t half_of_whole_float(float value, int fraction_bits) {
 }
 
 /* The bits of element i as a real part of the type `to`. */
-FOLDING_INLINE uint64_t promoted(int from, int to, const char *elements, int64_t i) {
+SINTER_INLINE uint64_t promoted(int from, int to, const char *elements, int64_t i) {
     if (from >= SINTER_F16)
         return rounded_bits(load_part(from, elements, i), fraction_bits_of(to));
     const uint64_t bits = load_bits(integer_bytes(from), elements, i);
@@ -91,8 +91,8 @@ FOLDING_INLINE uint64_t promoted(int from, int to, const char *elements, int64_t
                                   : half_of_whole_float(single, fraction_bits_of(to));
 }
 
-FOLDING_INLINE void promote(int from, int to, char *restrict target, const char *restrict source,
-                            int64_t count) {
+SINTER_INLINE void promote(int from, int to, char *restrict target, const char *restrict source,
+                           int64_t count) {
     const int width = part_bytes_of(to), parts = to >= SINTER_C64 ? 2 : 1;
     for (int64_t i = 0; i < count; ++i) {
         store_bits(width, target + i * parts * width, promoted(from, to, source, i));
