@@ -41,6 +41,27 @@ static bool has_room_for(int64_t buffers) {
     return room != MAP_FAILED && munmap(room, bytes) == 0;
 }
 
+/* Each thread starts the next, so all are there at once. `left` counts down to 0 if all start. */
+static void *start_threads(void *left) {
+    pthread_t next;
+    if (*(long *)left > 0) {
+        --*(long *)left;
+        if (pthread_create(&next, NULL, start_threads, left) == 0)
+            pthread_join(next, NULL);
+        else
+            ++*(long *)left;
+    }
+    return NULL;
+}
+
+/* The build on POSIX threads is of no use, but only loading it shows which build it is. It then
+   starts a thread for each other core, and raises SIGINT if it cannot. */
+static bool has_room_for_threads(void) {
+    long left = sysconf(_SC_NPROCESSORS_ONLN) - 1;
+    start_threads(&left);
+    return left <= 0;
+}
+
 /* With OMP_PROC_BIND, OpenMP binds the thread that loads it to one core. */
 static void *open_library(void) {
     cpu_set_t before, after;
@@ -94,7 +115,7 @@ static void map_first_buffer(void *library) {
 }
 
 static void load(void) {
-    void *library = open_library();
+    void *library = has_room_for_threads() ? open_library() : NULL;
     if (!library)
         return;
     if (find_routines(library)) {
