@@ -65,6 +65,7 @@ SINTER_STRICT_BEGIN
 #include <sinter/functor/descriptor.h>
 #else
 #include <sinter/functor/loop.h>
+#include <sinter/functor/text.h>
 #endif
 SINTER_STRICT_END
 
@@ -86,18 +87,6 @@ SINTER_API sinter_status sinter_functor_prepare(sinter_context *ctx, const sinte
 SINTER_API sinter_status sinter_functor_compile(const sinter_functor *functor, int capability);
 
 // clang-format off
-#define SINTER_STRING(...) SINTER_STRING_(__VA_ARGS__)
-#define SINTER_STRING_(...) #__VA_ARGS__
-#define SINTER_SITES_TEXT(...)                                                                   \
-    SINTER_STRING(SINTER_TEXT(0PRE, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(0STEP, __VA_ARGS__)), \
-    SINTER_STRING(SINTER_TEXT(0POST, __VA_ARGS__)), SINTER_STRING(SINTER_TEXT(0FINISH, __VA_ARGS__))
-#define SINTER_ROWS_TEXT(...)                                                                    \
-    SINTER_STRING(SINTER_OPS(user, __VA_ARGS__)), SINTER_STRING(SINTER_TERMS(user, __VA_ARGS__)), \
-    SINTER_STRING(SINTER_ROW_OPS(user, __VA_ARGS__)), ""
-#define SINTER_FUNCTOR_TEXT(...)                                                                 \
-    {SINTER_STRING(__VA_ARGS__),                                                                 \
-     {SINTER_IF_ROWS(__VA_ARGS__)(SINTER_ROWS_TEXT, SINTER_SITES_TEXT)(__VA_ARGS__)}}
-
 #define SINTER_FUNCTOR(f, ...)                                                                   \
     SINTER_STRICT_BEGIN                                                                          \
     SINTER_FUNCTOR_HOOKS(f, __VA_ARGS__)                                                         \

@@ -57,7 +57,7 @@ BEGIN {
 }
 
 # These hold the insides of a program's own loops, which the library never sees.
-$1 ~ /^functor\/(hooks|loop)\.h$/ { next }
+$1 ~ /^functor\/(bindings|float_bits|hooks|.*loop.*)\.h$/ { next }
 
 # The macros that SINTER_FUNCTOR is made of are no part of the API, and the version must change.
 $2 ~ /^#define / {

@@ -30,9 +30,7 @@ function as_call(declaration,    parameters, count, call, i) {
 BEGIN {
     FS = "\t"
     reference = "docs/api.md"
-    split("SINTER_API SINTER_STRING SINTER_STRING_ SINTER_FUNCTOR_TEXT", list, " ")
-    for (i in list)
-        is_machinery[list[i]]
+    is_machinery["SINTER_API"]
 }
 
 # A name belongs to the first header that has it. Those in functor/ exist, but need no entry.
