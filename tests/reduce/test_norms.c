@@ -129,7 +129,7 @@ BACKEND_TEST(norms, match_their_formulas_with_the_same_bits) {
         hash = check_at_random(ctx, &random, round, lengths[round / 12], hash);
     for (int round = 0; round < 120; ++round)
         hash = check_at_random(ctx, &random, round, 1 + random_below(&random, 3000), hash);
-    cr_assert_eq(hash, UINT64_C(0x4349687e7ee178e6), "the hash is %#" PRIx64, hash);
+    cr_assert_eq(hash, UINT64_C(0x4769d1ccc534e48f), "the hash is %#" PRIx64, hash);
 }
 
 static void check_dense(sinter_context *ctx, norm_case c) {
@@ -141,15 +141,17 @@ BACKEND_TEST(norms, take_values_of_any_size_and_any_mean) {
     static const struct {
         sinter_dtype dtype;
         double mean, spread, epsilon;
-    } rows[] = {{SINTER_F16, 0, 65000, 1e-5},   {SINTER_F16, 60000, 100, 1e-5},
-                {SINTER_BF16, 0, 3e38, 1e-5},   {SINTER_F32, 0, 3.4e38, 1e-5},
-                {SINTER_F32, 3e38, 1e33, 1e-5}, {SINTER_F32, 1e6, 0.2, 1e-12},
-                {SINTER_F32, -1e4, 1, 1e-5},    {SINTER_F32, 0, 1e-30, 0},
-                {SINTER_F32, 0, 1e-42, 0},      {SINTER_F32, 0, 1e-30, 1e-5},
-                {SINTER_F32, 1e30, 0, 1e-5},    {SINTER_F32, FLT_MAX, 0, 0},
-                {SINTER_F32, 0, 0, 0},          {SINTER_F64, 0, 1.7e308, 1e-5},
-                {SINTER_F64, 1e15, 1, 1e-12},   {SINTER_F64, 0, 1e-300, 0},
-                {SINTER_F64, 0, 1e-300, 1e-5},  {SINTER_F64, 0.1, 0, 0}};
+    } rows[] = {{SINTER_F16, 0, 65000, 1e-5},    {SINTER_F16, 60000, 100, 1e-5},
+                {SINTER_BF16, 0, 3e38, 1e-5},    {SINTER_F32, 0, 3.4e38, 1e-5},
+                {SINTER_F32, 3e38, 1e33, 1e-5},  {SINTER_F32, 1e6, 0.2, 1e-12},
+                {SINTER_F32, -1e4, 1, 1e-5},     {SINTER_F32, 0, 1e-30, 0},
+                {SINTER_F32, 0, 1e-42, 0},       {SINTER_F32, 0, 1e-30, 1e-5},
+                {SINTER_F32, 1e30, 0, 1e-5},     {SINTER_F32, FLT_MAX, 0, 0},
+                {SINTER_F32, 0, 0, 0},           {SINTER_F64, 0, 1.7e308, 1e-5},
+                {SINTER_F64, 1e15, 1, 1e-12},    {SINTER_F64, 0, 1e-300, 0},
+                {SINTER_F64, 0, 1e-300, 1e-5},   {SINTER_F64, 0.1, 0, 0},
+                {SINTER_F32, 3e-38, 1e-44, 0},   {SINTER_F32, -6e-38, 0, 0},
+                {SINTER_F64, -5e-308, 2e-323, 0}};
     static const int64_t lengths[] = {3, 768, 9001};
     random_source random = {5};
     for (size_t r = 0; r < COUNT_OF(rows); ++r)
