@@ -11,6 +11,8 @@
 
 #include <sinter/quantize.h>
 
+#include <string.h>
+
 enum { X, Q, SCALES, ZERO_POINTS, WIDE_ZERO_POINTS, VECTORS }; /* as the functors take them */
 enum { STAGE_ALIGNMENT = 256 };
 
@@ -61,8 +63,12 @@ static sinter_tensor dense_like(const sinter_tensor *tensor, void *data) {
 }
 
 /* A view that is no single row goes through a dense copy. */
-static sinter_status quantize_whole(sinter_context *ctx, fused_call call, const view *views,
-                                    const sinter_tensor **vectors) {
+static sinter_status quantize_whole(sinter_context *ctx, const fused_call *given,
+                                    const view *views) {
+    const sinter_tensor *vectors[VECTORS];
+    memcpy(vectors, given->vectors, sizeof vectors);
+    fused_call call = *given;
+    call.vectors = vectors;
     sinter_tensor rows[Q + 1];
     int64_t staged[Q + 1];
     for (int v = X; v <= Q; ++v) {
@@ -103,13 +109,12 @@ static sinter_status quantize_rows(sinter_context *ctx, const sinter_tensor **ve
         vectors[WIDE_ZERO_POINTS] = vectors[ZERO_POINTS];
         vectors[ZERO_POINTS] = NULL;
     }
-    return vectors[SCALES]->rank == 0 || vectors[X]->rank == 0
-               ? quantize_whole(ctx, call, views, vectors)
-               : rows_run(ctx, &call);
+    return vectors[SCALES]->rank == 0 || vectors[X]->rank == 0 ? quantize_whole(ctx, &call, views)
+                                                               : rows_run(ctx, &call);
 }
 
 sinter_status sinter_quantize_rows(sinter_context *ctx, const sinter_tensor *x, sinter_tensor *q,
                                    sinter_tensor *scales, sinter_tensor *zero_points) {
-    RETURN_CALL(ctx,
-                quantize_rows(ctx, (const sinter_tensor *[VECTORS]){x, q, scales, zero_points}));
+    const sinter_tensor *vectors[VECTORS] = {x, q, scales, zero_points};
+    RETURN_CALL(ctx, quantize_rows(ctx, vectors));
 }

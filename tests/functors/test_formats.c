@@ -80,7 +80,8 @@ BACKEND_TEST(formats, every_narrow_value_is_read_exactly) {
 static float telling_float(random_source *random) {
     static const int kept_bits[] = {16, 13, 14, 15, 18, 22};
     uint32_t bits = (uint32_t)random_bits(random);
-    float value = (float)integer_between(random, -70000, 70000) / (one_in(random, 2) ? 2 : 512);
+    float value =
+        (float)integer_between(random, -70000, 70000) / (one_in(random, 2) ? 2.0F : 512.0F);
     if (one_in(random, 3))
         return value;
     if (one_in(random, 2)) /* within F16's range, or just outside */
