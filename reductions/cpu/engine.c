@@ -22,6 +22,7 @@ typedef struct worker {
     sinter_simd simd;
     int64_t tile_end;     /* in elements */
     unsigned copied_mask; /* the vectors whose window is a copy, being strided or narrow */
+    int element_bytes[SINTER_MAX_VECTORS];
     lane_sums lanes[SINTER_MAX_RESULTS];
     double terms[SINTER_MAX_RESULTS][2][TILE_SITES];
     element_value copies[SINTER_MAX_VECTORS][TILE_BYTES / sizeof(element_value)];
@@ -51,8 +52,8 @@ static int format_in(const reduce_plan *plan, int v) {
 }
 
 /* Of a contiguous vector. */
-static char *address_in(const reduce_plan *plan, int v, int64_t index) {
-    return (char *)plan->args.vectors[v] + index * format_bytes(format_in(plan, v));
+static char *address_in(const worker *self, int v, int64_t index) {
+    return (char *)self->plan->args.vectors[v] + index * self->element_bytes[v];
 }
 
 static void copy_window(worker *self, copy_direction direction, int v) {
@@ -60,7 +61,7 @@ static void copy_window(worker *self, copy_direction direction, int v) {
     const int format = format_in(plan, v);
     const int64_t first = self->chunk.first, count = self->chunk.window;
     const bool is_strided = !(plan->contiguous_mask >> v & 1), is_narrow = format_is_narrow(format);
-    void *dense = !is_strided ? (void *)address_in(plan, v, first)
+    void *dense = !is_strided ? (void *)address_in(self, v, first)
                   : is_narrow ? (void *)self->unconverted
                               : (void *)self->copies[v];
     if (is_narrow && direction == DENSE_TO_VIEW)
@@ -82,7 +83,7 @@ static void open_window(worker *self, int64_t first) {
         chunk->window = least_of(chunk->window, TILE_BYTES / plan->element_bytes);
     for (int v = 0; v < signature->vectors; ++v) {
         const bool is_copied = self->copied_mask >> v & 1;
-        chunk->vectors[v] = is_copied ? (void *)self->copies[v] : address_in(plan, v, first);
+        chunk->vectors[v] = is_copied ? (void *)self->copies[v] : address_in(self, v, first);
         if (is_copied && signature->read_mask >> v & 1)
             copy_window(self, VIEW_TO_DENSE, v);
     }
@@ -118,7 +119,7 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
         plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
     next.count = prefetches ? plan->functor->signature.vectors : 0;
     for (int v = 0; v < next.count; ++v)
-        next.start[v] = address_in(plan, v, next_tile * tile_sites);
+        next.start[v] = address_in(self, v, next_tile * tile_sites);
     lanes_merge_chunk(self->simd, sums, &plan->functor->signature, per_lane, chunk, &next);
 }
 
@@ -156,9 +157,11 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
     self.chunk.site_length = plan->args.order.site_length;
     self.chunk.advance = advance_window;
     self.copied_mask = 0;
-    for (int v = 0; v < plan->functor->signature.vectors; ++v)
+    for (int v = 0; v < plan->functor->signature.vectors; ++v) {
+        self.element_bytes[v] = format_bytes(format_in(plan, v));
         if (!(plan->contiguous_mask >> v & 1) || format_is_narrow(format_in(plan, v)))
             self.copied_mask |= 1U << v;
+    }
     for (int r = 0; r < plan->functor->signature.accumulators; ++r) {
         self.chunk.hi[r] = self.terms[r][0];
         self.chunk.lo[r] = self.terms[r][1];
