@@ -147,6 +147,11 @@ TARGET_VNNI SINTER_INLINE void rows_vnni(int rows, bool b_is_signed, const panel
             sums[r][v] =
                 p->adds ? _mm512_loadu_si512((__m512i *)&to[r][first] + v) : _mm512_setzero_si512();
     }
+    /* A panel's row of c has a cache line for each byte of an element. */
+    for (int r = 0; r < rows && p->results; ++r)
+        for (int line = 0; line < p->result_bytes; ++line)
+            __builtin_prefetch(p->results[row + r] + first * p->result_bytes + line * PANEL_COLUMNS,
+                               0, 2);
     const char *b = p->b;
     for (int64_t group = 0; group < p->groups; ++group, b += GROUP_BYTES) {
         __m512i bytes[VNNI_VECTORS];

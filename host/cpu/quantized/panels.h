@@ -22,6 +22,9 @@ typedef struct panel_product {
     uint32_t (*sums)[STRETCH_COLUMNS];
     int64_t column; /* of the sums */
     int64_t rows, groups;
+    /* Where each row of the tile begins in c, if the product is to prefetch its part of that. */
+    const char *const *results;
+    int result_bytes;
     bool adds, b_is_signed;
 } panel_product;
 

@@ -15,6 +15,8 @@ typedef struct product_work {
 
 typedef struct tile {
     stretch terms;
+    row_offsets rows[MOST_ROWS];
+    const char *results[MOST_ROWS];
     _Alignas(64) slab_row a[MOST_ROWS];
     _Alignas(64) char b[SLAB_DEPTH * PANEL_COLUMNS];
     _Alignas(64) uint32_t sums[MOST_ROWS][STRETCH_COLUMNS];
@@ -53,8 +55,15 @@ static void run_task(const product_work *work, tile *t, int64_t task) {
                              .sums = t->sums,
                              .rows = least_of(work->rows, plan->stage.rows - row),
                              .b_is_signed = plan->b.is_signed};
+    const operand *c = &plan->stage.of[STAGE_C];
+    for (int64_t r = 0; r < product.rows; ++r) {
+        t->rows[r] = row_locate(&plan->stage.layout, batch * plan->stage.rows + row + r);
+        t->results[r] = c->data + t->rows[r].of[STAGE_C] + t->terms.first * c->step;
+    }
+    product.result_bytes = c->width;
     for (int64_t k = 0; k < plan->depth; k += SLAB_DEPTH, product.adds = true) {
         const int64_t depth = least_of(SLAB_DEPTH, plan->depth - k);
+        product.results = k + depth == plan->depth && c->step == c->width ? t->results : NULL;
         product.groups = divide_up(depth, PANEL_GROUP);
         for (int64_t r = 0; r < product.rows; ++r)
             work->loops->pack_row(plan, a + r * plan->a.line_stride + k * plan->a.depth_stride,
@@ -64,10 +73,8 @@ static void run_task(const product_work *work, tile *t, int64_t task) {
             work->loops->multiply(&product);
         }
     }
-    for (int64_t r = 0; r < product.rows; ++r) {
-        const row_offsets at = row_locate(&plan->stage.layout, batch * plan->stage.rows + row + r);
-        work->finish(&plan->stage, &t->terms, &at, t->sums[r]);
-    }
+    for (int64_t r = 0; r < product.rows; ++r)
+        work->finish(&plan->stage, &t->terms, &t->rows[r], t->sums[r]);
 }
 
 static void product_share(const void *argument, int64_t share, int64_t shares) {
