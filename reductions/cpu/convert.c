@@ -5,6 +5,10 @@
 
 #include <sinter/functor/float_bits.h>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 enum {
     HALF_NAN = 0x7fff, /* in both formats */
     F16_SHIFT = 23 - 10,
@@ -84,12 +88,42 @@ SINTER_INLINE void narrow(int format, const float *restrict from, void *restrict
 
 AT_EACH_SIMD_LEVEL(widen, (int format, const void *from, float *to, int64_t count), (format, from, to, count))
 AT_EACH_SIMD_LEVEL(narrow, (int format, const float *from, void *to, int64_t count), (format, from, to, count))
-    // clang-format on
 
-    void widen_values(sinter_simd simd, int format, const void *from, float *to, int64_t count) {
+void widen_values(sinter_simd simd, int format, const void *from, float *to, int64_t count) {
     widen_at[simd](format, from, to, count);
 }
+// clang-format on
+
+#ifdef __x86_64__
+/* The packing instructions saturate, which no compiler makes use of. Too low a number converts to
+   the least integer. Returns how many it has done. */
+static SINTER_TARGET_AVX512 int64_t narrow_to_bytes(bool is_signed, const float *from, char *to,
+                                                    int64_t count) {
+    enum { LANES = 16, VECTORS = 4 };
+    const __m512i order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    int64_t done = 0;
+    for (; done + VECTORS * LANES <= count; done += VECTORS * LANES) {
+        __m512i words[VECTORS];
+        for (int v = 0; v < VECTORS; ++v) {
+            const __m512 x = _mm512_loadu_ps(from + done + v * LANES);
+            const __mmask16 kept = is_signed ? _mm512_cmp_ps_mask(x, x, _CMP_ORD_Q) : 0xffff;
+            words[v] = _mm512_cvtps_epi32(_mm512_maskz_min_ps(kept, _mm512_set1_ps(UINT8_MAX), x));
+        }
+        const __m512i low = _mm512_packs_epi32(words[0], words[1]),
+                      high = _mm512_packs_epi32(words[2], words[3]);
+        const __m512i bytes =
+            is_signed ? _mm512_packs_epi16(low, high) : _mm512_packus_epi16(low, high);
+        _mm512_storeu_si512(to + done, _mm512_permutexvar_epi32(order, bytes));
+    }
+    return done;
+}
+#endif
 
 void narrow_values(sinter_simd simd, int format, const float *from, void *to, int64_t count) {
-    narrow_at[simd](format, from, to, count);
+    int64_t done = 0;
+#ifdef __x86_64__
+    if (simd == SINTER_SIMD_AVX512 && (format == SINTER_FORMAT_0I8 || format == SINTER_FORMAT_0U8))
+        done = narrow_to_bytes(format == SINTER_FORMAT_0I8, from, to, count);
+#endif
+    narrow_at[simd](format, from + done, (char *)to + done, count - done);
 }

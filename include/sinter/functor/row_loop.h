@@ -115,6 +115,7 @@ SINTER_KEYS(sinter_c128, sinter_f64, int64_t, uint64_t)
         const T##_key none = T##_key_of(-(T##_real)sinter_f64_infinity(), false, offset);        \
         T##_key best[SINTER_MAX_STEP_TOTALS] = {none, none, none, none};                         \
         T##_##f##_values values = SINTER_BLANK(T##_##f##_values);                                \
+        const int64_t stride = sums > 0 || chunk->upcoming_count > 0 ? SINTER_STRIP : count;     \
         int64_t i = 0;                                                                           \
         SINTER_VARIABLES(SINTER_LOAD_IF_PER_ROW, T, f, __VA_ARGS__)                              \
         if (kind == SINTER_STEP_0ROW_OP) {                                                       \
@@ -122,8 +123,8 @@ SINTER_KEYS(sinter_c128, sinter_f64, int64_t, uint64_t)
             SINTER_VARIABLES(SINTER_STORE_IF_PER_ROW, T, f, __VA_ARGS__)                         \
             return;                                                                              \
         }                                                                                        \
-        for (int64_t start = 0; start < count; start += SINTER_STRIP) {                          \
-            const int64_t end = count - start < SINTER_STRIP ? count : start + SINTER_STRIP;     \
+        for (int64_t start = 0; start < count; start += stride) {                                \
+            const int64_t end = count - start < stride ? count : start + stride;                 \
             T##_real strip[SINTER_MAX_STEP_TOTALS][SINTER_STRIP] __attribute__((aligned(64)));   \
             sinter_fetch_upcoming(chunk, start, end);                                            \
             SINTER_INDEPENDENT for (i = start; i < end; ++i) {                                   \
