@@ -28,7 +28,12 @@ __global__ void survey_kernel(const __grid_constant__ csr_survey_plan plan) {
 #pragma unroll
         for (int fact = 0; fact < SURVEY_FACTS; ++fact)
             survey_offer(&found, (survey_fact)fact, own.least[fact]);
+        found.fingerprint = own.fingerprint;
     }
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        found.fingerprint += __shfl_xor_sync(WHOLE_WARP, found.fingerprint, distance);
+    if (lane == 0 && found.fingerprint != 0)
+        atomicAdd((unsigned long long *)&plan.findings->fingerprint, found.fingerprint);
 #pragma unroll
     for (int fact = 0; fact < SURVEY_FACTS; ++fact) {
         unsigned long long least = found.least[fact];

@@ -12,7 +12,9 @@
 #define HOST_BACKEND_OPERATIONS_H
 
 #include "device/attention/formulas/plan.h"
+#include "device/bsr/formulas/plan.h"
 #include "device/contract/formulas/plan.h"
+#include "device/multigrid/formulas/plan.h"
 #include "device/quantized/formulas/plan.h"
 #include "device/reduce/formulas/plan.h"
 #include "device/reducers/formulas/plan.h"
@@ -30,7 +32,9 @@
     CONTRACT_OPERATIONS(PLAIN, HOSTED)  \
     ATTENTION_OPERATIONS(PLAIN, HOSTED) \
     QUANTIZED_OPERATIONS(PLAIN, HOSTED) \
-    SPARSE_OPERATIONS(PLAIN, HOSTED)
+    SPARSE_OPERATIONS(PLAIN, HOSTED)    \
+    BSR_OPERATIONS(PLAIN, HOSTED)       \
+    MULTIGRID_OPERATIONS(PLAIN, HOSTED)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are a name and a type
 #define OPERATION_FIELD(name, type) sinter_status (*name)(sinter_context * ctx, const type *plan);

@@ -1,10 +1,10 @@
 /* Times a contraction's strategies. Each runs as a graph, so that the host's own time does not
  * count. */
 #include "host/contract/contraction.h"
+#include "host/core/clock.h"
 #include "host/graph/graph.h"
 
 #include <math.h>
-#include <time.h>
 
 enum {
     HOPELESS_FACTOR = 6, /* a strategy that is estimated to be this much slower is not tried */
@@ -12,12 +12,6 @@ enum {
     ROUNDS = 3
 };
 static const double long_enough = 3e-4; /* in seconds, beside a launch and a wait */
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static sinter_status record_and_time(sinter_graph *graph, const sinter_contraction *contraction,
                                      const strategy *taken, const contract_call *call, int repeats,
@@ -28,10 +22,10 @@ static sinter_status record_and_time(sinter_graph *graph, const sinter_contracti
     TRY(graph_end(ctx));
     *seconds = INFINITY;
     for (int round = 0; round < (repeats > 1 ? ROUNDS : 2); ++round) {
-        const double start = now();
+        const double start = clock_seconds();
         TRY(graph_launch(graph));
         TRY(context_wait(ctx));
-        *seconds = fmin(*seconds, (now() - start) / repeats);
+        *seconds = fmin(*seconds, (clock_seconds() - start) / repeats);
     }
     return SINTER_OK;
 }

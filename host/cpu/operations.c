@@ -1,7 +1,9 @@
 #include "host/cpu/operations.h"
 
 #include "host/cpu/attention/attention.h"
+#include "host/cpu/bsr/bsr.h"
 #include "host/cpu/contract/contract.h"
+#include "host/cpu/multigrid/multigrid.h"
 #include "host/cpu/quantized/quantized.h"
 #include "host/cpu/reduce/reduce.h"
 #include "host/cpu/reducers/reducers.h"

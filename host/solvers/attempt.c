@@ -18,9 +18,12 @@ static sinter_status iterate(void *argument) {
 }
 
 /* Iterations past the end are skipped, which is cheap unless the vectors are long. Callbacks cannot
-   be skipped. */
-static int iterations_in_a_trip(const linear_system *system) {
+   be skipped, and a multigrid cycle is dozens of launches. */
+static int iterations_in_a_trip(const attempt *self) {
     enum { LONG_VECTOR = 1 << 20 };
+    const linear_system *system = self->system;
+    if (self->chosen.preconditioner == SINTER_PRECONDITIONER_AMG)
+        return 1;
     return system_has_callbacks(system) || system->setup.rows > LONG_VECTOR ? 2 : 5;
 }
 
@@ -33,7 +36,7 @@ static sinter_status iterate_and_check(void *argument) {
     if (self->method->iterate_at_once && !run->table->is_steered)
         TRY(self->method->iterate_at_once(self->work, &submitted));
     if (!submitted)
-        TRY(run->table->loop(run, &control->stop, iterations_in_a_trip(system),
+        TRY(run->table->loop(run, &control->stop, iterations_in_a_trip(self),
                              (step_list){iterate, self}));
     run->skip = &control->done;
     if (self->method->settle)
@@ -151,6 +154,7 @@ static krylov_rules rules_for(const attempt *self, const solve_call *call, patie
         .history_capacity = call->history_capacity,
         .patience = limits.idle,
         .deadline = limits.deadline,
+        .price = limits.price,
         .history = call->history,
         .epsilon = system_epsilon(system),
         .allowance = has_matrix ? 2 * system_epsilon(system) : 0,

@@ -54,15 +54,20 @@ static int gain_for(const linear_system *system, int exponent) {
     return abs(exponent) > (system_is_single(system) ? 32 : 128) ? -exponent : 0;
 }
 
+choice choice_of(const linear_system *system, sinter_method method,
+                 sinter_preconditioner preconditioner, const char *why) {
+    return (choice){method,
+                    preconditioner,
+                    restart_for(system, method),
+                    should_weigh(system, preconditioner),
+                    gain_for(system, system->operator_exponent),
+                    gain_for(system, system->preconditioner_exponent),
+                    why};
+}
+
 static void add(ladder *list, const linear_system *system, sinter_method method,
                 sinter_preconditioner preconditioner, const char *why) {
-    list->rungs[list->count++] = (choice){method,
-                                          preconditioner,
-                                          restart_for(system, method),
-                                          should_weigh(system, preconditioner),
-                                          gain_for(system, system->operator_exponent),
-                                          gain_for(system, system->preconditioner_exponent),
-                                          why};
+    list->rungs[list->count++] = choice_of(system, method, preconditioner, why);
 }
 
 static void add_method(ladder *list, const linear_system *system, sinter_method method,

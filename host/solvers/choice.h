@@ -24,6 +24,9 @@ typedef struct ladder {
 
 ladder ladder_for(const linear_system *system);
 
+choice choice_of(const linear_system *system, sinter_method method,
+                 sinter_preconditioner preconditioner, const char *why);
+
 /* Whether they name the same method and preconditioner, and whether they agree in all but `why`. */
 bool choices_are_akin(const choice *a, const choice *b);
 bool choices_are_equal(const choice *a, const choice *b);

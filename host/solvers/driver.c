@@ -4,11 +4,15 @@
 #include "host/ranks/group.h"
 #include "host/solvers/report.h"
 
-/* A probe can add one try of the first choice, and change the ladder once. */
+/* A probe can add one try of the first choice, and change the ladder once. Without callbacks,
+   multigrid and the way back from it add as many. */
 _Static_assert(MAX_RUNGS + 2 <= SINTER_MAX_ATTEMPTS, "the report has room for every attempt");
 
 choice driver_first_choice(const driver *self) {
     const ladder list = ladder_for(&self->system);
+    const choice multigrid = upgrade_at_start(&self->upgrade, &self->system);
+    if (multigrid.why)
+        return multigrid;
     for (int rung = 1; rung < list.count && self->worked.why; ++rung)
         if (choices_are_akin(&list.rungs[rung], &self->worked)) {
             choice again = list.rungs[rung];
@@ -18,22 +22,57 @@ choice driver_first_choice(const driver *self) {
     return list.rungs[0];
 }
 
-/* One attempt holds memory at a time. */
-static sinter_status take_up(driver *self, const choice *chosen, bool has_new_values) {
+static bool can_keep_attempt(const driver *self, const choice *chosen) {
     const executor *run = self->system.run;
-    const bool suits_stream =
-        run->table->is_steered || self->current.processors == run->ctx->processors;
-    if (self->current.work && suits_stream && choices_are_equal(&self->current.chosen, chosen))
-        return has_new_values ? preconditioner_refresh(self->current.m) : SINTER_OK;
-    attempt_release(&self->current);
-    return attempt_prepare(&self->current, &self->system, chosen);
+    const attempt *current = &self->current;
+    return current->work && choices_are_equal(&current->chosen, chosen) &&
+           (run->table->is_steered || current->processors == run->ctx->processors) &&
+           !preconditioner_is_outdated(current->m);
+}
+
+/* One attempt holds memory at a time. */
+static sinter_status take_up(driver *self, const choice *chosen) {
+    if (!can_keep_attempt(self, chosen)) {
+        attempt_release(&self->current);
+        TRY(attempt_prepare(&self->current, &self->system, chosen));
+    } else if (self->has_new_values) {
+        TRY(preconditioner_refresh(self->current.m));
+    }
+    self->has_new_values = false;
+    self->setup_seconds += self->current.m->setup_seconds;
+    self->current.m->setup_seconds = 0;
+    return SINTER_OK;
+}
+
+static sinter_status take_up_first(driver *self) {
+    const choice first = driver_first_choice(self);
+    return take_up(self, &first);
+}
+
+static sinter_status open_system(sinter_context *ctx, linear_system *system) {
+    TRY(system_open(ctx, system));
+    return system_take_work_vectors(system);
 }
 
 sinter_status driver_open(sinter_context *ctx, driver *self) {
-    TRY(ranks_agree_on(ctx, system_open(ctx, &self->system)));
+    TRY(ranks_agree_on(ctx, open_system(ctx, &self->system)));
     TRY(system_survey(&self->system, true));
-    const choice first = driver_first_choice(self);
-    return take_up(self, &first, false);
+    return take_up_first(self);
+}
+
+static sinter_status follow_matrix(driver *self) {
+    executor *run = self->system.run;
+    run->table->reset(run);
+    if (!system_may_change(&self->system))
+        return SINTER_OK;
+    self->has_new_values = true;
+    return system_survey(&self->system, false);
+}
+
+sinter_status driver_refresh(driver *self) {
+    executor *run = self->system.run;
+    TRY(follow_matrix(self));
+    return run->table->agree(run, take_up_first(self));
 }
 
 void driver_close(driver *self) {
@@ -44,7 +83,8 @@ void driver_close(driver *self) {
 
 static bool was_tried(const sinter_solve_report *report, const choice *chosen) {
     for (int a = 0; a < report->attempt_count; ++a)
-        if (report->attempts[a].method == chosen->method &&
+        if (report->attempts[a].reason != SINTER_TOO_SLOW &&
+            report->attempts[a].method == chosen->method &&
             report->attempts[a].preconditioner == chosen->preconditioner)
             return true;
     return false;
@@ -71,12 +111,12 @@ static patience patience_for(const linear_system *system, const sinter_solve_rep
     const int64_t rows = system->all_rows;
     const bool is_sound = method->needs_hermitian && !system_is_unprobed(system);
     if (method->needs_hermitian && !system->is_hermitian) /* it was named, and may get nowhere */
-        return (patience){100 + 2 * rows, INT64_MAX};
+        return (patience){100 + 2 * rows, INT64_MAX, 0};
     if (!next.why || (is_sound && method->always_improves))
-        return (patience){INT64_MAX, INT64_MAX};
+        return (patience){INT64_MAX, INT64_MAX, 0};
     const bool next_is_nearly_direct = !method->has_cycles && 2 * (int64_t)next.restart >= rows;
     return (patience){100 + (is_sound ? 2 * rows : 4 * (int64_t)sqrt((double)rows)),
-                      next_is_nearly_direct ? report->iterations + 100 + 3 * rows : INT64_MAX};
+                      next_is_nearly_direct ? report->iterations + 100 + 3 * rows : INT64_MAX, 0};
 }
 
 /* Whether any method could do better. On what looks semidefinite, MINRES's residual is the least
@@ -113,25 +153,31 @@ static sinter_status probe(linear_system *system, const solve_call *call,
     return SINTER_OK;
 }
 
-static sinter_status run_attempts(driver *self, const solve_call *call, bool has_new_values,
-                                  krylov_control *control, sinter_solve_report *report) {
+static sinter_status run_attempts(driver *self, const solve_call *call, krylov_control *control,
+                                  sinter_solve_report *report) {
     linear_system *system = &self->system;
     bool may_probe = system_has_callbacks(system);
     for (choice chosen = driver_first_choice(self), next; chosen.why; chosen = next) {
-        TRY(take_up(self, &chosen, has_new_values));
-        TRY(attempt_run(&self->current, call, report->attempt_count == 0,
-                        patience_for(system, report, &chosen), control));
-        report_add_attempt(report, &chosen, control);
+        TRY(take_up(self, &chosen));
+        const patience limits = upgrade_patience(&self->upgrade, &self->current, call->options,
+                                                 patience_for(system, report, &chosen));
+        TRY(attempt_run(&self->current, call, report->attempt_count == 0, limits, control));
+        report_add_attempt(report, &self->current, control);
         if (control->stop == KRYLOV_CONVERGED && report->attempt_count > 1)
             self->worked = chosen;
-        if (!may_go_on(system, &chosen, control))
+        const bool goes_on = may_go_on(system, &chosen, control);
+        next = upgrade_after(&self->upgrade, &self->current, control, goes_on);
+        if (!goes_on)
             break;
-        next = (choice){0};
         if (may_probe)
             TRY(probe(system, call, control, &chosen, &next));
         may_probe = false;
         if (!next.why && !control->rules.is_fixed_count)
             next = next_rung(system, report, &chosen);
+        if (next.why && next.method == chosen.method &&
+            chosen.preconditioner == SINTER_PRECONDITIONER_AMG &&
+            next.preconditioner == SINTER_PRECONDITIONER_JACOBI)
+            next.why = "multigrid did not help";
     }
     return SINTER_OK;
 }
@@ -153,15 +199,15 @@ static sinter_status deliver_x(driver *self, const solve_call *call, krylov_cont
 sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,
                            const sinter_tensor *b, const sinter_tensor *x,
                            sinter_solve_report *report) {
-    linear_system *system = &self->system;
-    executor *run = system->run;
+    executor *run = self->system.run;
     solve_call call = {.options = options, .b = b, .x = x};
     krylov_control control = {0};
-    run->table->reset(run);
-    if (system_may_change(system))
-        TRY(system_survey(system, false));
+    TRY(follow_matrix(self));
     TRY(run->table->defer(run, history_place(run, &self->history, history_on_host, &call)));
-    TRY(run_attempts(self, &call, system_may_change(system), &control, report));
+    self->upgrade.is_ruled_out = false;
+    TRY(run_attempts(self, &call, &control, report));
+    report->setup_seconds = self->setup_seconds;
+    self->setup_seconds = 0;
     if (control.skips_delivery)
         TRY(deliver_x(self, &call, &control));
     report_finish(report, &control);

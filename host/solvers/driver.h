@@ -3,11 +3,15 @@
 #define HOST_SOLVERS_DRIVER_H
 
 #include "host/solvers/history.h"
+#include "host/solvers/upgrade.h"
 
 typedef struct driver {
     linear_system system;
     attempt current;
     choice worked; /* in the last solve that had to change its method; else its `why` is NULL */
+    upgrade_record upgrade;
+    bool has_new_values;  /* that the current attempt has yet to follow */
+    double setup_seconds; /* since the last report */
     history_buffer history;
 } driver;
 
@@ -17,6 +21,9 @@ sinter_status driver_open(sinter_context *ctx, driver *self);
 void driver_close(driver *self);
 
 choice driver_first_choice(const driver *self);
+
+/* Does now what the next solve would do to follow the matrix. Collective. */
+sinter_status driver_refresh(driver *self);
 
 /* The arguments have been validated. A solve that does not converge is SINTER_OK here. */
 sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,

@@ -9,7 +9,8 @@ static const preconditioner_kind *const kinds[] = {
     [SINTER_PRECONDITIONER_NONE] = &no_preconditioner,
     [SINTER_PRECONDITIONER_JACOBI] = &jacobi_preconditioner,
     [SINTER_PRECONDITIONER_CALLBACK] = &callback_preconditioner,
-    [SINTER_PRECONDITIONER_AUTO] = &automatic};
+    [SINTER_PRECONDITIONER_AUTO] = &automatic,
+    [SINTER_PRECONDITIONER_AMG] = &multigrid_preconditioner};
 
 bool preconditioner_is_known(sinter_preconditioner which) {
     return (size_t)which < sizeof kinds / sizeof(preconditioner_kind *);
@@ -37,6 +38,10 @@ sinter_status preconditioner_refresh(preconditioner *m) {
     return m->kind->refresh ? m->kind->refresh(m) : SINTER_OK;
 }
 
+bool preconditioner_is_outdated(const preconditioner *m) {
+    return m->kind->is_outdated && m->kind->is_outdated(m);
+}
+
 sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor **x,
                                    const sinter_tensor *room) {
     const sinter_tensor *input = *x;
@@ -49,7 +54,10 @@ sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor 
 }
 
 void preconditioner_destroy(preconditioner *m) {
-    if (m)
-        pool_release(&m->memory);
+    if (!m)
+        return;
+    if (m->kind->release)
+        m->kind->release(m);
+    pool_release(&m->memory);
     free(m);
 }

@@ -13,6 +13,7 @@ typedef struct preconditioner_needs {
     bool weighs_rows;    /* the operator is A with the system's weights on its rows */
     bool evens_out_rows; /* the operator is A itself, though its rows' scales lie far apart */
     int gain_exponent;   /* for a kind whose size Sinter does not choose */
+    bool has_true_size;  /* near the inverse itself, and not that times the system's centre */
 } preconditioner_needs;
 
 typedef struct preconditioner_kind {
@@ -20,12 +21,16 @@ typedef struct preconditioner_kind {
     size_t bytes; /* of its struct, which begins with a `preconditioner` */
     /* NULL, or why it cannot serve an operator that is a callback. */
     const char *matrix_need;
-    /* Takes its memory from m->memory, and sets m->diagonal or m->is_identity if either holds. */
+    /* Takes its memory from m->memory, and fills in the fields that methods read. */
     sinter_status (*set_up)(preconditioner *m);
     /* May be NULL. Follows the matrix's values: after set_up, and when they may have changed. */
     sinter_status (*refresh)(preconditioner *m);
     /* y = M x. May be NULL if M is always a diagonal or the identity. */
     sinter_status (*apply)(const preconditioner *m, const sinter_tensor *x, const sinter_tensor *y);
+    /* May be NULL. See preconditioner_is_outdated. */
+    bool (*is_outdated)(const preconditioner *m);
+    /* May be NULL. Frees what is not in m->memory. */
+    void (*release)(preconditioner *m);
 } preconditioner_kind;
 
 struct preconditioner {
@@ -36,14 +41,21 @@ struct preconditioner {
     /* A method may fuse these two cases into its own passes. */
     bool is_identity;
     const sinter_tensor *diagonal; /* or NULL */
+    bool is_inexact;               /* it rounds more coarsely than the vectors' type */
+    /* For reports. */
+    sinter_hierarchy levels;
+    double setup_seconds; /* adds up until its owner takes it */
 };
 
-extern const preconditioner_kind no_preconditioner, jacobi_preconditioner, callback_preconditioner;
+extern const preconditioner_kind no_preconditioner, jacobi_preconditioner, callback_preconditioner,
+    multigrid_preconditioner;
 
 /* `which` is not automatic. Destroy *m even if this fails. */
 sinter_status preconditioner_create(sinter_preconditioner which, const linear_system *system,
                                     preconditioner_needs needs, preconditioner **m);
 sinter_status preconditioner_refresh(preconditioner *m);
+/* Whether a new one would serve the matrix as it is now far better than a refresh. */
+bool preconditioner_is_outdated(const preconditioner *m);
 /* Points *x at M x: `room`, or if M is the identity, what it pointed at before. */
 sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor **x,
                                    const sinter_tensor *room);

@@ -16,23 +16,31 @@ static const struct {
     [SINTER_STOPPED] = {"stopped", NULL},
     [SINTER_DIVERGED] = {"diverged", "the residual grew"},
     [SINTER_ROUNDING_LEVEL] = {"rounding_level",
-                               "x is as good as its type allows, so the tolerance is too small"}};
+                               "x is as good as its type allows, so the tolerance is too small"},
+    [SINTER_TOO_SLOW] = {"too_slow", "another method promised to be faster"}};
 
 const char *sinter_reason_name(sinter_reason reason) {
     return (size_t)reason < sizeof reasons / sizeof *reasons ? reasons[reason].name : "unknown";
 }
 
 static sinter_reason reason_of(const krylov_control *control) {
-    static const sinter_reason of_stop[] = {
-        [KRYLOV_ITERATION_LIMIT] = SINTER_ITERATION_LIMIT, [KRYLOV_HALTED] = SINTER_STOPPED,
-        [KRYLOV_INDEFINITE] = SINTER_INDEFINITE,           [KRYLOV_BREAKDOWN] = SINTER_BREAKDOWN,
-        [KRYLOV_NOT_FINITE] = SINTER_NOT_FINITE,           [KRYLOV_DIVERGED] = SINTER_DIVERGED,
-        [KRYLOV_STAGNATION] = SINTER_STAGNATION,           [KRYLOV_CONVERGED] = SINTER_CONVERGED};
+    static const sinter_reason of_stop[] = {[KRYLOV_ITERATION_LIMIT] = SINTER_ITERATION_LIMIT,
+                                            [KRYLOV_HALTED] = SINTER_STOPPED,
+                                            [KRYLOV_INDEFINITE] = SINTER_INDEFINITE,
+                                            [KRYLOV_BREAKDOWN] = SINTER_BREAKDOWN,
+                                            [KRYLOV_NOT_FINITE] = SINTER_NOT_FINITE,
+                                            [KRYLOV_DIVERGED] = SINTER_DIVERGED,
+                                            [KRYLOV_STAGNATION] = SINTER_STAGNATION,
+                                            [KRYLOV_CONVERGED] = SINTER_CONVERGED,
+                                            [KRYLOV_TOO_SLOW] = SINTER_TOO_SLOW};
     return of_stop[control->stop];
 }
 
-void report_add_attempt(sinter_solve_report *report, const choice *chosen,
+void report_add_attempt(sinter_solve_report *report, const attempt *ended,
                         const krylov_control *control) {
+    const choice *chosen = &ended->chosen;
+    if (ended->m->levels.levels > 0)
+        report->hierarchy = ended->m->levels;
     report->attempts[report->attempt_count++] =
         (sinter_attempt){chosen->method,
                          chosen->preconditioner,

@@ -3,9 +3,9 @@
 #define HOST_SOLVERS_REPORT_H
 
 #include "device/solvers/formulas/control.h"
-#include "host/solvers/choice.h"
+#include "host/solvers/attempt.h"
 
-void report_add_attempt(sinter_solve_report *report, const choice *chosen,
+void report_add_attempt(sinter_solve_report *report, const attempt *ended,
                         const krylov_control *control);
 void report_finish(sinter_solve_report *report, const krylov_control *control);
 

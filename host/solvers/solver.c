@@ -5,8 +5,7 @@
 #include "host/solvers/agreement.h"
 #include "host/solvers/driver.h"
 #include "host/solvers/report.h"
-
-#include <sinter/block.h>
+#include "host/solvers/setup.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,61 +24,9 @@ static void destroy(context_child *child) {
     free(solver);
 }
 
-/* Also fills in the type and the length of a matrix. */
-static sinter_status check_operator(const sinter_context *ctx, sinter_solver_setup *setup) {
-    if (!setup->matrix == !setup->apply)
-        return REFUSE(setup->matrix ? "setup has both a matrix and an apply callback"
-                                    : "setup->matrix is NULL, and so is setup->apply");
-    if (setup->apply) {
-        int type;
-        int64_t count;
-        TRY(element_type_of("setup->dtype", setup->dtype, &type));
-        if (setup->rows < (ctx->ranks ? 0 : 1))
-            return REFUSE("setup->rows is %" PRId64 ", but must be the length of apply's vectors",
-                          setup->rows);
-        return shape_check("setup->rows", setup->dtype, 1, &setup->rows, &count);
-    }
-    TRY(csr_check_handle(ctx, "setup->matrix", setup->matrix));
-    const csr_view *a = &setup->matrix->arrays;
-    if (a->rows != a->cols)
-        return REFUSE("the matrix is [%" PRId64 ", %" PRId64 "], but must be square", a->rows,
-                      a->cols);
-    setup->dtype = setup->matrix->dtype;
-    setup->rows = a->rows;
-    return SINTER_OK;
-}
-
-/* An automatic one becomes the callback, if there is one. */
-static sinter_status check_preconditioner(sinter_solver_setup *setup) {
-    if (setup->preconditioner == SINTER_PRECONDITIONER_AUTO && setup->precondition)
-        setup->preconditioner = SINTER_PRECONDITIONER_CALLBACK;
-    if (!preconditioner_is_known(setup->preconditioner))
-        return REFUSE("setup->preconditioner is %d, which is no preconditioner",
-                      (int)setup->preconditioner);
-    if ((setup->preconditioner == SINTER_PRECONDITIONER_CALLBACK) != (setup->precondition != NULL))
-        return REFUSE("setup->precondition is %s, but setup->preconditioner is "
-                      "%sSINTER_PRECONDITIONER_CALLBACK",
-                      setup->precondition ? "set" : "NULL", setup->precondition ? "not " : "");
-    const char *matrix_need = preconditioner_matrix_need(setup->preconditioner);
-    if (matrix_need && !setup->matrix)
-        return REFUSE("%s: with setup->apply, use a callback", matrix_need);
-    return SINTER_OK;
-}
-
 static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_setup *given,
                                  sinter_solver *const *out, sinter_solver_setup *setup) {
-    *setup = (sinter_solver_setup)SINTER_SOLVER_SETUP_INIT;
-    TRY(sized_read("setup", given,
-                   SIZED_LAYOUT(sinter_solver_setup, precondition_user, SINTER_SOLVER_SETUP_INIT),
-                   setup));
-    TRY(check_operator(ctx, setup));
-    if (!method_of(setup->method))
-        return REFUSE("setup->method is %d, which is no method", (int)setup->method);
-    if (method_may_restart(setup->method) &&
-        (setup->restart < 1 || setup->restart > SINTER_MAX_BLOCK))
-        return REFUSE("setup->restart is %d, but must be 1 to %d", setup->restart,
-                      SINTER_MAX_BLOCK);
-    TRY(check_preconditioner(setup));
+    TRY(setup_read(ctx, given, setup));
     if (!out)
         return REFUSE("solver is NULL");
     return context_check_not_capturing(ctx, "making a solver");
@@ -121,6 +68,28 @@ void sinter_solver_destroy(sinter_solver *solver) {
     const sinter_status status = call_begin(&frame, solver->child.ctx, __func__);
     destroy(&solver->child);
     (void)call_end(&frame, status);
+}
+
+static sinter_status check_handle(const sinter_context *ctx, const sinter_solver *solver) {
+    if (!solver)
+        return REFUSE("solver is NULL");
+    if (solver->child.ctx != ctx)
+        return REFUSE("solver belongs to another context");
+    if (solver->is_solving)
+        return REFUSE("solver is in use by the solve that is calling back");
+    return SINTER_OK;
+}
+
+static sinter_status refresh(sinter_context *ctx, sinter_solver *solver) {
+    sinter_status status = check_handle(ctx, solver);
+    if (status == SINTER_OK)
+        status = context_check_not_capturing(ctx, "refreshing a solver");
+    TRY(ranks_agree(ctx, status));
+    return driver_refresh(&solver->driver);
+}
+
+sinter_status sinter_solver_refresh(sinter_context *ctx, sinter_solver *solver) {
+    RETURN_CALL(ctx, refresh(ctx, solver));
 }
 
 static sinter_status get_info(const sinter_solver *solver, sinter_solver_info *info) {
@@ -188,13 +157,8 @@ static sinter_status check_solve(const sinter_context *ctx, const sinter_solver 
                                  const sinter_solve_options *given, const sinter_tensor *b,
                                  const sinter_tensor *x, const sinter_solve_report *report,
                                  sinter_solve_options *options, bool *history_on_host) {
-    if (!solver)
-        return REFUSE("solver is NULL");
-    if (solver->child.ctx != ctx)
-        return REFUSE("solver belongs to another context");
+    TRY(check_handle(ctx, solver));
     TRY(read_options(&solver->driver.system, given, options));
-    if (solver->is_solving)
-        return REFUSE("solver is in use by the solve that is calling back");
     const sinter_solver_setup *setup = &solver->driver.system.setup;
     const char *owner = setup->matrix ? csr_title(setup->matrix) : "the operator";
     const vector_space space = {setup->dtype, setup->rows, owner, setup->rows, setup->rows};

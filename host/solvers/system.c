@@ -1,5 +1,6 @@
 #include "host/solvers/system.h"
 
+#include "host/multigrid/hierarchy.h"
 #include "host/ranks/group.h"
 #include "host/solvers/steps.h"
 
@@ -21,23 +22,40 @@ int system_clamp_exponent(const linear_system *system, int exponent) {
     return exponent > limit ? limit : exponent < -limit ? -limit : exponent;
 }
 
+bool system_admits_multigrid(const linear_system *system) {
+    const sinter_solver_setup *setup = &system->setup;
+    const bool is_open =
+        setup->preconditioner == SINTER_PRECONDITIONER_AUTO && setup->method == SINTER_METHOD_AUTO;
+    return setup->preconditioner == SINTER_PRECONDITIONER_AMG ||
+           (is_open && setup->matrix && !system->run->ctx->ranks && hierarchy_fits(setup->matrix));
+}
+
 sinter_status system_open(sinter_context *ctx, linear_system *system) {
-    sinter_tensor *const vectors[] = {&system->x, &system->best, &system->correction,
-                                      &system->r, &system->q,    &system->weights};
     if (system->setup.matrix)
         ++system->setup.matrix->references;
     TRY(ctx->ranks ? steered_executor_open(ctx, &system->run)
                    : recorded_executor_open(ctx, &system->run));
     system->memory = (pool){system->run, system->setup.dtype, system->setup.rows, NULL};
-    for (size_t v = 0; v < sizeof vectors / sizeof(sinter_tensor *); ++v)
-        TRY(pool_take_vector(&system->memory, vectors[v]));
+    TRY(pool_take_vector(&system->memory, &system->weights));
     void *findings;
     TRY(pool_take_buffer(&system->memory, 1, sizeof *system->findings, &findings));
     system->findings = findings;
+    if (system_admits_multigrid(system))
+        TRY(modes_copy(ctx, &system->setup, &system->modes));
+    system->setup.near_null = system->setup.coordinates = NULL; /* the caller may free them */
+    return SINTER_OK;
+}
+
+sinter_status system_take_work_vectors(linear_system *system) {
+    sinter_tensor *const vectors[] = {&system->x, &system->best, &system->correction, &system->r,
+                                      &system->q};
+    for (size_t v = 0; v < sizeof vectors / sizeof(sinter_tensor *); ++v)
+        TRY(pool_take_vector(&system->memory, vectors[v]));
     return SINTER_OK;
 }
 
 void system_close(linear_system *system) {
+    (void)shelf_clear(&system->modes.memory, SINTER_OK);
     pool_release(&system->memory);
     if (system->run)
         system->run->table->close(system->run);
@@ -48,7 +66,8 @@ void system_close(linear_system *system) {
 /* On ranks, another rank may have wrapped what this one has copied. */
 bool system_may_change(const linear_system *system) {
     const sinter_csr *a = system->setup.matrix;
-    return a && !a->halo && (!a->owns_arrays || system->run->ctx->ranks);
+    return a && !a->halo &&
+           (!a->owns_arrays || a->updates != system->surveyed_updates || system->run->ctx->ranks);
 }
 
 static sinter_status check_diagonal(const linear_system *system) {
@@ -72,7 +91,9 @@ static int exponent_of(double scale) {
 static sinter_status survey_matrix(linear_system *system, bool is_first) {
     const csr_facts before = system->facts;
     csr_facts *facts = &system->facts;
-    const bool compares = is_first || system->setup.method == SINTER_METHOD_AUTO;
+    const bool compares = is_first || system->setup.method == SINTER_METHOD_AUTO ||
+                          system->setup.preconditioner == SINTER_PRECONDITIONER_AMG;
+    system->surveyed_updates = -1;
     TRY(csr_find_facts(system->setup.matrix, compares, &system->weights, system->findings, facts));
     if (!compares) {
         facts->asymmetric_row = before.asymmetric_row;
@@ -86,14 +107,16 @@ static sinter_status survey_matrix(linear_system *system, bool is_first) {
     system->operator_exponent = centre;
     system->centre = ldexp(1, centre);
     TRY(check_diagonal(system));
-    return step(system->run, &functor_weights_of_scales, SCALARS(sinter_real(system->centre)),
-                VECTORS(&system->weights));
+    TRY(step(system->run, &functor_weights_of_scales, SCALARS(sinter_real(system->centre)),
+             VECTORS(&system->weights)));
+    system->surveyed_updates = system->setup.matrix->updates;
+    return SINTER_OK;
 }
 
 sinter_status system_survey(linear_system *system, bool is_first) {
     if (system->setup.matrix)
         return survey_matrix(system, is_first);
-    system->facts = (csr_facts){1, 1, true, false, false, -1, -1, -1, -1};
+    system->facts = (csr_facts){1, 1, true, false, false, -1, -1, -1, -1, true, 0};
     system->is_hermitian = true;
     system->centre = 1;
     return step_fill(system->run, 1, &system->weights);

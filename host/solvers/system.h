@@ -3,6 +3,7 @@
 #ifndef HOST_SOLVERS_SYSTEM_H
 #define HOST_SOLVERS_SYSTEM_H
 
+#include "host/multigrid/modes.h"
 #include "host/solvers/pool.h"
 #include "host/sparse/survey.h"
 
@@ -17,10 +18,12 @@ typedef struct linear_system {
     sinter_tensor x, best, correction, r, q;
     sinter_tensor weights; /* `centre` over each row's scale; ones without a matrix */
     survey_findings *findings;
+    node_modes modes; /* for multigrid */
 
-    csr_facts facts;   /* without a matrix, those of a Hermitian one whose scales are 1 */
-    bool is_hermitian; /* as far as is known */
-    double centre;     /* a power of two amid the rows' scales */
+    int64_t surveyed_updates; /* the matrix's count of them, or -1 if the last survey failed */
+    csr_facts facts;          /* without a matrix, those of a Hermitian one whose scales are 1 */
+    bool is_hermitian;        /* as far as is known */
+    double centre;            /* a power of two amid the rows' scales */
     /* About how many binary digits A and the caller's preconditioner add to a vector. */
     int operator_exponent, preconditioner_exponent;
     /* These stay 0 until a probe. */
@@ -31,7 +34,12 @@ typedef struct linear_system {
 
 /* `system` starts zeroed but for `setup` and `all_rows`. Close it even if this fails. */
 sinter_status system_open(sinter_context *ctx, linear_system *system);
+/* A preconditioner on its own needs only the weights. */
+sinter_status system_take_work_vectors(linear_system *system);
 void system_close(linear_system *system);
+
+/* Whether the setup names multigrid, or leaves the choice open on a matrix that it can serve. */
+bool system_admits_multigrid(const linear_system *system);
 
 /* Whether the matrix's values may have changed since the last survey. */
 bool system_may_change(const linear_system *system);

@@ -1,8 +1,11 @@
-/* Making and freeing CSR matrices. */
+/* Making, updating and freeing CSR matrices. */
 #include "host/core/buffers.h"
+#include "host/graph/graph.h"
+#include "host/reduce/fused.h"
 #include "host/sparse/checks.h"
 #include "host/sparse/halo.h"
 #include "host/transfer/transfer.h"
+#include "reductions/builtin/builtin.h"
 
 #include <stdlib.h>
 
@@ -109,6 +112,34 @@ sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr_arrays *ho
 sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
                               sinter_csr **matrix) {
     RETURN_CALL(ctx, csr_make(ctx, arrays, false, matrix));
+}
+
+static sinter_status update(sinter_context *ctx, sinter_csr *matrix, const void *values) {
+    TRY(csr_check_handle(ctx, "matrix", matrix));
+    if (matrix->halo)
+        return REFUSE("matrix is partitioned, so new values need a new matrix");
+    if (!matrix->owns_arrays)
+        return REFUSE("matrix wraps the caller's arrays: write the new values there");
+    TRY(context_check_not_capturing(ctx, "updating a matrix"));
+    const size_t element_bytes = sinter_dtype_size(matrix->dtype);
+    const int64_t entries = matrix->arrays.entries, bytes = entries * (int64_t)element_bytes;
+    const size_t alignment = element_bytes / (dtype_is_complex(matrix->dtype) ? 2 : 1);
+    bool on_host;
+    if (entries == 0)
+        return SINTER_OK;
+    TRY(either_side_check(ctx, "values", (region){values, bytes, alignment}, &on_host));
+    const sinter_tensor from = sinter_vector((void *)values, matrix->dtype, entries);
+    const sinter_tensor to = sinter_vector((void *)matrix->arrays.values, matrix->dtype, entries);
+    ++matrix->updates;
+    if (on_host)
+        return upload_bytes(ctx, values, to.data, (size_t)bytes);
+    TRY(fused_run(
+        ctx, &(fused_call){&functor_assign, 1, .vectors = (const sinter_tensor *[]){&from, &to}}));
+    return context_wait(ctx);
+}
+
+sinter_status sinter_csr_update(sinter_context *ctx, sinter_csr *matrix, const void *values) {
+    RETURN_CALL(ctx, update(ctx, matrix, values));
 }
 
 void sinter_csr_destroy(sinter_csr *matrix) {

@@ -117,6 +117,8 @@ sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_ten
                     .zero_diagonal_row = (int64_t)found.least[FACT_ZERO_DIAGONAL],
                     .own_zero_diagonal_row = own_zero < 0 ? -1 : own_zero - own_origin,
                     .asymmetric_row = (int64_t)found.least[FACT_ASYMMETRIC_ROW],
-                    .asymmetric_column = (int64_t)found.least[FACT_ASYMMETRIC_COLUMN]};
+                    .asymmetric_column = (int64_t)found.least[FACT_ASYMMETRIC_COLUMN],
+                    .is_sorted = !survey_has(&found, FACT_UNSORTED),
+                    .fingerprint = found.fingerprint};
     return SINTER_OK;
 }

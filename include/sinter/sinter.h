@@ -11,6 +11,7 @@
 #include <sinter/listener.h>
 #include <sinter/matrix_market.h>
 #include <sinter/norms.h>
+#include <sinter/precond.h>
 #include <sinter/qgemm.h>
 #include <sinter/quantize.h>
 #include <sinter/ranks.h>

@@ -25,7 +25,8 @@ typedef enum sinter_preconditioner {
     SINTER_PRECONDITIONER_NONE = 0,
     SINTER_PRECONDITIONER_JACOBI = 1,   /* divides by the matrix's diagonal */
     SINTER_PRECONDITIONER_CALLBACK = 2, /* the setup's `precondition` */
-    SINTER_PRECONDITIONER_AUTO = 3      /* the callback if there is one, and else by the matrix */
+    SINTER_PRECONDITIONER_AUTO = 3,     /* the callback if there is one, and else by the matrix */
+    SINTER_PRECONDITIONER_AMG = 4       /* a cycle of algebraic multigrid */
 } sinter_preconditioner;
 
 /* Enqueues y = A x, or y = M x where M is near the inverse of A, as a sinter_work does its work. x
@@ -33,6 +34,9 @@ typedef enum sinter_preconditioner {
    It must not destroy the solver. */
 typedef int (*sinter_apply)(void *user, const sinter_tensor *x, sinter_tensor *y,
                             void *cuda_stream);
+
+/* The most unknowns of a node, and the most near-null vectors. */
+#define SINTER_MAX_MODES 8
 
 typedef struct sinter_solver_setup {
     size_t size;        /* set by SINTER_SOLVER_SETUP_INIT */
@@ -51,12 +55,19 @@ typedef struct sinter_solver_setup {
     void *apply_user;
     sinter_apply precondition;
     void *precondition_user;
+    /* For multigrid on a system of equations: how many adjacent unknowns belong to one node. With
+       0, it is the coordinates' dimension, or else Sinter looks for it in the matrix. */
+    int block_size;
+    /* At most one of these, in the context's memory and with any strides. It is copied.
+       near_null: [rows, count] or [rows], of the matrix's type: vectors that A nearly annihilates.
+       coordinates: [nodes, 2 or 3], F32 or F64, from which Sinter makes the rigid-body modes. */
+    const sinter_tensor *near_null, *coordinates;
 } sinter_solver_setup;
 
 #define SINTER_SOLVER_SETUP_INIT                                                                  \
     {                                                                                             \
         sizeof(sinter_solver_setup), NULL, SINTER_METHOD_AUTO, SINTER_PRECONDITIONER_AUTO, 30, 0, \
-            SINTER_F64, 0, NULL, NULL, NULL, NULL                                                 \
+            SINTER_F64, 0, NULL, NULL, NULL, NULL, 0, NULL, NULL                                  \
     }
 
 /* Hears the iteration count and the method's estimate of |b - A x| / |b|. A nonzero return stops
@@ -101,7 +112,9 @@ typedef enum sinter_reason {
     SINTER_NOT_FINITE = 5,      /* NaN or Inf in the data, or overflow */
     SINTER_STOPPED = 6,         /* by the monitor */
     SINTER_DIVERGED = 7,        /* the residual grew far past its least, and stayed there */
-    SINTER_ROUNDING_LEVEL = 8 /* x is as good as its type allows, but the tolerance asks for more */
+    SINTER_ROUNDING_LEVEL =
+        8,              /* x is as good as its type allows, but the tolerance asks for more */
+    SINTER_TOO_SLOW = 9 /* only of an attempt that is not the last: another promised to be faster */
 } sinter_reason;
 
 /* One method with one preconditioner, which a solve has run. Neither is automatic. */
@@ -115,6 +128,19 @@ typedef struct sinter_attempt {
 } sinter_attempt;
 
 #define SINTER_MAX_ATTEMPTS 8
+#define SINTER_MAX_LEVELS 24
+
+/* Multigrid's matrices, from A itself to the coarsest. All is 0 where there is no hierarchy. */
+typedef struct sinter_hierarchy {
+    int levels;
+    int block_size; /* of A's nodes, as given or as found */
+    int64_t bytes;  /* that it holds in the context's memory */
+    int64_t rows[SINTER_MAX_LEVELS], entries[SINTER_MAX_LEVELS];
+} sinter_hierarchy;
+
+// clang-format off
+#define SINTER_HIERARCHY_INIT {0, 0, 0, {0}, {0}}
+// clang-format on
 
 typedef struct sinter_solve_report {
     size_t size; /* set by SINTER_SOLVE_REPORT_INIT */
@@ -129,13 +155,18 @@ typedef struct sinter_solve_report {
     int looks_singular; /* nonzero: it did not converge, and A seems to have a null direction */
     int attempt_count;
     sinter_attempt attempts[SINTER_MAX_ATTEMPTS];
+    /* By the clock: building and refreshing multigrid since the last solve, or the solver's making.
+     */
+    double setup_seconds;
+    sinter_hierarchy hierarchy; /* of the last attempt that had one */
 } sinter_solve_report;
 
 // clang-format off
 #define SINTER_SOLVE_REPORT_INIT                                                            \
     {sizeof(sinter_solve_report), SINTER_ITERATION_LIMIT, 0, 0.0, 0.0, 0.0, 0.0, SINTER_CG, \
      SINTER_PRECONDITIONER_NONE, 0, 0,                                                      \
-     {{SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, SINTER_ITERATION_LIMIT, 0, NULL}}}
+     {{SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, SINTER_ITERATION_LIMIT, 0, NULL}},         \
+     0.0, SINTER_HIERARCHY_INIT}
 // clang-format on
 
 /* What the next solve will start with, unless a wrapped matrix's values change before it. */
@@ -160,9 +191,14 @@ SINTER_API const char *sinter_preconditioner_name(sinter_preconditioner precondi
 
 /* A solver that holds its work vectors, so that a solve allocates nothing unless it changes its
    method. May wait. The matrix must be square and of this context. If the setup names Jacobi and
-   not MINRES, a zero on the diagonal is an error that names the row. */
+   not MINRES, a zero on the diagonal is an error that names the row. If it names multigrid, the
+   hierarchy is built here. */
 SINTER_API sinter_status sinter_solver_create(sinter_context *ctx, const sinter_solver_setup *setup,
                                               sinter_solver **solver);
+
+/* Follows new values of the matrix now, which the next solve would otherwise do. Multigrid keeps
+   its aggregates and patterns. Waits. */
+SINTER_API sinter_status sinter_solver_refresh(sinter_context *ctx, sinter_solver *solver);
 
 /* Never waits. */
 SINTER_API sinter_status sinter_solver_get_info(const sinter_solver *solver,

@@ -32,6 +32,11 @@ SINTER_API sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr
 SINTER_API sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
                                          sinter_csr **matrix);
 
+/* Gives a matrix from sinter_csr_create new values, in the order of the first. `values` has one
+   for each entry, in host or device memory. Its solvers follow at their next solve. Waits. */
+SINTER_API sinter_status sinter_csr_update(sinter_context *ctx, sinter_csr *matrix,
+                                           const void *values);
+
 /* Frees the matrix once no solver or graph uses it. Never waits. Accepts NULL. */
 SINTER_API void sinter_csr_destroy(sinter_csr *matrix);
 

@@ -35,6 +35,8 @@ LAYERS = [
     "host/attention",
     "host/quantized",
     "host/sparse",
+    "host/bsr",
+    "host/multigrid",
     "host/solvers",
     "host/cli",
     "host/mpi",

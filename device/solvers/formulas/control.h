@@ -21,7 +21,8 @@ typedef enum krylov_stop {
     KRYLOV_RESTART,        /* the method starts again, whether or not it has gained */
     /* These are final, unless the check finds that x has converged. */
     KRYLOV_ITERATION_LIMIT,
-    KRYLOV_HALTED, /* by the monitor */
+    KRYLOV_HALTED,   /* by the monitor */
+    KRYLOV_TOO_SLOW, /* by the forecast */
     KRYLOV_INDEFINITE,
     KRYLOV_BREAKDOWN,
     KRYLOV_NOT_FINITE,
@@ -36,6 +37,7 @@ typedef struct krylov_rules {
     int64_t max_iterations, pause_at, history_capacity;
     int64_t patience; /* iterations in which the residual must halve */
     int64_t deadline; /* the iteration at which a stronger method is to take over */
+    int64_t price;    /* it gives way if it seems to need more iterations than this; or 0 */
     double *history;
     double epsilon;       /* of the vectors */
     double allowance;     /* the share of a row's terms that counts as their rounding */
@@ -79,6 +81,13 @@ typedef struct krylov_findings {
     bool looks_singular;
 } krylov_findings;
 
+/* Progress in stretches of iterations, each measured by its least estimate. */
+typedef struct krylov_forecast {
+    int64_t stretch_began_at;
+    double least, least_before; /* of this stretch and the last; 0 until there is one */
+    double iterations_left;     /* as last foreseen */
+} krylov_forecast;
+
 /* Each method's state begins with this. Residuals in it are relative to b. */
 typedef struct krylov_control {
     /* The skip flags: of the inner loop, where it is a krylov_stop; of the outer one; of the
@@ -94,6 +103,8 @@ typedef struct krylov_control {
     int64_t began_at, marked_at, checked_at; /* iterations; the first is this attempt's */
     bool can_resume;                         /* after a check, where it was */
     bool met_null_direction;                 /* since the last check */
+
+    krylov_forecast forecast;
 
     /* For check.h alone. */
     bool masks;
@@ -161,6 +172,41 @@ SINTER_INLINE bool krylov_wants_review(krylov_control *solve, double estimate, i
     return idle >= 100 && 2 * idle >= age;
 }
 
+/* A logarithm to base 2, but for a constant, that is straight between powers of two. Libraries' own
+   differ in the last bit. */
+SINTER_INLINE double krylov_digits(double value) {
+    int exponent;
+    const double fraction = frexp(value, &exponent);
+    return exponent + 2 * fraction;
+}
+
+/* Goes by the gain from one stretch to the next. No decision comes before a quarter of the price
+   has been spent, since many solves start slowly, nor when too few iterations are left to another.
+ */
+SINTER_INLINE bool krylov_is_too_slow(krylov_control *solve, double estimate, int64_t iterations) {
+    krylov_forecast *forecast = &solve->forecast;
+    if (solve->rules.price == 0)
+        return false;
+    if (forecast->least == 0) {
+        forecast->stretch_began_at = iterations - 1;
+        forecast->least = estimate;
+    }
+    forecast->least = fmin(forecast->least, estimate);
+    const int64_t length = iterations - forecast->stretch_began_at;
+    if (8 * length < solve->rules.price || 4 * length < iterations - solve->began_at)
+        return false;
+    const double now = forecast->least, before = forecast->least_before;
+    forecast->least_before = now;
+    forecast->least = 0;
+    if (before == 0 || solve->rules.max_iterations - iterations < 40)
+        return false;
+    const double gain = krylov_digits(before) - krylov_digits(now);
+    forecast->iterations_left =
+        gain > 0 ? (krylov_digits(now) - krylov_digits(solve->target)) / gain * (double)length
+                 : HUGE_VAL;
+    return forecast->iterations_left > (double)solve->rules.price;
+}
+
 /* `plain` and `scaled` are the norms of the method's residual, without and with the rows' weights.
    `verdict` is the method's own. */
 SINTER_INLINE void krylov_end_iteration(krylov_control *solve, double plain, double scaled,
@@ -178,6 +224,8 @@ SINTER_INLINE void krylov_end_iteration(krylov_control *solve, double plain, dou
         stop = KRYLOV_ITERATION_LIMIT;
     else if (estimate <= solve->target)
         stop = KRYLOV_SMALL_RESIDUAL;
+    else if (stop < KRYLOV_ITERATION_LIMIT && krylov_is_too_slow(solve, estimate, iterations))
+        stop = KRYLOV_TOO_SLOW;
     solve->steps += solve->steps < INT32_MAX;
     solve->estimate = estimate;
     solve->can_resume = verdict == KRYLOV_RUNNING || verdict == KRYLOV_REVIEW;

@@ -29,6 +29,7 @@ typedef enum survey_fact {
 
 typedef struct survey_findings {
     uint64_t least[SURVEY_FACTS];
+    uint64_t fingerprint; /* a sum of the rows' hashes, which tells that the values have changed */
 } survey_findings;
 
 typedef enum survey_pass {
@@ -53,6 +54,7 @@ SINTER_INLINE survey_findings survey_blank(void) {
     survey_findings blank;
     for (int fact = 0; fact < SURVEY_FACTS; ++fact)
         blank.least[fact] = SURVEY_NOTHING;
+    blank.fingerprint = 0;
     return blank;
 }
 
@@ -192,6 +194,19 @@ SINTER_INLINE double survey_weak_share(bool is_single) {
     return sqrt(is_single ? (double)FLT_EPSILON : DBL_EPSILON);
 }
 
+SINTER_INLINE uint64_t survey_hash(const csr_view *a, const survey_row *row) {
+    const int parts = csr_is_complex(a) ? 2 : 1;
+    uint64_t hash = 0;
+    for (int64_t at = row->begin * parts; at < row->end * parts; ++at) {
+        const double value = csr_load_real(a, a->values, at);
+        uint64_t bits;
+        memcpy(&bits, &value, sizeof bits);
+        bits = (bits ^ (bits >> 32) ^ (uint64_t)at) * UINT64_C(0x9e3779b97f4a7c15);
+        hash += bits ^ (bits >> 29);
+    }
+    return hash;
+}
+
 SINTER_INLINE void survey_scale_row(const csr_survey_plan *plan, int64_t index,
                                     survey_findings *found) {
     const csr_view *a = &plan->matrix;
@@ -204,6 +219,7 @@ SINTER_INLINE void survey_scale_row(const csr_survey_plan *plan, int64_t index,
         survey_offer(found, FACT_NEEDS_ORDER, number);
         return;
     }
+    found->fingerprint += survey_hash(a, &row);
     const double largest = survey_largest(a, &row, columns_rise);
     const double scale = fmin(largest, csr_is_single(a) ? FLT_MAX : DBL_MAX);
     uint64_t bits;

@@ -21,7 +21,7 @@ typedef struct scalar_store_plan {
 } scalar_store_plan;
 
 /* An upload that is short enough to be a kernel's parameter, so it never waits. */
-enum { SHORT_STORE_WORDS = 192 };
+enum { SHORT_STORE_WORDS = 224 };
 typedef struct short_store_plan {
     uint32_t *to;
     int count;

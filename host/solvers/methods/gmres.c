@@ -50,7 +50,7 @@ static sinter_status take_small_arrays(krylov *method) {
     return SINTER_OK;
 }
 
-static sinter_status prepare(krylov *method) {
+static sinter_status prepare_with(krylov *method, bool keeps_images) {
     gmres *own = (gmres *)method;
     gmres_state *state = method->first_state;
     state->restart = method->restart;
@@ -62,16 +62,19 @@ static sinter_status prepare(krylov *method) {
     state->basis_slot.stride = state->image_slot.stride = 1;
     TRY(take_basis(method, &state->basis, &own->basis));
     state->images = state->basis;
+    if (keeps_images)
+        TRY(take_basis(method, &state->images, &own->images));
     return take_small_arrays(method);
+}
+
+/* An M in a lower precision is not linear to the last digits, on which x would rest. */
+static sinter_status prepare(krylov *method) {
+    return prepare_with(method, method->m->is_inexact);
 }
 
 /* A diagonal M is always the same map. */
 static sinter_status prepare_flexible(krylov *method) {
-    TRY(prepare(method));
-    return method->m->is_identity || method->m->diagonal
-               ? SINTER_OK
-               : take_basis(method, &((gmres_state *)method->first_state)->images,
-                            &((gmres *)method)->images);
+    return prepare_with(method, !method->m->is_identity && !method->m->diagonal);
 }
 
 static sinter_status start(const krylov *method) {

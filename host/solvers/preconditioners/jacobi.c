@@ -22,12 +22,13 @@ static sinter_status refresh(preconditioner *m) {
     TRY(run->table->defer(run, csr_copy_diagonal(system->setup.matrix, m->diagonal)));
     const sinter_scalar centre = sinter_real(system->centre);
     const sinter_tensor *const vectors[] = {&system->weights, m->diagonal};
-    return m->needs.is_definite
-               ? step(run, &functor_jacobi_positive_factors,
-                      SCALARS(centre, sinter_real(survey_weak_share(system_is_single(system)))),
-                      vectors)
-               : step(run, &functor_jacobi_factors,
-                      SCALARS(centre, sinter_real(m->needs.weighs_rows)), vectors);
+    TRY(m->needs.is_definite
+            ? step(run, &functor_jacobi_positive_factors,
+                   SCALARS(centre, sinter_real(survey_weak_share(system_is_single(system)))),
+                   vectors)
+            : step(run, &functor_jacobi_factors, SCALARS(centre, sinter_real(m->needs.weighs_rows)),
+                   vectors));
+    return step_gain(run, m->needs.has_true_size ? -system->operator_exponent : 0, m->diagonal);
 }
 
 const preconditioner_kind jacobi_preconditioner = {

@@ -1,0 +1,132 @@
+/* The passes that bring the caller's matrix and near-null vectors into multigrid's own forms. */
+#ifndef SINTER_DEVICE_MULTIGRID_FORMULAS_IMPORT_H
+#define SINTER_DEVICE_MULTIGRID_FORMULAS_IMPORT_H
+
+#include "device/multigrid/formulas/pass.h"
+
+/* The caller's indices, which are known to fit. */
+SINTER_INLINE int32_t given_index(const csr_view *a, const void *indices, int64_t at) {
+    return (int32_t)csr_index(a, indices, at);
+}
+
+SINTER_INLINE index_range given_row(const csr_view *a, int32_t row) {
+    const index_range entries = {given_index(a, a->offsets, row),
+                                 given_index(a, a->offsets, row + 1)};
+    return entries;
+}
+
+/* Moving a whole solid along one axis makes no force along another. So in such a system a row has
+   entries for each other unknown of the nodes, and those cancel. */
+SINTER_INLINE bool row_suggests_block(const csr_view *a, int32_t row, int block) {
+    const index_range entries = given_row(a, row);
+    for (int other = 1; other < block; ++other) {
+        wide sum = wide_of(0);
+        double size = 0;
+        for (int32_t entry = entries.first; entry < entries.end; ++entry)
+            if (given_index(a, a->columns, entry) % block == (row + other) % block) {
+                sum = wide_add(sum, csr_load(a, a->values, entry));
+                size += csr_modulus(a, csr_load(a, a->values, entry));
+            }
+        if (!(csr_modulus(a, sum) < 1e-4 * size))
+            return false;
+    }
+    return true;
+}
+
+/* An item is a sample. It votes on blocks only while their size is unknown, which is 0. */
+SINTER_INLINE void sample_row(const import_plan *plan, pass_item item) {
+    enum { LONGEST_VOTER = 1024 };
+    const csr_view *a = &plan->matrix;
+    const int32_t row = (int32_t)(scrambled(item.index) % a->rows);
+    const index_range entries = given_row(a, row);
+    const bool abstains = range_length(entries) > LONGEST_VOTER;
+    double diagonal = 0;
+    for (int32_t entry = entries.first; entry < entries.end && !abstains; ++entry)
+        diagonal += given_index(a, a->columns, entry) == row ? csr_load(a, a->values, entry).re : 0;
+    uint32_t votes = (uint32_t)(diagonal < 0) << VOTE_NEGATIVE;
+    for (int block = 2; block <= BSR_MAX_BLOCK && item.kind.block == 0 && !abstains; ++block)
+        if (a->rows % block == 0 && row_suggests_block(a, row, block))
+            votes |= 1U << block;
+    plan->votes[item.index] = votes;
+}
+
+/* An item is a row. Leaves each node's count of entries in its offset. */
+SINTER_INLINE void label_row(const import_plan *plan, pass_item item) {
+    const int block = item.kind.block;
+    plan->node_of[item.index] = item.index / block;
+    if (item.index % block == 0)
+        plan->nodes.offsets[item.index / block] =
+            given_row(&plan->matrix, item.index + block - 1).end -
+            given_row(&plan->matrix, item.index).first;
+}
+
+/* An item is an entry. */
+SINTER_INLINE void narrow_column(const import_plan *plan, pass_item item) {
+    plan->nodes.columns[item.index] = given_index(&plan->matrix, plan->matrix.columns, item.index);
+}
+
+/* An item is a row. Repeats must add up in order, so one lane takes a row that may have some. */
+SINTER_INLINE void gather_blocks(const import_plan *plan, pass_item item) {
+    const csr_view *a = &plan->matrix;
+    const bsr_matrix *to = &plan->blocks;
+    const level_kind kind = item.kind;
+    const index_range blocks = entries_of_row(to, item), entries = given_row(a, item.index);
+    FOR_OWN_ENTRIES (block, blocks, item.share)
+        for (int c = 0; c < kind.block; ++c)
+            wide_store(kind.is_complex, to->values, element_at(item, block, c), wide_of(0));
+    share_sync(item.share);
+    if (!plan->is_sorted && !is_leader(item))
+        return;
+    const row_share alone = {0, 1}, share = plan->is_sorted ? item.share : alone;
+    int32_t block = blocks.first;
+    FOR_OWN_ENTRIES (entry, entries, share) {
+        const int32_t column = given_index(a, a->columns, entry), node = column / kind.block;
+        block += block + 1 < blocks.end && to->pattern.columns[block] < node; /* the usual case */
+        if (to->pattern.columns[block] != node)
+            block = pattern_search(&to->pattern, blocks, node);
+        const int64_t at = element_at(item, block, column - node * kind.block);
+        wide_store(kind.is_complex, to->values, at,
+                   wide_add(wide_load(kind.is_complex, to->values, at),
+                            load_any(kind.is_complex, csr_is_single(a), a->values, entry)));
+    }
+}
+
+/* For these three, an item is a row. */
+
+SINTER_INLINE void copy_modes(const import_plan *plan, pass_item item) {
+    for (int mode = 0; mode < item.kind.modes; ++mode)
+        wide_store(item.kind.is_complex, plan->modes, (int64_t)item.index * item.kind.modes + mode,
+                   load_any(item.kind.is_complex, plan->table_is_single, plan->table,
+                            item.index * plan->strides[0] + mode * plan->strides[1]));
+}
+
+/* From the first node, since a far origin would make a rotation look like a translation. */
+SINTER_INLINE double coordinate_of(const import_plan *plan, int32_t node, int axis) {
+    const int64_t origin = axis * plan->strides[1];
+    return load_any(false, plan->table_is_single, plan->table, node * plan->strides[0] + origin)
+               .re -
+           load_any(false, plan->table_is_single, plan->table, origin).re;
+}
+
+/* A translation along each axis, and then a rotation from each axis toward the next. */
+SINTER_INLINE void make_rigid_modes(const import_plan *plan, pass_item item) {
+    const int axes = item.kind.block, node = item.index / axes, axis = item.index % axes;
+    for (int mode = 0; mode < item.kind.modes; ++mode) {
+        const int from = mode - axes, toward = (from + 1) % axes;
+        const double value = mode < axes      ? (double)(mode == axis)
+                             : axis == from   ? -coordinate_of(plan, node, toward)
+                             : axis == toward ? coordinate_of(plan, node, from)
+                                              : 0;
+        wide_store(item.kind.is_complex, plan->modes, (int64_t)item.index * item.kind.modes + mode,
+                   wide_of(value));
+    }
+}
+
+SINTER_INLINE void measure_mode(const import_plan *plan, pass_item item) {
+    const wide value = wide_load(item.kind.is_complex, plan->modes,
+                                 (int64_t)item.index * item.kind.modes + plan->mode);
+    offer_peak(item, 0, value.re);
+    offer_peak(item, 0, value.im);
+}
+
+#endif

@@ -1,0 +1,246 @@
+/* The operations of multigrid. docs/multigrid.md has the mathematics.
+
+   Set-up is a series of passes, in four families. A pass is a function of one item, and stands in
+   the family's header beside this one. The hierarchy is narrow, which is single precision, but the
+   products that lead from level to level are wide. */
+#ifndef SINTER_DEVICE_MULTIGRID_FORMULAS_PLAN_H
+#define SINTER_DEVICE_MULTIGRID_FORMULAS_PLAN_H
+
+#include "device/bsr/formulas/plan.h"
+#include "device/sparse/formulas/csr.h"
+
+/* A node is `block` adjacent rows. A mode is a near-null vector. */
+typedef struct level_kind {
+    bool is_complex;
+    int block, modes;
+} level_kind;
+
+/* The start of each family's plan. */
+typedef struct pass_frame {
+    int pass;
+    level_kind kind;
+    int64_t items;
+    bsr_pattern walked; /* the rows that the items read, if they share those among lanes */
+    int lines;          /* items to each of those rows */
+    uint32_t *peaks;    /* NULL, or two that rise to the largest that the items offer */
+} pass_frame;
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): an enumerator
+#define PASS_ENUMERATOR(NAME, function) NAME,
+
+/* ---- Import: from the caller's arrays to blocks and modes ---- */
+
+#define IMPORT_PASSES(X)                  \
+    X(SAMPLE_ROWS, sample_row)            \
+    X(LABEL_ROWS, label_row)              \
+    X(NARROW_COLUMNS, narrow_column)      \
+    X(GATHER_BLOCKS, gather_blocks)       \
+    X(COPY_MODES, copy_modes)             \
+    X(MAKE_RIGID_MODES, make_rigid_modes) \
+    X(MEASURE_MODE, measure_mode)
+typedef enum import_pass { IMPORT_PASSES(PASS_ENUMERATOR) } import_pass;
+
+/* Bit b of a row's votes stands for blocks of b, and this one for a negative diagonal. */
+enum { VOTE_NEGATIVE = 0 };
+
+typedef struct import_plan {
+    pass_frame frame;
+    csr_view matrix;
+    bool is_sorted;    /* its columns rise in every row */
+    uint32_t *votes;   /* of each sampled row */
+    int32_t *node_of;  /* each row */
+    bsr_pattern nodes; /* a row for each node, with the matrix's own columns */
+    bsr_matrix blocks;
+    const void *table; /* the caller's vectors or coordinates */
+    int64_t strides[2];
+    bool table_is_single;
+    void *modes;
+    int mode;
+} import_plan;
+
+/* ---- The smoother: a weight for each row ---- */
+
+#define SMOOTHER_PASSES(X)            \
+    X(MEASURE_ROWS, measure_row)      \
+    X(ROUND_ROWS, round_row)          \
+    X(BOUND_ROWS, bound_row)          \
+    X(WEIGH_ROWS, weigh_row)          \
+    X(MEASURE_POWERS, measure_powers) \
+    X(DAMP_ROWS, damp_row)
+typedef enum smoother_pass { SMOOTHER_PASSES(PASS_ENUMERATOR) } smoother_pass;
+
+/* The caller's near-null vectors, wide and row by row. Without any, each unknown of a node has a
+   constant mode. */
+typedef struct given_modes {
+    void *values;
+    double units[BSR_MAX_BLOCK]; /* bring the largest entry of each near 1 */
+} given_modes;
+
+typedef struct level_peaks {
+    uint32_t bounds[2], powers[2];
+} level_peaks;
+
+/* What set-up knows of a level's rows while it works on that level. */
+typedef struct row_facts {
+    void *modes;    /* wide, and row by row */
+    void *diagonal; /* narrow */
+    float
+        *gauges; /* about 1 / sqrt(diagonal). 0 marks an idle row, which is left to the smoother. */
+    level_peaks *peaks;
+} row_facts;
+
+typedef struct smoother_plan {
+    pass_frame frame;
+    bsr_matrix exact, a;
+    bsr_scaling scaling; /* of `exact`. The finest level has one, and `given` modes. */
+    given_modes given;
+    row_facts rows;
+    double *mode_sizes; /* scratch for each row */
+    float *bounds;      /* two for each row */
+    void *weights, *powers[2];
+    double negligible;   /* a row whose entries are all below this is rounding */
+    double largest_gain; /* that a weight may give its own row */
+    bool is_definite;    /* the weights are positive, whatever the diagonal */
+} smoother_plan;
+
+/* ---- Aggregation ---- */
+
+#define AGGREGATION_PASSES(X)          \
+    X(MEASURE_LINKS, measure_links)    \
+    X(MARK_LINKS, mark_links)          \
+    X(COUNT_LINKS, count_links)        \
+    X(LIST_LINKS, list_links)          \
+    X(OPEN_ELECTION, open_election)    \
+    X(SPREAD_KEYS, spread_keys)        \
+    X(ELECT_ROOTS, elect_root)         \
+    X(JOIN_ROOTS, join_root)           \
+    X(JOIN_NEIGHBOURS, join_neighbour) \
+    X(FLAG_ROOTS, flag_root)           \
+    X(NUMBER_OWNERS, number_owner)
+typedef enum aggregation_pass { AGGREGATION_PASSES(PASS_ENUMERATOR) } aggregation_pass;
+
+/* Bits that an entry of A may have. */
+enum { LINK_BINDS = 1, LINK_SMOOTHS = 2 };
+
+typedef struct aggregation_plan {
+    pass_frame frame;
+    bsr_matrix a;
+    row_facts rows;
+    bool is_hermitian;
+    int32_t hub_length; /* a longer row is a hub, whose row of P is not smoothed */
+    float *links;       /* the strength of each entry */
+    float *tops;        /* each node's strongest */
+    double *levels;     /* the root of that, in units that all nodes share */
+    uint8_t *marks;
+    int mark;
+    bsr_pattern graph; /* each node itself, and then its entries with that mark */
+    int least_neighbours;
+    uint32_t *keys, *reach;
+    int32_t *owners, *next_owners; /* a node's root, and in the end its aggregate; or -1 */
+    int32_t *numbers;
+    float theta, theta2; // TUNE
+} aggregation_plan;
+
+/* ---- The prolongator P ---- */
+
+#define PROLONGATOR_PASSES(X)         \
+    X(SUM_GRAM, sum_gram)             \
+    X(FACTOR_GRAM, factor_gram)       \
+    X(ORTHONORMALIZE, orthonormalize) \
+    X(SMOOTH_ROWS, smooth_row)
+typedef enum prolongator_pass { PROLONGATOR_PASSES(PASS_ENUMERATOR) } prolongator_pass;
+
+typedef struct prolongator_plan {
+    pass_frame frame;
+    bsr_matrix a, p;
+    row_facts rows;
+    const void *weights;
+    const uint8_t *marks;
+    int32_t hub_length;
+    const int32_t *owners;
+    bsr_pattern members; /* of each aggregate */
+    void *coarse_modes;
+    void *tentative; /* narrow: P before smoothing, which has one block in a row */
+    double omega;    // TUNE
+} prolongator_plan;
+
+/* ---- The cycle ---- */
+
+/* The cycle works on its input over the largest entry of that, so that floats can hold it. */
+typedef struct cycle_units {
+    double gain; /* of M as a whole */
+    double unit;
+    uint32_t peak, unused; /* 0 between cycles */
+} cycle_units;
+
+/* The caller's vector, where a cycle begins or ends. */
+typedef struct cycle_port {
+    vector_address vector;
+    bool is_single;
+    const int16_t *exponents;
+    cycle_units *units; /* NULL in a step that has no port */
+} cycle_port;
+
+/* b takes the port's vector, and x = omega weights b. */
+typedef struct cycle_entry_plan {
+    const int *skip;
+    bool is_complex;
+    int64_t rows;
+    cycle_port port;
+    const void *divisors; /* NULL, or like the port's vector, which is first divided by them */
+    const void *weights;
+    float omega;
+    void *b, *x;
+} cycle_entry_plan;
+
+typedef enum cycle_step {
+    STEP_RESIDUAL, /* y = b - A x */
+    STEP_SMOOTH,   /* y = x + omega weights (b - A x), or the port takes that */
+    STEP_RESTRICT, /* y = A x;  guess = omega weights y */
+    STEP_CORRECT,  /* y += omega A x */
+    STEP_POWER     /* y = weights A x */
+} cycle_step;
+
+typedef struct cycle_step_plan {
+    const int *skip;
+    cycle_step step;
+    bsr_matrix a;
+    int lanes; /* see cycle.h */
+    const void *x, *b, *weights;
+    float omega;
+    void *y, *guess;
+    cycle_port port;
+} cycle_step_plan;
+
+enum { COARSEST_ROWS = 128 };
+
+typedef struct dense_inverse_plan {
+    bsr_matrix exact;
+    bsr_scaling scaling;
+    void *inverse; /* wide, and column by column */
+    double least_pivot;
+    bool is_definite;
+} dense_inverse_plan;
+
+/* y = inverse b, or the port takes that. */
+typedef struct dense_solve_plan {
+    const int *skip;
+    bool is_complex;
+    int rows;
+    const void *inverse, *b;
+    void *y;
+    cycle_port port;
+} dense_solve_plan;
+
+/* See host/backend/operations.h. */
+#define MULTIGRID_OPERATIONS(PLAIN, HOSTED)   \
+    PLAIN(import_pass, import_plan)           \
+    PLAIN(smoother_pass, smoother_plan)       \
+    PLAIN(aggregation_pass, aggregation_plan) \
+    PLAIN(prolongator_pass, prolongator_plan) \
+    PLAIN(dense_inverse, dense_inverse_plan)  \
+    PLAIN(cycle_entry, cycle_entry_plan)      \
+    PLAIN(cycle_step, cycle_step_plan)        \
+    PLAIN(dense_solve, dense_solve_plan)
+
+#endif

@@ -1,0 +1,110 @@
+/* Scans, transposes and products of patterns. */
+#include "device/bsr/formulas/rows.h"
+#include "host/cpu/bsr/bsr.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void cpu_scan_counts(const cpu_team *team, const scan_plan *plan) {
+    (void)team;
+    scan_totals totals = {0, 0};
+    for (int32_t item = 0; item < plan->items; ++item) {
+        const int32_t count = plan->counts[item];
+        plan->counts[item] = (int32_t)totals.sum;
+        totals.sum += count;
+        totals.largest = count > totals.largest ? count : totals.largest;
+    }
+    plan->counts[plan->items] = (int32_t)totals.sum;
+    *plan->totals = totals;
+}
+
+/* A share owns some rows of the transpose, and reads all of the source in order. That needs neither
+   atomics nor a sort. */
+static void transpose_share(const void *job, int64_t share, int64_t shares) {
+    const pattern_transpose_plan plan = *(const pattern_transpose_plan *)job;
+    const bool fills = plan.phase == PATTERN_FILL;
+    const int32_t first = (int32_t)share_start(plan.transpose.rows, share, shares);
+    const int32_t end = (int32_t)share_start(plan.transpose.rows, share + 1, shares);
+    int32_t *counters = fills ? plan.cursors : plan.transpose.offsets;
+    for (int32_t row = first; row < end; ++row)
+        counters[row] = fills ? plan.transpose.offsets[row] : 0;
+    for (int32_t row = 0; row < plan.source.rows; ++row) {
+        const index_range entries = any_row(&plan.source, row);
+        for (int32_t entry = entries.first; entry < entries.end; ++entry) {
+            const int32_t column = plan.source.columns[entry];
+            if (column < first || column >= end)
+                continue;
+            const int32_t place = counters[column]++;
+            if (fills)
+                plan.transpose.columns[place] = row;
+        }
+    }
+}
+
+void cpu_pattern_transpose(const cpu_team *team, const pattern_transpose_plan *plan) {
+    team_run(team, team->threads, bytes_of_walk(&plan->source, 1), transpose_share, plan);
+}
+
+static int compare_columns(const void *a, const void *b) {
+    return *(const int32_t *)a - *(const int32_t *)b;
+}
+
+/* The columns all differ. Counting the smaller ones takes no branch, which wins on a short row. */
+SINTER_INLINE void copy_sorted(const int32_t *from, int32_t count, int32_t *to) {
+    enum { SHORT_ROW = 256 };
+    if (count > SHORT_ROW) {
+        qsort(memcpy(to, from, (size_t)count * sizeof *to), (size_t)count, sizeof *to,
+              compare_columns);
+        return;
+    }
+    for (int32_t i = 0; i < count; ++i) {
+        int32_t smaller = 0;
+        for (int32_t j = 0; j < count; ++j)
+            smaller += from[j] < from[i];
+        to[smaller] = from[i];
+    }
+}
+
+/* Lists a row's columns, and counts them. seen_in[column] is the last row that had the column. */
+SINTER_INLINE int32_t list_columns(const pattern_product_plan *plan, int32_t row, int32_t *seen_in,
+                                   int32_t *list) {
+    const index_range terms = pattern_row(&plan->left, row);
+    int32_t count = 0;
+    for (int32_t term = terms.first; term < terms.end; ++term) {
+        const index_range entries = any_row(&plan->right, plan->left.columns[term]);
+        for (int32_t entry = entries.first; entry < entries.end; ++entry) {
+            const int32_t column = plan->right.columns[entry];
+            if (list)
+                list[count] = column;
+            count += seen_in[column] != row;
+            seen_in[column] = row;
+        }
+    }
+    return count;
+}
+
+SINTER_INLINE void product_share(const void *job, int64_t share, int64_t shares) {
+    const pattern_product_plan plan = *(const pattern_product_plan *)job;
+    int32_t *seen_in = plan.scratch.words + share * plan.scratch.part_words;
+    int32_t *list = seen_in + plan.right.cols;
+    const int32_t end = (int32_t)share_start(plan.left.rows, share + 1, shares);
+    memset(seen_in, -1, (size_t)plan.right.cols * sizeof *seen_in);
+    for (int32_t row = (int32_t)share_start(plan.left.rows, share, shares); row < end; ++row) {
+        if (plan.phase == PATTERN_COUNT) {
+            plan.product.offsets[row] = list_columns(&plan, row, seen_in, NULL);
+            continue;
+        }
+        const int32_t count = list_columns(&plan, row, seen_in, list);
+        int32_t *columns = plan.product.columns + plan.product.offsets[row];
+        if (plan.is_intermediate)
+            memcpy(columns, list, (size_t)count * sizeof *list);
+        else
+            copy_sorted(list, count, columns);
+    }
+}
+SPARSE_WORK(product_share)
+
+void cpu_pattern_product(const cpu_team *team, const pattern_product_plan *plan) {
+    team_run(team, plan->scratch.parts, bytes_of_walk(&plan->left, 4), product_share_for(team),
+             plan);
+}

@@ -1,0 +1,18 @@
+/* The CPU's operations of multigrid. */
+#ifndef HOST_CPU_MULTIGRID_MULTIGRID_H
+#define HOST_CPU_MULTIGRID_MULTIGRID_H
+
+#include "device/multigrid/formulas/plan.h"
+#include "host/cpu/bsr/bsr.h"
+
+MULTIGRID_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
+
+/* Other threads may raise it too. */
+static inline void raise_peak(uint32_t *peak, uint32_t own) {
+    uint32_t seen = __atomic_load_n(peak, __ATOMIC_RELAXED);
+    while (own > seen && !__atomic_compare_exchange_n(peak, &seen, own, false, __ATOMIC_RELAXED,
+                                                      __ATOMIC_RELAXED))
+        ;
+}
+
+#endif

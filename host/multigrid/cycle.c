@@ -1,0 +1,130 @@
+/* One cycle. Its two halves mirror each other, so it is Hermitian if A is. */
+#include "device/multigrid/formulas/cycle.h"
+#include "host/multigrid/stages.h"
+
+/* The coarse levels are cheap, and get a second sweep. On a Hermitian matrix, the two are
+   Chebyshev's polynomial of the fourth kind. */
+sweep_schedule sweeps_at(const hierarchy *self, int depth) {
+    const float one = (float)tune("W", 1.6), f = (float)tune("WF", 1);
+    if (depth < tune("S2", 1))
+        return (sweep_schedule){1, {one}};
+    return self->aim.is_hermitian
+               ? (sweep_schedule){2, {2.894F * f, 1.106F * f}}
+               : (sweep_schedule){2, {(float)tune("WN", 1.4), (float)tune("WN", 1.4)}};
+}
+
+/* A lane gets about four blocks, or fewer on a level that is too small to fill a GPU. */
+static int lanes_of(const bsr_matrix *a) {
+    enum { FEW_THREADS = 1 << 16 };
+    const int64_t rows = a->pattern.rows, entries = a->pattern.entries;
+    int lanes = 1;
+    while (lanes < CYCLE_MOST_LANES &&
+           rows * lanes *
+                   (rows * a->height * lanes < FEW_THREADS ? (int)tune("EACHS", 4)
+                                                           : (int)tune("EACH", 8)) <
+               entries)
+        lanes *= 2;
+    return lanes;
+}
+
+sinter_status submit_step(sinter_context *ctx, cycle_step_plan plan) {
+    plan.lanes = lanes_of(&plan.a);
+    return submit_cycle_step(ctx, &plan);
+}
+
+/* A level's vectors in one cycle. A sweep writes to the spare one, and then the two change places.
+ */
+typedef struct visit {
+    const hierarchy *whole;
+    const int *skip;
+    int depth;
+    void *x, *spare;
+} visit;
+
+static visit visit_at(const hierarchy *whole, const int *skip, int depth) {
+    return (visit){whole, skip, depth, whole->levels[depth].x, whole->levels[depth].spare};
+}
+
+static sinter_status run(const visit *here, cycle_step_plan plan) {
+    plan.skip = here->skip;
+    return submit_step(here->whole->memory.ctx, plan);
+}
+
+static sinter_status sweep(visit *here, float omega, cycle_port port) {
+    const level *own = &here->whole->levels[here->depth];
+    void *before = here->x;
+    here->x = here->spare;
+    here->spare = before;
+    return run(here, (cycle_step_plan){.step = STEP_SMOOTH,
+                                       .a = own->a,
+                                       .x = before,
+                                       .b = own->b,
+                                       .weights = own->weights,
+                                       .omega = omega,
+                                       .y = here->x,
+                                       .port = port});
+}
+
+static sinter_status improve(visit *here, bool is_first, cycle_port port);
+
+// NOLINTNEXTLINE(misc-no-recursion): no deeper than the levels
+static sinter_status correct(const visit *here) {
+    const level *own = &here->whole->levels[here->depth], *coarse = own + 1;
+    visit below = visit_at(here->whole, here->skip, here->depth + 1);
+    TRY(run(here,
+            (cycle_step_plan){
+                .step = STEP_RESIDUAL, .a = own->a, .x = here->x, .b = own->b, .y = here->spare}));
+    TRY(run(here, (cycle_step_plan){.step = STEP_RESTRICT,
+                                    .a = own->down.r,
+                                    .x = here->spare,
+                                    .weights = coarse->weights,
+                                    .omega = sweeps_at(here->whole, below.depth).omegas[0],
+                                    .y = coarse->b,
+                                    .guess = coarse->x}));
+    TRY(improve(&below, true, (cycle_port){0}));
+    if (((int)tune("WMASK", 0) >> below.depth & 1) && below.depth + 1 < here->whole->count)
+        TRY(improve(&below, false, (cycle_port){0}));
+    return run(here,
+               (cycle_step_plan){.step = STEP_CORRECT,
+                                 .a = own->down.p,
+                                 .x = below.x,
+                                 .omega = (float)(here->depth ? tune("AL1", 1) : tune("AL", 1)),
+                                 .y = here->x});
+}
+
+/* On a first visit, whoever wrote b has also made the first sweep, which starts from 0. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static sinter_status improve(visit *here, bool is_first, cycle_port port) {
+    const hierarchy *whole = here->whole;
+    const level *own = &whole->levels[here->depth];
+    const bool is_last = here->depth + 1 == whole->count;
+    if (is_last && whole->inverse)
+        return submit_dense_solve(whole->memory.ctx,
+                                  &(dense_solve_plan){here->skip, own->kind.is_complex,
+                                                      (int)bsr_rows(&own->a), whole->inverse,
+                                                      own->b, here->x, port});
+    const sweep_schedule sweeps = sweeps_at(whole, here->depth);
+    for (int s = is_first; s < sweeps.count; ++s)
+        TRY(sweep(here, sweeps.omegas[s], (cycle_port){0}));
+    if (!is_last)
+        TRY(correct(here));
+    for (int s = sweeps.count - 1; s >= 0; --s)
+        TRY(sweep(here, sweeps.omegas[s], s == 0 ? port : (cycle_port){0}));
+    return SINTER_OK;
+}
+
+sinter_status hierarchy_cycle(const hierarchy *self, const sinter_tensor *x, const void *divisors,
+                              const sinter_tensor *y, const int *skip) {
+    if (self->count == 0)
+        return SINTER_OK;
+    const level *finest = self->levels;
+    cycle_port port = {address_of(x), csr_is_single(&self->aim.matrix->arrays),
+                       self->scaling.exponents, self->units};
+    TRY(submit_cycle_entry(
+        self->memory.ctx,
+        &(cycle_entry_plan){skip, finest->kind.is_complex, bsr_rows(&finest->a), port, divisors,
+                            finest->weights, sweeps_at(self, 0).omegas[0], finest->b, finest->x}));
+    visit here = visit_at(self, skip, 0);
+    port.vector = address_of(y);
+    return improve(&here, true, port);
+}

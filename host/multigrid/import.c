@@ -1,0 +1,90 @@
+/* The finest level. It shares the caller's pattern if that is sorted, has 32-bit indices and no
+   blocks. Otherwise a product with the map from rows to nodes sorts it and merges its repeats. */
+#include "host/multigrid/stages.h"
+#include "host/transfer/transfer.h"
+
+enum { SAMPLES = 256 };
+
+static sinter_status count_votes(shelf *scratch, const hierarchy *self, int block, int *counts) {
+    uint32_t votes[SAMPLES];
+    import_plan plan = {.frame = pass_over(SAMPLE_ROWS, (level_kind){.block = block}, SAMPLES),
+                        .matrix = self->aim.matrix->arrays};
+    TRY(SHELF_TAKE(scratch, SAMPLES, plan.votes));
+    TRY(submit_import_pass(scratch->ctx, &plan));
+    TRY(download_bytes(scratch->ctx, plan.votes, votes, sizeof votes));
+    for (int sample = 0; sample < SAMPLES; ++sample)
+        for (int bit = 0; bit <= BSR_MAX_BLOCK; ++bit)
+            counts[bit] += (int)(votes[sample] >> bit & 1);
+    return SINTER_OK;
+}
+
+/* Rows near a boundary do not vote for their block, so a third of the votes is enough. */
+static level_kind choose_kind(const hierarchy_aim *aim, const int *counts) {
+    int block = aim->modes->block ? aim->modes->block : BSR_MAX_BLOCK;
+    while (!aim->modes->block && block > 1 && 3 * counts[block] < SAMPLES)
+        --block;
+    return (level_kind){csr_is_complex(&aim->matrix->arrays), block,
+                        aim->modes->count ? aim->modes->count : block};
+}
+
+static bool shares_pattern(const hierarchy *self) {
+    return self->aim.is_sorted && !self->aim.matrix->arrays.wide && self->levels->kind.block == 1;
+}
+
+static sinter_status merge_rows(shelf *scratch, hierarchy *self) {
+    const csr_view *a = &self->aim.matrix->arrays;
+    const level_kind kind = self->levels->kind;
+    const int32_t rows = (int32_t)a->rows, nodes = rows / kind.block;
+    import_plan plan = {.frame = pass_over(LABEL_ROWS, kind, rows), .matrix = *a};
+    scan_totals totals;
+    TRY(SHELF_TAKE(scratch, rows, plan.node_of));
+    TRY(pattern_begin(scratch, nodes, rows, &plan.nodes));
+    TRY(submit_import_pass(scratch->ctx, &plan));
+    TRY(scan_counts(scratch->ctx, plan.nodes.offsets, nodes, &totals));
+    plan.nodes.entries = (int32_t)totals.sum;
+    plan.nodes.longest = (int32_t)totals.largest;
+    plan.nodes.columns = (int32_t *)a->columns;
+    if (a->wide) {
+        plan.frame = pass_over(NARROW_COLUMNS, kind, a->entries);
+        TRY(SHELF_TAKE(scratch, a->entries, plan.nodes.columns));
+        TRY(submit_import_pass(scratch->ctx, &plan));
+    }
+    if (shares_pattern(self)) {
+        self->levels->a.pattern = plan.nodes;
+        self->levels->a.pattern.offsets = (int32_t *)a->offsets;
+        return SINTER_OK;
+    }
+    const bsr_pattern map = {.columns = plan.node_of, .rows = rows, .cols = nodes};
+    return pattern_multiply(&self->memory, &plan.nodes, &map, BSR_MAX_ENTRIES, false,
+                            &self->levels->a.pattern);
+}
+
+sinter_status import_pattern(hierarchy *self, bool is_first) {
+    shelf scratch = {.ctx = self->memory.ctx};
+    int counts[BSR_MAX_BLOCK + 1] = {0};
+    const int known_block = is_first ? self->aim.modes->block : self->levels->kind.block;
+    TRY(shelf_clear(&scratch, count_votes(&scratch, self, known_block, counts)));
+    self->scaling.sign = 2 * counts[VOTE_NEGATIVE] > SAMPLES ? -1 : 1;
+    self->scaling.centre = self->aim.centre;
+    if (!is_first)
+        return SINTER_OK;
+    self->levels->kind = choose_kind(&self->aim, counts);
+    return shelf_clear(&scratch, merge_rows(&scratch, self));
+}
+
+sinter_status import_values(level_work *work) {
+    const hierarchy_aim *aim = &work->whole->aim;
+    const csr_view *a = &aim->matrix->arrays;
+    const level_kind kind = work->own->kind;
+    work->scaling = work->whole->scaling;
+    work->exact = work->own->a;
+    work->exact.values = (void *)a->values;
+    work->exact.is_single = shares_pattern(work->whole) && csr_is_single(a);
+    if (shares_pattern(work->whole))
+        return SINTER_OK;
+    TRY(bsr_take_values(&work->exact_memory, &work->exact));
+    return submit_import_pass(
+        work->exact_memory.ctx,
+        &(import_plan){pass_along(GATHER_BLOCKS, kind, &work->exact.pattern, kind.block), *a,
+                       aim->is_sorted, .blocks = work->exact});
+}

@@ -1,0 +1,156 @@
+/* The public face of a preconditioner on its own. */
+#include "host/core/overlap.h"
+#include "host/core/sized.h"
+#include "host/graph/graph.h"
+#include "host/solvers/method.h"
+#include "host/solvers/setup.h"
+
+#include <sinter/precond.h>
+
+#include <stdlib.h>
+
+struct sinter_precond {
+    context_child child;
+    linear_system system;
+    preconditioner *m;
+    int references; /* the caller's, and one for each recorded application */
+    bool is_broken; /* by a refresh that failed halfway */
+};
+
+static void destroy(context_child *child) {
+    sinter_precond *self = (sinter_precond *)child;
+    preconditioner_destroy(self->m);
+    system_close(&self->system);
+    LIST_REMOVE(child, link);
+    free(self);
+}
+
+static void release(sinter_context *ctx, void *object) {
+    (void)ctx;
+    sinter_precond *self = object;
+    if (--self->references == 0)
+        destroy(&self->child);
+}
+
+static sinter_status read_setup(const sinter_context *ctx, const sinter_solver_setup *given,
+                                sinter_solver_setup *setup) {
+    if (ctx->ranks)
+        return REFUSE("a preconditioner on its own does not work on a context with ranks");
+    TRY(setup_read(ctx, given, setup));
+    if (!setup->matrix)
+        return REFUSE("setup->matrix is NULL, but a preconditioner is made from a matrix");
+    if (setup->preconditioner == SINTER_PRECONDITIONER_AUTO)
+        setup->preconditioner = SINTER_PRECONDITIONER_AMG;
+    if (!preconditioner_matrix_need(setup->preconditioner))
+        return REFUSE("setup->preconditioner is %s, but must be Jacobi or multigrid",
+                      sinter_preconditioner_name(setup->preconditioner));
+    return setup->preconditioner == SINTER_PRECONDITIONER_AMG ? setup_check_multigrid(ctx, setup)
+                                                              : SINTER_OK;
+}
+
+static sinter_status fill(sinter_context *ctx, sinter_precond *self) {
+    const sinter_solver_setup *setup = &self->system.setup;
+    const preconditioner_needs needs = {.is_definite = method_of(setup->method)->needs_definite_m,
+                                        .has_true_size = true};
+    TRY(system_open(ctx, &self->system));
+    TRY(system_survey(&self->system, true));
+    return preconditioner_create(setup->preconditioner, &self->system, needs, &self->m);
+}
+
+static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
+                            sinter_precond **out) {
+    sinter_solver_setup setup;
+    TRY(read_setup(ctx, given, &setup));
+    if (!out)
+        return REFUSE("m is NULL");
+    TRY(context_check_not_capturing(ctx, "making a preconditioner"));
+    sinter_precond *self = calloc(1, sizeof *self);
+    if (!self)
+        return OUT_OF_HOST_MEMORY();
+    context_adopt(ctx, &self->child, destroy);
+    self->references = 1;
+    self->system.setup = setup;
+    self->system.all_rows = setup.rows;
+    const sinter_status status = fill(ctx, self);
+    if (status == SINTER_OK)
+        *out = self;
+    else
+        destroy(&self->child);
+    return status;
+}
+
+sinter_status sinter_precond_create(sinter_context *ctx, const sinter_solver_setup *setup,
+                                    sinter_precond **m) {
+    RETURN_CALL(ctx, create(ctx, setup, m));
+}
+
+static sinter_status check_handle(const sinter_context *ctx, const sinter_precond *self) {
+    if (!self)
+        return REFUSE("m is NULL");
+    return self->child.ctx == ctx ? SINTER_OK : REFUSE("m belongs to another context");
+}
+
+static sinter_status apply(sinter_context *ctx, sinter_precond *self, const sinter_tensor *x,
+                           const sinter_tensor *y) {
+    TRY(check_handle(ctx, self));
+    if (self->is_broken)
+        return REFUSE("the last refresh of m failed, so it needs another");
+    const sinter_solver_setup *setup = &self->system.setup;
+    const vector_space space = {setup->dtype, setup->rows, "the matrix", setup->rows, setup->rows};
+    view input, output;
+    TRY(vector_check(ctx, "x", x, space, &input));
+    TRY(vector_check(ctx, "y", y, space, &output));
+    TRY(view_check_output(&input, &output));
+    TRY(csr_check_apart(setup->matrix, &output));
+    if (ctx->recording) {
+        ++self->references;
+        TRY(graph_hold(ctx->recording, self, release));
+    }
+    return preconditioner_apply(self->m, &x, y);
+}
+
+sinter_status sinter_precond_apply(sinter_context *ctx, sinter_precond *m, const sinter_tensor *x,
+                                   sinter_tensor *y) {
+    RETURN_CALL(ctx, apply(ctx, m, x, y));
+}
+
+static sinter_status refresh(sinter_context *ctx, sinter_precond *self) {
+    TRY(check_handle(ctx, self));
+    TRY(context_check_not_capturing(ctx, "refreshing a preconditioner"));
+    const double seconds_before = self->m->setup_seconds;
+    TRY(system_survey(&self->system, false));
+    self->m->setup_seconds = 0;
+    const sinter_status status = preconditioner_refresh(self->m);
+    self->is_broken = status != SINTER_OK;
+    if (self->m->setup_seconds == 0) /* the values were the same */
+        self->m->setup_seconds = seconds_before;
+    return status;
+}
+
+sinter_status sinter_precond_refresh(sinter_context *ctx, sinter_precond *m) {
+    RETURN_CALL(ctx, refresh(ctx, m));
+}
+
+static sinter_status get_info(const sinter_precond *self, sinter_precond_info *info) {
+    if (!self)
+        return REFUSE("m is NULL");
+    TRY(sized_check("info", info,
+                    SIZED_LAYOUT(sinter_precond_info, hierarchy, SINTER_PRECOND_INFO_INIT)));
+    sized_write(&(sinter_precond_info){0, self->system.setup.preconditioner, self->m->setup_seconds,
+                                       self->m->levels},
+                info);
+    return SINTER_OK;
+}
+
+sinter_status sinter_precond_get_info(const sinter_precond *m, sinter_precond_info *info) {
+    RETURN_SCOPED(get_info(m, info));
+}
+
+void sinter_precond_destroy(sinter_precond *m) {
+    if (!m)
+        return;
+    call_frame frame;
+    const sinter_status status = call_begin(&frame, m->child.ctx, __func__);
+    release(m->child.ctx, m);
+    (void)call_end(&frame, status);
+}

@@ -1,0 +1,73 @@
+/* A cycle of algebraic multigrid. Its hierarchy is of A as given, so it gets a residual without the
+   weights that a method may have put on the rows. */
+#include "host/core/clock.h"
+#include "host/multigrid/hierarchy.h"
+#include "host/solvers/preconditioner.h"
+
+typedef struct multigrid {
+    preconditioner base;
+    hierarchy levels;
+    bool is_built, is_current;
+    uint64_t fingerprint; /* of the values that it was last given */
+} multigrid;
+
+static sinter_status set_up(preconditioner *m) {
+    const linear_system *system = m->system;
+    m->is_inexact = !system_is_single(system);
+    ((multigrid *)m)->levels.aim = (hierarchy_aim){.matrix = system->setup.matrix,
+                                                   .modes = &system->modes,
+                                                   .is_sorted = system->facts.is_sorted,
+                                                   .is_hermitian = system->is_hermitian,
+                                                   .is_definite = m->needs.is_definite};
+    return SINTER_OK;
+}
+
+static bool has_new_values(const multigrid *own) {
+    return !own->is_current || own->fingerprint != own->base.system->facts.fingerprint;
+}
+
+static sinter_status refresh(preconditioner *m) {
+    multigrid *own = (multigrid *)m;
+    const linear_system *system = m->system;
+    if (!has_new_values(own))
+        return SINTER_OK;
+    const double start = clock_seconds();
+    own->is_current = false;
+    own->levels.aim.centre = system->operator_exponent;
+    own->levels.aim.gain = m->needs.has_true_size ? 1 / system->centre : 1;
+    TRY(own->is_built ? hierarchy_refresh(&own->levels)
+                      : hierarchy_build(system->run->ctx, &own->levels));
+    own->is_built = own->is_current = true;
+    own->fingerprint = system->facts.fingerprint;
+    m->levels = hierarchy_describe(&own->levels);
+    m->setup_seconds += clock_seconds() - start;
+    return SINTER_OK;
+}
+
+/* Values that were still zeros, say, have left no aggregates to keep. */
+static bool is_outdated(const preconditioner *m) {
+    const multigrid *own = (const multigrid *)m;
+    return has_new_values(own) &&
+           (own->levels.count == 1 || own->levels.aim.is_hermitian != m->system->is_hermitian);
+}
+
+static sinter_status apply(const preconditioner *m, const sinter_tensor *x,
+                           const sinter_tensor *y) {
+    return hierarchy_cycle(&((const multigrid *)m)->levels, x,
+                           m->needs.weighs_rows ? m->system->weights.data : NULL, y,
+                           m->system->run->skip);
+}
+
+static void release(preconditioner *m) {
+    hierarchy_release(&((multigrid *)m)->levels);
+}
+
+const preconditioner_kind multigrid_preconditioner = {"amg",
+                                                      sizeof(multigrid),
+                                                      .matrix_need =
+                                                          "multigrid needs a matrix to coarsen",
+                                                      .set_up = set_up,
+                                                      .refresh = refresh,
+                                                      .apply = apply,
+                                                      .is_outdated = is_outdated,
+                                                      .release = release};

@@ -1,0 +1,79 @@
+#include "host/solvers/setup.h"
+
+#include "host/core/sized.h"
+#include "host/multigrid/hierarchy.h"
+#include "host/solvers/method.h"
+
+#include <sinter/block.h>
+
+#include <inttypes.h>
+
+/* Also fills in the type and the length of a matrix. */
+static sinter_status check_operator(const sinter_context *ctx, sinter_solver_setup *setup) {
+    if (!setup->matrix == !setup->apply)
+        return REFUSE(setup->matrix ? "setup has both a matrix and an apply callback"
+                                    : "setup->matrix is NULL, and so is setup->apply");
+    if (setup->apply) {
+        int type;
+        int64_t count;
+        TRY(element_type_of("setup->dtype", setup->dtype, &type));
+        if (setup->rows < (ctx->ranks ? 0 : 1))
+            return REFUSE("setup->rows is %" PRId64 ", but must be the length of apply's vectors",
+                          setup->rows);
+        return shape_check("setup->rows", setup->dtype, 1, &setup->rows, &count);
+    }
+    TRY(csr_check_handle(ctx, "setup->matrix", setup->matrix));
+    const csr_view *a = &setup->matrix->arrays;
+    if (a->rows != a->cols)
+        return REFUSE("the matrix is [%" PRId64 ", %" PRId64 "], but must be square", a->rows,
+                      a->cols);
+    setup->dtype = setup->matrix->dtype;
+    setup->rows = a->rows;
+    return SINTER_OK;
+}
+
+/* An automatic one becomes the callback, if there is one. */
+static sinter_status check_preconditioner(sinter_solver_setup *setup) {
+    if (setup->preconditioner == SINTER_PRECONDITIONER_AUTO && setup->precondition)
+        setup->preconditioner = SINTER_PRECONDITIONER_CALLBACK;
+    if (!preconditioner_is_known(setup->preconditioner))
+        return REFUSE("setup->preconditioner is %d, which is no preconditioner",
+                      (int)setup->preconditioner);
+    if ((setup->preconditioner == SINTER_PRECONDITIONER_CALLBACK) != (setup->precondition != NULL))
+        return REFUSE("setup->precondition is %s, but setup->preconditioner is "
+                      "%sSINTER_PRECONDITIONER_CALLBACK",
+                      setup->precondition ? "set" : "NULL", setup->precondition ? "not " : "");
+    const char *matrix_need = preconditioner_matrix_need(setup->preconditioner);
+    if (matrix_need && !setup->matrix)
+        return REFUSE("%s: with setup->apply, use a callback", matrix_need);
+    return SINTER_OK;
+}
+
+sinter_status setup_check_multigrid(const sinter_context *ctx, const sinter_solver_setup *setup) {
+    if (ctx->ranks)
+        return REFUSE("multigrid does not work on a context with ranks");
+    if (!hierarchy_fits(setup->matrix))
+        return REFUSE("the matrix has %" PRId64 " rows and %" PRId64
+                      " entries, but multigrid takes at most %d of each",
+                      setup->rows, setup->matrix->arrays.entries, BSR_MAX_ENTRIES);
+    return SINTER_OK;
+}
+
+sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *given,
+                         sinter_solver_setup *setup) {
+    *setup = (sinter_solver_setup)SINTER_SOLVER_SETUP_INIT;
+    TRY(sized_read("setup", given,
+                   SIZED_LAYOUT(sinter_solver_setup, precondition_user, SINTER_SOLVER_SETUP_INIT),
+                   setup));
+    TRY(check_operator(ctx, setup));
+    if (!method_of(setup->method))
+        return REFUSE("setup->method is %d, which is no method", (int)setup->method);
+    if (method_may_restart(setup->method) &&
+        (setup->restart < 1 || setup->restart > SINTER_MAX_BLOCK))
+        return REFUSE("setup->restart is %d, but must be 1 to %d", setup->restart,
+                      SINTER_MAX_BLOCK);
+    TRY(check_preconditioner(setup));
+    TRY(modes_check(ctx, setup));
+    return setup->preconditioner == SINTER_PRECONDITIONER_AMG ? setup_check_multigrid(ctx, setup)
+                                                              : SINTER_OK;
+}

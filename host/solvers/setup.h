@@ -1,0 +1,16 @@
+/* Validation of what a solver or a preconditioner is made from. */
+#ifndef HOST_SOLVERS_SETUP_H
+#define HOST_SOLVERS_SETUP_H
+
+#include "host/core/context.h"
+
+#include <sinter/solver.h>
+
+/* Checks the caller's setup, and copies it with a matrix's type and rows filled in. */
+sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *given,
+                         sinter_solver_setup *setup);
+
+/* Refuses a matrix that multigrid cannot serve. */
+sinter_status setup_check_multigrid(const sinter_context *ctx, const sinter_solver_setup *setup);
+
+#endif

@@ -1,0 +1,96 @@
+#include "host/solvers/upgrade.h"
+
+#include "reductions/counts.h"
+
+/* Building a hierarchy and solving with it, in iterations of the method with Jacobi. On a small
+   matrix, it is launches that cost, and multigrid has many. */
+static int64_t whole_price(const linear_system *system, sinter_method method) {
+    const int64_t in_cg =
+        least_of(150 + 400000000 / (system->setup.matrix->arrays.entries + 1), 400);
+    return method == SINTER_CG ? in_cg : in_cg * 3 / 5;
+}
+
+static int64_t solve_price(const linear_system *system, sinter_method method) {
+    return whole_price(system, method) * 2 / 5;
+}
+
+/* An iteration with multigrid costs about this many with Jacobi. */
+enum { CYCLE_PRICE = 4 };
+
+/* Multigrid in the first rung's place, if that is a short recurrence with Jacobi and the diagonal
+   suits it. The ladder's last resorts soon solve a small system. */
+static choice candidate(const linear_system *system, const char *why) {
+    enum { LEAST_ROWS = 4096 };
+    const choice first = ladder_for(system).rungs[0];
+    const bool suits = first.preconditioner == SINTER_PRECONDITIONER_JACOBI &&
+                       first.method != SINTER_MINRES && system_admits_multigrid(system) &&
+                       system->all_rows >= LEAST_ROWS && system->facts.is_finite &&
+                       !system->facts.has_weak_entry;
+    return suits ? choice_of(system, first.method, SINTER_PRECONDITIONER_AMG, why) : (choice){0};
+}
+
+static bool is_on_trial(const attempt *self) {
+    return self->chosen.preconditioner == SINTER_PRECONDITIONER_AMG &&
+           self->system->setup.preconditioner == SINTER_PRECONDITIONER_AUTO;
+}
+
+static bool may_give_way(const upgrade_record *record, const attempt *self) {
+    const choice better = candidate(self->system, "");
+    return better.why && !record->has_failed && !record->is_ruled_out &&
+           self->chosen.method == better.method &&
+           self->chosen.preconditioner == SINTER_PRECONDITIONER_JACOBI;
+}
+
+choice upgrade_at_start(const upgrade_record *record, const linear_system *system) {
+    const choice better =
+        candidate(system, record->is_adopted ? "it worked in an earlier solve"
+                                             : "the earlier solves with Jacobi have cost more");
+    const bool pays =
+        better.why && !record->has_failed &&
+        (record->is_adopted || record->missed_savings >= whole_price(system, better.method));
+    return pays ? better : (choice){0};
+}
+
+patience upgrade_patience(const upgrade_record *record, const attempt *next,
+                          const sinter_solve_options *options, patience limits) {
+    enum { LEAST_TRIAL = 100, TOKEN_TRIAL = 8 };
+    const linear_system *system = next->system;
+    const sinter_method method = next->chosen.method;
+    if (options->tolerance == 0 && options->absolute_tolerance == 0)
+        return limits;
+    if (is_on_trial(next)) {
+        const int64_t rival =
+            record->jacobi_left > 0 ? record->jacobi_left : options->max_iterations;
+        limits.price = next->m->levels.levels > 1 ? LEAST_TRIAL + rival / CYCLE_PRICE : TOKEN_TRIAL;
+        limits.idle = method == SINTER_CG ? limits.idle : LEAST_TRIAL;
+    } else if (may_give_way(record, next)) {
+        const int64_t whole = whole_price(system, method);
+        limits.price =
+            whole - least_of(record->missed_savings, whole - solve_price(system, method));
+    }
+    return limits;
+}
+
+/* CG fails only on a matrix that multigrid cannot mend. A hierarchy that has served before may just
+   have grown stale, and a new one gets another trial in a later solve. */
+choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_control *control,
+                     bool goes_on) {
+    const linear_system *system = last->system;
+    if (is_on_trial(last) && (goes_on || control->stop == KRYLOV_CONVERGED))
+        *record = (upgrade_record){.is_adopted = !goes_on,
+                                   .has_failed = goes_on && !record->is_adopted,
+                                   .is_ruled_out = goes_on};
+    if (!may_give_way(record, last) || control->rules.price == 0)
+        return (choice){0};
+    if (control->stop == KRYLOV_TOO_SLOW) {
+        record->jacobi_left = (int64_t)fmin(control->forecast.iterations_left,
+                                            fmin((double)control->rules.max_iterations, 1e9));
+        return candidate(system, "Jacobi was converging too slowly");
+    }
+    const int64_t savings = control->found.iterations - solve_price(system, last->chosen.method);
+    if (!goes_on && savings > 0)
+        record->missed_savings += savings;
+    return goes_on && last->chosen.method != SINTER_CG
+               ? candidate(system, "the method failed with Jacobi")
+               : (choice){0};
+}
