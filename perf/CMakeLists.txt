@@ -23,12 +23,13 @@ target_link_libraries(eigen_peer PRIVATE Eigen3::Eigen Threads::Threads)
 add_library(sinter_bench STATIC bench.c)
 target_link_libraries(sinter_bench PUBLIC sinter_reference)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c solves/*.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/bench.c)
 add_executable(sinter-perf ${sources} ../examples/encoder.c ../examples/encoder_model.c)
 set_source_files_properties(python_peer.c PROPERTIES COMPILE_DEFINITIONS SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_include_directories(sinter-perf SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
-target_link_libraries(sinter-perf PRIVATE eigen_peer sinter_bench ${OPENBLAS_LIBRARY})
+target_link_libraries(sinter-perf PRIVATE eigen_peer sinter_bench ${OPENBLAS_LIBRARY}
+                      Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(sinter-perf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(SINTER_CUDA)
@@ -36,6 +37,8 @@ if(SINTER_CUDA)
   target_sources(sinter-perf PRIVATE ${gpu_sources})
   target_link_libraries(sinter-perf PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cublasLt CUDA::cusparse)
 endif()
+
+add_subdirectory(hypre)
 
 if(TARGET sinter_mpi)
   add_executable(sinter-perf-mpi mpi/main.c mpi/peer.c)

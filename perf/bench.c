@@ -36,12 +36,15 @@ void json_begin(const char *device, const char *commit) {
     sinter_context_destroy(cpu);
 }
 
-void json_add_case(const char *group, const char *name, measurement result) {
+void json_add_case(const char *group, const char *name, measurement result, const char *details) {
     static const char *separator = "";
     printf("%s\n  {\"group\": \"%s\", \"case\": \"%s\", \"sinter_us\": %.3f, \"baseline\": \"%s\", "
-           "\"baseline_us\": %.3f, \"bytes\": %.0f}",
+           "\"baseline_us\": %.3f, \"bytes\": %.0f",
            separator, group, name, result.sinter_us, result.baseline, result.baseline_us,
            result.bytes);
+    if (details)
+        printf(", \"details\": %s", details);
+    putchar('}');
     separator = ",";
 }
 

@@ -17,10 +17,22 @@ bool begin_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void report_case(measurement result);
 void skip_case(const char *cause);
 
+/* `details` is a JSON object, which the case's row takes under that name. */
+void report_detailed_case(measurement result, const char *details);
+
+/* A further line in the table, under the case that was reported. */
+void note_case(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* The case gets no figure, and the program fails once the other cases have run. */
+void fail_case(const char *cause);
+
+/* For groups that share their measurements. */
+bool group_is_chosen(const char *name);
+
 /* The object that --json prints on standard output, and that scripts/report reads. Strings are not
-   escaped: each must be the program's own or a valid spec. */
+   escaped: each must be the program's own or a valid spec. `details` may be NULL. */
 void json_begin(const char *device, const char *commit);
-void json_add_case(const char *group, const char *name, measurement result);
+void json_add_case(const char *group, const char *name, measurement result, const char *details);
 void json_end(void);
 
 /* These end the program: a figure for a wrong result is worthless. */
@@ -61,6 +73,12 @@ void bench_cg_large(sinter_context *ctx);
 void bench_cg_host(sinter_context *ctx);
 void bench_cg_shared(sinter_context *ctx);
 void bench_krylov(sinter_context *ctx);
+void bench_amg_total(sinter_context *ctx);
+void bench_amg_solve(sinter_context *ctx);
+void bench_amg_refresh(sinter_context *ctx);
+void bench_amg_scaling(sinter_context *ctx);
+void bench_amg_cpu(sinter_context *ctx);
+void bench_solve_auto(sinter_context *ctx);
 void bench_spmv(sinter_context *ctx);
 void bench_slice(sinter_context *ctx);
 void bench_slice_permute(sinter_context *ctx);

@@ -30,6 +30,11 @@ static const struct group {
     {"cg.large", true, bench_cg_large},
     {"cg.host", true, bench_cg_host},
     {"krylov", true, bench_krylov},
+    {"amg.total", true, bench_amg_total},
+    {"amg.solve", true, bench_amg_solve},
+    {"amg.refresh", true, bench_amg_refresh},
+    {"solve.auto", true, bench_solve_auto},
+    {"amg.scaling", true, bench_amg_scaling},
     {"spmv", true, bench_spmv},
     {"slice", true, bench_slice},
     {"slice.permute", true, bench_slice_permute},
@@ -54,6 +59,8 @@ static const struct group {
     {"qgemm.cpu", false, bench_qgemm_cpu},
     {"rows.cpu", false, bench_rows_cpu},
     {"read.scaling", false, bench_read_scaling},
+    {"amg.cpu", false,
+     bench_amg_cpu}, /* last, because the MPI that hypre starts cannot be undone */
 };
 enum { GROUPS = sizeof groups / sizeof *groups };
 
@@ -75,7 +82,8 @@ static struct {
     const char *group;
     char name[96];
     FILE *table;
-    int cases, group_cases;
+    bool chosen[GROUPS];
+    int cases, group_cases, failures;
     double log_ratios, worst;
 } run;
 
@@ -96,15 +104,40 @@ bool begin_case(const char *format, ...) {
     return true;
 }
 
-void report_case(measurement result) {
+void report_detailed_case(measurement result, const char *details) {
     const double ratio = result.baseline_us / result.sinter_us;
     fprintf(run.table, " %10.2f %7.1f %11.2f %6.2f  %s\n", result.sinter_us,
             result.bytes / result.sinter_us / 1e3, result.baseline_us, ratio, result.baseline);
     if (options.prints_json)
-        json_add_case(run.group, run.name, result);
+        json_add_case(run.group, run.name, result, details);
     ++run.group_cases;
     run.log_ratios += log(ratio);
     run.worst = fmin(run.worst, ratio);
+}
+
+void report_case(measurement result) {
+    report_detailed_case(result, NULL);
+}
+
+void note_case(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("    ", run.table);
+    vfprintf(run.table, format, arguments);
+    fputc('\n', run.table);
+    va_end(arguments);
+}
+
+void fail_case(const char *cause) {
+    fprintf(run.table, " FAILED: %s\n", cause);
+    ++run.failures;
+}
+
+bool group_is_chosen(const char *name) {
+    for (int g = 0; g < GROUPS; ++g)
+        if (strcmp(groups[g].name, name) == 0)
+            return run.chosen[g];
+    return false;
 }
 
 void skip_case(const char *cause) {
@@ -183,8 +216,7 @@ int main(int argc, char **argv) {
     parse_options(argc, argv);
     options.prints_json &= !options.lists;
     run.table = options.prints_json ? stderr : stdout;
-    bool chosen[GROUPS];
-    choose_groups(chosen);
+    choose_groups(run.chosen);
 
     sinter_context *host;
     must(sinter_context_create(options.lists ? "check" : "auto", &host));
@@ -195,9 +227,9 @@ int main(int argc, char **argv) {
         fprintf(run.table, "%-17s %-34s %10s %7s %11s %6s  %s\n", "group", "case", "Sinter us",
                 "GB/s", "baseline us", "ratio", "baseline");
     for (int g = 0; g < GROUPS; ++g) {
-        if (chosen[g] && groups[g].needs_gpu && !has_gpu && !options.lists)
+        if (run.chosen[g] && groups[g].needs_gpu && !has_gpu && !options.lists)
             fprintf(stderr, "%s is skipped: %s\n", groups[g].name, sinter_context_reason(host));
-        else if (chosen[g])
+        else if (run.chosen[g])
             run_group(&groups[g], groups[g].needs_gpu ? sinter_context_device(host) : "cpu");
     }
     if (options.prints_json)
@@ -205,5 +237,7 @@ int main(int argc, char **argv) {
     sinter_context_destroy(host);
     if (run.cases == 0)
         give_up("no case ran; see --list");
+    if (run.failures > 0)
+        give_up("%d of the cases failed", run.failures);
     return EXIT_SUCCESS;
 }

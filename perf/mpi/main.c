@@ -32,7 +32,7 @@ static void report_on_first_rank(const sinter_context *ctx, const char *group, c
             name, result.sinter_us, result.baseline, result.baseline_us,
             result.baseline_us / result.sinter_us);
     if (prints_json)
-        json_add_case(group, name, result);
+        json_add_case(group, name, result, NULL);
 }
 
 /* A group's mean can be compared between runs only if its cases are fixed. */

@@ -1,39 +1,25 @@
-"""SVG charts. They have a ground of their own, so that they can be read on a dark page."""
+"""The charts of ratios, and the list of all charts."""
 
 import math
 from collections.abc import Callable
-from xml.sax.saxutils import escape
 
-from .groups import GROUPS, HEADLINE, summarized_groups
+from .groups import GROUPS, HEADLINE, HEADLINE_SOLVES, summarized_groups
 from .results import Run, mean_ratio
+from .solve_charts import convergence, time_to_solution
+from .svg import ACCENT, FAINT, INK, RULE, TOP, WIDTH, bar, page, text
 
-WIDTH, LEFT, RIGHT, TOP, BOTTOM = 760, 290, 50, 64, 34
-INK, FAINT, RULE, ACCENT = "#1f2328", "#59636e", "#d1d9e0", "#c2410c"
-
-
-def text(x: float, y: float, words: str, size: int, colour: str, anchor: str = "start") -> str:
-    return (
-        f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size}" fill="{colour}" '
-        f'text-anchor="{anchor}">{escape(words)}</text>'
-    )
+LEFT, RIGHT, BOTTOM = 290, 50, 34
 
 
 def frame(title: str, note: str, height: int, ticks: dict[float, float], marks: list[str]) -> str:
     """`ticks` gives the x of each ratio on the axis."""
     bottom = height - BOTTOM
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" '
-        f'viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" role="img">',
-        f"<title>{escape(title)}</title>",
-        f'<rect width="{WIDTH}" height="{height}" rx="6" fill="#ffffff"/>',
-        text(16, 26, title, 16, INK),
-        text(16, 46, note, 12, FAINT),
-    ]
+    axis = []
     for value, x in ticks.items():
         colour = INK if value == 1 else RULE
-        lines.append(f'<path d="M{x:.1f} {TOP}V{bottom}" stroke="{colour}"/>')
-        lines.append(text(x, bottom + 18, f"{value:g}×", 12, FAINT, "middle"))
-    return "\n".join([*lines, *marks, "</svg>", ""])
+        axis.append(f'<path d="M{x:.1f} {TOP}V{bottom}" stroke="{colour}"/>')
+        axis.append(text(x, bottom + 18, f"{value:g}×", 12, FAINT, "middle"))
+    return page(title, note, height, [*axis, *marks])
 
 
 def label(y: float, name: str) -> list[str]:
@@ -45,23 +31,21 @@ def label(y: float, name: str) -> list[str]:
 
 
 def headline(run: Run) -> str:
-    """A bar for each group's mean, from 0."""
+    """A bar for each group's mean, from 0. Whole solves come first."""
     pitch = 36
-    means = sorted(((mean_ratio(run.of(name)), name) for name in HEADLINE), reverse=True)
-    top = math.ceil(means[0][0])
+    solves = [(mean_ratio(run.of(name)), name) for name in HEADLINE_SOLVES if run.has(name)]
+    means = solves + sorted(((mean_ratio(run.of(name)), name) for name in HEADLINE), reverse=True)
+    top = math.ceil(max(means)[0])
     scale = (WIDTH - LEFT - RIGHT) / top
     marks = []
     for row, (mean, name) in enumerate(means):
         y = TOP + (row + 0.5) * pitch
         marks += label(y, name)
-        marks.append(
-            f'<rect x="{LEFT}" y="{y - 10:.1f}" width="{mean * scale:.1f}" height="20" '
-            f'fill="{ACCENT}" fill-opacity="0.85"/>'
-        )
+        marks.append(bar(LEFT, y - 10, mean * scale, 20, ACCENT, 0.85))
         marks.append(text(LEFT + mean * scale + 6, y + 5, f"{mean:.2f}×", 13, INK))
     ticks = {float(n): LEFT + n * scale for n in range(0, top + 1, max(1, top // 8))}
     return frame(
-        "How many times as fast as NVIDIA's libraries",
+        f"How many times as fast as {'hypre and ' if solves else ''}NVIDIA's libraries",
         f"Geometric means on {run.device}",
         TOP + len(means) * pitch + BOTTOM,
         ticks,
@@ -97,4 +81,10 @@ def every_case(run: Run) -> str:
     )
 
 
-CHARTS: dict[str, Callable[[Run], str]] = {"headline": headline, "every-case": every_case}
+# A chart is None if the run lacks its figures.
+CHARTS: dict[str, Callable[[Run], str | None]] = {
+    "headline": headline,
+    "every-case": every_case,
+    "solves": time_to_solution,
+    "convergence": convergence,
+}

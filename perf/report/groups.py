@@ -28,6 +28,10 @@ GROUPS = {
     "cg.first": Group("CG iteration, all five systems", IN_A_GRAPH),
     "cg.host": Group("CG iteration, small systems", HOST_SCALARS),
     "krylov": Group("BiCGStab and GMRES(30)", HOST_SCALARS),
+    "amg.total": Group("Whole solves with multigrid", "hypre"),
+    "amg.solve": Group("Multigrid solves, after the set-up", "hypre"),
+    "amg.refresh": Group("Multigrid for new values", "the first set-up"),
+    "solve.auto": Group("Whole solves with the defaults", "the faster of hypre and Jacobi"),
     "spmv": Group("Sparse product", "cuSPARSE"),
     "slice": Group("Crops, steps and reversals", FLOOR),
     "slice.permute": Group("Transposes", FLOOR),
@@ -47,11 +51,14 @@ GROUPS = {
     "contract.cpu": Group("Eigen's shapes on the CPU", "Eigen"),
     "qgemm.cpu": Group("8-bit layers on the CPU", "OpenBLAS in F32"),
     "rows.cpu": Group("Rows and the encoder on one thread", "ONNX Runtime"),
+    "amg.cpu": Group("Whole solves on one thread", "hypre"),
     "cg.shared": Group("Two solves at once on the same cores", "one solve alone"),
 }
 
-# A run may lack these, because they fail on a host that is busy with other work.
-OPTIONAL = {"cg.shared"}
+# A run may lack these. cg.shared fails on a busy host, and few hosts have both builds of hypre.
+OPTIONAL = {"cg.shared", "amg.total", "amg.solve", "amg.refresh", "solve.auto", "amg.cpu"}
+
+HEADLINE_SOLVES = ["amg.total", "amg.solve", "solve.auto"]
 
 # Those in which another library does the same job, on a GPU. cg.host would only repeat cg.small.
 HEADLINE = [

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -14,6 +14,29 @@ class ReportError(Exception):
 
 
 @dataclass(frozen=True)
+class SolverRun:
+    settings: str
+    setup_us: float
+    solve_us: float
+    iterations: int
+    levels: int
+    complexity: float
+    history: list[tuple[int, float]]  # iterations and their relative residuals; mostly empty
+
+    @property
+    def total_us(self) -> float:
+        return self.setup_us + self.solve_us
+
+
+@dataclass(frozen=True)
+class SolveDetails:
+    rows: int
+    matrix_bytes: int
+    peak_over_matrix: float
+    solvers: dict[str, SolverRun]
+
+
+@dataclass(frozen=True)
 class Result:
     group: str
     case: str
@@ -21,10 +44,22 @@ class Result:
     baseline: str
     baseline_us: float
     moved_bytes: int
+    details: SolveDetails | None
 
     @property
     def ratio(self) -> float:
         return self.baseline_us / self.own_us
+
+    @property
+    def solve_details(self) -> SolveDetails:
+        if not self.details:
+            raise ReportError(f"{self.group}, {self.case}: the case lacks its details")
+        return self.details
+
+    def solver(self, name: str) -> SolverRun:
+        if name not in self.solve_details.solvers:
+            raise ReportError(f"{self.group}, {self.case}: the details lack the solver {name}")
+        return self.solve_details.solvers[name]
 
 
 @dataclass(frozen=True)
@@ -60,6 +95,30 @@ def worst_ratio(results: Iterable[Result]) -> float:
     return min(result.ratio for result in results)
 
 
+def parse_solver_run(run: dict[str, Any]) -> SolverRun:
+    solver = SolverRun(
+        str(run["settings"]),
+        float(run["setup_us"]),
+        float(run["solve_us"]),
+        int(run["iterations"]),
+        int(run["levels"]),
+        float(run["complexity"]),
+        [(int(iteration), float(residual)) for iteration, residual in run["history"]],
+    )
+    if not (0 < solver.setup_us < math.inf and 0 < solver.solve_us < math.inf):
+        raise ValueError("a solver's time is not positive and finite")
+    return solver
+
+
+def parse_details(details: dict[str, Any]) -> SolveDetails:
+    return SolveDetails(
+        int(details["rows"]),
+        int(details["matrix_bytes"]),
+        float(details["peak_over_matrix"]),
+        {name: parse_solver_run(run) for name, run in dict(details["solvers"]).items()},
+    )
+
+
 def parse_result(row: dict[str, Any]) -> Result:
     result = Result(
         str(row["group"]),
@@ -68,6 +127,7 @@ def parse_result(row: dict[str, Any]) -> Result:
         str(row["baseline"]),
         float(row["baseline_us"]),
         int(row["bytes"]),
+        parse_details(row["details"]) if "details" in row else None,
     )
     if not (0 < result.own_us < math.inf and 0 < result.baseline_us < math.inf):
         raise ReportError(f"{result.group}, {result.case}: a time is not positive and finite")
@@ -107,6 +167,7 @@ def as_json(run: Run) -> str:
             "baseline_us": result.baseline_us,
             "bytes": result.moved_bytes,
         }
+        | ({"details": asdict(result.details)} if result.details else {})
         for result in run.results
     ]
     lines = ",\n".join(f"  {json.dumps(row)}" for row in rows)

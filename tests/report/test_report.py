@@ -29,6 +29,31 @@ def ranks_run(count, commit="abc1234"):
     return {"device": "one thread", "cpu": "some cores", "commit": commit, "results": results}
 
 
+def solver(setup_ms, solve_ms, iterations, history=()):
+    times = {"setup_us": setup_ms * 1000, "solve_us": solve_ms * 1000, "iterations": iterations}
+    return {"settings": "a|b", "levels": 4, "complexity": 1.5, "history": list(history)} | times
+
+
+def solve_case(group, own, baseline, **solvers):
+    details = {"rows": 4096, "matrix_bytes": 9, "peak_over_matrix": 3.25, "solvers": solvers}
+    return case(group, "jumps 16", own, baseline) | {"details": details}
+
+
+def whole_solves():
+    own = solver(10, 20, 25, [[0, 1], [25, 1e-8]])
+    hypre = solver(60, 30, 17, [[0, 1], [17, 2e-9]])
+    jacobi = solver(1, 900, 6000, [[0, 1], [10, 40], [6000, 1e-8]])
+    defaults = solver(1, 44, 70)
+    return [
+        solve_case("amg.total", 30, 90, sinter=own, hypre=hypre),
+        solve_case("amg.solve", 20, 30, sinter=own, hypre=hypre),
+        solve_case("amg.refresh", 2, 10, sinter=solver(2, 20, 26), first=own),
+        solve_case("solve.auto", 1, 2, sinter=defaults, hypre=hypre, jacobi=jacobi, multigrid=own),
+        solve_case("amg.scaling", 30, 15, sinter=own),
+        solve_case("amg.cpu", 30, 90, sinter=own, hypre=hypre),
+    ]
+
+
 class Report(unittest.TestCase):
     def setUp(self):
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -55,6 +80,16 @@ class Report(unittest.TestCase):
     def page(self):
         return (self.root / "docs/performance.md").read_text("utf-8")
 
+    def chart(self, name):
+        return "".join(
+            ElementTree.parse(self.root / f"docs/charts/{name}.svg").getroot().itertext()
+        )
+
+    def replace_solves(self, solves):
+        groups = {row["group"] for row in whole_solves()}
+        others = [row for row in self.results["results"] if row["group"] not in groups]
+        self.results["results"] = others + solves
+
     def test_the_docs_show_the_kept_run(self):
         done = subprocess.run([ROOT / "scripts/report", "--check"], check=False)
         self.assertEqual(done.returncode, 0)
@@ -73,6 +108,7 @@ class Report(unittest.TestCase):
         self.assertEqual(self.report("--check").returncode, 0)
 
     def test_names_stay_text(self):
+        self.replace_solves(whole_solves())
         name = self.results["device"] = "A|B <!-- end --> & <b>"
         self.assertEqual(self.report().returncode, 0)
         self.assertEqual(self.report("--check").returncode, 0)
@@ -148,6 +184,46 @@ class Report(unittest.TestCase):
         self.assertIn(
             "one solve alone", (self.root / "docs/charts/every-case.svg").read_text("utf-8")
         )
+
+    def test_whole_solves_show_their_details(self):
+        self.replace_solves(whole_solves())
+        self.assertEqual(self.report().returncode, 0)
+        for words in [
+            "3.0 times as fast as hypre",
+            "| jumps 16 | 4,096 | 10.0 / 60.0 | 20.0 / 30.0 | 25 / 17 | 3.00 |",
+            r"| jumps 16 | 4 / 4 | 1.50 / 1.50 | 3.25 | a\|b |",
+            "| jumps 16 | 2.00 / 10.0 | 26 / 25 | 5.00 |",
+            "| jumps 16 | 45.0 / 90.0 / 901 | 70 / 17 / 6000 |",
+            "| jumps 16 | 4,096 | 10.0 | 20.0 | 25 | 4 | 3.25 | 0.50 |",
+            "(charts/solves.svg)",
+            "(charts/convergence.svg)",
+        ]:
+            self.assertIn(words, self.section("Whole solves"))
+        self.assertNotIn("do not include", self.section("Whole solves"))
+        self.assertIn("Whole solves with multigrid", self.chart("headline"))
+        self.assertIn("hypre: 90.0 ms, 17 iterations", self.chart("solves"))
+        self.assertIn("Sinter with Jacobi: 901 ms, 6000 iterations", self.chart("convergence"))
+        self.assertEqual(json.loads((self.root / "perf/results.json").read_text()), self.results)
+
+    def test_a_run_may_lack_whole_solves(self):
+        self.replace_solves([])
+        self.assertEqual(self.report().returncode, 0)
+        self.assertIn("do not include", self.section("Whole solves"))
+        self.assertNotIn("charts/", self.section("Whole solves"))
+        self.assertNotIn("hypre", self.chart("headline"))
+
+    def test_a_solve_needs_its_details(self):
+        before, own = self.page(), solver(1, 1, 1)
+        for row, words in [
+            (case("amg.total", "jumps 16", 1, 1), "lacks its details"),
+            (solve_case("amg.total", 1, 1, sinter=own), "lack the solver hypre"),
+            (solve_case("amg.total", 1, 1, sinter=own, hypre=solver(0, 1, 1)), "not positive"),
+        ]:
+            self.replace_solves([row])
+            done = self.report()
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(words, done.stderr)
+            self.assertEqual(self.page(), before)
 
 
 if __name__ == "__main__":

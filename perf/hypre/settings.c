@@ -1,0 +1,67 @@
+#include "perf/hypre/settings.h"
+
+#include <stdio.h>
+
+/* The numbers are hypre's. */
+enum { PMIS = 8, HMIS = 10, EXTENDED_PLUS_I = 6, DOWN_THE_CYCLE = 1, UP_THE_CYCLE = 2 };
+
+typedef struct smoother {
+    const char *name;
+    int down, up;
+    double weight;
+} smoother;
+
+typedef struct coarsening {
+    const char *name;
+    int type;
+    int aggressive_interpolation; /* of the first level, or 0 if that is not aggressive */
+} coarsening;
+
+#ifdef HYPRE_USING_CUDA
+static const smoother smoothers[] = {
+    {"Jacobi 0.8", 7, 7, 0.8}, {"l1-Jacobi", 18, 18, 1}, {"Chebyshev", 16, 16, 1}};
+static const coarsening coarsenings[] = {{"PMIS", PMIS, 0},
+                                         {"aggressive PMIS, multipass", PMIS, 4},
+                                         {"aggressive PMIS, two-stage", PMIS, 5}};
+static const char *const kernels[KERNELS] = {", cuSPARSE", ", own product"};
+#else
+/* Forward, and then backward. The l1 form is the same on one rank, and symmetric sweeps cost more
+   than they save. */
+static const smoother smoothers[] = {{"Gauss-Seidel", 3, 4, 1}};
+static const coarsening coarsenings[] = {{"HMIS", HMIS, 0},
+                                         {"PMIS", PMIS, 0},
+                                         {"aggressive HMIS", HMIS, 4},
+                                         {"aggressive PMIS", PMIS, 4}};
+static const char *const kernels[KERNELS] = {""};
+#endif
+
+enum { SMOOTHERS = sizeof smoothers / sizeof *smoothers };
+_Static_assert(SETTINGS == SMOOTHERS * (sizeof coarsenings / sizeof *coarsenings),
+               "a setting is a smoother and a coarsening");
+
+HYPRE_Solver multigrid_create(int setting, int kernel, int unknowns) {
+    const smoother *s = &smoothers[setting % SMOOTHERS];
+    const coarsening *c = &coarsenings[setting / SMOOTHERS];
+    HYPRE_Solver multigrid;
+    HYPRE_SetSpMVUseVendor(kernel == 0);
+    HYPRE_BoomerAMGCreate(&multigrid);
+    HYPRE_BoomerAMGSetMaxIter(multigrid, 1);
+    HYPRE_BoomerAMGSetTol(multigrid, 0);
+    HYPRE_BoomerAMGSetNumFunctions(multigrid, unknowns);
+    HYPRE_BoomerAMGSetCoarsenType(multigrid, c->type);
+    HYPRE_BoomerAMGSetInterpType(multigrid, EXTENDED_PLUS_I);
+    HYPRE_BoomerAMGSetKeepTranspose(multigrid, 1);
+    HYPRE_BoomerAMGSetCycleRelaxType(multigrid, s->down, DOWN_THE_CYCLE);
+    HYPRE_BoomerAMGSetCycleRelaxType(multigrid, s->up, UP_THE_CYCLE);
+    HYPRE_BoomerAMGSetRelaxWt(multigrid, s->weight);
+    if (c->aggressive_interpolation) {
+        HYPRE_BoomerAMGSetAggNumLevels(multigrid, 1);
+        HYPRE_BoomerAMGSetAggInterpType(multigrid, c->aggressive_interpolation);
+    }
+    return multigrid;
+}
+
+void describe_setting(int setting, int kernel, char *text, size_t capacity) {
+    snprintf(text, capacity, "%s, %s%s", coarsenings[setting / SMOOTHERS].name,
+             smoothers[setting % SMOOTHERS].name, kernels[kernel]);
+}
