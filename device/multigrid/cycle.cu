@@ -7,33 +7,78 @@
 namespace sinter {
 namespace {
 
-// A lane asks for this many entries before it uses the first, to cover the memory's latency.
-constexpr int DEPTH = 4;
+constexpr int THREADS = 256, DEPTH = CYCLE_LANE_SHARE;
 
 template <bool COMPLEX>
-__device__ __forceinline__ narrow sum_scalars(const cycle_step_plan &plan, index_range entries,
-                                              row_share share) {
-    narrow sum = narrow_of(0);
-    for (int32_t first = entries.first + share.lane; first < entries.end;
-         first += DEPTH * share.lanes) {
-        int32_t columns[DEPTH];
-        narrow values[DEPTH], xs[DEPTH];
+__device__ __forceinline__ narrow merge_lanes(narrow sum, int lanes, unsigned mask) {
 #pragma unroll
-        for (int d = 0; d < DEPTH; ++d) { // past the end, it repeats a load, which takes no branch
-            const int32_t entry = min(first + d * share.lanes, entries.end - 1);
-            columns[d] = plan.a.pattern.columns[entry];
-            values[d] = narrow_load(COMPLEX, plan.a.values, entry);
-        }
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d)
-            xs[d] = narrow_load(COMPLEX, plan.x, columns[d]);
-#pragma unroll
-        for (int d = 0; d < DEPTH; ++d) {
-            const narrow next = narrow_mad(COMPLEX, values[d], xs[d], sum);
-            sum = first + d * share.lanes < entries.end ? next : sum;
-        }
+    for (int half = lanes / 2; half > 0; half /= 2) {
+        sum.re += __shfl_xor_sync(mask, sum.re, half);
+        if (COMPLEX)
+            sum.im += __shfl_xor_sync(mask, sum.im, half);
     }
     return sum;
+}
+
+// Some of a lane's entries. It asks for all before it uses the first, to cover the memory's
+// latency.
+template <bool COMPLEX, int LANES> struct Batch {
+    int32_t columns[DEPTH];
+    narrow values[DEPTH];
+
+    __device__ __forceinline__ void load(const bsr_matrix &a, index_range own) {
+        const int32_t *column = a.pattern.columns + own.first;
+        const float *value = (const float *)a.values + ((int64_t)own.first << COMPLEX);
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d) {
+            const bool exists = d * LANES < range_length(own);
+            columns[d] = exists ? column[d * LANES] : -1;
+            values[d] = exists ? narrow_load(COMPLEX, value, d * LANES) : narrow_of(0);
+        }
+    }
+
+    __device__ __forceinline__ narrow add(const void *x, narrow sum) const {
+        narrow xs[DEPTH];
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            xs[d] = columns[d] >= 0 ? narrow_load(COMPLEX, x, columns[d]) : narrow_of(0);
+#pragma unroll
+        for (int d = 0; d < DEPTH; ++d)
+            sum = columns[d] >= 0 ? narrow_mad(COMPLEX, values[d], xs[d], sum) : sum;
+        return sum;
+    }
+};
+
+// For blocks of one number, and no long row. Set-up ends with a wait, so no kernel that is still
+// running writes the matrix, and its loads may start early. A small level is all latency.
+template <bool COMPLEX, int LANES>
+__global__ void __launch_bounds__(THREADS, COMPLEX ? 4 : 8)
+    scalar_step(const __grid_constant__ cycle_step_plan plan) {
+    const int32_t row = blockIdx.x * (THREADS / LANES) + threadIdx.x / LANES,
+                  lane = threadIdx.x % LANES;
+    const bool exists = row < plan.a.pattern.rows;
+    index_range own = exists ? pattern_row(&plan.a.pattern, row) : index_range{0, 0};
+    Batch<COMPLEX, LANES> batch;
+    own.first += lane;
+    batch.load(plan.a, own);
+    await_previous_kernel();
+    const bool finishes = exists && lane == 0 && !(plan.skip && *plan.skip);
+    const row_inputs inputs = load_row_inputs(&plan, plan.step, COMPLEX, exists ? row : 0);
+    narrow sum = batch.add(plan.x, narrow_of(0));
+    while ((own.first += DEPTH * LANES) < own.end) {
+        batch.load(plan.a, own);
+        sum = batch.add(plan.x, sum);
+    }
+    sum = merge_lanes<COMPLEX>(sum, LANES, WHOLE_WARP);
+    if (finishes)
+        finish_row(&plan, plan.step, COMPLEX, row, inputs, sum);
+}
+
+template <bool COMPLEX, int LANES = CYCLE_MOST_LANES> const gpu_kernel *scalar_step_for(int lanes) {
+    if constexpr (LANES > 1)
+        if (lanes < LANES)
+            return scalar_step_for<COMPLEX, LANES / 2>(lanes);
+    return launchable<scalar_step<COMPLEX, LANES>>;
 }
 
 // WIDTH is that of a block, or 0 for any. With 1, a block is one number.
@@ -48,27 +93,19 @@ __global__ void step_kernel(const __grid_constant__ cycle_step_plan plan) {
     const auto is_long = [&](int32_t row) {
         return pattern.longest > most && range_length(pattern_row(&pattern, row / height)) > most;
     };
-    walk_rows(
-        (int64_t)pattern.rows * height, plan.lanes, is_long, [&](int32_t row, row_share share) {
-            const index_range entries = pattern_row(&pattern, row / height);
-            const row_inputs inputs = load_row_inputs(&plan, plan.step, COMPLEX, row);
-            narrow sum = narrow_of(0);
-            if constexpr (WIDTH == 1) {
-                sum = sum_scalars<COMPLEX>(plan, entries, share);
-            } else {
-#pragma unroll 2
-                FOR_OWN_ENTRIES (entry, entries, share)
-                    sum = add_line(&plan, COMPLEX, width, (int64_t)entry * height + row % height,
-                                   pattern.columns[entry], sum);
-            }
-            for (int half = share.lanes / 2; half > 0; half /= 2) {
-                sum.re += __shfl_xor_sync(share_mask(share), sum.re, half);
-                if (COMPLEX)
-                    sum.im += __shfl_xor_sync(share_mask(share), sum.im, half);
-            }
-            if (share.lane == 0)
-                finish_row(&plan, plan.step, COMPLEX, row, inputs, sum);
-        });
+    walk_rows((int64_t)pattern.rows * height, plan.lanes, is_long,
+              [&](int32_t row, row_share share) {
+                  const index_range entries = pattern_row(&pattern, row / height);
+                  const row_inputs inputs = load_row_inputs(&plan, plan.step, COMPLEX, row);
+                  narrow sum = narrow_of(0);
+#pragma unroll 4
+                  FOR_OWN_ENTRIES (entry, entries, share)
+                      sum = add_line(&plan, COMPLEX, width, (int64_t)entry * height + row % height,
+                                     pattern.columns[entry], sum);
+                  sum = merge_lanes<COMPLEX>(sum, share.lanes, share_mask(share));
+                  if (share.lane == 0)
+                      finish_row(&plan, plan.step, COMPLEX, row, inputs, sum);
+              });
 }
 
 template <bool COMPLEX> const gpu_kernel *step_kernel_for(const bsr_matrix &a) {
@@ -79,43 +116,77 @@ template <bool COMPLEX> const gpu_kernel *step_kernel_for(const bsr_matrix &a) {
                           : launchable<step_kernel<COMPLEX, 0>>;
 }
 
-__global__ void find_peak(const __grid_constant__ cycle_entry_plan plan) {
-    await_previous_kernel();
-    if (plan.skip && *plan.skip)
-        return;
-    uint32_t peak = 0;
-#pragma unroll 4
-    for (int64_t row = grid_first_item(); row < plan.rows; row += grid_size())
-        peak = max(peak, entry_peak(&plan, plan.is_complex, row));
-    raise_peak(&plan.port.units->peak, peak);
+// A thread takes so many rows, and loads them all first.
+constexpr int ENTRY_ROWS = 4;
+
+template <bool COMPLEX>
+__device__ __forceinline__ int64_t load_entry_rows(const cycle_entry_plan &plan, int64_t tile,
+                                                   wide (&values)[ENTRY_ROWS]) {
+    const int64_t first = tile * (THREADS * ENTRY_ROWS) + threadIdx.x;
+#pragma unroll
+    for (int i = 0; i < ENTRY_ROWS; ++i)
+        values[i] = entry_value(&plan, COMPLEX, min(first + i * THREADS, plan.rows - 1));
+    return first;
 }
 
-__global__ void enter_rows(const __grid_constant__ cycle_entry_plan plan) {
+template <bool COMPLEX> __global__ void find_peak(const __grid_constant__ cycle_entry_plan plan) {
     await_previous_kernel();
-    if (plan.skip && *plan.skip)
-        return;
+    uint32_t peak = 0;
+    for (int64_t tile = blockIdx.x; tile * (THREADS * ENTRY_ROWS) < plan.rows; tile += gridDim.x) {
+        wide values[ENTRY_ROWS];
+        load_entry_rows<COMPLEX>(plan, tile, values);
+#pragma unroll
+        for (int i = 0; i < ENTRY_ROWS; ++i)
+            peak = max(peak, entry_peak(COMPLEX, values[i]));
+    }
+    raise_peak(&plan.port.units->peak, plan.skip && *plan.skip ? 0 : peak);
+}
+
+template <bool COMPLEX> __global__ void enter_rows(const __grid_constant__ cycle_entry_plan plan) {
+    await_previous_kernel();
+    const bool skips = plan.skip && *plan.skip;
     const uint32_t peak = plan.port.units->peak;
-    for (int64_t row = grid_first_item(); row < plan.rows; row += grid_size())
-        enter_row(&plan, plan.is_complex, peak, row);
+    wide values[ENTRY_ROWS];
+    narrow weights[ENTRY_ROWS];
+    const int64_t first = load_entry_rows<COMPLEX>(plan, blockIdx.x, values);
+#pragma unroll
+    for (int i = 0; i < ENTRY_ROWS; ++i)
+        weights[i] = narrow_load(COMPLEX, plan.weights, min(first + i * THREADS, plan.rows - 1));
+#pragma unroll
+    for (int i = 0; i < ENTRY_ROWS; ++i)
+        if (!skips && first + i * THREADS < plan.rows)
+            enter_row(&plan, COMPLEX, peak, first + i * THREADS, values[i], weights[i]);
+}
+
+template <bool COMPLEX> cudaError_t step(const gpu_queue *queue, const cycle_step_plan &plan) {
+    const bsr_matrix &a = plan.a;
+    const int64_t threads = (int64_t)a.pattern.rows * a.height * plan.lanes;
+    void *arguments[] = {(void *)&plan};
+    if (a.height * a.width > 1 || a.pattern.longest > CYCLE_LONG_SHARE * plan.lanes)
+        return gpu_launch_over(queue, step_kernel_for<COMPLEX>(a), threads, arguments);
+    return gpu_launch(queue, scalar_step_for<COMPLEX>(plan.lanes),
+                      (unsigned)(threads / THREADS + 1), THREADS, 0, arguments);
+}
+
+template <bool COMPLEX> cudaError_t enter(const gpu_queue *queue, const cycle_entry_plan &plan) {
+    const unsigned tiles = (unsigned)((plan.rows - 1) / (THREADS * ENTRY_ROWS) + 1);
+    const unsigned resident = 8 * queue->processors; // more blocks would only add atomics
+    void *arguments[] = {(void *)&plan};
+    const cudaError_t error = gpu_launch(queue, launchable<find_peak<COMPLEX>>,
+                                         min(tiles, resident), THREADS, 0, arguments);
+    return error ? error
+                 : gpu_launch(queue, launchable<enter_rows<COMPLEX>>, tiles, THREADS, 0, arguments);
 }
 
 } // namespace
 } // namespace sinter
 
 cudaError_t gpu_cycle_step(const gpu_queue *queue, const cycle_step_plan *plan) {
-    const bsr_matrix &a = plan->a;
-    void *arguments[] = {(void *)plan};
-    return gpu_launch_over(
-        queue, a.is_complex ? sinter::step_kernel_for<true>(a) : sinter::step_kernel_for<false>(a),
-        (int64_t)a.pattern.rows * a.height * plan->lanes, arguments);
+    return plan->a.is_complex ? sinter::step<true>(queue, *plan)
+                              : sinter::step<false>(queue, *plan);
 }
 
 cudaError_t gpu_cycle_entry(const gpu_queue *queue, const cycle_entry_plan *plan) {
-    const int64_t resident = 2048 * queue->processors; // more blocks would only add atomics
-    void *arguments[] = {(void *)plan};
-    const cudaError_t error = gpu_launch_over(queue, sinter::launchable<sinter::find_peak>,
-                                              min(plan->rows, resident - 1), arguments);
-    return error ? error
-                 : gpu_launch_over(queue, sinter::launchable<sinter::enter_rows>, plan->rows,
-                                   arguments);
+    return plan->is_complex ? sinter::enter<true>(queue, *plan)
+                            : sinter::enter<false>(queue, *plan);
 }

@@ -10,13 +10,14 @@
 namespace sinter {
 namespace {
 
-template <class Plan, class Pass, bool REAL_SCALARS>
+// BLOCK and MODES are those of a real level, or 0 for any.
+template <class Plan, class Pass, int BLOCK, int MODES>
 __global__ void pass_kernel(const __grid_constant__ Plan plan, int lanes) {
     await_previous_kernel();
     const pass_frame &frame = plan.frame;
-    const level_kind kind = REAL_SCALARS ? level_kind{false, 1, 1} : frame.kind;
+    const level_kind kind = BLOCK ? level_kind{false, BLOCK, MODES} : frame.kind;
     uint32_t peaks[2] = {0, 0};
-    walk_pattern(frame.walked, frame.items, REAL_SCALARS ? 1 : frame.lines, lanes,
+    walk_pattern(frame.walked, frame.items, BLOCK == 1 ? 1 : frame.lines, lanes,
                  [&](int32_t index, row_share share) {
                      Pass::visit(&plan, {index, share, kind, peaks});
                  });
@@ -29,12 +30,16 @@ __global__ void pass_kernel(const __grid_constant__ Plan plan, int lanes) {
 template <class Pass, class Plan>
 cudaError_t launch_pass(const gpu_queue *queue, const Plan *plan) {
     const pass_frame &frame = plan->frame;
-    const bool is_usual = !frame.kind.is_complex && frame.kind.block * frame.kind.modes == 1;
+    const auto is_real_with = [&](int block, int modes) {
+        return !frame.kind.is_complex && frame.kind.block == block && frame.kind.modes == modes;
+    };
     int lanes = lanes_for(frame.walked, 8);
     void *arguments[] = {(void *)plan, &lanes};
     return gpu_launch_over(queue,
-                           is_usual ? launchable<pass_kernel<Plan, Pass, true>>
-                                    : launchable<pass_kernel<Plan, Pass, false>>,
+                           is_real_with(1, 1)   ? launchable<pass_kernel<Plan, Pass, 1, 1>>
+                           : is_real_with(3, 6) ? launchable<pass_kernel<Plan, Pass, 3, 6>>
+                           : is_real_with(6, 6) ? launchable<pass_kernel<Plan, Pass, 6, 6>>
+                                                : launchable<pass_kernel<Plan, Pass, 0, 0>>,
                            frame.items * lanes, arguments);
 }
 

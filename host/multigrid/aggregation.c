@@ -40,8 +40,8 @@ static sinter_status elect_roots(shelf *scratch, const level *own, aggregation_p
     TRY(graph_of_links(scratch, own, LINK_BINDS, &plan->graph));
     TRY(SHELF_TAKE(scratch, plan->graph.rows, plan->keys));
     TRY(SHELF_TAKE(scratch, plan->graph.rows, plan->reach));
-    TRY(hold_election(scratch->ctx, plan, 1, (int)tune("R1", 10)));
-    return hold_election(scratch->ctx, plan, (int)tune("LEAST", 3), (int)tune("R2", 5));
+    TRY(hold_election(scratch->ctx, plan, 1, 8));
+    return hold_election(scratch->ctx, plan, 5, 4);
 }
 
 static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t *aggregates) {
@@ -56,8 +56,6 @@ static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t
                              .is_hermitian = work->whole->aim.is_hermitian,
                              .hub_length = own->down.hub_length,
                              .marks = own->down.marks,
-                             .theta = (float)(work->depth ? tune("TH1", .25) : tune("TH", .25)),
-                             .theta2 = (float)(work->depth ? tune("TS1", .25) : tune("TS", .25)),
                              .owners = own->down.owners};
     TRY(SHELF_TAKE(scratch, a->entries, plan.links));
     TRY(SHELF_TAKE(scratch, a->rows, plan.tops));

@@ -1,35 +1,33 @@
 /* One cycle. Its two halves mirror each other, so it is Hermitian if A is. */
 #include "device/multigrid/formulas/cycle.h"
-#include "host/multigrid/stages.h"
+#include "host/graph/submit.h"
+#include "host/multigrid/hierarchy.h"
+
+/* The sweeps before a level's correction, and in reverse after it. */
+typedef struct sweep_schedule {
+    int count;
+    float omegas[2];
+} sweep_schedule;
 
 /* The coarse levels are cheap, and get a second sweep. On a Hermitian matrix, the two are
-   Chebyshev's polynomial of the fourth kind. */
-sweep_schedule sweeps_at(const hierarchy *self, int depth) {
-    const float one = (float)tune("W", 1.6), f = (float)tune("WF", 1);
-    if (depth < tune("S2", 1))
-        return (sweep_schedule){1, {one}};
-    return self->aim.is_hermitian
-               ? (sweep_schedule){2, {2.894F * f, 1.106F * f}}
-               : (sweep_schedule){2, {(float)tune("WN", 1.4), (float)tune("WN", 1.4)}};
+   Chebyshev's polynomial of the fourth kind. On any other, that can diverge. */
+static sweep_schedule sweeps_at(const hierarchy *self, int depth) {
+    if (!self->aim.is_hermitian)
+        return (sweep_schedule){depth == 0 ? 1 : 2, {1.6F, 1.6F}};
+    return depth == 0 ? (sweep_schedule){1, {SWEEP_OMEGA}} : (sweep_schedule){2, {2.894F, 1.106F}};
 }
 
-/* A lane gets about four blocks, or fewer on a level that is too small to fill a GPU. */
+/* On a level that is too small to fill a GPU, a lane gets half of its share. */
 static int lanes_of(const bsr_matrix *a) {
     enum { FEW_THREADS = 1 << 16 };
-    const int64_t rows = a->pattern.rows, entries = a->pattern.entries;
     int lanes = 1;
-    while (lanes < CYCLE_MOST_LANES &&
-           rows * lanes *
-                   (rows * a->height * lanes < FEW_THREADS ? (int)tune("EACHS", 4)
-                                                           : (int)tune("EACH", 8)) <
-               entries)
-        lanes *= 2;
+    for (; lanes < CYCLE_MOST_LANES; lanes *= 2) {
+        const int share =
+            bsr_rows(a) * lanes < FEW_THREADS ? CYCLE_LANE_SHARE / 2 : CYCLE_LANE_SHARE;
+        if ((int64_t)a->pattern.rows * lanes * share >= a->pattern.entries)
+            break;
+    }
     return lanes;
-}
-
-sinter_status submit_step(sinter_context *ctx, cycle_step_plan plan) {
-    plan.lanes = lanes_of(&plan.a);
-    return submit_cycle_step(ctx, &plan);
 }
 
 /* A level's vectors in one cycle. A sweep writes to the spare one, and then the two change places.
@@ -47,7 +45,8 @@ static visit visit_at(const hierarchy *whole, const int *skip, int depth) {
 
 static sinter_status run(const visit *here, cycle_step_plan plan) {
     plan.skip = here->skip;
-    return submit_step(here->whole->memory.ctx, plan);
+    plan.lanes = lanes_of(&plan.a);
+    return submit_cycle_step(here->whole->memory.ctx, &plan);
 }
 
 static sinter_status sweep(visit *here, float omega, cycle_port port) {
@@ -65,7 +64,7 @@ static sinter_status sweep(visit *here, float omega, cycle_port port) {
                                        .port = port});
 }
 
-static sinter_status improve(visit *here, bool is_first, cycle_port port);
+static sinter_status improve(visit *here, cycle_port port);
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than the levels
 static sinter_status correct(const visit *here) {
@@ -81,20 +80,14 @@ static sinter_status correct(const visit *here) {
                                     .omega = sweeps_at(here->whole, below.depth).omegas[0],
                                     .y = coarse->b,
                                     .guess = coarse->x}));
-    TRY(improve(&below, true, (cycle_port){0}));
-    if (((int)tune("WMASK", 0) >> below.depth & 1) && below.depth + 1 < here->whole->count)
-        TRY(improve(&below, false, (cycle_port){0}));
-    return run(here,
-               (cycle_step_plan){.step = STEP_CORRECT,
-                                 .a = own->down.p,
-                                 .x = below.x,
-                                 .omega = (float)(here->depth ? tune("AL1", 1) : tune("AL", 1)),
-                                 .y = here->x});
+    TRY(improve(&below, (cycle_port){0}));
+    return run(here, (cycle_step_plan){
+                         .step = STEP_CORRECT, .a = own->down.p, .x = below.x, .y = here->x});
 }
 
-/* On a first visit, whoever wrote b has also made the first sweep, which starts from 0. */
+/* Whoever wrote b has also made the first sweep, which starts from 0. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static sinter_status improve(visit *here, bool is_first, cycle_port port) {
+static sinter_status improve(visit *here, cycle_port port) {
     const hierarchy *whole = here->whole;
     const level *own = &whole->levels[here->depth];
     const bool is_last = here->depth + 1 == whole->count;
@@ -104,7 +97,7 @@ static sinter_status improve(visit *here, bool is_first, cycle_port port) {
                                                       (int)bsr_rows(&own->a), whole->inverse,
                                                       own->b, here->x, port});
     const sweep_schedule sweeps = sweeps_at(whole, here->depth);
-    for (int s = is_first; s < sweeps.count; ++s)
+    for (int s = 1; s < sweeps.count; ++s)
         TRY(sweep(here, sweeps.omegas[s], (cycle_port){0}));
     if (!is_last)
         TRY(correct(here));
@@ -126,5 +119,5 @@ sinter_status hierarchy_cycle(const hierarchy *self, const sinter_tensor *x, con
                             finest->weights, sweeps_at(self, 0).omegas[0], finest->b, finest->x}));
     visit here = visit_at(self, skip, 0);
     port.vector = address_of(y);
-    return improve(&here, true, port);
+    return improve(&here, port);
 }

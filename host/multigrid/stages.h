@@ -5,11 +5,6 @@
 #include "host/graph/submit.h"
 #include "host/multigrid/hierarchy.h"
 
-#include <stdlib.h>                                         // TUNE
-static inline double tune(const char *name, double value) { // TUNE
-    return getenv(name) ? atof(getenv(name)) : value;       // TUNE
-} // TUNE
-
 /* What exists only while set-up works on a level. */
 typedef struct level_work {
     hierarchy *whole;
@@ -54,14 +49,5 @@ sinter_status graph_of_links(shelf *memory, const level *own, int mark, bsr_patt
 sinter_status transfer_plan_patterns(level_work *work, int64_t most);
 /* Fills in P, R, and the next level's modes and exact values. It clears `rows` on the way. */
 sinter_status transfer_coarsen(level_work *work, level_work *next);
-
-/* cycle.c. The sweeps before a level's correction, and again after it. */
-typedef struct sweep_schedule {
-    int count;
-    float omegas[3]; /* falling */
-} sweep_schedule;
-sweep_schedule sweeps_at(const hierarchy *self, int depth);
-/* Fills in the lanes. */
-sinter_status submit_step(sinter_context *ctx, cycle_step_plan plan);
 
 #endif

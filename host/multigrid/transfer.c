@@ -70,6 +70,13 @@ sinter_status transfer_plan_patterns(level_work *work, int64_t most) {
 
 /* ---- Values ---- */
 
+/* Theory asks for 4 / 3 over the spectral radius, which the bounds overrate, in a system by most. A
+   flow turns the spectrum off the real axis, where the step must be shorter. */
+static double damping_of(const level_work *work) {
+    const bool is_system = work->own->kind.block * work->own->kind.modes > 1;
+    return (is_system ? 2.1 : 1.6) * (work->whole->aim.is_hermitian ? 1 : 0.6);
+}
+
 static sinter_status make_prolongator(level_work *work, level_work *next) {
     sinter_context *ctx = work->rows_memory.ctx;
     const level *own = work->own;
@@ -86,9 +93,7 @@ static sinter_status make_prolongator(level_work *work, level_work *next) {
                              .hub_length = down->hub_length,
                              .owners = down->owners,
                              .members = down->members,
-                             .omega = work->depth
-                                          ? tune("PW1", work->whole->aim.is_hermitian ? 4. / 3 : 1)
-                                          : tune("PW", 4. / 3),
+                             .damping = damping_of(work),
                              .coarse_modes = next->rows.modes};
     TRY(shelf_take(&work->rows_memory, rows * kind.modes, number_bytes(kind.is_complex, true),
                    &plan.tentative));

@@ -10,7 +10,7 @@
 /* ---- Strength ---- */
 
 /* A link is strong from this share of the strongest. */
-#define STRONG_SHARE plan->theta
+#define STRONG_SHARE 0.2F
 
 /* How hard an entry pulls its row toward its column's value of the mode. Times the square of the
    row's own value, that is the same from both ends of a Hermitian matrix. */
@@ -83,7 +83,7 @@ SINTER_INLINE void measure_links(const aggregation_plan *plan, pass_item item) {
 SINTER_INLINE void mark_links(const aggregation_plan *plan, pass_item item) {
     const index_range entries = pattern_row(&plan->a.pattern, item.index);
     const double unit = link_unit(plan, item), level = STRONG_SHARE * plan->levels[item.index];
-    const float least = plan->theta2 * plan->tops[item.index];
+    const float least = STRONG_SHARE * plan->tops[item.index];
     const bool is_hub = range_length(entries) > plan->hub_length;
     FOR_OWN_ENTRIES (entry, entries, item.share) {
         const int32_t column = plan->a.pattern.columns[entry];

@@ -9,8 +9,9 @@
 #include "device/bsr/formulas/values.h"
 #include "device/multigrid/formulas/plan.h"
 
-/* A row with over CYCLE_LONG_SHARE blocks for each lane gets the most lanes. */
-enum { CYCLE_MOST_LANES = 32, CYCLE_LONG_SHARE = 32 };
+/* A lane gets about CYCLE_LANE_SHARE blocks. A row that would give each over CYCLE_LONG_SHARE has
+   the most lanes instead. */
+enum { CYCLE_MOST_LANES = 32, CYCLE_LANE_SHARE = 8, CYCLE_LONG_SHARE = 32 };
 
 SINTER_INLINE double port_scale(const cycle_port *port, int64_t row) {
     return size_of_bits((uint64_t)(1023 + port->exponents[row]) << 52);
@@ -27,22 +28,18 @@ SINTER_INLINE wide entry_value(const cycle_entry_plan *plan, bool is_complex, in
                           : scale);
 }
 
-SINTER_INLINE uint32_t entry_peak(const cycle_entry_plan *plan, bool is_complex, int64_t row) {
-    const wide value = entry_value(plan, is_complex, row);
+SINTER_INLINE uint32_t entry_peak(bool is_complex, wide value) {
     const uint32_t re = rough_bits(value.re), im = is_complex ? rough_bits(value.im) : 0;
     return re > im ? re : im;
 }
 
 SINTER_INLINE void enter_row(const cycle_entry_plan *plan, bool is_complex, uint32_t peak,
-                             int64_t row) {
+                             int64_t row, wide value, narrow weight) {
     const int exponent = binary_exponent(size_of_rough_bits(peak));
-    const narrow b =
-        narrowed(wide_times(entry_value(plan, is_complex, row), power_of_two(-exponent)));
+    const narrow b = narrowed(wide_times(value, power_of_two(-exponent)));
     narrow_store(is_complex, plan->b, row, b);
     narrow_store(is_complex, plan->x, row,
-                 narrow_mul(is_complex,
-                            narrow_times(narrow_load(is_complex, plan->weights, row), plan->omega),
-                            b));
+                 narrow_mul(is_complex, narrow_times(weight, plan->omega), b));
     if (row == 0)
         plan->port.units->unit = power_of_two(exponent) * plan->port.units->gain;
 }
@@ -76,7 +73,7 @@ SINTER_INLINE row_inputs load_row_inputs(const cycle_step_plan *plan, cycle_step
         in.b = narrow_load(is_complex, plan->b, row);
     if (step == STEP_SMOOTH || step == STEP_CORRECT)
         in.own = narrow_load(is_complex, step == STEP_SMOOTH ? plan->x : plan->y, row);
-    if (step != STEP_RESIDUAL && step != STEP_CORRECT && plan->weights)
+    if ((step == STEP_SMOOTH || step == STEP_RESTRICT) && plan->weights)
         in.weight = narrow_load(is_complex, plan->weights, row);
     return in;
 }
@@ -94,8 +91,7 @@ SINTER_INLINE void finish_row(const cycle_step_plan *plan, cycle_step step, bool
     narrow_store(is_complex, plan->y, row,
                  step == STEP_RESIDUAL   ? residual
                  : step == STEP_RESTRICT ? sum
-                 : step == STEP_CORRECT  ? narrow_add(in.own, narrow_times(sum, plan->omega))
-                                         : narrow_mul(is_complex, weight, sum));
+                                         : narrow_add(in.own, sum));
 }
 
 /* Adds a line of a block, times its part of x. */

@@ -85,9 +85,10 @@ SINTER_INLINE void gather_blocks(const import_plan *plan, pass_item item) {
         if (to->pattern.columns[block] != node)
             block = pattern_search(&to->pattern, blocks, node);
         const int64_t at = element_at(item, block, column - node * kind.block);
-        wide_store(kind.is_complex, to->values, at,
-                   wide_add(wide_load(kind.is_complex, to->values, at),
-                            load_any(kind.is_complex, csr_is_single(a), a->values, entry)));
+        wide_store(
+            kind.is_complex, to->values, at,
+            wide_add(plan->is_sorted ? wide_of(0) : wide_load(kind.is_complex, to->values, at),
+                     load_any(kind.is_complex, csr_is_single(a), a->values, entry)));
     }
 }
 

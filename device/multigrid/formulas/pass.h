@@ -68,12 +68,4 @@ SINTER_INLINE wide turn_to_positive(bool is_complex, wide value) {
     return size > 0 ? sinter_c128_make(value.re / size, -value.im / size) : wide_of(1);
 }
 
-/* The spectral radius of A over its rows' bounds, which cannot pass 1. Powers approach it from
-   below. */
-SINTER_INLINE double level_radius(const level_peaks *peaks) {
-    const double growth =
-        1.05 * size_of_rough_bits(peaks->powers[1]) / size_of_rough_bits(peaks->powers[0]);
-    return growth < 1 ? larger(growth, 0.25) : 1;
-}
-
 #endif

@@ -60,13 +60,11 @@ typedef struct import_plan {
 
 /* ---- The smoother: a weight for each row ---- */
 
-#define SMOOTHER_PASSES(X)            \
-    X(MEASURE_ROWS, measure_row)      \
-    X(ROUND_ROWS, round_row)          \
-    X(BOUND_ROWS, bound_row)          \
-    X(WEIGH_ROWS, weigh_row)          \
-    X(MEASURE_POWERS, measure_powers) \
-    X(DAMP_ROWS, damp_row)
+#define SMOOTHER_PASSES(X)       \
+    X(MEASURE_ROWS, measure_row) \
+    X(ROUND_ROWS, round_row)     \
+    X(BOUND_ROWS, bound_row)     \
+    X(WEIGH_ROWS, weigh_row)
 typedef enum smoother_pass { SMOOTHER_PASSES(PASS_ENUMERATOR) } smoother_pass;
 
 /* The caller's near-null vectors, wide and row by row. Without any, each unknown of a node has a
@@ -76,18 +74,16 @@ typedef struct given_modes {
     double units[BSR_MAX_BLOCK]; /* bring the largest entry of each near 1 */
 } given_modes;
 
-typedef struct level_peaks {
-    uint32_t bounds[2], powers[2];
-} level_peaks;
-
 /* What set-up knows of a level's rows while it works on that level. */
 typedef struct row_facts {
     void *modes;    /* wide, and row by row */
     void *diagonal; /* narrow */
     float
         *gauges; /* about 1 / sqrt(diagonal). 0 marks an idle row, which is left to the smoother. */
-    level_peaks *peaks;
 } row_facts;
+
+/* A sweep is x += omega weights (b - A x). Any omega below 2 converges. */
+#define SWEEP_OMEGA 1.9F
 
 typedef struct smoother_plan {
     pass_frame frame;
@@ -97,10 +93,10 @@ typedef struct smoother_plan {
     row_facts rows;
     double *mode_sizes; /* scratch for each row */
     float *bounds;      /* two for each row */
-    void *weights, *powers[2];
-    double negligible;   /* a row whose entries are all below this is rounding */
-    double largest_gain; /* that a weight may give its own row */
-    bool is_definite;    /* the weights are positive, whatever the diagonal */
+    uint32_t *peaks;    /* the largest of each of the two */
+    void *weights;
+    double negligible; /* a row whose entries are all below this is rounding */
+    bool is_definite;  /* the weights are positive, whatever the diagonal */
 } smoother_plan;
 
 /* ---- Aggregation ---- */
@@ -138,7 +134,6 @@ typedef struct aggregation_plan {
     uint32_t *keys, *reach;
     int32_t *owners, *next_owners; /* a node's root, and in the end its aggregate; or -1 */
     int32_t *numbers;
-    float theta, theta2; // TUNE
 } aggregation_plan;
 
 /* ---- The prolongator P ---- */
@@ -161,7 +156,7 @@ typedef struct prolongator_plan {
     bsr_pattern members; /* of each aggregate */
     void *coarse_modes;
     void *tentative; /* narrow: P before smoothing, which has one block in a row */
-    double omega;    // TUNE
+    double damping;  /* of the step that smooths it, over each row's bound */
 } prolongator_plan;
 
 /* ---- The cycle ---- */
@@ -197,8 +192,7 @@ typedef enum cycle_step {
     STEP_RESIDUAL, /* y = b - A x */
     STEP_SMOOTH,   /* y = x + omega weights (b - A x), or the port takes that */
     STEP_RESTRICT, /* y = A x;  guess = omega weights y */
-    STEP_CORRECT,  /* y += omega A x */
-    STEP_POWER     /* y = weights A x */
+    STEP_CORRECT   /* y += A x */
 } cycle_step;
 
 typedef struct cycle_step_plan {

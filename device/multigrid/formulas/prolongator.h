@@ -72,8 +72,6 @@ typedef struct row_smoothing {
     wide keep, step;
 } row_smoothing;
 
-#define PROLONGATOR_DAMPING plan->omega
-
 /* The other entries move to the diagonal, in the proportion that keeps the mode. */
 SINTER_INLINE row_smoothing filtered_smoothing(const prolongator_plan *plan, pass_item item) {
     const level_kind kind = item.kind;
@@ -98,8 +96,7 @@ SINTER_INLINE row_smoothing filtered_smoothing(const prolongator_plan *plan, pas
         wide_modulus(is_complex, diagonal) + from_fixed(share_sum(item.share, strong));
     const wide turn =
         turn_to_positive(is_complex, load_widened(is_complex, plan->rows.diagonal, item.index));
-    const wide step = wide_times(turn, -PROLONGATOR_DAMPING /
-                                           (level_radius(plan->rows.peaks) * larger(bound, 1)));
+    const wide step = wide_times(turn, -plan->damping / larger(bound, 1));
     const row_smoothing smoothing = {wide_mad(is_complex, step, diagonal, wide_of(1)),
                                      wide_times(step, over_size)};
     return smoothing;
@@ -112,8 +109,8 @@ SINTER_INLINE row_smoothing smoothing_of(const prolongator_plan *plan, pass_item
         return smoothing;
     if (kind_is_scalar(item.kind))
         return filtered_smoothing(plan, item);
-    smoothing.step = wide_times(load_widened(item.kind.is_complex, plan->weights, item.index),
-                                -PROLONGATOR_DAMPING);
+    smoothing.step =
+        wide_times(load_widened(item.kind.is_complex, plan->weights, item.index), -plan->damping);
     return smoothing;
 }
 

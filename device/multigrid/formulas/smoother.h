@@ -109,47 +109,30 @@ SINTER_INLINE void bound_row(const smoother_plan *plan, pass_item item) {
     }
 }
 
-/* Takes the bounds whose largest is less, and starts the powers from noise. A row that its diagonal
-   rules, such as an identity row or a penalty row, needs no coarse level. */
+/* Takes the bounds whose largest is less. A sweep goes nearly twice as far as the weight, which is
+   too far where the diagonal is half of the bound or more. Such a weight is cut so that the sweep
+   solves a lone diagonal exactly, and takes 0.85 of a Jacobi step on a Laplacian.
+
+   A row that its diagonal rules, such as an identity row or a penalty row, needs no coarse level.
+ */
 SINTER_INLINE void weigh_row(const smoother_plan *plan, pass_item item) {
     const level_kind kind = item.kind;
     const int32_t row = item.index;
-    const uint32_t *peaks = plan->rows.peaks->bounds;
     const float *bounds = plan->bounds + 2 * (int64_t)row;
     const double gauge = plan->rows.gauges[row], over_size = gauge * gauge;
-    const double bound = larger(bounds[peaks[1] < peaks[0]], 1);
+    const double bound = larger(bounds[plan->peaks[1] < plan->peaks[0]], 1);
     const wide diagonal = load_widened(kind.is_complex, plan->rows.diagonal, row);
+    const double own = wide_modulus(kind.is_complex, diagonal) * over_size;
+    const double divisor = larger(SWEEP_OMEGA * (own + 0.18 * (bound - own)), bound);
     const wide turn = plan->is_definite ? wide_of(1) : turn_to_positive(kind.is_complex, diagonal);
     narrow_store(kind.is_complex, plan->weights, row,
-                 narrowed(wide_times(turn, over_size / bound)));
-    narrow_store(kind.is_complex, plan->powers[0], row,
-                 narrow_of((float)(scrambled(row) >> 7) * 0x1p-23F - 1));
-    const bool is_ruled = bounds[0] < 1.1 * wide_modulus(kind.is_complex, diagonal) * over_size;
+                 narrowed(wide_times(turn, over_size / divisor)));
+    const bool is_ruled = bounds[0] < 1.1 * own;
     if (gauge > 0 && plan->mode_sizes[row] > 0 && !is_ruled)
         return;
     plan->rows.gauges[row] = 0;
     for (int mode = 0; mode < kind.modes; ++mode)
         wide_store(kind.is_complex, plan->rows.modes, (int64_t)row * kind.modes + mode, wide_of(0));
-}
-
-/* The largest entries, and not the norms, so that a local trouble shows soon. Idle rows do not
-   count, since damp_row holds them back anyway. */
-SINTER_INLINE void measure_powers(const smoother_plan *plan, pass_item item) {
-    for (int which = 0; which < 2 && plan->rows.gauges[item.index] > 0; ++which)
-        offer_peak(
-            item, which,
-            narrow_modulus(item.kind.is_complex,
-                           narrow_load(item.kind.is_complex, plan->powers[which], item.index)));
-}
-
-SINTER_INLINE void damp_row(const smoother_plan *plan, pass_item item) {
-    const bool is_complex = item.kind.is_complex;
-    const narrow weight = narrow_load(is_complex, plan->weights, item.index);
-    const double gain =
-        narrow_modulus(is_complex, weight) *
-        narrow_modulus(is_complex, narrow_load(is_complex, plan->rows.diagonal, item.index));
-    const double divisor = larger(gain / plan->largest_gain, level_radius(plan->rows.peaks));
-    narrow_store(is_complex, plan->weights, item.index, narrow_times(weight, (float)(1 / divisor)));
 }
 
 #endif

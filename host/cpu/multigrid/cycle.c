@@ -90,7 +90,7 @@ SINTER_INLINE void peak_share(const void *job, int64_t share, int64_t shares) {
     const int64_t end = share_start(plan.rows, share + 1, shares);
     uint32_t peak = 0;
     for (int64_t row = share_start(plan.rows, share, shares); row < end; ++row) {
-        const uint32_t own = entry_peak(&plan, plan.is_complex, row);
+        const uint32_t own = entry_peak(plan.is_complex, entry_value(&plan, plan.is_complex, row));
         peak = own > peak ? own : peak;
     }
     raise_peak(&plan.port.units->peak, peak);
@@ -102,7 +102,8 @@ SINTER_INLINE void entry_share(const void *job, int64_t share, int64_t shares) {
     const int64_t end = share_start(plan.rows, share + 1, shares);
     const uint32_t peak = plan.port.units->peak;
     for (int64_t row = share_start(plan.rows, share, shares); row < end; ++row)
-        enter_row(&plan, plan.is_complex, peak, row);
+        enter_row(&plan, plan.is_complex, peak, row, entry_value(&plan, plan.is_complex, row),
+                  narrow_load(plan.is_complex, plan.weights, row));
 }
 SPARSE_WORK(entry_share)
 
