@@ -20,6 +20,14 @@ __device__ __forceinline__ narrow merge_lanes(narrow sum, int lanes, unsigned ma
     return sum;
 }
 
+template <bool COMPLEX>
+__device__ __forceinline__ void finish(const cycle_step_plan &plan, int32_t row, row_inputs inputs,
+                                       narrow sum) {
+    finish_row(&plan, plan.step, COMPLEX, row, inputs, sum);
+    if (row == 0 && plan.step == STEP_LEAVE)
+        close_port(plan.port.units);
+}
+
 // Some of a lane's entries. It asks for all before it uses the first, to cover the memory's
 // latency.
 template <bool COMPLEX, int LANES> struct Batch {
@@ -71,7 +79,7 @@ __global__ void __launch_bounds__(THREADS, COMPLEX ? 4 : 8)
     }
     sum = merge_lanes<COMPLEX>(sum, LANES, WHOLE_WARP);
     if (finishes)
-        finish_row(&plan, plan.step, COMPLEX, row, inputs, sum);
+        finish<COMPLEX>(plan, row, inputs, sum);
 }
 
 template <bool COMPLEX, int LANES = CYCLE_MOST_LANES> const gpu_kernel *scalar_step_for(int lanes) {
@@ -93,19 +101,15 @@ __global__ void step_kernel(const __grid_constant__ cycle_step_plan plan) {
     const auto is_long = [&](int32_t row) {
         return pattern.longest > most && range_length(pattern_row(&pattern, row / height)) > most;
     };
-    walk_rows((int64_t)pattern.rows * height, plan.lanes, is_long,
-              [&](int32_t row, row_share share) {
-                  const index_range entries = pattern_row(&pattern, row / height);
-                  const row_inputs inputs = load_row_inputs(&plan, plan.step, COMPLEX, row);
-                  narrow sum = narrow_of(0);
-#pragma unroll 4
-                  FOR_OWN_ENTRIES (entry, entries, share)
-                      sum = add_line(&plan, COMPLEX, width, (int64_t)entry * height + row % height,
-                                     pattern.columns[entry], sum);
-                  sum = merge_lanes<COMPLEX>(sum, share.lanes, share_mask(share));
-                  if (share.lane == 0)
-                      finish_row(&plan, plan.step, COMPLEX, row, inputs, sum);
-              });
+    walk_rows(
+        (int64_t)pattern.rows * height, plan.lanes, is_long, [&](int32_t row, row_share share) {
+            const index_range entries = pattern_row(&pattern, row / height);
+            const row_inputs inputs = load_row_inputs(&plan, plan.step, COMPLEX, row);
+            narrow sum = sum_of_lane(&plan, COMPLEX, height, width, entries, row % height, share);
+            sum = merge_lanes<COMPLEX>(sum, share.lanes, share_mask(share));
+            if (share.lane == 0)
+                finish<COMPLEX>(plan, row, inputs, sum);
+        });
 }
 
 template <bool COMPLEX> const gpu_kernel *step_kernel_for(const bsr_matrix &a) {
@@ -145,7 +149,7 @@ template <bool COMPLEX> __global__ void find_peak(const __grid_constant__ cycle_
 template <bool COMPLEX> __global__ void enter_rows(const __grid_constant__ cycle_entry_plan plan) {
     await_previous_kernel();
     const bool skips = plan.skip && *plan.skip;
-    const uint32_t peak = plan.port.units->peak;
+    const double factor = entry_factor(plan.port.units);
     wide values[ENTRY_ROWS];
     narrow weights[ENTRY_ROWS];
     const int64_t first = load_entry_rows<COMPLEX>(plan, blockIdx.x, values);
@@ -155,7 +159,10 @@ template <bool COMPLEX> __global__ void enter_rows(const __grid_constant__ cycle
 #pragma unroll
     for (int i = 0; i < ENTRY_ROWS; ++i)
         if (!skips && first + i * THREADS < plan.rows)
-            enter_row(&plan, COMPLEX, peak, first + i * THREADS, values[i], weights[i]);
+            enter_row(&plan, COMPLEX, first + i * THREADS, wide_times(values[i], factor),
+                      weights[i]);
+    if (first == 0 && !skips)
+        open_port(plan.port.units);
 }
 
 template <bool COMPLEX> cudaError_t step(const gpu_queue *queue, const cycle_step_plan &plan) {

@@ -50,7 +50,7 @@ static sinter_status take_scratch(shelf *memory, const bsr_pattern *left, int64_
 static sinter_status multiply_patterns(shelf *memory, shelf *scratch, int64_t most,
                                        pattern_product_plan *plan) {
     TRY(pattern_begin(memory, plan->left.rows, plan->right.cols, &plan->product));
-    TRY(take_scratch(scratch, &plan->left, 2 * (int64_t)plan->right.cols + 1, &plan->scratch));
+    TRY(take_scratch(scratch, &plan->left, 2 * (int64_t)plan->right.cols + 8, &plan->scratch));
     TRY(submit_pattern_product(memory->ctx, plan));
     TRY(pattern_reserve(memory, most, &plan->product));
     plan->phase = PATTERN_FILL;
@@ -88,6 +88,7 @@ sinter_status pattern_transpose(shelf *memory, const bsr_pattern *source, bsr_pa
 
 sinter_status bsr_multiply(sinter_context *ctx, bsr_product_plan plan) {
     shelf scratch = {.ctx = ctx};
-    TRY(take_scratch(&scratch, &plan.left.pattern, plan.right.pattern.cols, &plan.scratch));
+    TRY(take_scratch(&scratch, &plan.left.pattern, 2 * (int64_t)plan.right.pattern.cols,
+                     &plan.scratch));
     return shelf_clear(&scratch, submit_bsr_product(ctx, &plan));
 }

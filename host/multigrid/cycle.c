@@ -54,7 +54,7 @@ static sinter_status sweep(visit *here, float omega, cycle_port port) {
     void *before = here->x;
     here->x = here->spare;
     here->spare = before;
-    return run(here, (cycle_step_plan){.step = STEP_SMOOTH,
+    return run(here, (cycle_step_plan){.step = port.units ? STEP_LEAVE : STEP_SMOOTH,
                                        .a = own->a,
                                        .x = before,
                                        .b = own->b,

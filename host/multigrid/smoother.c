@@ -31,7 +31,7 @@ static sinter_status weigh(shelf *scratch, const level_work *work) {
                           .negligible = negligible_entry(whole),
                           .is_definite = whole->aim.is_definite};
     TRY(SHELF_TAKE(scratch, rows, plan.mode_sizes));
-    TRY(SHELF_TAKE(scratch, 2 * rows, plan.bounds));
+    TRY(SHELF_TAKE(scratch, ROW_BOUNDS * rows, plan.bounds));
     TRY(SHELF_TAKE(scratch, 2, plan.peaks));
     TRY(store_words(scratch->ctx, (uint32_t[2]){0}, plan.peaks, sizeof(uint32_t[2])));
     for (smoother_pass pass = MEASURE_ROWS; pass <= WEIGH_ROWS; ++pass) {

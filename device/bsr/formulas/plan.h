@@ -60,7 +60,7 @@ typedef struct pattern_product_plan {
     pattern_phase phase;
     bsr_pattern left, right, product;
     bool is_intermediate; /* only products will use it, so a CPU need not sort it */
-    bsr_scratch scratch;  /* 2 cols + 1 words in a part */
+    bsr_scratch scratch;  /* 2 cols + 8 words in a part */
 } pattern_product_plan;
 
 typedef struct pattern_transpose_plan {
@@ -85,7 +85,7 @@ typedef struct bsr_product_plan {
     bsr_matrix left, right, product;
     bsr_scaling scaling; /* of `left` */
     index_range rows, inner;
-    bsr_scratch scratch; /* cols words in a part */
+    bsr_scratch scratch; /* 2 cols words in a part */
 } bsr_product_plan;
 
 /* See host/backend/operations.h. */

@@ -94,7 +94,13 @@ SINTER_INLINE void dense_finish_row(const dense_solve_plan *plan, int row, const
     wide sum = parts[0];
     for (int part = 1; part < DENSE_PARTS; ++part)
         sum = wide_add(sum, parts[part]);
-    deliver_row(&plan->port, plan->is_complex, plan->y, row, narrowed(sum));
+    if (!plan->port.units) {
+        narrow_store(plan->is_complex, plan->y, row, narrowed(sum));
+        return;
+    }
+    leave_row(&plan->port, plan->is_complex, row, narrowed(sum));
+    if (row == 0)
+        close_port(plan->port.units);
 }
 
 #endif

@@ -85,6 +85,8 @@ typedef struct row_facts {
 /* A sweep is x += omega weights (b - A x). Any omega below 2 converges. */
 #define SWEEP_OMEGA 1.9F
 
+enum { ROW_BOUNDS = 3 };
+
 typedef struct smoother_plan {
     pass_frame frame;
     bsr_matrix exact, a;
@@ -92,7 +94,7 @@ typedef struct smoother_plan {
     given_modes given;
     row_facts rows;
     double *mode_sizes; /* scratch for each row */
-    float *bounds;      /* two for each row */
+    float *bounds;      /* for each row: both, and its largest entry off the diagonal */
     uint32_t *peaks;    /* the largest of each of the two */
     void *weights;
     double negligible; /* a row whose entries are all below this is rounding */
@@ -190,7 +192,8 @@ typedef struct cycle_entry_plan {
 
 typedef enum cycle_step {
     STEP_RESIDUAL, /* y = b - A x */
-    STEP_SMOOTH,   /* y = x + omega weights (b - A x), or the port takes that */
+    STEP_SMOOTH,   /* y = x + omega weights (b - A x) */
+    STEP_LEAVE,    /* the same, but the port takes it */
     STEP_RESTRICT, /* y = A x;  guess = omega weights y */
     STEP_CORRECT   /* y += A x */
 } cycle_step;

@@ -130,9 +130,11 @@ SINTER_INLINE void smooth_row(const prolongator_plan *plan, pass_item item) {
         for (int32_t term = terms.first; term < terms.end; ++term) {
             const int32_t column = plan->a.pattern.columns[term];
             const bool counts = (plan->owners[column] == owner) &
-                                (!kind_is_scalar(kind) || (plan->marks[term] & LINK_SMOOTHS));
-            for (int c = 0; c < kind.block && counts; ++c) {
-                const wide a = load_widened(is_complex, plan->a.values, element_at(item, term, c));
+                                (!kind_is_scalar(kind) || (plan->marks[term] & LINK_SMOOTHS) != 0);
+            /* On scalars, a product with 0 is cheaper than a branch. */
+            for (int c = 0; c < kind.block && (counts || kind_is_scalar(kind)); ++c) {
+                const wide a = wide_times(
+                    load_widened(is_complex, plan->a.values, element_at(item, term, c)), counts);
                 const int64_t at = ((int64_t)column * kind.block + c) * kind.modes;
                 SINTER_UNROLL
                 for (int q = 0; q < BSR_MAX_BLOCK; ++q)

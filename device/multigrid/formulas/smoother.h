@@ -90,6 +90,7 @@ SINTER_INLINE void bound_row(const smoother_plan *plan, pass_item item) {
     const double gauge = plan->rows.gauges[item.index], own_mode = plan->mode_sizes[item.index];
     const double over_mode = own_mode > 0 ? gauge * gauge / own_mode : 0;
     uint64_t by_modes = 0, by_gauges = 0;
+    float top = 0;
     FOR_OWN_ENTRIES (entry, entries, item.share)
         for (int c = 0; c < item.kind.block; ++c) {
             const int32_t column = plan->a.pattern.columns[entry] * item.kind.block + c;
@@ -100,30 +101,33 @@ SINTER_INLINE void bound_row(const smoother_plan *plan, pass_item item) {
             const double modes = over_mode * plan->mode_sizes[column];
             by_modes += to_fixed(size * (modes > 0 ? modes : gauges));
             by_gauges += to_fixed(size * gauges);
+            const float link = column == item.index ? 0 : (float)(size * gauges);
+            top = link > top ? link : top;
         }
-    const double bounds[2] = {from_fixed(share_sum(item.share, by_modes)),
-                              from_fixed(share_sum(item.share, by_gauges))};
-    for (int which = 0; which < 2 && is_leader(item); ++which) {
-        plan->bounds[2 * (int64_t)item.index + which] = (float)bounds[which];
-        offer_peak(item, which, bounds[which]);
-    }
+    const double bounds[ROW_BOUNDS] = {from_fixed(share_sum(item.share, by_modes)),
+                                       from_fixed(share_sum(item.share, by_gauges)),
+                                       share_max(item.share, top)};
+    for (int which = 0; which < ROW_BOUNDS && is_leader(item); ++which)
+        plan->bounds[ROW_BOUNDS * (int64_t)item.index + which] = (float)bounds[which];
+    offer_peak(item, 0, bounds[0]);
+    offer_peak(item, 1, bounds[1]);
 }
 
-/* Takes the bounds whose largest is less. A sweep goes nearly twice as far as the weight, which is
-   too far where the diagonal is half of the bound or more. Such a weight is cut so that the sweep
-   solves a lone diagonal exactly, and takes 0.85 of a Jacobi step on a Laplacian.
+/* Takes the bounds whose largest is less. No sweep goes further than 1 / (diagonal + the largest
+   other entry), which is the best weight for the usual Laplacians: 2 / 3 of Jacobi's step on a
+   line, 4 / 5 on a plane, and 6 / 7 in space.
 
    A row that its diagonal rules, such as an identity row or a penalty row, needs no coarse level.
  */
 SINTER_INLINE void weigh_row(const smoother_plan *plan, pass_item item) {
     const level_kind kind = item.kind;
     const int32_t row = item.index;
-    const float *bounds = plan->bounds + 2 * (int64_t)row;
+    const float *bounds = plan->bounds + ROW_BOUNDS * (int64_t)row;
     const double gauge = plan->rows.gauges[row], over_size = gauge * gauge;
     const double bound = larger(bounds[plan->peaks[1] < plan->peaks[0]], 1);
     const wide diagonal = load_widened(kind.is_complex, plan->rows.diagonal, row);
     const double own = wide_modulus(kind.is_complex, diagonal) * over_size;
-    const double divisor = larger(SWEEP_OMEGA * (own + 0.18 * (bound - own)), bound);
+    const double divisor = larger(SWEEP_OMEGA * (own + bounds[2]), bound);
     const wide turn = plan->is_definite ? wide_of(1) : turn_to_positive(kind.is_complex, diagonal);
     narrow_store(kind.is_complex, plan->weights, row,
                  narrowed(wide_times(turn, over_size / divisor)));

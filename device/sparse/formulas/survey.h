@@ -262,6 +262,18 @@ SINTER_INLINE bool survey_is_mirrored(const csr_survey_plan *plan, sinter_c128 e
                                       fmin(scale, survey_scale(plan, index));
 }
 
+/* The usual case, found with few steps and no branch on the data. All columns rise. */
+SINTER_INLINE bool survey_is_exactly_mirrored(const csr_view *a, int64_t entry, int64_t row,
+                                              int64_t column) {
+    int64_t at = csr_index(a, a->offsets, row), count = csr_index(a, a->offsets, row + 1) - at;
+    if (count == 0)
+        return false;
+    for (; count > 1; count -= count >> 1)
+        at += csr_index(a, a->columns, at + (count >> 1)) <= column ? count >> 1 : 0;
+    const sinter_c128 own = csr_load(a, a->values, entry), mirror = csr_load(a, a->values, at);
+    return csr_index(a, a->columns, at) == column && own.re == mirror.re && own.im == -mirror.im;
+}
+
 /* Of every `step`th entry from `first`, the least column that is not mirrored. Columns of other
    ranks are left to those. */
 SINTER_INLINE uint64_t survey_asymmetry(const csr_survey_plan *plan, int64_t index, int first,
@@ -273,7 +285,8 @@ SINTER_INLINE uint64_t survey_asymmetry(const csr_survey_plan *plan, int64_t ind
     for (int64_t k = row.begin + first; k < row.end; k += step) {
         const int64_t column = survey_column(a, &row, k), mirror = column - plan->first_row;
         if (mirror < 0 || mirror >= a->rows || (uint64_t)column >= least ||
-            (!all_rise && survey_is_repeat(a, &row, k)))
+            (all_rise ? survey_is_exactly_mirrored(a, k, mirror, plan->first_row + index)
+                      : survey_is_repeat(a, &row, k)))
             continue;
         const sinter_c128 entry =
             all_rise ? csr_load(a, a->values, k) : survey_entry(a, &row, column);

@@ -1,6 +1,6 @@
 /* Scans, transposes and products of patterns. */
-#include "device/bsr/formulas/rows.h"
 #include "host/cpu/bsr/bsr.h"
+#include "host/cpu/bsr/runs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +49,8 @@ static int compare_columns(const void *a, const void *b) {
     return *(const int32_t *)a - *(const int32_t *)b;
 }
 
-/* The columns all differ. Counting the smaller ones takes no branch, which wins on a short row. */
+/* The columns all differ, and a stride past them may be read. Counting the smaller ones takes no
+ * branch, which wins on a short row. */
 SINTER_INLINE void copy_sorted(const int32_t *from, int32_t count, int32_t *to) {
     enum { SHORT_ROW = 256 };
     if (count > SHORT_ROW) {
@@ -57,30 +58,76 @@ SINTER_INLINE void copy_sorted(const int32_t *from, int32_t count, int32_t *to) 
               compare_columns);
         return;
     }
-    for (int32_t i = 0; i < count; ++i) {
-        int32_t smaller = 0;
-        for (int32_t j = 0; j < count; ++j)
-            smaller += from[j] < from[i];
-        to[smaller] = from[i];
+    typedef int32_t stride
+        __attribute__((vector_size(RUN_STRIDE * sizeof(int32_t)), aligned(4), may_alias));
+    for (int32_t first = 0; first < count; first += RUN_STRIDE) {
+        const stride own = *(const stride *)(from + first);
+        stride smaller = {0};
+        for (int32_t i = 0; i < count; ++i)
+            smaller -= from[i] < own;
+        for (int32_t i = 0; i < RUN_STRIDE && first + i < count; ++i)
+            to[smaller[i]] = from[first + i];
     }
 }
 
-/* Lists a row's columns, and counts them. seen_in[column] is the last row that had the column. */
+/* The columns that a row has so far. seen_in[column] is the last row that had the column. */
+typedef struct column_set {
+    int32_t *seen_in, *list; /* the latter may be NULL */
+    int32_t row, count;
+} column_set;
+
+/* The new columns are first noted as bits, so that no store waits for the count. */
+SINTER_INLINE void add_columns(column_set *set, const int32_t *columns, int32_t count) {
+    for (int32_t first = 0; first < count; first += 64) {
+        uint64_t is_new = 0;
+        for (int32_t i = count - first < 64 ? count : first + 64; i-- > first;) {
+            is_new = 2 * is_new + (set->seen_in[columns[i]] != set->row);
+            set->seen_in[columns[i]] = set->row;
+        }
+        if (!set->list)
+            set->count += __builtin_popcountll(is_new);
+        for (; set->list && is_new; is_new &= is_new - 1)
+            set->list[set->count++] = columns[first + __builtin_ctzll(is_new)];
+    }
+}
+
+/* Counts the columns that it has copied to `run`. A row that cannot go there joins the set at once.
+ */
+SINTER_INLINE int32_t copy_row(const bsr_pattern *right, int32_t row, column_set *set,
+                               int32_t *run) {
+    const index_range entries = pattern_row(right, row);
+    if (!run_can_take(entries, right->entries)) {
+        add_columns(set, right->columns + entries.first, range_length(entries));
+        return 0;
+    }
+    int32_t done = 0;
+    do
+        memcpy(run + done, right->columns + entries.first + done, RUN_STRIDE * sizeof *run);
+    while ((done += RUN_STRIDE) < range_length(entries));
+    return range_length(entries);
+}
+
 SINTER_INLINE int32_t list_columns(const pattern_product_plan *plan, int32_t row, int32_t *seen_in,
                                    int32_t *list) {
+    const bsr_pattern *right = &plan->right;
     const index_range terms = pattern_row(&plan->left, row);
-    int32_t count = 0;
+    column_set set = {seen_in, list, row, 0};
+    int32_t run[RUN_CAPACITY], length = 0;
     for (int32_t term = terms.first; term < terms.end; ++term) {
-        const index_range entries = any_row(&plan->right, plan->left.columns[term]);
-        for (int32_t entry = entries.first; entry < entries.end; ++entry) {
-            const int32_t column = plan->right.columns[entry];
-            if (list)
-                list[count] = column;
-            count += seen_in[column] != row;
-            seen_in[column] = row;
+        const int32_t inner = plan->left.columns[term];
+        if (right->offsets) {
+            length += copy_row(right, inner, &set, run + length);
+        } else {
+            run[length] = right->columns[inner];
+            length += right->columns[inner] >= 0;
+        }
+        if (run_is_full(length)) {
+            add_columns(&set, run, length);
+            length = 0;
         }
     }
-    return count;
+    add_columns(&set, run, length);
+    return set.count;
 }
 
 SINTER_INLINE void product_share(const void *job, int64_t share, int64_t shares) {

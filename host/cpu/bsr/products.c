@@ -1,18 +1,112 @@
 /* The values of products and adjoints. A product goes row by row, after Gustavson. */
 #include "device/bsr/formulas/products.h"
 #include "host/cpu/bsr/bsr.h"
+#include "host/cpu/bsr/runs.h"
+
+/* ---- Real scalars, whose sums wait in an array with a place for each column ---- */
+
+typedef struct product_run {
+    int length;
+    int32_t columns[RUN_CAPACITY];
+    double lefts[RUN_CAPACITY], rights[RUN_CAPACITY];
+} product_run;
+
+SINTER_INLINE void add_run(product_run *run, double *sums) {
+    for (int i = 0; i < run->length; ++i)
+        sums[run->columns[i]] = fma(run->lefts[i], run->rights[i], sums[run->columns[i]]);
+    run->length = 0;
+}
+
+SINTER_INLINE void extend_run(const bsr_product_plan *plan, product_run *run, double left,
+                              index_range partners) {
+    int32_t done = 0;
+    do {
+        const int32_t at = run->length + done, from = partners.first + done;
+        memcpy(run->columns + at, plan->right.pattern.columns + from, RUN_STRIDE * sizeof(int32_t));
+        SINTER_NO_UNROLL /* or it would not vectorize */
+            for (int64_t i = 0; i < RUN_STRIDE; ++i) {
+            run->lefts[at + i] = left;
+            run->rights[at + i] = load_any(false, plan->right.is_single, plan->right.values,
+                                           from - plan->right.first_entry + i)
+                                      .re;
+        }
+    } while ((done += RUN_STRIDE) < range_length(partners));
+    run->length += range_length(partners);
+}
+
+SINTER_INLINE void multiply_scalar_row(const bsr_product_plan *plan, int32_t row, double *sums) {
+    const product_shape shape = {false, 1, 1, 1};
+    const index_range entries = pattern_row(&plan->product.pattern, row),
+                      terms = product_terms(plan, row);
+    const int32_t *columns = plan->product.pattern.columns + entries.first;
+    const int32_t right_end = plan->right.pattern.offsets[plan->inner.end];
+    double *values =
+        (double *)plan->product.values + product_line_at(plan, shape, entries.first, 0);
+    if (plan->inner.first > 0 && range_length(terms) == 0)
+        return;
+    for (int32_t i = 0; i < range_length(entries) && plan->inner.first > 0; ++i)
+        sums[columns[i]] = values[i];
+    const double factor = scaling_of_row(&plan->scaling, row);
+    product_run run;
+    run.length = 0;
+    for (int32_t term = terms.first; term < terms.end; ++term) {
+        const index_range partners =
+            pattern_row(&plan->right.pattern, plan->left.pattern.columns[term]);
+        const double left = product_left(plan, shape, term, 0, 0, factor).re;
+        const bool joins = run_can_take(partners, right_end);
+        if (joins)
+            extend_run(plan, &run, left, partners);
+        if (!joins || run_is_full(run.length))
+            add_run(&run, sums);
+        for (int32_t partner = partners.first; !joins && partner < partners.end; ++partner) {
+            double *sum = &sums[plan->right.pattern.columns[partner]];
+            *sum = fma(left, product_right(plan, shape, partner, 0, 0).re, *sum);
+        }
+    }
+    add_run(&run, sums);
+    for (int32_t i = 0; i < range_length(entries); ++i) {
+        values[i] = sums[columns[i]];
+        sums[columns[i]] = 0;
+    }
+}
+
+/* ---- Blocks, whose sums stay in the product ---- */
+
+/* As many columns of a line as one vector holds. */
+SINTER_INLINE void add_real_columns(product_shape shape, const wide *left,
+                                    const double *restrict right, double *restrict sums,
+                                    int count) {
+    SINTER_NO_UNROLL /* or it would not vectorize */
+        for (int c = 0; c < count; ++c) {
+        double sum = sums[c];
+        for (int k = 0; k < shape.depth; ++k)
+            sum = fma(left[k].re, right[k * shape.width + c], sum);
+        sums[c] = sum;
+    }
+}
 
 SINTER_INLINE void add_block_product(const bsr_product_plan *plan, product_shape shape,
                                      const wide *left, int32_t partner, int32_t entry) {
-    for (int line = 0; line < shape.height; ++line)
+    double right[2 * BSR_MAX_BLOCK * BSR_MAX_BLOCK];
+    for (int at = 0; at < shape.depth * shape.width; ++at)
+        wide_store(shape.is_complex, right, at, product_right(plan, shape, partner, 0, at));
+    for (int line = 0; line < shape.height; ++line) {
+        const int64_t at = product_line_at(plan, shape, entry, line);
+        if (!shape.is_complex && shape.width == 6) {
+            add_real_columns(shape, left + line * shape.depth, right,
+                             (double *)plan->product.values + at, 4);
+            add_real_columns(shape, left + line * shape.depth, right + 4,
+                             (double *)plan->product.values + at + 4, 2);
+            continue;
+        }
         for (int c = 0; c < shape.width; ++c) {
-            const int64_t at = product_line_at(plan, shape, entry, line) + c;
-            wide sum = wide_load(shape.is_complex, plan->product.values, at);
+            wide sum = wide_load(shape.is_complex, plan->product.values, at + c);
             for (int k = 0; k < shape.depth; ++k)
                 sum = wide_mad(shape.is_complex, left[line * shape.depth + k],
-                               product_right(plan, shape, partner, k, c), sum);
-            wide_store(shape.is_complex, plan->product.values, at, sum);
+                               wide_load(shape.is_complex, right, k * shape.width + c), sum);
+            wide_store(shape.is_complex, plan->product.values, at + c, sum);
         }
+    }
 }
 
 /* entry_of[column] is scratch. */
@@ -50,9 +144,15 @@ SINTER_INLINE void multiply_rows(bsr_product_plan plan, product_shape shape, boo
     plan.right.is_single = right_is_single;
     const int32_t rows = range_length(plan.rows);
     const int64_t end = share_start(rows, share + 1, shares);
+    const bool is_scalar = !shape.is_complex && shape.height * shape.depth * shape.width == 1;
+    void *scratch = plan.scratch.words + share * plan.scratch.part_words;
+    if (is_scalar)
+        memset(scratch, 0, (size_t)plan.right.pattern.cols * sizeof(double));
     for (int64_t row = share_start(rows, share, shares); row < end; ++row)
-        multiply_row(&plan, shape, plan.rows.first + (int32_t)row,
-                     plan.scratch.words + share * plan.scratch.part_words);
+        if (is_scalar)
+            multiply_scalar_row(&plan, plan.rows.first + (int32_t)row, scratch);
+        else
+            multiply_row(&plan, shape, plan.rows.first + (int32_t)row, scratch);
 }
 
 /* Real scalars and solids get code of their own: height, depth, width, and whether the right matrix

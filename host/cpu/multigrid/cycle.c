@@ -1,116 +1,92 @@
-/* The steps of a cycle, with each row summed in a GPU's order. */
-#include "device/multigrid/formulas/cycle.h"
+/* The steps of a cycle, with each row summed in a GPU's order. A tile of rows gets its sums first,
+   so that the rest of the step is a loop that vectorizes. */
 #include "host/cpu/multigrid/multigrid.h"
+#include "host/cpu/multigrid/row_sums.h"
 
-typedef struct step_shape {
-    bool is_complex;
-    int height, width, lanes;
-} step_shape;
+enum { TILE_NODES = 256 };
 
-SINTER_INLINE narrow sum_line(const cycle_step_plan *plan, step_shape shape, index_range entries,
-                              int line) {
-    const int32_t *columns = plan->a.pattern.columns;
-    narrow sums[CYCLE_MOST_LANES];
-    for (int lane = 0; lane < shape.lanes; ++lane)
-        sums[lane] = narrow_of(0);
-    int64_t first = entries.first;
-    for (; first + shape.lanes <= entries.end; first += shape.lanes)
-        for (int lane = 0; lane < shape.lanes; ++lane)
-            sums[lane] =
-                add_line(plan, shape.is_complex, shape.width, (first + lane) * shape.height + line,
-                         columns[first + lane], sums[lane]);
-    for (int lane = 0; lane < shape.lanes - 1; ++lane) {
-        if (first + lane >= entries.end)
-            break;
-        sums[lane] =
-            add_line(plan, shape.is_complex, shape.width, (first + lane) * shape.height + line,
-                     columns[first + lane], sums[lane]);
-    }
-    SINTER_UNROLL
-    for (int round = 1; round <= 5; ++round)
-        for (int lane = 0, half = shape.lanes >> round; lane < half; ++lane)
-            sums[lane] = narrow_add(sums[lane], sums[lane + half]);
-    return sums[0];
-}
-
-SINTER_INLINE void step_node(const cycle_step_plan *plan, step_shape shape, int64_t node) {
-    const index_range entries = pattern_row(&plan->a.pattern, node);
-    for (int line = 0; line < shape.height; ++line) {
-        const int64_t row = node * shape.height + line;
-        const narrow sum = sum_line(plan, shape, entries, line);
-        finish_row(plan, plan->step, shape.is_complex, row,
-                   load_row_inputs(plan, plan->step, shape.is_complex, row), sum);
+/* `out` takes the nodes' sums, in the matrix's type. */
+SINTER_INLINE void sum_nodes(const cycle_step_plan *plan, bool is_complex, int height, int width,
+                             index_range nodes, void *out) {
+    for (int32_t node = nodes.first; node < nodes.end; ++node) {
+        const index_range entries = pattern_row(&plan->a.pattern, node);
+        const int lanes = lanes_of_row(plan, entries);
+        for (int line = 0; line < height; ++line) {
+            narrow sums[CYCLE_MOST_LANES];
+            for (int lane = 0; lane < lanes; ++lane)
+                sums[lane] = sum_of_lane(plan, is_complex, height, width, entries, line,
+                                         (row_share){lane, lanes});
+            for (int half = lanes / 2; half > 0; half /= 2)
+                for (int lane = 0; lane < half; ++lane)
+                    sums[lane] = narrow_add(sums[lane], sums[lane + half]);
+            narrow_store(is_complex, out, (node - nodes.first) * height + line, sums[0]);
+        }
     }
 }
 
-SINTER_INLINE void step_any_nodes(const cycle_step_plan *plan, int64_t first, int64_t end) {
-    for (int64_t node = first; node < end; ++node) {
-        const bool is_long =
-            range_length(pattern_row(&plan->a.pattern, node)) > CYCLE_LONG_SHARE * plan->lanes;
-        step_node(plan,
-                  (step_shape){plan->a.is_complex, plan->a.height, plan->a.width,
-                               is_long ? CYCLE_MOST_LANES : plan->lanes},
-                  node);
-    }
+SINTER_INLINE void sum_tile(const cycle_step_plan *plan, bool has_avx2, index_range nodes,
+                            float *out) {
+    const bsr_matrix *a = &plan->a;
+    const int32_t done = has_avx2 && !a->is_complex ? sum_rows_avx2(plan, nodes, out) : 0;
+    nodes.first += done;
+    out += done * a->height;
+    if (a->height * a->width > 1)
+        sum_nodes(plan, a->is_complex, a->height, a->width, nodes, out);
+    else if (a->is_complex)
+        sum_nodes(plan, true, 1, 1, nodes, out);
+    else
+        sum_nodes(plan, false, 1, 1, nodes, out);
 }
 
-/* Real matrices without a long row get code of their own: height, width, and lanes. */
-// clang-format off
-#define USUAL_STEPS(X)                           \
-    X(1, 1, 1) X(1, 1, 2) X(1, 1, 4) X(1, 1, 8) X(1, 1, 16) \
-    X(3, 3, 4) X(3, 6, 1) X(6, 3, 16) X(6, 3, 32) X(6, 6, 8) X(6, 6, 16)
-// clang-format on
+SINTER_INLINE void finish_rows(const cycle_step_plan *plan, cycle_step step, bool is_complex,
+                               int64_t first, int count, const void *sums) {
+    for (int i = 0; i < count; ++i)
+        finish_row(plan, step, is_complex, first + i,
+                   load_row_inputs(plan, step, is_complex, first + i),
+                   narrow_load(is_complex, sums, i));
+}
+
+/* The plan is a copy, so that no store can change it. */
+SINTER_INLINE void finish_tile(cycle_step_plan plan, int64_t first, int count, const void *sums) {
+    const bool is_real = !plan.a.is_complex;
+    if (is_real && plan.step == STEP_RESIDUAL)
+        finish_rows(&plan, STEP_RESIDUAL, false, first, count, sums);
+    else if (is_real && plan.step == STEP_CORRECT)
+        finish_rows(&plan, STEP_CORRECT, false, first, count, sums);
+    else if (is_real && plan.step == STEP_SMOOTH)
+        finish_rows(&plan, STEP_SMOOTH, false, first, count, sums);
+    else if (is_real && plan.step == STEP_LEAVE && port_is_plain(&plan.port))
+        finish_rows(&plan, STEP_LEAVE, false, first, count, sums);
+    else
+        finish_rows(&plan, plan.step, plan.a.is_complex, first, count, sums);
+}
+
+typedef struct step_job {
+    cycle_step_plan plan;
+    bool has_avx2;
+} step_job;
 
 SINTER_INLINE void step_share(const void *job, int64_t share, int64_t shares) {
-    const cycle_step_plan plan = *(const cycle_step_plan *)job; /* so that no store can change it */
-    const bsr_matrix *a = &plan.a;
-    const int64_t first = share_start(a->pattern.rows, share, shares);
-    const int64_t end = share_start(a->pattern.rows, share + 1, shares);
-    const bool is_usual = !a->is_complex && a->pattern.longest <= CYCLE_LONG_SHARE * plan.lanes;
-#define TRY_STEP(h, w, l)                                                       \
-    if (is_usual && a->height == (h) && a->width == (w) && plan.lanes == (l)) { \
-        for (int64_t node = first; node < end; ++node)                          \
-            step_node(&plan, (step_shape){false, h, w, l}, node);               \
-        return;                                                                 \
+    const cycle_step_plan *plan = &((const step_job *)job)->plan;
+    const int height = plan->a.height;
+    const int32_t end = (int32_t)share_start(plan->a.pattern.rows, share + 1, shares);
+    float sums[2 * TILE_NODES * BSR_MAX_BLOCK];
+    for (int32_t first = (int32_t)share_start(plan->a.pattern.rows, share, shares); first < end;
+         first += TILE_NODES) {
+        const int count = end - first < TILE_NODES ? end - first : TILE_NODES;
+        sum_tile(plan, ((const step_job *)job)->has_avx2, (index_range){first, first + count},
+                 sums);
+        finish_tile(*plan, (int64_t)first * height, count * height, sums);
     }
-    USUAL_STEPS(TRY_STEP)
-    step_any_nodes(&plan, first, end);
 }
 SPARSE_WORK(step_share)
 
 void cpu_cycle_step(const cpu_team *team, const cycle_step_plan *plan) {
     const bsr_matrix *a = &plan->a;
-    if (!plan->skip || !*plan->skip)
-        team_run(team, a->pattern.rows, bytes_of_walk(&a->pattern, a->height * a->width),
-                 step_share_for(team), plan);
-}
-
-SINTER_INLINE void peak_share(const void *job, int64_t share, int64_t shares) {
-    const cycle_entry_plan plan = *(const cycle_entry_plan *)job;
-    const int64_t end = share_start(plan.rows, share + 1, shares);
-    uint32_t peak = 0;
-    for (int64_t row = share_start(plan.rows, share, shares); row < end; ++row) {
-        const uint32_t own = entry_peak(plan.is_complex, entry_value(&plan, plan.is_complex, row));
-        peak = own > peak ? own : peak;
-    }
-    raise_peak(&plan.port.units->peak, peak);
-}
-SPARSE_WORK(peak_share)
-
-SINTER_INLINE void entry_share(const void *job, int64_t share, int64_t shares) {
-    const cycle_entry_plan plan = *(const cycle_entry_plan *)job;
-    const int64_t end = share_start(plan.rows, share + 1, shares);
-    const uint32_t peak = plan.port.units->peak;
-    for (int64_t row = share_start(plan.rows, share, shares); row < end; ++row)
-        enter_row(&plan, plan.is_complex, peak, row, entry_value(&plan, plan.is_complex, row),
-                  narrow_load(plan.is_complex, plan.weights, row));
-}
-SPARSE_WORK(entry_share)
-
-void cpu_cycle_entry(const cpu_team *team, const cycle_entry_plan *plan) {
-    const double bytes = (double)plan->rows * sizeof(double);
     if (plan->skip && *plan->skip)
         return;
-    team_run(team, plan->rows, bytes, peak_share_for(team), plan);
-    team_run(team, plan->rows, 2 * bytes, entry_share_for(team), plan);
+    team_run(team, a->pattern.rows, bytes_of_walk(&a->pattern, a->height * a->width),
+             step_share_for(team), &(step_job){*plan, team->simd >= SINTER_SIMD_AVX2});
+    if (plan->step == STEP_LEAVE)
+        close_port(plan->port.units);
 }

@@ -7,6 +7,11 @@
 
 MULTIGRID_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
 
+/* A branch on this lets the compiler take both for granted. */
+SINTER_INLINE bool port_is_plain(const cycle_port *port) {
+    return !port->is_single && port->vector.stride == 1;
+}
+
 /* Other threads may raise it too. */
 static inline void raise_peak(uint32_t *peak, uint32_t own) {
     uint32_t seen = __atomic_load_n(peak, __ATOMIC_RELAXED);

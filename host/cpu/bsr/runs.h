@@ -1,0 +1,20 @@
+/* The right rows of a product are short, and a processor cannot foresee where each ends. So they
+   are first copied end to end, by whole strides that may overshoot, and one long loop then uses
+   them. */
+#ifndef HOST_CPU_BSR_RUNS_H
+#define HOST_CPU_BSR_RUNS_H
+
+#include "device/bsr/formulas/rows.h"
+
+enum { RUN_CAPACITY = 1024, RUN_STRIDE = 8 };
+
+/* Whether a right row can be copied so, where the entries from `end` on must not be read. */
+SINTER_INLINE bool run_can_take(index_range row, int32_t end) {
+    return range_length(row) <= RUN_CAPACITY / 2 - RUN_STRIDE && row.end + RUN_STRIDE <= end;
+}
+
+SINTER_INLINE bool run_is_full(int length) {
+    return length >= RUN_CAPACITY / 2;
+}
+
+#endif
