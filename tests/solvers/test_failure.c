@@ -26,13 +26,16 @@ BACKEND_TEST(failure, the_default_tolerance_is_the_types_own) {
    that. */
 BACKEND_TEST(failure, single_precision_poisson_ends_at_rounding_level) {
     host_matrix a = grid_matrix(SINTER_F32, (grid){.side = 512});
-    linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
-    OK(sinter_fill(ctx, sinter_real(1), &system.b.view));
-    system_solve(&system, SINTER_ROUNDING_LEVEL);
-    const sinter_solve_report *report = &system.report;
-    cr_assert(report->scaled_residual < 2e-3 && report->iterations < 1500 &&
-                  report->attempt_count == 1 && !report->looks_singular,
-              "%g after %d", report->scaled_residual, (int)report->iterations);
+    const sinter_solver_setup setups[] = {setup_for(SINTER_METHOD_AUTO, true), DEFAULT_SETUP};
+    for (int switches = 0; switches < 2; ++switches) { /* the default turns to multigrid */
+        linear_system system = system_open_with(ctx, &a, NULL, setups[switches]);
+        OK(sinter_fill(ctx, sinter_real(1), &system.b.view));
+        system_solve(&system, SINTER_ROUNDING_LEVEL);
+        const sinter_solve_report *report = &system.report;
+        cr_assert(report->scaled_residual < 2e-3 && report->iterations < 1500 &&
+                      report->attempt_count == 1 + switches && !report->looks_singular,
+                  "%g after %d", report->scaled_residual, (int)report->iterations);
+    }
     matrix_free(&a);
 }
 

@@ -35,10 +35,12 @@ void kit_close(kit *k) {
 sinter_status kit_tidy(kit *k) {
     sinter_graph_destroy(k->graph);
     sinter_solver_destroy(k->solver);
+    sinter_precond_destroy(k->precond);
     sinter_csr_destroy(k->matrix);
     sinter_contraction_destroy(k->plan);
     sinter_qgemm_weights_destroy(k->weights);
-    k->graph = NULL, k->solver = NULL, k->matrix = NULL, k->plan = NULL, k->weights = NULL;
+    k->graph = NULL, k->solver = NULL, k->precond = NULL;
+    k->matrix = NULL, k->plan = NULL, k->weights = NULL;
     if (k->is_recording)
         (void)sinter_graph_end(k->ctx, NULL); /* a failed end may have dropped it already */
     k->is_recording = false;

@@ -30,6 +30,7 @@ typedef struct kit {
     sinter_tensor tensor;
     sinter_csr *matrix;
     sinter_solver *solver;
+    sinter_precond *precond;
     sinter_graph *graph;
     sinter_contraction *plan;
     sinter_qgemm_weights *weights;
@@ -60,6 +61,8 @@ typedef struct kit {
     M(minres, 1)           \
     M(flexible_gmres, 1)   \
     M(change_of_method, 1) \
+    M(multigrid, 1)        \
+    M(multigrid_alone, 1)  \
     M(paced_callbacks, 1)  \
     M(recorded_callbacks, 1)
 
