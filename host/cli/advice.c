@@ -35,6 +35,8 @@ static void suggest_another_way(advice *given, const solve_state *state,
         append(given, "Leave out --method, so that other methods are tried.");
     if (chosen->preconditioner != SINTER_PRECONDITIONER_AUTO)
         append(given, "Leave out --precond, so that it is chosen for you.");
+    if (report->hierarchy.block_size > 1 && !chosen->coordinates && !chosen->near_null)
+        append(given, "If this is elasticity, give multigrid the nodes' --coordinates.");
     if (may_restart_later) {
         char sentence[96];
         snprintf(sentence, sizeof sentence, "Raise --restart above %d, which takes more memory.",

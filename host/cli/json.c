@@ -66,6 +66,11 @@ void json_bool(json_object *object, const char *key, bool value) {
     fputs(value ? "true" : "false", object->stream);
 }
 
+json_object json_open_object(json_object *object, const char *key) {
+    begin_member(object, key);
+    return (json_object){.stream = object->stream};
+}
+
 void json_open_array(json_object *object, const char *key) {
     begin_member(object, key);
     fputc('[', object->stream);

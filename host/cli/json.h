@@ -22,6 +22,9 @@ void json_number(json_object *object, const char *key, double value);
 void json_integer(json_object *object, const char *key, int64_t value);
 void json_bool(json_object *object, const char *key, bool value);
 
+/* Close it before the next member of `object`. */
+json_object json_open_object(json_object *object, const char *key);
+
 /* An array of objects. Close each item before the next. */
 void json_open_array(json_object *object, const char *key);
 json_object json_next_item(json_object *object);

@@ -37,6 +37,33 @@ static void add_attempts(json_object *object, const sinter_solve_report *report)
     json_close_array(object);
 }
 
+/* The columns share one, which any of them may have built. NULL if none has. */
+static const sinter_hierarchy *hierarchy_of(const outcome *result, int64_t columns) {
+    for (int64_t column = columns - 1; column >= 0; --column)
+        if (result->reports[column].hierarchy.levels > 0)
+            return &result->reports[column].hierarchy;
+    return NULL;
+}
+
+static void add_hierarchy(json_object *object, const sinter_hierarchy *hierarchy) {
+    if (!hierarchy) {
+        json_string(object, "hierarchy", NULL);
+        return;
+    }
+    json_object inner = json_open_object(object, "hierarchy");
+    json_integer(&inner, "block_size", hierarchy->block_size);
+    json_integer(&inner, "bytes", hierarchy->bytes);
+    json_open_array(&inner, "levels");
+    for (int level = 0; level < hierarchy->levels; ++level) {
+        json_object item = json_next_item(&inner);
+        json_integer(&item, "rows", hierarchy->rows[level]);
+        json_integer(&item, "entries", hierarchy->entries[level]);
+        json_close(&item);
+    }
+    json_close_array(&inner);
+    json_close(&inner);
+}
+
 static void add_columns(json_object *object, const outcome *result, int64_t columns) {
     json_open_array(object, "columns");
     for (int64_t column = 0; column < columns; ++column) {
@@ -58,6 +85,7 @@ void report_json(FILE *stream, const solve_state *state, const outcome *result) 
     add_outcome(&object, report);
     json_number(&object, "error_against_ones", chosen->rhs ? NAN : result->error_against_ones);
     json_number(&object, "seconds", result->seconds);
+    json_number(&object, "setup_seconds", result->setup_seconds);
     json_integer(&object, "peak_memory_bytes", result->peak_memory_bytes);
     json_integer(&object, "ranks", sinter_context_rank_count(ctx));
     json_string(&object, "device", sinter_context_device(ctx));
@@ -71,6 +99,7 @@ void report_json(FILE *stream, const solve_state *state, const outcome *result) 
     json_number(&object, "tolerance", chosen->tolerance);
     json_integer(&object, "max_iterations", chosen->max_iterations);
     json_string(&object, "advice", result->failures > 0 ? given.text : NULL);
+    add_hierarchy(&object, hierarchy_of(result, task->columns));
     add_attempts(&object, report);
     if (task->columns > 1)
         add_columns(&object, result, task->columns);

@@ -2,6 +2,7 @@
    docs/sinter-solve.md. */
 #include "host/cli/complain.h"
 #include "host/cli/json_report.h"
+#include "host/cli/outputs.h"
 #include "host/cli/ranks.h"
 #include "host/cli/report.h"
 #include "host/cli/solution_file.h"
@@ -38,23 +39,33 @@ static bool solve_columns(const solve_state *state, FILE *report, outcome *resul
     return true;
 }
 
+/* A failure of one does not cost the other. */
+static bool write_files(const solve_state *state, const outcome *result) {
+    const options *chosen = state->chosen;
+    const bool is_first = own_rank() == 0;
+    const bool has_solution = !is_first || !chosen->output || solution_write(state, result);
+    const bool has_history =
+        !is_first || !chosen->history || history_write(chosen->history, &result->history);
+    return all_succeeded(has_solution && has_history);
+}
+
 static int solve_and_report(sinter_context *ctx, const options *chosen, problem *task,
                             outcome *result) {
     const bool on_cpu = strncmp(sinter_context_device(ctx), "cpu", 3) == 0;
     solve_state state = {.ctx = ctx, .chosen = chosen, .task = task};
     if (!load_own_rows(chosen, on_cpu, task) || !solve_prepare(&state, result))
         return EXIT_BAD_INPUT;
-    FILE *report = own_rank() > 0 || chosen->json  ? NULL
-                   : solution_takes_stdout(chosen) ? stderr
-                                                   : stdout;
+    FILE *report = own_rank() > 0 || chosen->json ? NULL
+                   : outputs_take_stdout(chosen)  ? stderr
+                                                  : stdout;
     if (report)
         report_setup(report, &state);
     if (!solve_columns(&state, report, result))
         return EXIT_BAD_INPUT;
     if (own_rank() == 0 && chosen->json)
         report_json(stdout, &state, result);
-    fflush(stdout); /* ahead of any complaint about the solution file */
-    if (chosen->output && !all_succeeded(own_rank() > 0 || solution_write(&state, result)))
+    fflush(stdout); /* ahead of any complaint about the files */
+    if (!write_files(&state, result))
         return EXIT_BAD_INPUT;
     return result->failures == 0 ? EXIT_CONVERGED : EXIT_NOT_CONVERGED;
 }
@@ -66,7 +77,7 @@ static command_line read_command(int argc, char **argv, options *chosen) {
         (command_line)largest_of_all(is_first ? options_parse(argc, argv, chosen) : COMMAND_SOLVE);
     if (command != COMMAND_SOLVE)
         return command;
-    return all_succeeded(is_first ? solution_check(chosen)
+    return all_succeeded(is_first ? outputs_check(chosen)
                                   : options_parse(argc, argv, chosen) == COMMAND_SOLVE)
                ? COMMAND_SOLVE
                : COMMAND_BAD;

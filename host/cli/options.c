@@ -19,10 +19,16 @@ static const char HELP[] =
     "  --poisson N          A is the 7-point Laplacian on an N x N x N grid\n"
     "  --rhs B.mtx          b, an n x 1 file, or n x k for k systems (default: A times ones)\n"
     "  --output X.mtx       write x as an array that keeps every bit\n"
+    "  --history H.csv      write the relative residual of each iteration as CSV\n"
     "  --json               print one JSON object instead of the report\n"
     "  --method NAME        cg, pipecg (pipelined CG), minres, bicgstab, gmres, fgmres, or auto\n"
     "                       (default), which chooses by A and goes on when a method fails\n"
-    "  --precond NAME       jacobi, none, or auto (default)\n"
+    "  --precond NAME       amg (algebraic multigrid), jacobi, none, or auto (default), which\n"
+    "                       starts cheaply and turns to multigrid when that will pay\n"
+    "  --block-size N       for multigrid: the adjacent unknowns of each node, 1 to 8\n"
+    "                       (default: the coordinates' columns, or else found in A)\n"
+    "  --coordinates C.mtx  for multigrid on elasticity: a row of 2 or 3 for each node\n"
+    "  --near-null V.mtx    for multigrid: up to 8 columns that A maps to nearly zero\n"
     "  --restart N          steps between restarts, 1 to 1024; GMRES only (default: 30)\n"
     "  --tol T              stop when |b - A x| <= T |b|, as given and with each equation\n"
     "                       divided by its row's largest entry (default: 1e-8)\n"
@@ -39,9 +45,13 @@ enum {
     OPTION_POISSON = 256, /* past every short option */
     OPTION_RHS,
     OPTION_OUTPUT,
+    OPTION_HISTORY,
     OPTION_JSON,
     OPTION_METHOD,
     OPTION_PRECOND,
+    OPTION_BLOCK_SIZE,
+    OPTION_COORDINATES,
+    OPTION_NEAR_NULL,
     OPTION_RESTART,
     OPTION_TOL,
     OPTION_MAX_ITERATIONS,
@@ -54,9 +64,13 @@ static const struct option LONG_OPTIONS[] = {
     {"poisson", required_argument, NULL, OPTION_POISSON},
     {"rhs", required_argument, NULL, OPTION_RHS},
     {"output", required_argument, NULL, OPTION_OUTPUT},
+    {"history", required_argument, NULL, OPTION_HISTORY},
     {"json", no_argument, NULL, OPTION_JSON},
     {"method", required_argument, NULL, OPTION_METHOD},
     {"precond", required_argument, NULL, OPTION_PRECOND},
+    {"block-size", required_argument, NULL, OPTION_BLOCK_SIZE},
+    {"coordinates", required_argument, NULL, OPTION_COORDINATES},
+    {"near-null", required_argument, NULL, OPTION_NEAR_NULL},
     {"restart", required_argument, NULL, OPTION_RESTART},
     {"tol", required_argument, NULL, OPTION_TOL},
     {"max-iterations", required_argument, NULL, OPTION_MAX_ITERATIONS},
@@ -113,7 +127,7 @@ static bool parse_precond(const char *text, sinter_preconditioner *which) {
         if (*which != SINTER_PRECONDITIONER_CALLBACK &&
             strcasecmp(text, sinter_preconditioner_name(*which)) == 0)
             return true;
-    return REJECT("--precond needs auto, jacobi or none, not \"%s\"", text);
+    return REJECT("--precond needs auto, amg, jacobi or none, not \"%s\"", text);
 }
 
 static bool apply_option(int option, const char *value, options *chosen) {
@@ -124,6 +138,8 @@ static bool apply_option(int option, const char *value, options *chosen) {
         return parse_path("--rhs", value, &chosen->rhs);
     case OPTION_OUTPUT:
         return parse_path("--output", value, &chosen->output);
+    case OPTION_HISTORY:
+        return parse_path("--history", value, &chosen->history);
     case OPTION_JSON:
         chosen->json = true;
         return true;
@@ -131,6 +147,14 @@ static bool apply_option(int option, const char *value, options *chosen) {
         return parse_method(value, &chosen->method);
     case OPTION_PRECOND:
         return parse_precond(value, &chosen->preconditioner);
+    case OPTION_BLOCK_SIZE:
+        return parse_count("--block-size", value, 1, &chosen->block_size) &&
+               (chosen->block_size <= SINTER_MAX_MODES ||
+                REJECT("--block-size is at most %d, not %s", SINTER_MAX_MODES, value));
+    case OPTION_COORDINATES:
+        return parse_path("--coordinates", value, &chosen->coordinates);
+    case OPTION_NEAR_NULL:
+        return parse_path("--near-null", value, &chosen->near_null);
     case OPTION_RESTART:
         return parse_count("--restart", value, 1, &chosen->restart) &&
                (chosen->restart <= SINTER_MAX_BLOCK ||
@@ -162,8 +186,27 @@ static bool take_matrix(int count, char **paths, options *chosen) {
                REJECT("no matrix: give a Matrix Market file or --poisson N; see %s --help",
                       PROGRAM_NAME);
     chosen->matrix = paths[0];
-    if (chosen->rhs && strcmp(chosen->rhs, "-") == 0 && strcmp(chosen->matrix, "-") == 0)
-        return REJECT("the matrix and --rhs cannot both come from standard input");
+    return true;
+}
+
+input_files inputs_of(const options *chosen) {
+    return (input_files){{"the matrix", "--rhs", "--coordinates", "--near-null"},
+                         {chosen->matrix, chosen->rhs, chosen->coordinates, chosen->near_null}};
+}
+
+static bool check_inputs(const options *chosen) {
+    if (chosen->coordinates && chosen->near_null)
+        return REJECT("give --coordinates or --near-null, not both");
+    const input_files inputs = inputs_of(chosen);
+    const char *reader = NULL;
+    for (int i = 0; i < INPUT_COUNT; ++i) {
+        if (!inputs.paths[i] || strcmp(inputs.paths[i], "-") != 0)
+            continue;
+        if (reader)
+            return REJECT("%s and %s cannot both come from standard input", reader,
+                          inputs.names[i]);
+        reader = inputs.names[i];
+    }
     return true;
 }
 
@@ -187,5 +230,6 @@ command_line options_parse(int argc, char **argv, options *chosen) {
         if (!apply_option(option, optarg, chosen))
             return COMMAND_BAD;
     }
-    return take_matrix(argc - optind, argv + optind, chosen) ? COMMAND_SOLVE : COMMAND_BAD;
+    return take_matrix(argc - optind, argv + optind, chosen) && check_inputs(chosen) ? COMMAND_SOLVE
+                                                                                     : COMMAND_BAD;
 }

@@ -25,23 +25,36 @@ static void read_start(const char *path, char *text, size_t size) {
     fclose(file);
 }
 
-static bool has_coordinate_banner(const char *text) {
+/* No output is packed, so gzip data need not be unpacked to rule that out. NULL if `text` may be
+   the start of an earlier output. */
+static const char *foreign_content(const char *text, bool is_an_array) {
+    if (strncmp(text, "\x1F\x8B", 2) == 0)
+        return "gzip data";
     const char *banner = strcasestr(text, "%MatrixMarket");
     char format[16];
-    return banner && sscanf(banner, "%*s %*s %15s", format) == 1 &&
-           strcasecmp(format, "coordinate") == 0;
+    if (banner && sscanf(banner, "%*s %*s %15s", format) == 1 &&
+        strcasecmp(format, "coordinate") == 0)
+        return "a coordinate matrix";
+    return banner && !is_an_array ? "a Matrix Market array" : NULL;
 }
 
-/* A solution is a plain array, so gzip data need not be unpacked to rule that out. */
-bool check_output_is_not_piped_in(const options *chosen) {
-    if (!is_pipe(chosen->matrix) && !is_pipe(chosen->rhs))
+static bool has_piped_input(const options *chosen) {
+    const input_files inputs = inputs_of(chosen);
+    for (int i = 0; i < INPUT_COUNT; ++i)
+        if (is_pipe(inputs.paths[i]))
+            return true;
+    return false;
+}
+
+bool check_output_is_not_piped_in(const options *chosen, const char *option, const char *path,
+                                  bool is_an_array) {
+    if (!has_piped_input(chosen))
         return true;
     char start[4096] = "";
-    read_start(chosen->output, start, sizeof start);
-    const bool is_gzip = strncmp(start, "\x1F\x8B", 2) == 0;
-    if (!is_gzip && !has_coordinate_banner(start))
-        return true;
-    return REJECT("--output %s holds %s, which may be the input that comes through the pipe: name "
+    read_start(path, start, sizeof start);
+    const char *content = foreign_content(start, is_an_array);
+    return !content ||
+           REJECT("%s %s holds %s, which may be the input that comes through the pipe: name "
                   "another file, or remove this one first",
-                  chosen->output, is_gzip ? "gzip data" : "a coordinate matrix");
+                  option, path, content);
 }

@@ -4,8 +4,9 @@
 
 #include "host/cli/options.h"
 
-/* Complains and returns false if an input is a pipe, and --output holds what cannot be an earlier
-   solution and so may be that input. */
-bool check_output_is_not_piped_in(const options *chosen);
+/* Complains and returns false if an input is a pipe, and `path` holds what cannot be an earlier
+   output of `option` and so may be that input. */
+bool check_output_is_not_piped_in(const options *chosen, const char *option, const char *path,
+                                  bool is_an_array);
 
 #endif

@@ -32,8 +32,7 @@ static bool load_matrix(const options *chosen, poisson_share share, problem *tas
     return true;
 }
 
-/* Points `values` at a complex copy of its real numbers. */
-static bool promote(const void **values, int64_t count, double **copy) {
+bool promote_to_complex(const void **values, int64_t count, double **copy) {
     *copy = calloc((size_t)count + 1, 2 * sizeof(double));
     if (!*copy)
         return REJECT("out of memory while making %" PRId64 " real values complex", count);
@@ -46,7 +45,7 @@ static bool promote(const void **values, int64_t count, double **copy) {
 
 bool problem_make_complex(problem *task) {
     task->a.dtype = SINTER_C128;
-    return promote(&task->a.values, task->a.entries, &task->promoted_values);
+    return promote_to_complex(&task->a.values, task->a.entries, &task->promoted_values);
 }
 
 static bool load_rhs(const char *path, problem *task) {
@@ -58,7 +57,7 @@ static bool load_rhs(const char *path, problem *task) {
     if (task->rhs_file.dtype == task->a.dtype)
         return true;
     return task->a.dtype == SINTER_C128
-               ? promote(&task->b, task->all_rows * task->columns, &task->promoted_rhs)
+               ? promote_to_complex(&task->b, task->all_rows * task->columns, &task->promoted_rhs)
                : problem_make_complex(task);
 }
 

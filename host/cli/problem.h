@@ -33,6 +33,8 @@ typedef struct poisson_share {
    even if they fail. */
 bool problem_load(const options *chosen, poisson_share share, problem *task);
 bool problem_make_complex(problem *task); /* its real matrix */
+/* Points `values` at a complex copy of its real numbers, which the caller frees. */
+bool promote_to_complex(const void **values, int64_t count, double **copy);
 
 static inline const char *problem_field(const problem *task) {
     return task->a.dtype == SINTER_C128 ? "complex" : "real";

@@ -19,6 +19,8 @@ static void print_method(FILE *stream, sinter_method method, int restart,
         fprintf(stream, "(%d)", restart);
     if (preconditioner == SINTER_PRECONDITIONER_NONE)
         fputs(" with no preconditioner", stream);
+    else if (preconditioner == SINTER_PRECONDITIONER_AMG)
+        fputs(" with the multigrid preconditioner", stream);
     else
         fprintf(stream, " with the %s preconditioner",
                 preconditioner == SINTER_PRECONDITIONER_JACOBI
@@ -77,11 +79,32 @@ static void print_attempts(FILE *stream, const solve_state *state,
             fprintf(stream, ", because %s\n", tried->why);
         }
         if (a + 1 < report->attempt_count) {
-            fprintf(stream, "         gave up (%s) after ", sinter_reason_name(tried->reason));
+            if (tried->reason == SINTER_TOO_SLOW) /* which is no failure */
+                fputs("         set aside as too slow after ", stream);
+            else
+                fprintf(stream, "         gave up (%s) after ", sinter_reason_name(tried->reason));
             print_iterations(stream, tried->iterations);
             fputc('\n', stream);
         }
     }
+}
+
+static void print_hierarchy(FILE *stream, const sinter_solve_report *report) {
+    const sinter_hierarchy *hierarchy = &report->hierarchy;
+    fprintf(stream, "set-up:  %d level%s", hierarchy->levels, hierarchy->levels == 1 ? "" : "s");
+    if (hierarchy->block_size > 1)
+        fprintf(stream, " for %d unknowns at each node", hierarchy->block_size);
+    fprintf(stream, ", %.*f MB, %.3g s\n", hierarchy->bytes < 10000000 ? 2 : 0,
+            1e-6 * (double)hierarchy->bytes, report->setup_seconds);
+    int64_t most_entries = 0;
+    for (int level = 0; level < hierarchy->levels; ++level)
+        if (hierarchy->entries[level] > most_entries)
+            most_entries = hierarchy->entries[level];
+    const int rows_width = snprintf(NULL, 0, "%" PRId64, hierarchy->rows[0]),
+              entries_width = snprintf(NULL, 0, "%" PRId64, most_entries);
+    for (int level = 0; level < hierarchy->levels; ++level)
+        fprintf(stream, "         %*" PRId64 " rows, %*" PRId64 " entries\n", rows_width,
+                hierarchy->rows[level], entries_width, hierarchy->entries[level]);
 }
 
 void report_column(FILE *stream, const solve_state *state, const outcome *result, int64_t column) {
@@ -90,6 +113,8 @@ void report_column(FILE *stream, const solve_state *state, const outcome *result
     if (state->task->columns > 1)
         fprintf(stream, "column:  %" PRId64 " of %" PRId64 "\n", column + 1, state->task->columns);
     print_attempts(stream, state, report);
+    if (report->hierarchy.levels > 0 && report->setup_seconds > 0) /* later columns reuse it */
+        print_hierarchy(stream, report);
     if (converged)
         fputs("result:  converged in ", stream);
     else

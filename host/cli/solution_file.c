@@ -1,52 +1,17 @@
 #include "host/cli/solution_file.h"
 
 #include "host/cli/complain.h"
-#include "host/cli/piped_input.h"
+#include "host/cli/paths.h"
 
 #include <sinter/matrix_market.h>
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
-
-/* The path "-" stands for `descriptor`. */
-static bool identify(const char *path, int descriptor, struct stat *info) {
-    return path && (strcmp(path, "-") == 0 ? fstat(descriptor, info) : stat(path, info)) == 0;
-}
-
-static bool same_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
-bool solution_takes_stdout(const options *chosen) {
-    struct stat output, standard;
-    return identify(chosen->output, STDOUT_FILENO, &output) &&
-           strcmp(chosen->output, "/dev/null") != 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
-           same_file(&output, &standard);
-}
-
-static bool would_replace(const char *output_path, const char *input_path) {
-    struct stat output, input;
-    return identify(output_path, STDOUT_FILENO, &output) && S_ISREG(output.st_mode) &&
-           identify(input_path, STDIN_FILENO, &input) && same_file(&output, &input);
-}
-
-bool solution_check(const options *chosen) {
-    if (!chosen->output)
-        return true;
-    if (chosen->json && solution_takes_stdout(chosen))
-        return REJECT("--json and --output %s cannot both use standard output", chosen->output);
-    if (would_replace(chosen->output, chosen->matrix) || would_replace(chosen->output, chosen->rhs))
-        return REJECT("--output %s would replace an input file", chosen->output);
-    return (solution_takes_stdout(chosen) || check_output_is_not_piped_in(chosen)) &&
-           succeeded(sinter_mtx_check_writable(chosen->output));
-}
 
 static bool holds_a_file(const options *chosen) {
     struct stat info;
-    return !solution_takes_stdout(chosen) && stat(chosen->output, &info) == 0 &&
+    return !output_takes_stdout(chosen->output) && stat(chosen->output, &info) == 0 &&
            S_ISREG(info.st_mode);
 }
 

@@ -1,6 +1,7 @@
 #include "host/cli/solve.h"
 
 #include "host/cli/complain.h"
+#include "host/cli/modes.h"
 #include "host/cli/ranks.h"
 #include "host/cli/structure.h"
 
@@ -47,20 +48,28 @@ static bool allocate(solve_state *state, outcome *result) {
            succeeded(sinter_tensor_alloc(state->ctx, task->a.dtype, 1, &task->a.rows, &state->x));
 }
 
-static bool create_solver(solve_state *state) {
+static bool create_solver(solve_state *state, const sinter_tensor *modes) {
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
     setup.matrix = state->matrix;
     setup.method = state->chosen->method;
     setup.restart = (int)state->chosen->restart;
     setup.preconditioner = state->chosen->preconditioner;
+    setup.block_size = (int)state->chosen->block_size;
+    setup.coordinates = state->chosen->coordinates ? modes : NULL;
+    setup.near_null = state->chosen->near_null ? modes : NULL;
     state->first = (sinter_solver_info)SINTER_SOLVER_INFO_INIT;
-    return succeeded(sinter_solver_create(state->ctx, &setup, &state->solver)) &&
-           succeeded(sinter_solver_get_info(state->solver, &state->first));
+    const double start = seconds_now();
+    const sinter_status status = sinter_solver_create(state->ctx, &setup, &state->solver);
+    state->creation_seconds = seconds_now() - start;
+    return succeeded(status) && succeeded(sinter_solver_get_info(state->solver, &state->first));
 }
 
 /* A file's entries stay until the solver has said which of them is worth showing. */
 bool solve_prepare(solve_state *state, outcome *result) {
     problem *task = state->task;
+    sinter_tensor modes = {0};
+    if (!all_succeeded(modes_load(state->ctx, state->chosen, task, &modes)))
+        return false;
     if (!succeeded(sinter_context_rank_count(state->ctx) > 1
                        ? sinter_csr_create_partitioned(state->ctx, &task->a, &state->matrix)
                        : sinter_csr_create(state->ctx, &task->a, &state->matrix)))
@@ -68,7 +77,7 @@ bool solve_prepare(solve_state *state, outcome *result) {
     const bool has_file = task->matrix_file.row_offsets != NULL;
     if (!has_file)
         problem_free_matrix(task);
-    if (!create_solver(state))
+    if (!create_solver(state, &modes))
         return false;
     if (has_file && state->first.asymmetric_row >= 0)
         describe_asymmetry(&task->matrix_file, state->first.asymmetric_row,
@@ -88,11 +97,14 @@ static bool fill_b(const solve_state *state, int64_t column) {
            all_succeeded(succeeded(sinter_csr_multiply(state->ctx, state->matrix, &x, &b)));
 }
 
-static bool run_solver(const solve_state *state, sinter_solve_report *report, double *seconds) {
+static bool run_solver(const solve_state *state, int64_t column, outcome *result) {
+    sinter_solve_report *report = &result->reports[column];
     sinter_solve_options limits = SINTER_SOLVE_OPTIONS_INIT;
     sinter_tensor x = state->x;
     limits.tolerance = state->chosen->tolerance;
     limits.max_iterations = state->chosen->max_iterations;
+    if (state->chosen->history && !all_succeeded(history_begin_column(&result->history, &limits)))
+        return false;
     if (own_rank() == 0 && isatty(STDERR_FILENO)) {
         limits.monitor = show_progress;
         limits.monitor_user = stderr;
@@ -104,9 +116,11 @@ static bool run_solver(const solve_state *state, sinter_solve_report *report, do
     const double start = seconds_now();
     const sinter_status status =
         sinter_solve(state->ctx, state->solver, &limits, &state->b, &x, report);
-    *seconds = seconds_now() - start;
+    result->last_seconds = seconds_now() - start + (column == 0 ? state->creation_seconds : 0);
     if (limits.monitor)
         fputs(ERASE_LINE, stderr);
+    if (limits.history)
+        history_end_column(&result->history, report->iterations);
     return status == SINTER_NOT_CONVERGED || succeeded(status);
 }
 
@@ -143,10 +157,10 @@ static int64_t peak_memory_bytes(void) {
 }
 
 bool solve_column(const solve_state *state, int64_t column, outcome *result) {
-    if (!fill_b(state, column) ||
-        !run_solver(state, &result->reports[column], &result->last_seconds))
+    if (!fill_b(state, column) || !run_solver(state, column, result))
         return false;
     result->seconds += result->last_seconds;
+    result->setup_seconds += result->reports[column].setup_seconds;
     result->peak_memory_bytes = peak_memory_bytes();
     rank_column(column, result);
     return (state->chosen->rhs || measure_error(state, &result->error_against_ones)) &&
@@ -156,4 +170,5 @@ bool solve_column(const solve_state *state, int64_t column, outcome *result) {
 void outcome_free(outcome *result) {
     free(result->reports);
     free(result->solution);
+    history_free(&result->history);
 }

@@ -2,6 +2,7 @@
 #ifndef HOST_CLI_SOLVE_H
 #define HOST_CLI_SOLVE_H
 
+#include "host/cli/history.h"
 #include "host/cli/problem.h"
 
 /* Starts with its first three fields set. */
@@ -12,6 +13,7 @@ typedef struct solve_state {
     sinter_csr *matrix;
     sinter_solver *solver;
     sinter_solver_info first; /* what the first solve starts with */
+    double creation_seconds;  /* count as the first solve's, since multigrid is built in either */
     sinter_tensor b, x;       /* this rank's parts of one column */
 } solve_state;
 
@@ -20,10 +22,12 @@ typedef struct outcome {
     sinter_solve_report *reports; /* one for each column */
     int64_t failures;
     int64_t worst; /* the column with the largest scaled residual, of the failures if any */
-    double seconds, last_seconds; /* in sinter_solve alone: for all columns, and for the latest */
+    double seconds, last_seconds; /* for all columns, and for the latest */
+    double setup_seconds;         /* the part of `seconds` that went into building multigrid */
     double error_against_ones;    /* with the default b */
     int64_t peak_memory_bytes;    /* resident, on the rank with the most */
     char *solution; /* with --output: all columns on rank 0, and elsewhere its part of one */
+    residual_history history; /* with --history */
 } outcome;
 
 /* All ranks return false on an error, but not when a solve fails to converge. */

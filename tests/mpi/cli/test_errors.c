@@ -30,6 +30,11 @@ Test(cpu_errors, an_unwritable_output) {
     expect_error("spd.mtx --output missing/x.mtx", "cannot write missing/x.mtx");
 }
 
+Test(cpu_errors, multigrid_needs_one_rank) {
+    expect_error("spd.mtx --precond amg", "ranks");
+    expect_error("spd.mtx --near-null b.mtx", "--near-null is for multigrid");
+}
+
 #define RANKS_ON(device) "-n 1 env SINTER_DEVICE=" device " \"$SINTER_SOLVE_MPI\" spd.mtx"
 
 Test(cpu_errors, an_unknown_device_on_one_rank) {
