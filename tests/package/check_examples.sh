@@ -11,6 +11,8 @@ example() {
     expect "$2" "./$1"
 }
 example tutorial "cg took 2 iterations: x = 2 3 3 2"
+example first "peak 0.07367, by cg with amg"
+example time_steps "step 8: peak 0.1957"
 example solve "$solved"
 example functor "converged after 9 steps"
 example functor_sites "energy 37.5, top speed 7, 1 over the limit"

@@ -7,7 +7,7 @@ source "$(dirname "$0")/installed.sh"
 
 echo "the first example, with cc and pkg-config"
 cc first.c "${cflags[@]}" "${libs[@]}" -o first
-expect "|r|^2 = 7.5" ./first
+expect "peak 0.07367" ./first
 
 solve_with_prefix "$work/prefix"
 
