@@ -44,6 +44,13 @@ static sinter_status elect_roots(shelf *scratch, const level *own, aggregation_p
     return hold_election(scratch->ctx, plan, 5, 4);
 }
 
+/* Upwinding makes the links along a flow only a few times stronger, and aggregates should follow
+   them all the same. */
+static float strong_share(const level_work *work) {
+    const level_kind kind = work->own->kind;
+    return work->whole->aim.is_hermitian || kind.block * kind.modes > 1 ? 0.2F : 0.42F;
+}
+
 static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t *aggregates) {
     sinter_context *ctx = scratch->ctx;
     const level *own = work->own;
@@ -54,6 +61,7 @@ static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t
                              .a = own->a,
                              .rows = work->rows,
                              .is_hermitian = work->whole->aim.is_hermitian,
+                             .strong_share = strong_share(work),
                              .hub_length = own->down.hub_length,
                              .marks = own->down.marks,
                              .owners = own->down.owners};

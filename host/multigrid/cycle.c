@@ -10,10 +10,10 @@ typedef struct sweep_schedule {
 } sweep_schedule;
 
 /* The coarse levels are cheap, and get a second sweep. On a Hermitian matrix, the two are
-   Chebyshev's polynomial of the fourth kind. On any other, that can diverge. */
+   Chebyshev's polynomial of the fourth kind. On any other, even a full sweep can diverge. */
 static sweep_schedule sweeps_at(const hierarchy *self, int depth) {
     if (!self->aim.is_hermitian)
-        return (sweep_schedule){depth == 0 ? 1 : 2, {1.6F, 1.6F}};
+        return depth == 0 ? (sweep_schedule){1, {1.6F}} : (sweep_schedule){2, {1.4F, 1.4F}};
     return depth == 0 ? (sweep_schedule){1, {SWEEP_OMEGA}} : (sweep_schedule){2, {2.894F, 1.106F}};
 }
 
@@ -112,12 +112,13 @@ sinter_status hierarchy_cycle(const hierarchy *self, const sinter_tensor *x, con
         return SINTER_OK;
     const level *finest = self->levels;
     cycle_port port = {address_of(x), csr_is_single(&self->aim.matrix->arrays),
-                       self->scaling.exponents, self->units};
+                       self->scaling.exponents, 2 - self->scaling.column_power, self->units};
     TRY(submit_cycle_entry(
         self->memory.ctx,
         &(cycle_entry_plan){skip, finest->kind.is_complex, bsr_rows(&finest->a), port, divisors,
                             finest->weights, sweeps_at(self, 0).omegas[0], finest->b, finest->x}));
     visit here = visit_at(self, skip, 0);
     port.vector = address_of(y);
+    port.power = self->scaling.column_power;
     return improve(&here, port);
 }

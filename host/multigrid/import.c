@@ -5,10 +5,23 @@
 
 enum { SAMPLES = 256 };
 
-static sinter_status count_votes(shelf *scratch, const hierarchy *self, int block, int *counts) {
+/* A node cannot have more unknowns than there are modes to move them. */
+static uint32_t questions_for(const hierarchy_aim *aim) {
+    const int largest = aim->modes->block   ? 0
+                        : aim->modes->count ? aim->modes->count
+                                            : BSR_MAX_BLOCK;
+    uint32_t questions = (uint32_t)!aim->is_hermitian << VOTE_SCALED_ROWS;
+    for (int block = 2; block <= largest; ++block)
+        questions |= (uint32_t)(aim->matrix->arrays.rows % block == 0) << block;
+    return questions;
+}
+
+static sinter_status count_votes(shelf *scratch, const hierarchy *self, uint32_t questions,
+                                 int *counts) {
     uint32_t votes[SAMPLES];
-    import_plan plan = {.frame = pass_over(SAMPLE_ROWS, (level_kind){.block = block}, SAMPLES),
-                        .matrix = self->aim.matrix->arrays};
+    import_plan plan = {.frame = pass_over(SAMPLE_ROWS, (level_kind){0}, SAMPLES),
+                        .matrix = self->aim.matrix->arrays,
+                        .questions = questions};
     TRY(SHELF_TAKE(scratch, SAMPLES, plan.votes));
     TRY(submit_import_pass(scratch->ctx, &plan));
     TRY(download_bytes(scratch->ctx, plan.votes, votes, sizeof votes));
@@ -62,12 +75,15 @@ static sinter_status merge_rows(shelf *scratch, hierarchy *self) {
 sinter_status import_pattern(hierarchy *self, bool is_first) {
     shelf scratch = {.ctx = self->memory.ctx};
     int counts[BSR_MAX_BLOCK + 1] = {0};
-    const int known_block = is_first ? self->aim.modes->block : self->levels->kind.block;
-    TRY(shelf_clear(&scratch, count_votes(&scratch, self, known_block, counts)));
-    self->scaling.sign = 2 * counts[VOTE_NEGATIVE] > SAMPLES ? -1 : 1;
+    TRY(shelf_clear(&scratch,
+                    count_votes(&scratch, self, is_first ? questions_for(&self->aim) : 0, counts)));
+    self->scaling.sign = 2 * counts[VOTE_NEGATIVE_DIAGONAL] > SAMPLES ? -1 : 1;
     self->scaling.centre = self->aim.centre;
     if (!is_first)
         return SINTER_OK;
+    /* Scaling both sides keeps any symmetry. But the largest equations would rule each coarse one.
+     */
+    self->scaling.column_power = 8 * counts[VOTE_SCALED_ROWS] < SAMPLES;
     self->levels->kind = choose_kind(&self->aim, counts);
     return shelf_clear(&scratch, merge_rows(&scratch, self));
 }

@@ -70,11 +70,14 @@ sinter_status transfer_plan_patterns(level_work *work, int64_t most) {
 
 /* ---- Values ---- */
 
-/* Theory asks for 4 / 3 over the spectral radius, which the bounds overrate, in a system by most. A
-   flow turns the spectrum off the real axis, where the step must be shorter. */
+/* Theory asks for 4 / 3 over the spectral radius. The bounds overrate that on a coarse level, and
+   by more in a system. A flow turns the spectrum off the real axis, where the step must be shorter.
+ */
 static double damping_of(const level_work *work) {
     const bool is_system = work->own->kind.block * work->own->kind.modes > 1;
-    return (is_system ? 2.1 : 1.6) * (work->whole->aim.is_hermitian ? 1 : 0.6);
+    if (!work->whole->aim.is_hermitian)
+        return is_system ? 1.3 : 1;
+    return is_system ? 2.1 : work->depth > 0 ? 1.9 : 1.6;
 }
 
 static sinter_status make_prolongator(level_work *work, level_work *next) {

@@ -34,10 +34,12 @@ static bool can_keep_attempt(const driver *self, const choice *chosen) {
 static sinter_status take_up(driver *self, const choice *chosen) {
     if (!can_keep_attempt(self, chosen)) {
         attempt_release(&self->current);
-        TRY(attempt_prepare(&self->current, &self->system, chosen));
+        TRY(upgrade_explain(attempt_prepare(&self->current, &self->system, chosen), &self->system,
+                            chosen));
     } else if (self->has_new_values) {
         TRY(preconditioner_refresh(self->current.m));
     }
+    self->current.chosen.why = chosen->why;
     self->has_new_values = false;
     self->setup_seconds += self->current.m->setup_seconds;
     self->current.m->setup_seconds = 0;

@@ -2,6 +2,8 @@
 
 #include "reductions/counts.h"
 
+#include <stdio.h>
+
 /* Building a hierarchy and solving with it, in iterations of the method with Jacobi. On a small
    matrix, it is launches that cost, and multigrid has many. */
 static int64_t whole_price(const linear_system *system, sinter_method method) {
@@ -29,9 +31,9 @@ static choice candidate(const linear_system *system, const char *why) {
     return suits ? choice_of(system, first.method, SINTER_PRECONDITIONER_AMG, why) : (choice){0};
 }
 
-static bool is_on_trial(const attempt *self) {
-    return self->chosen.preconditioner == SINTER_PRECONDITIONER_AMG &&
-           self->system->setup.preconditioner == SINTER_PRECONDITIONER_AUTO;
+static bool is_on_trial(const linear_system *system, const choice *chosen) {
+    return chosen->preconditioner == SINTER_PRECONDITIONER_AMG &&
+           system->setup.preconditioner == SINTER_PRECONDITIONER_AUTO;
 }
 
 static bool may_give_way(const upgrade_record *record, const attempt *self) {
@@ -58,7 +60,7 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
     const sinter_method method = next->chosen.method;
     if (options->tolerance == 0 && options->absolute_tolerance == 0)
         return limits;
-    if (is_on_trial(next)) {
+    if (is_on_trial(system, &next->chosen)) {
         const int64_t rival =
             record->jacobi_left > 0 ? record->jacobi_left : options->max_iterations;
         limits.price = next->m->levels.levels > 1 ? LEAST_TRIAL + rival / CYCLE_PRICE : TOKEN_TRIAL;
@@ -76,7 +78,7 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
 choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_control *control,
                      bool goes_on) {
     const linear_system *system = last->system;
-    if (is_on_trial(last) && (goes_on || control->stop == KRYLOV_CONVERGED))
+    if (is_on_trial(system, &last->chosen))
         *record = (upgrade_record){.is_adopted = !goes_on,
                                    .has_failed = goes_on && !record->is_adopted,
                                    .is_ruled_out = goes_on};
@@ -93,4 +95,18 @@ choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_c
     return goes_on && last->chosen.method != SINTER_CG
                ? candidate(system, "the method failed with Jacobi")
                : (choice){0};
+}
+
+/* Going on with Jacobi instead would make the result depend on the free memory. */
+sinter_status upgrade_explain(sinter_status status, const linear_system *system,
+                              const choice *chosen) {
+    if (status != SINTER_OUT_OF_MEMORY || !is_on_trial(system, chosen))
+        return status;
+    char cause[1024];
+    snprintf(cause, sizeof cause, "%s", sinter_last_error());
+    return FAIL(
+        status,
+        "the automatic choice took up multigrid, which needs about five times the matrix's memory. "
+        "Name Jacobi as the preconditioner to solve in less (%s)",
+        cause);
 }

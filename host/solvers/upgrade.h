@@ -25,4 +25,9 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
 choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_control *control,
                      bool goes_on);
 
+/* Passes on the status of preparing a choice. If multigrid lacks memory and the caller never asked
+   for it, the message says how to do without. */
+sinter_status upgrade_explain(sinter_status status, const linear_system *system,
+                              const choice *chosen);
+
 #endif

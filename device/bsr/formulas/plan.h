@@ -25,10 +25,11 @@ typedef struct bsr_matrix {
     bool is_complex, is_single;
 } bsr_matrix;
 
-/* Stands for sign 2^-centre S A S, where S is the diagonal of the 2^exponents[i], or for A itself
-   if there are no exponents. Powers of two round nothing. */
+/* Stands for sign 2^-centre S^(2 - column_power) A S^column_power, where S is the diagonal of the
+   2^exponents[i], or for A itself if there are no exponents. Powers of two round nothing. */
 typedef struct bsr_scaling {
     int16_t *exponents;
+    int column_power; /* 0 or 1 */
     int centre;
     double sign;
 } bsr_scaling;

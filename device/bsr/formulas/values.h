@@ -94,14 +94,17 @@ SINTER_INLINE double power_of_two(int exponent) {
 }
 
 SINTER_INLINE double scaling_of_row(const bsr_scaling *scaling, int64_t row) {
-    return scaling->exponents
-               ? scaling->sign * power_of_two(scaling->exponents[row] - scaling->centre)
-               : 1;
+    return scaling->exponents ? scaling->sign * power_of_two((2 - scaling->column_power) *
+                                                                 scaling->exponents[row] -
+                                                             scaling->centre)
+                              : 1;
 }
 
 SINTER_INLINE double scaling_of_column(const bsr_scaling *scaling, int64_t column) {
-    return scaling->exponents ? size_of_bits((uint64_t)(1023 + scaling->exponents[column]) << 52)
-                              : 1;
+    return scaling->exponents
+               ? size_of_bits((uint64_t)(1023 + scaling->column_power * scaling->exponents[column])
+                              << 52)
+               : 1;
 }
 
 #endif

@@ -9,9 +9,6 @@
 
 /* ---- Strength ---- */
 
-/* A link is strong from this share of the strongest. */
-#define STRONG_SHARE 0.2F
-
 /* How hard an entry pulls its row toward its column's value of the mode. Times the square of the
    row's own value, that is the same from both ends of a Hermitian matrix. */
 SINTER_INLINE double pull_of(const aggregation_plan *plan, bool is_complex, int32_t row,
@@ -82,8 +79,9 @@ SINTER_INLINE void measure_links(const aggregation_plan *plan, pass_item item) {
    soft node follows a stiff neighbour. In a system, no link can be left out of that. */
 SINTER_INLINE void mark_links(const aggregation_plan *plan, pass_item item) {
     const index_range entries = pattern_row(&plan->a.pattern, item.index);
-    const double unit = link_unit(plan, item), level = STRONG_SHARE * plan->levels[item.index];
-    const float least = STRONG_SHARE * plan->tops[item.index];
+    const double unit = link_unit(plan, item),
+                 level = plan->strong_share * plan->levels[item.index];
+    const float least = plan->strong_share * plan->tops[item.index];
     const bool is_hub = range_length(entries) > plan->hub_length;
     FOR_OWN_ENTRIES (entry, entries, item.share) {
         const int32_t column = plan->a.pattern.columns[entry];
@@ -204,7 +202,7 @@ SINTER_INLINE float pull_of_owner(const aggregation_plan *plan, index_range entr
 SINTER_INLINE void join_neighbour(const aggregation_plan *plan, pass_item item) {
     const index_range entries = pattern_row(&plan->a.pattern, item.index);
     const int32_t own = plan->owners[item.index];
-    const float least = STRONG_SHARE * plan->tops[item.index];
+    const float least = plan->strong_share * plan->tops[item.index];
     uint64_t best = 0; /* a pull, and then its owner + 1 */
     if (own < 0 && least > 0)
         FOR_OWN_ENTRIES (entry, entries, item.share) {

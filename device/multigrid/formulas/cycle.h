@@ -15,7 +15,7 @@
 enum { CYCLE_MOST_LANES = 32, CYCLE_LANE_SHARE = 8, CYCLE_LONG_SHARE = 32 };
 
 SINTER_INLINE double port_scale(const cycle_port *port, int64_t row) {
-    return size_of_bits((uint64_t)(1023 + port->exponents[row]) << 52);
+    return size_of_bits((uint64_t)(1023 + port->power * port->exponents[row]) << 52);
 }
 
 SINTER_INLINE wide entry_value(const cycle_entry_plan *plan, bool is_complex, int64_t row) {

@@ -33,19 +33,51 @@ SINTER_INLINE bool row_suggests_block(const csr_view *a, int32_t row, int block)
     return true;
 }
 
-/* An item is a sample. It votes on blocks only while their size is unknown, which is 0. */
+enum { LONGEST_VOTER = 1024 };
+
+/* 0 in a row that is too long to search. */
+SINTER_INLINE wide given_entry(const csr_view *a, int32_t row, int32_t column) {
+    const index_range entries = given_row(a, row);
+    wide sum = wide_of(0);
+    for (int32_t entry = entries.first;
+         entry < entries.end && range_length(entries) <= LONGEST_VOTER; ++entry)
+        if (given_index(a, a->columns, entry) == column)
+            sum = wide_add(sum, csr_load(a, a->values, entry));
+    return sum;
+}
+
+SINTER_INLINE int digits_of_entry(const csr_view *a, int32_t row, int32_t column) {
+    return binary_exponent(csr_modulus(a, given_entry(a, row, column)));
+}
+
+/* Whether the row's first links come clearly nearer to their mirror images once each equation is
+   divided by its diagonal. Then the equations were written in units of their own. */
+SINTER_INLINE bool row_looks_scaled(const csr_view *a, int32_t row) {
+    enum { LINKS = 4, NONE = -1023 };
+    const index_range entries = given_row(a, row);
+    const int diagonal = digits_of_entry(a, row, row);
+    int gain = 0;
+    for (int32_t entry = entries.first; entry < entries.end && entry < entries.first + LINKS;
+         ++entry) {
+        const int32_t other = given_index(a, a->columns, entry);
+        const int link = digits_of_entry(a, row, other), mirror = digits_of_entry(a, other, row);
+        if (link != NONE && mirror != NONE)
+            gain += abs(link - mirror) -
+                    abs(link - diagonal - mirror + digits_of_entry(a, other, other));
+    }
+    return gain > 2;
+}
+
+/* An item is a sample. */
 SINTER_INLINE void sample_row(const import_plan *plan, pass_item item) {
-    enum { LONGEST_VOTER = 1024 };
     const csr_view *a = &plan->matrix;
     const int32_t row = (int32_t)(scrambled(item.index) % a->rows);
-    const index_range entries = given_row(a, row);
-    const bool abstains = range_length(entries) > LONGEST_VOTER;
-    double diagonal = 0;
-    for (int32_t entry = entries.first; entry < entries.end && !abstains; ++entry)
-        diagonal += given_index(a, a->columns, entry) == row ? csr_load(a, a->values, entry).re : 0;
-    uint32_t votes = (uint32_t)(diagonal < 0) << VOTE_NEGATIVE;
-    for (int block = 2; block <= BSR_MAX_BLOCK && item.kind.block == 0 && !abstains; ++block)
-        if (a->rows % block == 0 && row_suggests_block(a, row, block))
+    const uint32_t asked = range_length(given_row(a, row)) <= LONGEST_VOTER ? plan->questions : 0;
+    uint32_t votes = (uint32_t)(given_entry(a, row, row).re < 0) << VOTE_NEGATIVE_DIAGONAL;
+    if (asked >> VOTE_SCALED_ROWS & 1 && row_looks_scaled(a, row))
+        votes |= 1U << VOTE_SCALED_ROWS;
+    for (int block = 2; block <= BSR_MAX_BLOCK; ++block)
+        if (asked >> block & 1 && row_suggests_block(a, row, block))
             votes |= 1U << block;
     plan->votes[item.index] = votes;
 }

@@ -40,16 +40,17 @@ typedef struct pass_frame {
     X(MEASURE_MODE, measure_mode)
 typedef enum import_pass { IMPORT_PASSES(PASS_ENUMERATOR) } import_pass;
 
-/* Bit b of a row's votes stands for blocks of b, and this one for a negative diagonal. */
-enum { VOTE_NEGATIVE = 0 };
+/* The bits of a row's votes. Bit b, from 2 on, stands for blocks of b. */
+enum { VOTE_NEGATIVE_DIAGONAL, VOTE_SCALED_ROWS };
 
 typedef struct import_plan {
     pass_frame frame;
     csr_view matrix;
-    bool is_sorted;    /* its columns rise in every row */
-    uint32_t *votes;   /* of each sampled row */
-    int32_t *node_of;  /* each row */
-    bsr_pattern nodes; /* a row for each node, with the matrix's own columns */
+    bool is_sorted;     /* its columns rise in every row */
+    uint32_t questions; /* the votes that are wanted, beside that on the sign */
+    uint32_t *votes;    /* of each sampled row */
+    int32_t *node_of;   /* each row */
+    bsr_pattern nodes;  /* a row for each node, with the matrix's own columns */
     bsr_matrix blocks;
     const void *table; /* the caller's vectors or coordinates */
     int64_t strides[2];
@@ -125,6 +126,7 @@ typedef struct aggregation_plan {
     bsr_matrix a;
     row_facts rows;
     bool is_hermitian;
+    float strong_share; /* a link is strong from this share of the strongest */
     int32_t hub_length; /* a longer row is a hub, whose row of P is not smoothed */
     float *links;       /* the strength of each entry */
     float *tops;        /* each node's strongest */
@@ -175,6 +177,7 @@ typedef struct cycle_port {
     vector_address vector;
     bool is_single;
     const int16_t *exponents;
+    int power;          /* the vector is multiplied by 2^(power exponents[i]) */
     cycle_units *units; /* NULL in a step that has no port */
 } cycle_port;
 

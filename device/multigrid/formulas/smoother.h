@@ -29,7 +29,7 @@ SINTER_INLINE void scale_finest_row(const smoother_plan *plan, pass_item item, d
                                             plan->given.units[mode])
                                : wide_of(mode == item.index % kind.block);
         wide_store(kind.is_complex, plan->rows.modes, at,
-                   wide_times(value, power_of_two(-exponent)));
+                   wide_times(value, power_of_two(-plan->scaling.column_power * exponent)));
     }
 }
 
@@ -101,7 +101,8 @@ SINTER_INLINE void bound_row(const smoother_plan *plan, pass_item item) {
             const double modes = over_mode * plan->mode_sizes[column];
             by_modes += to_fixed(size * (modes > 0 ? modes : gauges));
             by_gauges += to_fixed(size * gauges);
-            const float link = column == item.index ? 0 : (float)(size * gauges);
+            const float link =
+                column == item.index ? 0 : (float)(size * (modes < gauges ? modes : gauges));
             top = link > top ? link : top;
         }
     const double bounds[ROW_BOUNDS] = {from_fixed(share_sum(item.share, by_modes)),
@@ -113,9 +114,8 @@ SINTER_INLINE void bound_row(const smoother_plan *plan, pass_item item) {
     offer_peak(item, 1, bounds[1]);
 }
 
-/* Takes the bounds whose largest is less. No sweep goes further than 1 / (diagonal + the largest
-   other entry), which is the best weight for the usual Laplacians: 2 / 3 of Jacobi's step on a
-   line, 4 / 5 on a plane, and 6 / 7 in space.
+/* Takes the bounds whose largest is less. The best weight for the usual Laplacians is 1 / (diagonal
+   + the largest other entry), and no sweep goes much further. It solves a lone diagonal exactly.
 
    A row that its diagonal rules, such as an identity row or a penalty row, needs no coarse level.
  */
@@ -127,7 +127,7 @@ SINTER_INLINE void weigh_row(const smoother_plan *plan, pass_item item) {
     const double bound = larger(bounds[plan->peaks[1] < plan->peaks[0]], 1);
     const wide diagonal = load_widened(kind.is_complex, plan->rows.diagonal, row);
     const double own = wide_modulus(kind.is_complex, diagonal) * over_size;
-    const double divisor = larger(SWEEP_OMEGA * (own + bounds[2]), bound);
+    const double divisor = larger(SWEEP_OMEGA * (own + 0.8 * bounds[2]), bound);
     const wide turn = plan->is_definite ? wide_of(1) : turn_to_positive(kind.is_complex, diagonal);
     narrow_store(kind.is_complex, plan->weights, row,
                  narrowed(wide_times(turn, over_size / divisor)));
