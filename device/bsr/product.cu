@@ -112,15 +112,6 @@ template <bool COMPLEX, int HEIGHT, int DEPTH, int WIDTH, bool NARROW> struct Ro
                 wide_store(COMPLEX, sums, at + line * s.width, own[line]);
     }
 
-    // The column is there, so all threads of a group take the same steps.
-    static __device__ __forceinline__ int32_t place_of(const int32_t *columns, int32_t count,
-                                                       int32_t column) {
-        int32_t place = 0;
-        for (; count > 1; count -= count >> 1)
-            place += columns[place + (count >> 1)] <= column ? count >> 1 : 0;
-        return place;
-    }
-
     // A thread's first part of the next term is on its way while it adds this one.
     __device__ __forceinline__ void add_terms(index_range terms, const int32_t *columns,
                                               int32_t entries, void *sums) const {
@@ -202,11 +193,9 @@ Layout layout_for(const bsr_product_plan &plan) {
     const int left_bytes = left.height * left.width * number,
               sum_bytes = left.height * right.width * number;
     const int64_t parts = (int64_t)right.pattern.entries * right.width;
-    const char *e = getenv("PLANES");
-    const int64_t tune = e ? atoi(e) : 4; // TUNE
     Layout layout = {};
     layout.lanes = sum_bytes * left_bytes > 256 ? WARP : 4;
-    while (layout.lanes < THREADS && (int64_t)layout.lanes * right.pattern.rows * 4 < parts * tune)
+    while (layout.lanes < THREADS && (int64_t)layout.lanes * right.pattern.rows < parts)
         layout.lanes *= 2;
     const int groups = layout.lanes > WARP ? 1 : THREADS / layout.lanes;
     layout.batch = left_bytes <= 16 ? max(layout.lanes, 8)

@@ -36,21 +36,24 @@ sinter_status pattern_reserve(shelf *memory, int64_t most, bsr_pattern *pattern)
     return SHELF_TAKE(memory, pattern->entries, pattern->columns);
 }
 
-/* A part for each of a CPU's threads, but no more than take about the room of the left pattern. */
+/* A part for each of a CPU's threads, but no more than take about the room of the left pattern.
+   Each has `words`, and its share of the `spread` ones. */
 static sinter_status take_scratch(shelf *memory, const bsr_pattern *left, int64_t words,
-                                  bsr_scratch *scratch) {
+                                  int64_t spread, bsr_scratch *scratch) {
     enum { LINE_WORDS = 16 };
     if (context_is_gpu(memory->ctx))
         return SINTER_OK;
-    scratch->part_words = (words / LINE_WORDS + 1) * LINE_WORDS;
-    scratch->parts = least_of(memory->ctx->threads, 1 + left->entries / scratch->part_words);
+    scratch->parts = least_of(memory->ctx->threads, 1 + left->entries / (words + 1));
+    scratch->part_words = ((words + spread / scratch->parts) / LINE_WORDS + 1) * LINE_WORDS;
     return SHELF_TAKE(memory, scratch->parts * scratch->part_words, scratch->words);
 }
 
 static sinter_status multiply_patterns(shelf *memory, shelf *scratch, int64_t most,
                                        pattern_product_plan *plan) {
     TRY(pattern_begin(memory, plan->left.rows, plan->right.cols, &plan->product));
-    TRY(take_scratch(scratch, &plan->left, 2 * (int64_t)plan->right.cols + 8, &plan->scratch));
+    TRY(take_scratch(scratch, &plan->left, 3 * ((int64_t)plan->right.cols + 8),
+                     (plan->is_intermediate ? 2 : 1) * (int64_t)plan->left.entries,
+                     &plan->scratch));
     TRY(submit_pattern_product(memory->ctx, plan));
     TRY(pattern_reserve(memory, most, &plan->product));
     plan->phase = PATTERN_FILL;
@@ -88,7 +91,7 @@ sinter_status pattern_transpose(shelf *memory, const bsr_pattern *source, bsr_pa
 
 sinter_status bsr_multiply(sinter_context *ctx, bsr_product_plan plan) {
     shelf scratch = {.ctx = ctx};
-    TRY(take_scratch(&scratch, &plan.left.pattern, 2 * (int64_t)plan.right.pattern.cols,
+    TRY(take_scratch(&scratch, &plan.left.pattern, 2 * (int64_t)plan.right.pattern.cols, 0,
                      &plan.scratch));
     return shelf_clear(&scratch, submit_bsr_product(ctx, &plan));
 }

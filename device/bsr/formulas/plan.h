@@ -61,7 +61,7 @@ typedef struct pattern_product_plan {
     pattern_phase phase;
     bsr_pattern left, right, product;
     bool is_intermediate; /* only products will use it, so a CPU need not sort it */
-    bsr_scratch scratch;  /* 2 cols + 8 words in a part */
+    bsr_scratch scratch;  /* at least 3 (cols + 8) words in a part, and the same in both phases */
 } pattern_product_plan;
 
 typedef struct pattern_transpose_plan {

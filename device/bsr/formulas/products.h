@@ -52,7 +52,9 @@ SINTER_INLINE void adjoint_line(const bsr_adjoint_plan *plan, bool is_complex, i
     const bsr_matrix *from = &plan->source, *to = &plan->adjoint;
     const index_range entries = pattern_row(&to->pattern, row);
     FOR_OWN_ENTRIES (entry, entries, share) {
-        const int64_t mirror = pattern_find(&from->pattern, to->pattern.columns[entry], row);
+        const index_range others = pattern_row(&from->pattern, to->pattern.columns[entry]);
+        const int64_t mirror = others.first + place_of(from->pattern.columns + others.first,
+                                                       range_length(others), row);
         for (int k = 0; k < to->width; ++k) {
             const narrow value =
                 narrow_load(is_complex, from->values, (mirror * to->width + k) * to->height + line);

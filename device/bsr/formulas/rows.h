@@ -38,6 +38,14 @@ SINTER_INLINE int32_t pattern_search(const bsr_pattern *pattern, index_range ent
     return entries.first;
 }
 
+/* Of a column that is among the sorted ones. Its steps depend only on their count. */
+SINTER_INLINE int32_t place_of(const int32_t *columns, int32_t count, int32_t column) {
+    int32_t place = 0;
+    for (; count > 1; count -= count >> 1)
+        place += columns[place + (count >> 1)] <= column ? count >> 1 : 0;
+    return place;
+}
+
 /* The entry, or -1. */
 SINTER_INLINE int32_t pattern_find(const bsr_pattern *pattern, int64_t row, int32_t column) {
     const index_range entries = pattern_row(pattern, row);

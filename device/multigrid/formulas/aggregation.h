@@ -103,18 +103,22 @@ SINTER_INLINE void count_links(const aggregation_plan *plan, pass_item item) {
         plan->graph.offsets[item.index] = 1 + (int32_t)count;
 }
 
+/* An entry without the mark writes the node's own place again, which is cheaper than a branch. */
 SINTER_INLINE void list_links(const aggregation_plan *plan, pass_item item) {
     const index_range entries = pattern_row(&plan->a.pattern, item.index);
-    int32_t next = plan->graph.offsets[item.index] + 1;
-    if (is_leader(item))
-        plan->graph.columns[next - 1] = item.index;
+    const int32_t own = plan->graph.offsets[item.index];
+    int32_t next = own + 1;
     for (int32_t first = entries.first; first < entries.end; first += item.share.lanes) {
-        const int32_t entry = first + item.share.lane;
-        const bool is_marked = entry < entries.end && (plan->marks[entry] & plan->mark);
+        const int32_t entry =
+            first + item.share.lane < entries.end ? first + item.share.lane : first;
+        const bool is_marked =
+            (entry == first + item.share.lane) & ((plan->marks[entry] & plan->mark) != 0);
         const int32_t place = share_take_place(item.share, is_marked, &next);
-        if (is_marked)
-            plan->graph.columns[place] = plan->a.pattern.columns[entry];
+        plan->graph.columns[own + is_marked * (place - own)] = plan->a.pattern.columns[entry];
     }
+    share_sync(item.share);
+    if (is_leader(item))
+        plan->graph.columns[own] = item.index;
 }
 
 /* ---- An election among the nodes that have no owner ---- */

@@ -97,31 +97,60 @@ SINTER_INLINE void narrow_column(const import_plan *plan, pass_item item) {
     plan->nodes.columns[item.index] = given_index(&plan->matrix, plan->matrix.columns, item.index);
 }
 
-/* An item is a row. Repeats must add up in order, so one lane takes a row that may have some. */
-SINTER_INLINE void gather_blocks(const import_plan *plan, pass_item item) {
+/* A lane finds its blocks' entries by halves, and writes each element once. */
+SINTER_INLINE void gather_sorted(const import_plan *plan, pass_item item) {
+    const csr_view *a = &plan->matrix;
+    const level_kind kind = item.kind;
+    const index_range blocks = entries_of_row(&plan->blocks, item),
+                      entries = given_row(a, item.index);
+    int32_t entry = entries.first;
+    FOR_OWN_ENTRIES (block, blocks, item.share) {
+        const int32_t first_column = plan->blocks.pattern.columns[block] * kind.block;
+        int32_t past = entries.end; /* the lanes in between cannot have taken more than this: */
+        if (past - entry > (item.share.lanes - 1) * kind.block)
+            past = entry + (item.share.lanes - 1) * kind.block;
+        while (entry < past) {
+            const int32_t middle = entry + ((past - entry) >> 1);
+            const bool is_below = given_index(a, a->columns, middle) < first_column;
+            entry = is_below ? middle + 1 : entry;
+            past = is_below ? past : middle;
+        }
+        for (int c = 0; c < kind.block; ++c) {
+            const bool exists =
+                entry < entries.end && given_index(a, a->columns, entry) == first_column + c;
+            wide_store(kind.is_complex, plan->blocks.values, element_at(item, block, c),
+                       exists ? load_any(kind.is_complex, csr_is_single(a), a->values, entry)
+                              : wide_of(0));
+            entry += exists;
+        }
+    }
+}
+
+/* Repeats must add up in order, so one lane takes the row. */
+SINTER_INLINE void gather_unsorted(const import_plan *plan, pass_item item) {
     const csr_view *a = &plan->matrix;
     const bsr_matrix *to = &plan->blocks;
     const level_kind kind = item.kind;
     const index_range blocks = entries_of_row(to, item), entries = given_row(a, item.index);
-    FOR_OWN_ENTRIES (block, blocks, item.share)
+    for (int32_t block = blocks.first; block < blocks.end; ++block)
         for (int c = 0; c < kind.block; ++c)
             wide_store(kind.is_complex, to->values, element_at(item, block, c), wide_of(0));
-    share_sync(item.share);
-    if (!plan->is_sorted && !is_leader(item))
-        return;
-    const row_share alone = {0, 1}, share = plan->is_sorted ? item.share : alone;
-    int32_t block = blocks.first;
-    FOR_OWN_ENTRIES (entry, entries, share) {
-        const int32_t column = given_index(a, a->columns, entry), node = column / kind.block;
-        block += block + 1 < blocks.end && to->pattern.columns[block] < node; /* the usual case */
-        if (to->pattern.columns[block] != node)
-            block = pattern_search(&to->pattern, blocks, node);
-        const int64_t at = element_at(item, block, column - node * kind.block);
-        wide_store(
-            kind.is_complex, to->values, at,
-            wide_add(plan->is_sorted ? wide_of(0) : wide_load(kind.is_complex, to->values, at),
-                     load_any(kind.is_complex, csr_is_single(a), a->values, entry)));
+    for (int32_t entry = entries.first; entry < entries.end; ++entry) {
+        const int32_t column = given_index(a, a->columns, entry);
+        const int64_t at = element_at(
+            item, pattern_search(&to->pattern, blocks, column / kind.block), column % kind.block);
+        wide_store(kind.is_complex, to->values, at,
+                   wide_add(wide_load(kind.is_complex, to->values, at),
+                            load_any(kind.is_complex, csr_is_single(a), a->values, entry)));
     }
+}
+
+/* An item is a row. */
+SINTER_INLINE void gather_blocks(const import_plan *plan, pass_item item) {
+    if (plan->is_sorted)
+        gather_sorted(plan, item);
+    else if (is_leader(item))
+        gather_unsorted(plan, item);
 }
 
 /* For these three, an item is a row. */

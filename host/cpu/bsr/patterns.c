@@ -72,21 +72,31 @@ SINTER_INLINE void copy_sorted(const int32_t *from, int32_t count, int32_t *to) 
 
 /* The columns that a row has so far. seen_in[column] is the last row that had the column. */
 typedef struct column_set {
-    int32_t *seen_in, *list; /* the latter may be NULL */
+    int32_t *seen_in, *list;
     int32_t row, count;
 } column_set;
+
+SINTER_INLINE uint64_t see(const column_set *set, int32_t column, uint64_t is_new) {
+    is_new = 2 * is_new + (set->seen_in[column] != set->row);
+    set->seen_in[column] = set->row;
+    return is_new;
+}
 
 /* The new columns are first noted as bits, so that no store waits for the count. */
 SINTER_INLINE void add_columns(column_set *set, const int32_t *columns, int32_t count) {
     for (int32_t first = 0; first < count; first += 64) {
         uint64_t is_new = 0;
-        for (int32_t i = count - first < 64 ? count : first + 64; i-- > first;) {
-            is_new = 2 * is_new + (set->seen_in[columns[i]] != set->row);
-            set->seen_in[columns[i]] = set->row;
+        int32_t end = count - first < 64 ? count : first + 64;
+        for (; end - first >= RUN_AHEAD; end -= RUN_AHEAD) {
+            int32_t ahead[RUN_AHEAD];
+            for (int i = 0; i < RUN_AHEAD; ++i)
+                ahead[i] = columns[end - 1 - i];
+            for (int i = 0; i < RUN_AHEAD; ++i)
+                is_new = see(set, ahead[i], is_new);
         }
-        if (!set->list)
-            set->count += __builtin_popcountll(is_new);
-        for (; set->list && is_new; is_new &= is_new - 1)
+        while (end > first)
+            is_new = see(set, columns[--end], is_new);
+        for (; is_new; is_new &= is_new - 1)
             set->list[set->count++] = columns[first + __builtin_ctzll(is_new)];
     }
 }
@@ -130,23 +140,30 @@ SINTER_INLINE int32_t list_columns(const pattern_product_plan *plan, int32_t row
     return set.count;
 }
 
+/* A share's scratch has seen_in, a list for any one row, and then the lists of its first rows,
+   which the first phase keeps for the second as far as they fit. */
 SINTER_INLINE void product_share(const void *job, int64_t share, int64_t shares) {
     const pattern_product_plan plan = *(const pattern_product_plan *)job;
+    const int64_t longest = (int64_t)plan.right.cols + RUN_STRIDE,
+                  room = plan.scratch.part_words - 3 * longest;
     int32_t *seen_in = plan.scratch.words + share * plan.scratch.part_words;
-    int32_t *list = seen_in + plan.right.cols;
+    int32_t *spare = seen_in + longest, *kept = spare + longest;
     const int32_t end = (int32_t)share_start(plan.left.rows, share + 1, shares);
+    int64_t place = 0;
     memset(seen_in, -1, (size_t)plan.right.cols * sizeof *seen_in);
     for (int32_t row = (int32_t)share_start(plan.left.rows, share, shares); row < end; ++row) {
-        if (plan.phase == PATTERN_COUNT) {
-            plan.product.offsets[row] = list_columns(&plan, row, seen_in, NULL);
-            continue;
-        }
-        const int32_t count = list_columns(&plan, row, seen_in, list);
-        int32_t *columns = plan.product.columns + plan.product.offsets[row];
-        if (plan.is_intermediate)
-            memcpy(columns, list, (size_t)count * sizeof *list);
+        int32_t *list = place <= room ? kept + place : spare;
+        const int32_t count = plan.phase == PATTERN_COUNT || list == spare
+                                  ? list_columns(&plan, row, seen_in, list)
+                                  : range_length(pattern_row(&plan.product, row));
+        place += count;
+        if (plan.phase == PATTERN_COUNT)
+            plan.product.offsets[row] = count;
+        else if (plan.is_intermediate)
+            memcpy(plan.product.columns + plan.product.offsets[row], list,
+                   (size_t)count * sizeof *list);
         else
-            copy_sorted(list, count, columns);
+            copy_sorted(list, count, plan.product.columns + plan.product.offsets[row]);
     }
 }
 SPARSE_WORK(product_share)

@@ -12,8 +12,16 @@ typedef struct product_run {
 } product_run;
 
 SINTER_INLINE void add_run(product_run *run, double *sums) {
-    for (int i = 0; i < run->length; ++i)
-        sums[run->columns[i]] = fma(run->lefts[i], run->rights[i], sums[run->columns[i]]);
+    int at = 0;
+    for (; at + RUN_AHEAD <= run->length; at += RUN_AHEAD) {
+        double *ahead[RUN_AHEAD];
+        for (int i = 0; i < RUN_AHEAD; ++i)
+            ahead[i] = sums + run->columns[at + i];
+        for (int i = 0; i < RUN_AHEAD; ++i)
+            *ahead[i] = fma(run->lefts[at + i], run->rights[at + i], *ahead[i]);
+    }
+    for (; at < run->length; ++at)
+        sums[run->columns[at]] = fma(run->lefts[at], run->rights[at], sums[run->columns[at]]);
     run->length = 0;
 }
 

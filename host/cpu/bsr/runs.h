@@ -8,6 +8,10 @@
 
 enum { RUN_CAPACITY = 1024, RUN_STRIDE = 8 };
 
+/* That loop reads so many columns before it stores at any. Many systems hold a load back until the
+   addresses of all earlier stores are known, as a defence against speculation. */
+enum { RUN_AHEAD = 4 };
+
 /* Whether a right row can be copied so, where the entries from `end` on must not be read. */
 SINTER_INLINE bool run_can_take(index_range row, int32_t end) {
     return range_length(row) <= RUN_CAPACITY / 2 - RUN_STRIDE && row.end + RUN_STRIDE <= end;

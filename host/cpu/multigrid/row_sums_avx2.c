@@ -10,6 +10,8 @@
 
 #define VECTOR_CODE SINTER_INLINE SINTER_TARGET_AVX2
 
+enum { LINE = 16, AHEAD = 512 }; /* words in a cache line, and before a prefetch */
+
 /* ---- Scalars: eight rows at once, so that no branch depends on the length of one ---- */
 
 enum { GROUP = 8, LONGEST_ROW = 256, MOST_ENTRIES = GROUP * LONGEST_ROW };
@@ -58,27 +60,34 @@ VECTOR_CODE __m256 sum_group(const float *values, const float *xs, int32_t origi
     return sums[0];
 }
 
-VECTOR_CODE void look_up(const float *x, const int32_t *columns, int32_t count, float *xs) {
-    for (int32_t at = 0; at < count; at += 4)
-        _mm_storeu_ps(xs + at, _mm_setr_ps(x[columns[at]], x[columns[at + 1]], x[columns[at + 2]],
-                                           x[columns[at + 3]]));
+/* It also asks for the entries' values, and for the next columns, so that memory is never idle. */
+VECTOR_CODE void look_up(const float *x, const int32_t *columns, const float *values, int32_t count,
+                         float *xs) {
+    for (int32_t line = 0; line < count; line += LINE) {
+        __builtin_prefetch(values + line);
+        __builtin_prefetch(columns + line + AHEAD);
+        for (int32_t at = line; at < line + LINE; at += 4)
+            _mm_storeu_ps(xs + at, _mm_setr_ps(x[columns[at]], x[columns[at + 1]],
+                                               x[columns[at + 2]], x[columns[at + 3]]));
+    }
 }
 
 VECTOR_CODE int32_t sum_scalars(const cycle_step_plan *plan, int lanes, index_range nodes,
                                 float *out) {
     const bsr_pattern pattern = plan->a.pattern;
     const int32_t *offsets = pattern.offsets, overshoot = pattern.longest + 4;
-    float xs[MOST_ENTRIES + LONGEST_ROW + 8];
+    float xs[MOST_ENTRIES + LONGEST_ROW + 2 * LINE];
     int32_t first = nodes.first;
     for (;;) {
         const int32_t origin = offsets[first];
         int32_t end = first;
         while (end + GROUP <= nodes.end && offsets[end + GROUP] - origin <= MOST_ENTRIES &&
-               offsets[end + GROUP] + overshoot + 4 <= pattern.entries)
+               offsets[end + GROUP] + overshoot + LINE <= pattern.entries)
             end += GROUP;
         if (end == first)
             return first - nodes.first;
-        look_up(plan->x, pattern.columns + origin, offsets[end] - origin + overshoot, xs);
+        look_up(plan->x, pattern.columns + origin, (const float *)plan->a.values + origin,
+                offsets[end] - origin + overshoot, xs);
         for (; first < end; first += GROUP)
             _mm256_storeu_ps(out + (first - nodes.first),
                              sum_group(plan->a.values, xs, origin, offsets + first, lanes));
@@ -124,7 +133,6 @@ VECTOR_CODE void sum_node(const cycle_step_plan *plan, int height, int width, in
 /* The lanes read a row out of order, which the processor's own prefetch cannot follow. */
 VECTOR_CODE int32_t sum_blocks(const cycle_step_plan *plan, int height, int width,
                                index_range nodes, float *out) {
-    enum { LINE = 16, AHEAD = 512 }; /* floats */
     const bsr_pattern *pattern = &plan->a.pattern;
     const int64_t block = height * width, last = pattern->entries * block - AHEAD;
     int32_t node = nodes.first;

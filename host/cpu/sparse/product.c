@@ -4,6 +4,9 @@
 
 typedef void (*row_loop)(const void *plan, int64_t first, int64_t end);
 
+/* One core's own prefetch does not keep the memory busy. */
+enum { ENTRIES_AHEAD = 256 };
+
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): T and Index are types
 #define ROW_LOOP(T, Index, level, target)                                                      \
@@ -15,6 +18,8 @@ typedef void (*row_loop)(const void *plan, int64_t first, int64_t end);
         for (int64_t row = first; row < end; ++row) {                                          \
             const int64_t begin = offsets[row], past = offsets[row + 1];                       \
             T sum = T##_make(0, 0);                                                            \
+            __builtin_prefetch(values + begin + ENTRIES_AHEAD);                                \
+            __builtin_prefetch(columns + begin + ENTRIES_AHEAD);                               \
             if (past - begin <= CSR_SHORT_ROW) {                                               \
                 for (int64_t k = begin; k < past; ++k)                                         \
                     sum = T##_add(sum, T##_mul(values[k], x[columns[k] * x_stride]));          \
