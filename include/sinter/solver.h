@@ -197,7 +197,7 @@ SINTER_API sinter_status sinter_solver_create(sinter_context *ctx, const sinter_
                                               sinter_solver **solver);
 
 /* Follows new values of the matrix now, which the next solve would otherwise do. Multigrid keeps
-   its aggregates and patterns. Waits. */
+   its aggregates and patterns. May wait, and is collective on ranks. */
 SINTER_API sinter_status sinter_solver_refresh(sinter_context *ctx, sinter_solver *solver);
 
 /* Never waits. */

@@ -42,10 +42,8 @@ SINTER_INLINE double larger(double a, double b) {
 /* Sums along a row are in fixed point, so that any number of lanes gives the same bits. A term is
    relative to the diagonal. One past the limit, or NaN, counts as the limit. */
 SINTER_INLINE uint64_t to_fixed(double term) {
-    const uint64_t bits = size_bits(term), limit = size_bits(0x1p16);
-    const uint64_t size = (uint64_t)(int64_t)(size_of_bits(bits < limit ? bits : limit) * 0x1p30);
-    const uint64_t sign = 0 - (uint64_t)(term < 0);
-    return (size ^ sign) - sign;
+    const double limit = 0x1p16, below = term < limit ? term : limit;
+    return (uint64_t)(int64_t)(larger(below, -limit) * 0x1p30);
 }
 
 SINTER_INLINE double from_fixed(uint64_t sum) {

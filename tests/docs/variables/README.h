@@ -1,3 +1,3 @@
 extern sinter_context *ctx;
-extern sinter_tensor q, r;
-extern double alpha;
+extern sinter_csr_arrays a;
+extern sinter_tensor b, x;

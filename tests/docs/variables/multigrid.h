@@ -1,0 +1,4 @@
+extern sinter_context *ctx;
+extern sinter_csr *matrix;
+extern sinter_tensor b, x;
+extern const double *new_values;
