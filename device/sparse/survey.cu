@@ -7,6 +7,14 @@
 namespace sinter {
 namespace {
 
+// The whole warp calls it.
+__device__ void add_to(uint64_t *total, uint64_t own) {
+    for (int distance = WARP / 2; distance > 0; distance /= 2)
+        own += __shfl_xor_sync(WHOLE_WARP, own, distance);
+    if (threadIdx.x % WARP == 0 && own != 0)
+        atomicAdd((unsigned long long *)total, own);
+}
+
 __global__ void survey_kernel(const __grid_constant__ csr_survey_plan plan) {
     await_previous_kernel();
     const csr_view &a = plan.matrix;
@@ -29,11 +37,10 @@ __global__ void survey_kernel(const __grid_constant__ csr_survey_plan plan) {
         for (int fact = 0; fact < SURVEY_FACTS; ++fact)
             survey_offer(&found, (survey_fact)fact, own.least[fact]);
         found.fingerprint = own.fingerprint;
+        found.skew = own.skew;
     }
-    for (int distance = WARP / 2; distance > 0; distance /= 2)
-        found.fingerprint += __shfl_xor_sync(WHOLE_WARP, found.fingerprint, distance);
-    if (lane == 0 && found.fingerprint != 0)
-        atomicAdd((unsigned long long *)&plan.findings->fingerprint, found.fingerprint);
+    add_to(&plan.findings->fingerprint, found.fingerprint);
+    add_to(&plan.findings->skew, found.skew);
 #pragma unroll
     for (int fact = 0; fact < SURVEY_FACTS; ++fact) {
         unsigned long long least = found.least[fact];

@@ -29,7 +29,9 @@ typedef enum survey_fact {
 
 typedef struct survey_findings {
     uint64_t least[SURVEY_FACTS];
-    uint64_t fingerprint; /* a sum of the rows' hashes, which tells that the values have changed */
+    /* Sums of the entries' hashes. The first tells that the values have changed. In the second,
+       each entry cancels its exact mirror image, so 0 spares the search for those. */
+    uint64_t fingerprint, skew;
 } survey_findings;
 
 typedef enum survey_pass {
@@ -54,7 +56,7 @@ SINTER_INLINE survey_findings survey_blank(void) {
     survey_findings blank;
     for (int fact = 0; fact < SURVEY_FACTS; ++fact)
         blank.least[fact] = SURVEY_NOTHING;
-    blank.fingerprint = 0;
+    blank.fingerprint = blank.skew = 0;
     return blank;
 }
 
@@ -194,17 +196,32 @@ SINTER_INLINE double survey_weak_share(bool is_single) {
     return sqrt(is_single ? (double)FLT_EPSILON : DBL_EPSILON);
 }
 
-SINTER_INLINE uint64_t survey_hash(const csr_view *a, const survey_row *row) {
-    const int parts = csr_is_complex(a) ? 2 : 1;
-    uint64_t hash = 0;
-    for (int64_t at = row->begin * parts; at < row->end * parts; ++at) {
-        const double value = csr_load_real(a, a->values, at);
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        bits = (bits ^ (bits >> 32) ^ (uint64_t)at) * UINT64_C(0x9e3779b97f4a7c15);
-        hash += bits ^ (bits >> 29);
+/* 0 for a zero, which need not be stored on both sides. */
+SINTER_INLINE uint64_t survey_hash(uint64_t place, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = (bits ^ (bits >> 32) ^ place) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ (bits >> 29)) * UINT64_C(0x94d049bb133111eb);
+    return value == 0 ? 0 : bits ^ (bits >> 32);
+}
+
+SINTER_INLINE void survey_hash_row(const csr_view *a, const survey_row *row, uint64_t number,
+                                   survey_findings *found) {
+    uint64_t fingerprint = 0, skew = 0;
+    for (int64_t k = row->begin; k < row->end; ++k) {
+        const uint64_t column = (uint64_t)csr_index(a, a->columns, k);
+        const uint64_t low = column < number ? column : number, high = column ^ number ^ low;
+        const uint64_t place = low * UINT64_C(0x9e3779b97f4a7c15) + high;
+        const int side = (column > number) - (column < number);
+        const sinter_c128 value = csr_load(a, a->values, k);
+        const uint64_t re = survey_hash(place, value.re);
+        const uint64_t im =
+            csr_is_complex(a) ? survey_hash(~place, side < 0 ? -value.im : value.im) : 0;
+        fingerprint += (re + im) * (2 * (uint64_t)k + 1);
+        skew += side == 0 ? im : (re + im) * (uint64_t)side;
     }
-    return hash;
+    found->fingerprint += fingerprint;
+    found->skew += skew;
 }
 
 SINTER_INLINE void survey_scale_row(const csr_survey_plan *plan, int64_t index,
@@ -219,7 +236,7 @@ SINTER_INLINE void survey_scale_row(const csr_survey_plan *plan, int64_t index,
         survey_offer(found, FACT_NEEDS_ORDER, number);
         return;
     }
-    found->fingerprint += survey_hash(a, &row);
+    survey_hash_row(a, &row, number, found);
     const double largest = survey_largest(a, &row, columns_rise);
     const double scale = fmin(largest, csr_is_single(a) ? FLT_MAX : DBL_MAX);
     uint64_t bits;
@@ -262,18 +279,6 @@ SINTER_INLINE bool survey_is_mirrored(const csr_survey_plan *plan, sinter_c128 e
                                       fmin(scale, survey_scale(plan, index));
 }
 
-/* The usual case, found with few steps and no branch on the data. All columns rise. */
-SINTER_INLINE bool survey_is_exactly_mirrored(const csr_view *a, int64_t entry, int64_t row,
-                                              int64_t column) {
-    int64_t at = csr_index(a, a->offsets, row), count = csr_index(a, a->offsets, row + 1) - at;
-    if (count == 0)
-        return false;
-    for (; count > 1; count -= count >> 1)
-        at += csr_index(a, a->columns, at + (count >> 1)) <= column ? count >> 1 : 0;
-    const sinter_c128 own = csr_load(a, a->values, entry), mirror = csr_load(a, a->values, at);
-    return csr_index(a, a->columns, at) == column && own.re == mirror.re && own.im == -mirror.im;
-}
-
 /* Of every `step`th entry from `first`, the least column that is not mirrored. Columns of other
    ranks are left to those. */
 SINTER_INLINE uint64_t survey_asymmetry(const csr_survey_plan *plan, int64_t index, int first,
@@ -285,8 +290,7 @@ SINTER_INLINE uint64_t survey_asymmetry(const csr_survey_plan *plan, int64_t ind
     for (int64_t k = row.begin + first; k < row.end; k += step) {
         const int64_t column = survey_column(a, &row, k), mirror = column - plan->first_row;
         if (mirror < 0 || mirror >= a->rows || (uint64_t)column >= least ||
-            (all_rise ? survey_is_exactly_mirrored(a, k, mirror, plan->first_row + index)
-                      : survey_is_repeat(a, &row, k)))
+            (!all_rise && survey_is_repeat(a, &row, k)))
             continue;
         const sinter_c128 entry =
             all_rise ? csr_load(a, a->values, k) : survey_entry(a, &row, column);
@@ -306,9 +310,11 @@ SINTER_INLINE int64_t survey_rows(const csr_survey_plan *plan, int64_t *first) {
         *first = (int64_t)plan->findings->least[FACT_ASYMMETRIC_ROW] - plan->first_row;
     if (plan->pass == SURVEY_COLUMN)
         return survey_has(plan->findings, FACT_ASYMMETRIC_ROW);
-    return plan->pass == SURVEY_SYMMETRY && survey_has(plan->findings, FACT_NEEDS_ORDER)
-               ? 0
-               : plan->matrix.rows;
+    if (plan->pass != SURVEY_SYMMETRY)
+        return plan->matrix.rows;
+    const bool is_hermitian =
+        plan->findings->skew == 0 && !survey_has(plan->findings, FACT_NOT_FINITE);
+    return is_hermitian || survey_has(plan->findings, FACT_NEEDS_ORDER) ? 0 : plan->matrix.rows;
 }
 
 SINTER_INLINE bool survey_compares(const csr_survey_plan *plan) {

@@ -21,6 +21,8 @@ static void survey_share_as(csr_survey_plan plan, int type, bool wide, int64_t s
             lower_to(&plan.findings->least[fact], found.least[fact]);
     if (found.fingerprint != 0)
         __atomic_fetch_add(&plan.findings->fingerprint, found.fingerprint, __ATOMIC_RELAXED);
+    if (found.skew != 0)
+        __atomic_fetch_add(&plan.findings->skew, found.skew, __ATOMIC_RELAXED);
 }
 
 /* The usual kind of matrix gets code of its own, which tests no type. */
