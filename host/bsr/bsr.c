@@ -27,7 +27,7 @@ sinter_status pattern_begin(shelf *memory, int32_t rows, int32_t cols, bsr_patte
 }
 
 sinter_status pattern_reserve(shelf *memory, int64_t most, bsr_pattern *pattern) {
-    scan_totals totals;
+    scan_totals totals = {0, 0};
     TRY(scan_counts(memory->ctx, pattern->offsets, pattern->rows, &totals));
     if (totals.sum > least_of(most, BSR_MAX_ENTRIES))
         return SINTER_OK;

@@ -1,7 +1,7 @@
 /* Runs the passes of device/multigrid/formulas/aggregation.h. */
 #include "host/multigrid/stages.h"
 
-static sinter_status run(sinter_context *ctx, aggregation_plan *plan, aggregation_pass pass,
+static sinter_status run(sinter_context *ctx, aggregation_plan *plan, int pass,
                          const bsr_pattern *walked) {
     const level_kind kind = plan->frame.kind;
     plan->frame =

@@ -34,7 +34,7 @@ static sinter_status weigh(shelf *scratch, const level_work *work) {
     TRY(SHELF_TAKE(scratch, ROW_BOUNDS * rows, plan.bounds));
     TRY(SHELF_TAKE(scratch, 2, plan.peaks));
     TRY(store_words(scratch->ctx, (uint32_t[2]){0}, plan.peaks, sizeof(uint32_t[2])));
-    for (smoother_pass pass = MEASURE_ROWS; pass <= WEIGH_ROWS; ++pass) {
+    for (int pass = MEASURE_ROWS; pass <= WEIGH_ROWS; ++pass) {
         plan.frame = pass == WEIGH_ROWS
                          ? pass_over(pass, own->kind, rows)
                          : pass_along(pass, own->kind, &own->a.pattern, own->kind.block);

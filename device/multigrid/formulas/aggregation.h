@@ -63,7 +63,7 @@ SINTER_INLINE void measure_links(const aggregation_plan *plan, pass_item item) {
         const float link =
             (float)(factor * (kind_is_scalar(item.kind) ? scalar_link(plan, item, entry)
                                                         : block_link(plan, item, entry)));
-        const float kept = (link > 0) & (plan->a.pattern.columns[entry] != item.index) ? link : 0;
+        const float kept = ((link > 0) & (plan->a.pattern.columns[entry] != item.index)) ? link : 0;
         plan->links[entry] = kept;
         top = kept > top ? kept : top;
     }
@@ -181,7 +181,7 @@ SINTER_INLINE void join_root(const aggregation_plan *plan, pass_item item) {
     int32_t root = -1;
     FOR_OWN_ENTRIES (entry, entries, item.share) {
         const int32_t node = plan->graph.columns[entry];
-        root = (plan->keys[node] == KEY_ROOT) & (node > root) ? node : root;
+        root = ((plan->keys[node] == KEY_ROOT) & (node > root)) ? node : root;
     }
     root = share_max(item.share, root);
     if (is_leader(item))

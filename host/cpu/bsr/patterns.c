@@ -90,6 +90,7 @@ SINTER_INLINE void add_columns(column_set *set, const int32_t *columns, int32_t 
         for (; end - first >= RUN_AHEAD; end -= RUN_AHEAD) {
             int32_t ahead[RUN_AHEAD];
             for (int i = 0; i < RUN_AHEAD; ++i)
+                // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the run is that long
                 ahead[i] = columns[end - 1 - i];
             for (int i = 0; i < RUN_AHEAD; ++i)
                 is_new = see(set, ahead[i], is_new);

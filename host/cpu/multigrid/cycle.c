@@ -8,11 +8,11 @@ enum { TILE_NODES = 256 };
 /* `out` takes the nodes' sums, in the matrix's type. */
 SINTER_INLINE void sum_nodes(const cycle_step_plan *plan, bool is_complex, int height, int width,
                              index_range nodes, void *out) {
+    narrow sums[CYCLE_MOST_LANES] = {{0, 0}};
     for (int32_t node = nodes.first; node < nodes.end; ++node) {
         const index_range entries = pattern_row(&plan->a.pattern, node);
         const int lanes = lanes_of_row(plan, entries);
         for (int line = 0; line < height; ++line) {
-            narrow sums[CYCLE_MOST_LANES];
             for (int lane = 0; lane < lanes; ++lane)
                 sums[lane] = sum_of_lane(plan, is_complex, height, width, entries, line,
                                          (row_share){lane, lanes});
@@ -70,7 +70,7 @@ SINTER_INLINE void step_share(const void *job, int64_t share, int64_t shares) {
     const cycle_step_plan *plan = &((const step_job *)job)->plan;
     const int height = plan->a.height;
     const int32_t end = (int32_t)share_start(plan->a.pattern.rows, share + 1, shares);
-    float sums[2 * TILE_NODES * BSR_MAX_BLOCK];
+    float sums[2 * TILE_NODES * BSR_MAX_BLOCK] = {0};
     for (int32_t first = (int32_t)share_start(plan->a.pattern.rows, share, shares); first < end;
          first += TILE_NODES) {
         const int count = end - first < TILE_NODES ? end - first : TILE_NODES;

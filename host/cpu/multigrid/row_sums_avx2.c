@@ -127,6 +127,7 @@ VECTOR_CODE void sum_node(const cycle_step_plan *plan, int height, int width, in
             _mm256_storeu_ps(sums[lane], _mm256_add_ps(_mm256_loadu_ps(sums[lane]),
                                                        _mm256_loadu_ps(sums[lane + half])));
     for (int line = 0; line < height; ++line)
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a row has at least one lane
         out[line] = sums[0][line];
 }
 
