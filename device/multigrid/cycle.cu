@@ -8,6 +8,7 @@ namespace sinter {
 namespace {
 
 constexpr int THREADS = 256, DEPTH = CYCLE_LANE_SHARE;
+constexpr int STREAMED_ENTRIES = 1 << 22; // 32 MiB, which an L2 cache cannot keep beside the rest
 
 template <bool COMPLEX>
 __device__ __forceinline__ narrow merge_lanes(narrow sum, int lanes, unsigned mask) {
@@ -28,20 +29,41 @@ __device__ __forceinline__ void finish(const cycle_step_plan &plan, int32_t row,
         close_port(plan.port.units);
 }
 
+// A matrix that `streams` leaves the L2 cache first, so that the vectors stay there. The L1 cache
+// must keep it, since a lane comes back for the rest of each line.
+__device__ __forceinline__ uint64_t cache_policy(bool streams) {
+    uint64_t policy;
+    if (streams)
+        asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+    else
+        asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(policy));
+    return policy;
+}
+
+__device__ __forceinline__ uint32_t load_word(const void *address, uint64_t policy) {
+    uint32_t word;
+    asm("ld.global.nc.L2::cache_hint.b32 %0, [%1], %2;" : "=r"(word) : "l"(address), "l"(policy));
+    return word;
+}
+
 // Some of a lane's entries. It asks for all before it uses the first, to cover the memory's
 // latency.
 template <bool COMPLEX, int LANES> struct Batch {
     int32_t columns[DEPTH];
     narrow values[DEPTH];
 
-    __device__ __forceinline__ void load(const bsr_matrix &a, index_range own) {
+    __device__ __forceinline__ void load(const bsr_matrix &a, index_range own, uint64_t policy) {
         const int32_t *column = a.pattern.columns + own.first;
         const float *value = (const float *)a.values + ((int64_t)own.first << COMPLEX);
 #pragma unroll
         for (int d = 0; d < DEPTH; ++d) {
             const bool exists = d * LANES < range_length(own);
-            columns[d] = exists ? column[d * LANES] : -1;
-            values[d] = exists ? narrow_load(COMPLEX, value, d * LANES) : narrow_of(0);
+            columns[d] = exists ? (int32_t)load_word(column + d * LANES, policy) : -1;
+            values[d].re =
+                exists ? __uint_as_float(load_word(value + (d * LANES << COMPLEX), policy)) : 0;
+            values[d].im = exists && COMPLEX
+                               ? __uint_as_float(load_word(value + 2 * d * LANES + 1, policy))
+                               : 0;
         }
     }
 
@@ -61,20 +83,21 @@ template <bool COMPLEX, int LANES> struct Batch {
 // running writes the matrix, and its loads may start early. A small level is all latency.
 template <bool COMPLEX, int LANES>
 __global__ void __launch_bounds__(THREADS, COMPLEX ? 4 : 8)
-    scalar_step(const __grid_constant__ cycle_step_plan plan) {
+    scalar_step(const __grid_constant__ cycle_step_plan plan, bool streams) {
     const int32_t row = blockIdx.x * (THREADS / LANES) + threadIdx.x / LANES,
                   lane = threadIdx.x % LANES;
     const bool exists = row < plan.a.pattern.rows;
     index_range own = exists ? pattern_row(&plan.a.pattern, row) : index_range{0, 0};
+    const uint64_t policy = cache_policy(streams);
     Batch<COMPLEX, LANES> batch;
     own.first += lane;
-    batch.load(plan.a, own);
+    batch.load(plan.a, own, policy);
     await_previous_kernel();
     const bool finishes = exists && lane == 0 && !(plan.skip && *plan.skip);
     const row_inputs inputs = load_row_inputs(&plan, plan.step, COMPLEX, exists ? row : 0);
     narrow sum = batch.add(plan.x, narrow_of(0));
     while ((own.first += DEPTH * LANES) < own.end) {
-        batch.load(plan.a, own);
+        batch.load(plan.a, own, policy);
         sum = batch.add(plan.x, sum);
     }
     sum = merge_lanes<COMPLEX>(sum, LANES, WHOLE_WARP);
@@ -155,7 +178,7 @@ template <bool COMPLEX> __global__ void enter_rows(const __grid_constant__ cycle
     const int64_t first = load_entry_rows<COMPLEX>(plan, blockIdx.x, values);
 #pragma unroll
     for (int i = 0; i < ENTRY_ROWS; ++i)
-        weights[i] = narrow_load(COMPLEX, plan.weights, min(first + i * THREADS, plan.rows - 1));
+        weights[i] = entry_weight(&plan, COMPLEX, min(first + i * THREADS, plan.rows - 1));
 #pragma unroll
     for (int i = 0; i < ENTRY_ROWS; ++i)
         if (!skips && first + i * THREADS < plan.rows)
@@ -168,7 +191,8 @@ template <bool COMPLEX> __global__ void enter_rows(const __grid_constant__ cycle
 template <bool COMPLEX> cudaError_t step(const gpu_queue *queue, const cycle_step_plan &plan) {
     const bsr_matrix &a = plan.a;
     const int64_t threads = (int64_t)a.pattern.rows * a.height * plan.lanes;
-    void *arguments[] = {(void *)&plan};
+    bool streams = a.pattern.entries > STREAMED_ENTRIES;
+    void *arguments[] = {(void *)&plan, &streams};
     if (a.height * a.width > 1 || a.pattern.longest > CYCLE_LONG_SHARE * plan.lanes)
         return gpu_launch_over(queue, step_kernel_for<COMPLEX>(a), threads, arguments);
     return gpu_launch(queue, scalar_step_for<COMPLEX>(plan.lanes),

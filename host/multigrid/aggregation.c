@@ -40,8 +40,8 @@ static sinter_status elect_roots(shelf *scratch, const level *own, aggregation_p
     TRY(graph_of_links(scratch, own, LINK_BINDS, &plan->graph));
     TRY(SHELF_TAKE(scratch, plan->graph.rows, plan->keys));
     TRY(SHELF_TAKE(scratch, plan->graph.rows, plan->reach));
-    TRY(hold_election(scratch->ctx, plan, 1, 8));
-    return hold_election(scratch->ctx, plan, 5, 4);
+    TRY(hold_election(scratch->ctx, plan, 1, 13));
+    return hold_election(scratch->ctx, plan, 5, 7);
 }
 
 /* Upwinding makes the links along a flow only a few times stronger, and aggregates should follow

@@ -1,20 +1,22 @@
 /* One cycle. Its two halves mirror each other, so it is Hermitian if A is. */
 #include "device/multigrid/formulas/cycle.h"
-#include "host/graph/submit.h"
-#include "host/multigrid/hierarchy.h"
+#include "host/multigrid/stages.h"
 
-/* The sweeps before a level's correction, and in reverse after it. */
-typedef struct sweep_schedule {
-    int count;
-    float omegas[2];
-} sweep_schedule;
+/* The coarse levels are cheap, and get a second sweep. */
+static int sweeps_at(int depth) {
+    return depth == 0 ? 1 : 2;
+}
 
-/* The coarse levels are cheap, and get a second sweep. On a Hermitian matrix, the two are
-   Chebyshev's polynomial of the fourth kind. On any other, even a full sweep can diverge. */
-static sweep_schedule sweeps_at(const hierarchy *self, int depth) {
-    if (!self->aim.is_hermitian)
-        return depth == 0 ? (sweep_schedule){1, {1.6F}} : (sweep_schedule){2, {1.4F, 1.4F}};
-    return depth == 0 ? (sweep_schedule){1, {SWEEP_OMEGA}} : (sweep_schedule){2, {2.894F, 1.106F}};
+static const float *omega_at(const hierarchy *self, int depth, int sweep) {
+    return &self->units->omegas[depth == 0 ? 0 : 1 + sweep];
+}
+
+/* On a Hermitian matrix, the two sweeps are Chebyshev's polynomial of the fourth kind. On any
+ * other, that can diverge. */
+cycle_units hierarchy_units(const hierarchy *self) {
+    const double gain = self->aim.gain * (self->aim.is_definite ? 1 : self->scaling.sign);
+    return self->aim.is_hermitian ? (cycle_units){gain, .omegas = {SWEEP_OMEGA, 2.894F, 1.106F}}
+                                  : (cycle_units){gain, .omegas = {1.6F, 1.4F, 1.4F}};
 }
 
 /* On a level that is too small to fill a GPU, a lane gets half of its share. */
@@ -49,7 +51,7 @@ static sinter_status run(const visit *here, cycle_step_plan plan) {
     return submit_cycle_step(here->whole->memory.ctx, &plan);
 }
 
-static sinter_status sweep(visit *here, float omega, cycle_port port) {
+static sinter_status sweep(visit *here, int number, cycle_port port) {
     const level *own = &here->whole->levels[here->depth];
     void *before = here->x;
     here->x = here->spare;
@@ -59,7 +61,7 @@ static sinter_status sweep(visit *here, float omega, cycle_port port) {
                                        .x = before,
                                        .b = own->b,
                                        .weights = own->weights,
-                                       .omega = omega,
+                                       .omega = omega_at(here->whole, here->depth, number),
                                        .y = here->x,
                                        .port = port});
 }
@@ -77,7 +79,7 @@ static sinter_status correct(const visit *here) {
                                     .a = own->down.r,
                                     .x = here->spare,
                                     .weights = coarse->weights,
-                                    .omega = sweeps_at(here->whole, below.depth).omegas[0],
+                                    .omega = omega_at(here->whole, below.depth, 0),
                                     .y = coarse->b,
                                     .guess = coarse->x}));
     TRY(improve(&below, (cycle_port){0}));
@@ -96,13 +98,13 @@ static sinter_status improve(visit *here, cycle_port port) {
                                   &(dense_solve_plan){here->skip, own->kind.is_complex,
                                                       (int)bsr_rows(&own->a), whole->inverse,
                                                       own->b, here->x, port});
-    const sweep_schedule sweeps = sweeps_at(whole, here->depth);
-    for (int s = 1; s < sweeps.count; ++s)
-        TRY(sweep(here, sweeps.omegas[s], (cycle_port){0}));
+    const int sweeps = sweeps_at(here->depth);
+    for (int s = 1; s < sweeps; ++s)
+        TRY(sweep(here, s, (cycle_port){0}));
     if (!is_last)
         TRY(correct(here));
-    for (int s = sweeps.count - 1; s >= 0; --s)
-        TRY(sweep(here, sweeps.omegas[s], s == 0 ? port : (cycle_port){0}));
+    for (int s = sweeps - 1; s >= 0; --s)
+        TRY(sweep(here, s, s == 0 ? port : (cycle_port){0}));
     return SINTER_OK;
 }
 
@@ -113,10 +115,10 @@ sinter_status hierarchy_cycle(const hierarchy *self, const sinter_tensor *x, con
     const level *finest = self->levels;
     cycle_port port = {address_of(x), csr_is_single(&self->aim.matrix->arrays),
                        self->scaling.exponents, 2 - self->scaling.column_power, self->units};
-    TRY(submit_cycle_entry(
-        self->memory.ctx,
-        &(cycle_entry_plan){skip, finest->kind.is_complex, bsr_rows(&finest->a), port, divisors,
-                            finest->weights, sweeps_at(self, 0).omegas[0], finest->b, finest->x}));
+    TRY(submit_cycle_entry(self->memory.ctx,
+                           &(cycle_entry_plan){skip, finest->kind.is_complex, bsr_rows(&finest->a),
+                                               port, divisors, finest->weights,
+                                               omega_at(self, 0, 0), finest->b, finest->x}));
     visit here = visit_at(self, skip, 0);
     port.vector = address_of(y);
     port.power = self->scaling.column_power;

@@ -90,9 +90,8 @@ static sinter_status end_work(level_work *work, sinter_status status) {
 
 static sinter_status fill_levels(hierarchy *self, bool is_first) {
     sinter_context *ctx = self->memory.ctx;
-    const double sign = self->aim.is_definite ? 1 : self->scaling.sign;
-    TRY(store_words(ctx, &(cycle_units){.gain = sign * self->aim.gain}, self->units,
-                    sizeof(cycle_units)));
+    const cycle_units units = hierarchy_units(self);
+    TRY(store_words(ctx, &units, self->units, sizeof units));
     level_work work = work_for(self, 0);
     sinter_status status = SINTER_OK;
     while (status == SINTER_OK && work.depth < self->count) {

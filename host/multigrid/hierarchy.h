@@ -6,7 +6,8 @@
 #include "host/multigrid/modes.h"
 #include "host/sparse/csr.h"
 
-/* What a hierarchy is made for. Only `centre` and `gain` may change at a refresh. */
+/* What a hierarchy is made for. Only `is_hermitian`, `centre` and `gain` may change at a refresh.
+ */
 typedef struct hierarchy_aim {
     const sinter_csr *matrix;
     const node_modes *modes;

@@ -18,6 +18,11 @@ static sinter_status take_facts(level_work *work) {
     return SHELF_TAKE(memory, rows, work->rows.gauges);
 }
 
+/* The finest rows keep their aggregates almost always, since a longer time step will need them. */
+static double ruled_share(const level_work *work) {
+    return work->depth == 0 ? 0.001 : 0.1;
+}
+
 static sinter_status weigh(shelf *scratch, const level_work *work) {
     const hierarchy *whole = work->whole;
     const level *own = work->own;
@@ -29,6 +34,9 @@ static sinter_status weigh(shelf *scratch, const level_work *work) {
                           .rows = work->rows,
                           .weights = own->weights,
                           .negligible = negligible_entry(whole),
+                          .ruled_share = ruled_share(work),
+                          .has_flow =
+                              !whole->aim.is_hermitian && work->depth > 0 && own->kind.block == 1,
                           .is_definite = whole->aim.is_definite};
     TRY(SHELF_TAKE(scratch, rows, plan.mode_sizes));
     TRY(SHELF_TAKE(scratch, ROW_BOUNDS * rows, plan.bounds));

@@ -50,4 +50,7 @@ sinter_status transfer_plan_patterns(level_work *work, int64_t most);
 /* Fills in P, R, and the next level's modes and exact values. It clears `rows` on the way. */
 sinter_status transfer_coarsen(level_work *work, level_work *next);
 
+/* cycle.c. What a cycle starts with. */
+cycle_units hierarchy_units(const hierarchy *self);
+
 #endif

@@ -155,6 +155,7 @@ static krylov_rules rules_for(const attempt *self, const solve_call *call, patie
         .patience = limits.idle,
         .deadline = limits.deadline,
         .price = limits.price,
+        .most_spent = limits.most_spent,
         .history = call->history,
         .epsilon = system_epsilon(system),
         .allowance = has_matrix ? 2 * system_epsilon(system) : 0,

@@ -33,9 +33,10 @@ typedef struct solve_call {
 
 /* When an attempt gives way to the next. */
 typedef struct patience {
-    int64_t idle;     /* after so many iterations in which the residual has not halved */
-    int64_t deadline; /* at this iteration of the solve */
-    int64_t price;    /* if it seems to need more iterations than this, unless that is 0 */
+    int64_t idle;       /* after so many iterations in which the residual has not halved */
+    int64_t deadline;   /* at this iteration of the solve */
+    int64_t price;      /* if it seems to need more iterations than this, unless that is 0 */
+    int64_t most_spent; /* or else after this many, unless that is 0 */
 } patience;
 
 /* Runs from the solve's start if `is_first`, and else from the best x, as `control` tells of it.

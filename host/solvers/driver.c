@@ -113,12 +113,13 @@ static patience patience_for(const linear_system *system, const sinter_solve_rep
     const int64_t rows = system->all_rows;
     const bool is_sound = method->needs_hermitian && !system_is_unprobed(system);
     if (method->needs_hermitian && !system->is_hermitian) /* it was named, and may get nowhere */
-        return (patience){100 + 2 * rows, INT64_MAX, 0};
+        return (patience){100 + 2 * rows, INT64_MAX, 0, 0};
     if (!next.why || (is_sound && method->always_improves))
-        return (patience){INT64_MAX, INT64_MAX, 0};
+        return (patience){INT64_MAX, INT64_MAX, 0, 0};
     const bool next_is_nearly_direct = !method->has_cycles && 2 * (int64_t)next.restart >= rows;
     return (patience){100 + (is_sound ? 2 * rows : 4 * (int64_t)sqrt((double)rows)),
-                      next_is_nearly_direct ? report->iterations + 100 + 3 * rows : INT64_MAX, 0};
+                      next_is_nearly_direct ? report->iterations + 100 + 3 * rows : INT64_MAX, 0,
+                      0};
 }
 
 /* Whether any method could do better. On what looks semidefinite, MINRES's residual is the least
@@ -165,6 +166,8 @@ static sinter_status run_attempts(driver *self, const solve_call *call, krylov_c
                                                  patience_for(system, report, &chosen));
         TRY(attempt_run(&self->current, call, report->attempt_count == 0, limits, control));
         report_add_attempt(report, &self->current, control);
+        if (!control->rules.is_fixed_count)
+            preconditioner_learn(self->current.m, control->found.iterations - control->began_at);
         if (control->stop == KRYLOV_CONVERGED && report->attempt_count > 1)
             self->worked = chosen;
         const bool goes_on = may_go_on(system, &chosen, control);

@@ -38,6 +38,11 @@ sinter_status preconditioner_refresh(preconditioner *m) {
     return m->kind->refresh ? m->kind->refresh(m) : SINTER_OK;
 }
 
+void preconditioner_learn(preconditioner *m, int64_t iterations) {
+    if (m->kind->learn)
+        m->kind->learn(m, iterations);
+}
+
 bool preconditioner_is_outdated(const preconditioner *m) {
     return m->kind->is_outdated && m->kind->is_outdated(m);
 }

@@ -27,7 +27,8 @@ typedef struct preconditioner_kind {
     sinter_status (*refresh)(preconditioner *m);
     /* y = M x. May be NULL if M is always a diagonal or the identity. */
     sinter_status (*apply)(const preconditioner *m, const sinter_tensor *x, const sinter_tensor *y);
-    /* May be NULL. See preconditioner_is_outdated. */
+    /* Both may be NULL. See preconditioner_learn and preconditioner_is_outdated. */
+    void (*learn)(preconditioner *m, int64_t iterations);
     bool (*is_outdated)(const preconditioner *m);
     /* May be NULL. Frees what is not in m->memory. */
     void (*release)(preconditioner *m);
@@ -54,6 +55,8 @@ extern const preconditioner_kind no_preconditioner, jacobi_preconditioner, callb
 sinter_status preconditioner_create(sinter_preconditioner which, const linear_system *system,
                                     preconditioner_needs needs, preconditioner **m);
 sinter_status preconditioner_refresh(preconditioner *m);
+/* Tells it how many iterations an attempt has spent toward a tolerance. */
+void preconditioner_learn(preconditioner *m, int64_t iterations);
 /* Whether a new one would serve the matrix as it is now far better than a refresh. */
 bool preconditioner_is_outdated(const preconditioner *m);
 /* Points *x at M x: `room`, or if M is the identity, what it pointed at before. */

@@ -91,7 +91,8 @@ static int exponent_of(double scale) {
 static sinter_status survey_matrix(linear_system *system, bool is_first) {
     const csr_facts before = system->facts;
     csr_facts *facts = &system->facts;
-    const bool compares = is_first || system->setup.method == SINTER_METHOD_AUTO;
+    const bool compares = is_first || system->setup.method == SINTER_METHOD_AUTO ||
+                          system->setup.preconditioner == SINTER_PRECONDITIONER_AMG;
     system->surveyed_updates = -1;
     TRY(csr_find_facts(system->setup.matrix, compares, &system->weights, system->findings, facts));
     if (!compares) {

@@ -48,7 +48,7 @@ choice upgrade_at_start(const upgrade_record *record, const linear_system *syste
         candidate(system, record->is_adopted ? "it worked in an earlier solve"
                                              : "the earlier solves with Jacobi have cost more");
     const bool pays =
-        better.why && !record->has_failed &&
+        better.why && !record->has_failed && record->cost_to_beat == 0 &&
         (record->is_adopted || record->missed_savings >= whole_price(system, better.method));
     return pays ? better : (choice){0};
 }
@@ -66,6 +66,7 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
         limits.price = next->m->levels.levels > 1 ? LEAST_TRIAL + rival / CYCLE_PRICE : TOKEN_TRIAL;
         limits.idle = method == SINTER_CG ? limits.idle : LEAST_TRIAL;
     } else if (may_give_way(record, next)) {
+        limits.most_spent = record->cost_to_beat;
         const int64_t whole = whole_price(system, method);
         limits.price =
             whole - least_of(record->missed_savings, whole - solve_price(system, method));
@@ -73,28 +74,50 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
     return limits;
 }
 
-/* CG fails only on a matrix that multigrid cannot mend. A hierarchy that has served before may just
-   have grown stale, and a new one gets another trial in a later solve. */
-choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_control *control,
-                     bool goes_on) {
+/* A hierarchy that has served before may just have grown stale, so it gets another trial in a later
+   solve. Forecasts overrate a slow start, so one that took long must beat a real run of Jacobi. */
+static void judge_trial(upgrade_record *record, const krylov_control *control, bool goes_on) {
+    enum { MANY_CYCLES = 80 };
+    const int64_t cycles = control->found.iterations - control->began_at;
+    const bool was_hopeless = control->stop == KRYLOV_ITERATION_LIMIT && control->rules.price > 0 &&
+                              control->forecast.iterations_left > (double)control->rules.price;
+    if (goes_on || was_hopeless) {
+        *record = (upgrade_record){.has_failed = !record->is_adopted, .is_ruled_out = true};
+        return;
+    }
+    record->is_adopted = true;
+    if (cycles > MANY_CYCLES && !record->has_won_rematch && !control->rules.is_fixed_count)
+        record->cost_to_beat = CYCLE_PRICE * cycles;
+}
+
+/* CG fails only on a matrix that multigrid cannot mend. */
+static choice judge_jacobi(upgrade_record *record, const attempt *last,
+                           const krylov_control *control, bool goes_on) {
     const linear_system *system = last->system;
-    if (is_on_trial(system, &last->chosen))
-        *record = (upgrade_record){.is_adopted = !goes_on,
-                                   .has_failed = goes_on && !record->is_adopted,
-                                   .is_ruled_out = goes_on};
-    if (!may_give_way(record, last) || control->rules.price == 0)
-        return (choice){0};
-    if (control->stop == KRYLOV_TOO_SLOW) {
+    const int64_t savings = control->found.iterations - solve_price(system, last->chosen.method);
+    if (record->cost_to_beat > 0) {
+        record->has_won_rematch = control->stop != KRYLOV_CONVERGED;
+        record->has_failed = !record->has_won_rematch;
+        record->cost_to_beat = 0;
+    } else if (control->stop == KRYLOV_TOO_SLOW) {
         record->jacobi_left = (int64_t)fmin(control->forecast.iterations_left,
                                             fmin((double)control->rules.max_iterations, 1e9));
-        return candidate(system, "Jacobi was converging too slowly");
-    }
-    const int64_t savings = control->found.iterations - solve_price(system, last->chosen.method);
-    if (!goes_on && savings > 0)
+    } else if (!goes_on && savings > 0) {
         record->missed_savings += savings;
+    }
+    if (control->stop == KRYLOV_TOO_SLOW)
+        return candidate(system, "Jacobi was converging too slowly");
     return goes_on && last->chosen.method != SINTER_CG
                ? candidate(system, "the method failed with Jacobi")
                : (choice){0};
+}
+
+choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_control *control,
+                     bool goes_on) {
+    if (is_on_trial(last->system, &last->chosen))
+        judge_trial(record, control, goes_on);
+    const bool was_watched = may_give_way(record, last) && control->rules.price > 0;
+    return was_watched ? judge_jacobi(record, last, control, goes_on) : (choice){0};
 }
 
 /* Going on with Jacobi instead would make the result depend on the free memory. */

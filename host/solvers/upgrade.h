@@ -9,7 +9,9 @@
 typedef struct upgrade_record {
     int64_t missed_savings; /* iterations that multigrid would have spared the earlier solves */
     int64_t jacobi_left;    /* iterations that Jacobi seemed to need when it gave way */
-    bool is_adopted, has_failed;
+    /* What a slow solve with multigrid has cost. Jacobi gets one chance to take less. */
+    int64_t cost_to_beat;
+    bool is_adopted, has_failed, has_won_rematch;
     bool is_ruled_out; /* for the rest of this solve */
 } upgrade_record;
 

@@ -157,3 +157,25 @@ BACKEND_TEST(automatic, falls_back_where_multigrid_does_not_help) {
     matrix_free(&a);
     free(signs), free(ones);
 }
+
+/* Random signs hide the mode, so multigrid converges, but at more cost than Jacobi. */
+BACKEND_TEST(automatic, gives_up_a_hierarchy_that_jacobi_beats) {
+    host_matrix a = model_matrix(SINTER_F64, PLANE, 200);
+    number *signs = constant_vector(a.rows, 1);
+    random_source random = {7};
+    number *draws = random_numbers(&random, SINTER_F64, 3, a.rows);
+    for (int64_t row = 0; row < a.rows; ++row)
+        signs[row] = creal(draws[row]) < 0 ? -1 : 1;
+    scale_both_sides(&a, signs);
+    linear_system system = open_system(ctx, &a, signs, DEFAULT_SETUP);
+    system_solve(&system, SINTER_CONVERGED);
+    cr_assert_eq(system.report.preconditioner, SINTER_PRECONDITIONER_AMG);
+    cr_expect_eq(system.report.hierarchy.block_size, 1);
+    for (int later = 0; later < 2; ++later) {
+        system_solve(&system, SINTER_CONVERGED);
+        cr_expect(system.report.attempt_count == 1 && !tried_multigrid(&system.report));
+    }
+    system_close(&system);
+    free(signs), free(draws);
+    matrix_free(&a);
+}

@@ -200,3 +200,22 @@ BACKEND_TEST(new_values, of_a_wrapped_matrix_never_give_a_wrong_answer) {
     system_close(&system);
     matrix_free(&a);
 }
+
+/* As when a time step grows. At first the diagonal rules every row but a few. */
+BACKEND_TEST(new_values, that_need_other_aggregates_get_them_after_one_slow_solve) {
+    host_matrix easy = model_matrix(SINTER_F64, PLANE, 100),
+                hard = model_matrix(SINTER_F64, PLANE, 100);
+    for (int64_t row = 3; row < easy.rows; ++row)
+        for (int64_t k = easy.offsets[row]; k < easy.offsets[row + 1]; ++k)
+            easy.values[k] *= easy.columns[k] == row ? 1020 : 1;
+    sinter_solver_setup setup = multigrid_setup(SINTER_CG);
+    setup.matrix = matrix_upload(ctx, &easy, SINTER_I32);
+    linear_system system = open_system(ctx, &hard, NULL, setup);
+    update_values(ctx, setup.matrix, &hard);
+    system_solve(&system, SINTER_CONVERGED);
+    cr_expect_gt(system.report.iterations, MOST_ITERATIONS);
+    expect_solved(&system, MOST_ITERATIONS, "the next solve");
+    system_close(&system);
+    matrix_free(&easy);
+    matrix_free(&hard);
+}

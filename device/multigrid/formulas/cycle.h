@@ -39,12 +39,15 @@ SINTER_INLINE double entry_factor(const cycle_units *units) {
     return power_of_two(-binary_exponent(size_of_rough_bits(units->peak)));
 }
 
+SINTER_INLINE narrow entry_weight(const cycle_entry_plan *plan, bool is_complex, int64_t row) {
+    return narrow_times(narrow_load(is_complex, plan->weights, row), *plan->omega);
+}
+
 SINTER_INLINE void enter_row(const cycle_entry_plan *plan, bool is_complex, int64_t row, wide value,
                              narrow weight) {
     const narrow b = narrowed(value);
     narrow_store(is_complex, plan->b, row, b);
-    narrow_store(is_complex, plan->x, row,
-                 narrow_mul(is_complex, narrow_times(weight, plan->omega), b));
+    narrow_store(is_complex, plan->x, row, narrow_mul(is_complex, weight, b));
 }
 
 /* One thread calls each: with the entry's rows, and with those that leave. */
@@ -68,24 +71,27 @@ SINTER_INLINE void leave_row(const cycle_port *port, bool is_complex, int64_t ro
 /* What a row's end needs besides its sum. A GPU asks for these first. */
 typedef struct row_inputs {
     narrow b, own, weight;
+    float omega;
 } row_inputs;
 
 SINTER_INLINE row_inputs load_row_inputs(const cycle_step_plan *plan, cycle_step step,
                                          bool is_complex, int64_t row) {
     const bool sweeps = step == STEP_SMOOTH || step == STEP_LEAVE;
-    row_inputs in = {{0, 0}, {0, 0}, {0, 0}};
+    row_inputs in = {{0, 0}, {0, 0}, {0, 0}, 0};
     if (sweeps || step == STEP_RESIDUAL)
         in.b = narrow_load(is_complex, plan->b, row);
     if (sweeps || step == STEP_CORRECT)
         in.own = narrow_load(is_complex, sweeps ? plan->x : plan->y, row);
-    if (sweeps || (step == STEP_RESTRICT && plan->weights))
+    if (sweeps || (step == STEP_RESTRICT && plan->weights)) {
         in.weight = narrow_load(is_complex, plan->weights, row);
+        in.omega = *plan->omega;
+    }
     return in;
 }
 
 SINTER_INLINE void finish_row(const cycle_step_plan *plan, cycle_step step, bool is_complex,
                               int64_t row, row_inputs in, narrow sum) {
-    const narrow weight = narrow_times(in.weight, plan->omega), residual = narrow_sub(in.b, sum);
+    const narrow weight = narrow_times(in.weight, in.omega), residual = narrow_sub(in.b, sum);
     const narrow result = step == STEP_RESIDUAL   ? residual
                           : step == STEP_RESTRICT ? sum
                           : step == STEP_CORRECT  ? narrow_add(in.own, sum)

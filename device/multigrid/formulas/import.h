@@ -22,12 +22,14 @@ SINTER_INLINE bool row_suggests_block(const csr_view *a, int32_t row, int block)
     for (int other = 1; other < block; ++other) {
         wide sum = wide_of(0);
         double size = 0;
+        int terms = 0; /* two may cancel by chance */
         for (int32_t entry = entries.first; entry < entries.end; ++entry)
             if (given_index(a, a->columns, entry) % block == (row + other) % block) {
                 sum = wide_add(sum, csr_load(a, a->values, entry));
                 size += csr_modulus(a, csr_load(a, a->values, entry));
+                terms += csr_modulus(a, csr_load(a, a->values, entry)) > 0;
             }
-        if (!(csr_modulus(a, sum) < 1e-4 * size))
+        if (terms < 3 || !(csr_modulus(a, sum) < 1e-4 * size))
             return false;
     }
     return true;

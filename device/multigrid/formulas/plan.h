@@ -98,8 +98,10 @@ typedef struct smoother_plan {
     float *bounds;      /* for each row: both, and its largest entry off the diagonal */
     uint32_t *peaks;    /* the largest of each of the two */
     void *weights;
-    double negligible; /* a row whose entries are all below this is rounding */
-    bool is_definite;  /* the weights are positive, whatever the diagonal */
+    double negligible;  /* a row whose entries are all below this is rounding */
+    double ruled_share; /* a diagonal rules its row if the rest is below this share of it */
+    bool has_flow;      /* a coarse level of an unsymmetric scalar equation */
+    bool is_definite;   /* the weights are positive, whatever the diagonal */
 } smoother_plan;
 
 /* ---- Aggregation ---- */
@@ -165,11 +167,13 @@ typedef struct prolongator_plan {
 
 /* ---- The cycle ---- */
 
-/* The cycle works on its input over the largest entry of that, so that floats can hold it. */
+/* All that a recorded cycle needs of the values, beside its matrices. The cycle works on its input
+   over the largest entry of that, so that floats can hold it. */
 typedef struct cycle_units {
     double gain; /* of M as a whole */
     double unit;
-    uint32_t peak, unused; /* 0 between cycles */
+    uint32_t peak;   /* 0 between cycles */
+    float omegas[3]; /* of the finest level's sweep, and of the two on each other level */
 } cycle_units;
 
 /* The caller's vector, where a cycle begins or ends. */
@@ -189,7 +193,7 @@ typedef struct cycle_entry_plan {
     cycle_port port;
     const void *divisors; /* NULL, or like the port's vector, which is first divided by them */
     const void *weights;
-    float omega;
+    const float *omega;
     void *b, *x;
 } cycle_entry_plan;
 
@@ -207,7 +211,7 @@ typedef struct cycle_step_plan {
     bsr_matrix a;
     int lanes; /* see cycle.h */
     const void *x, *b, *weights;
-    float omega;
+    const float *omega;
     void *y, *guess;
     cycle_port port;
 } cycle_step_plan;

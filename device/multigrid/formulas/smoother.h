@@ -114,6 +114,13 @@ SINTER_INLINE void bound_row(const smoother_plan *plan, pass_item item) {
     offer_peak(item, 1, bounds[1]);
 }
 
+/* A flow weakens the coarse diagonals, and what they lose turns the spectrum toward the imaginary
+   axis. This gives the best weight for an eigenvalue of `own` + i (the rest of the bound). */
+SINTER_INLINE double bound_with_flow(double own, double bound) {
+    const double rest = bound - own;
+    return own > 0 ? larger(own + rest * rest / own, bound) : bound;
+}
+
 /* Takes the bounds whose largest is less. The best weight for the usual Laplacians is 1 / (diagonal
    + the largest other entry), and no sweep goes much further. It solves a lone diagonal exactly.
 
@@ -127,11 +134,12 @@ SINTER_INLINE void weigh_row(const smoother_plan *plan, pass_item item) {
     const double bound = larger(bounds[plan->peaks[1] < plan->peaks[0]], 1);
     const wide diagonal = load_widened(kind.is_complex, plan->rows.diagonal, row);
     const double own = wide_modulus(kind.is_complex, diagonal) * over_size;
-    const double divisor = larger(SWEEP_OMEGA * (own + 0.8 * bounds[2]), bound);
+    const double least = plan->has_flow ? bound_with_flow(own, bound) : bound;
+    const double divisor = larger(SWEEP_OMEGA * (own + 0.8 * bounds[2]), least);
     const wide turn = plan->is_definite ? wide_of(1) : turn_to_positive(kind.is_complex, diagonal);
     narrow_store(kind.is_complex, plan->weights, row,
                  narrowed(wide_times(turn, over_size / divisor)));
-    const bool is_ruled = bounds[0] < 1.1 * own;
+    const bool is_ruled = bounds[0] < (1 + plan->ruled_share) * own;
     if (gauge > 0 && plan->mode_sizes[row] > 0 && !is_ruled)
         return;
     plan->rows.gauges[row] = 0;

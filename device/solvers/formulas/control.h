@@ -35,9 +35,10 @@ typedef enum krylov_stop {
 typedef struct krylov_rules {
     double tolerance, absolute_tolerance;
     int64_t max_iterations, pause_at, history_capacity;
-    int64_t patience; /* iterations in which the residual must halve */
-    int64_t deadline; /* the iteration at which a stronger method is to take over */
-    int64_t price;    /* it gives way if it seems to need more iterations than this; or 0 */
+    int64_t patience;   /* iterations in which the residual must halve */
+    int64_t deadline;   /* the iteration at which a stronger method is to take over */
+    int64_t price;      /* it gives way if it seems to need more iterations than this; or 0 */
+    int64_t most_spent; /* or else once it has taken this many; or 0 */
     double *history;
     double epsilon;       /* of the vectors */
     double allowance;     /* the share of a row's terms that counts as their rounding */
@@ -185,6 +186,9 @@ SINTER_INLINE double krylov_digits(double value) {
  */
 SINTER_INLINE bool krylov_is_too_slow(krylov_control *solve, double estimate, int64_t iterations) {
     krylov_forecast *forecast = &solve->forecast;
+    const bool leaves_enough = solve->rules.max_iterations - iterations >= 40;
+    if (solve->rules.most_spent > 0)
+        return leaves_enough && iterations - solve->began_at >= solve->rules.most_spent;
     if (solve->rules.price == 0)
         return false;
     if (forecast->least == 0) {
@@ -198,13 +202,13 @@ SINTER_INLINE bool krylov_is_too_slow(krylov_control *solve, double estimate, in
     const double now = forecast->least, before = forecast->least_before;
     forecast->least_before = now;
     forecast->least = 0;
-    if (before == 0 || solve->rules.max_iterations - iterations < 40)
+    if (before == 0)
         return false;
     const double gain = krylov_digits(before) - krylov_digits(now);
     forecast->iterations_left =
         gain > 0 ? (krylov_digits(now) - krylov_digits(solve->target)) / gain * (double)length
                  : HUGE_VAL;
-    return forecast->iterations_left > (double)solve->rules.price;
+    return leaves_enough && forecast->iterations_left > (double)solve->rules.price;
 }
 
 /* `plain` and `scaled` are the norms of the method's residual, without and with the rows' weights.

@@ -46,9 +46,11 @@ SINTER_INLINE void finish_rows(const cycle_step_plan *plan, cycle_step step, boo
                    narrow_load(is_complex, sums, i));
 }
 
-/* The plan is a copy, so that no store can change it. */
+/* The plan and its omega are copies, so that no store can change them. */
 SINTER_INLINE void finish_tile(cycle_step_plan plan, int64_t first, int count, const void *sums) {
     const bool is_real = !plan.a.is_complex;
+    const float omega = plan.omega ? *plan.omega : 0;
+    plan.omega = &omega;
     if (is_real && plan.step == STEP_RESIDUAL)
         finish_rows(&plan, STEP_RESIDUAL, false, first, count, sums);
     else if (is_real && plan.step == STEP_CORRECT)

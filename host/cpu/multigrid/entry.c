@@ -28,11 +28,13 @@ SINTER_INLINE void enter_rows(const cycle_entry_plan *plan, bool is_complex, int
     const double factor = entry_factor(plan->port.units);
     for (int64_t row = first; row < end; ++row)
         enter_row(plan, is_complex, row, wide_times(entry_value(plan, is_complex, row), factor),
-                  narrow_load(is_complex, plan->weights, row));
+                  entry_weight(plan, is_complex, row));
 }
 
 SINTER_INLINE void entry_share(const void *job, int64_t share, int64_t shares) {
-    const cycle_entry_plan plan = *(const cycle_entry_plan *)job;
+    cycle_entry_plan plan = *(const cycle_entry_plan *)job;
+    const float omega = *plan.omega; /* so that no store can change it */
+    plan.omega = &omega;
     const int64_t first = share_start(plan.rows, share, shares),
                   end = share_start(plan.rows, share + 1, shares);
     if (!plan.is_complex && port_is_plain(&plan.port) && !plan.divisors)

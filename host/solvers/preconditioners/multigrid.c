@@ -7,7 +7,9 @@
 typedef struct multigrid {
     preconditioner base;
     hierarchy levels;
-    bool is_built, is_current;
+    bool is_built, is_refreshed, is_current;
+    int64_t first_iterations; /* of its first solve, or 0 */
+    bool has_aged;
     uint64_t fingerprint; /* of the values that it was last given */
 } multigrid;
 
@@ -17,7 +19,6 @@ static sinter_status set_up(preconditioner *m) {
     ((multigrid *)m)->levels.aim = (hierarchy_aim){.matrix = system->setup.matrix,
                                                    .modes = &system->modes,
                                                    .is_sorted = system->facts.is_sorted,
-                                                   .is_hermitian = system->is_hermitian,
                                                    .is_definite = m->needs.is_definite};
     return SINTER_OK;
 }
@@ -33,6 +34,8 @@ static sinter_status refresh(preconditioner *m) {
         return SINTER_OK;
     const double start = clock_seconds();
     own->is_current = false;
+    own->is_refreshed = own->is_built;
+    own->levels.aim.is_hermitian = system->is_hermitian;
     own->levels.aim.centre = system->operator_exponent;
     own->levels.aim.gain = m->needs.has_true_size ? 1 / system->centre : 1;
     TRY(own->is_built ? hierarchy_refresh(&own->levels)
@@ -44,11 +47,19 @@ static sinter_status refresh(preconditioner *m) {
     return SINTER_OK;
 }
 
+static void learn(preconditioner *m, int64_t iterations) {
+    multigrid *own = (multigrid *)m;
+    if (own->first_iterations == 0 && !own->is_refreshed)
+        own->first_iterations = iterations;
+    own->has_aged = own->is_refreshed && iterations > 2 * own->first_iterations + 30;
+}
+
 /* Values that were still zeros, say, have left no aggregates to keep. */
 static bool is_outdated(const preconditioner *m) {
     const multigrid *own = (const multigrid *)m;
-    return has_new_values(own) &&
-           (own->levels.count == 1 || own->levels.aim.is_hermitian != m->system->is_hermitian);
+    return own->has_aged ||
+           (has_new_values(own) &&
+            (own->levels.count == 1 || own->levels.aim.is_hermitian != m->system->is_hermitian));
 }
 
 static sinter_status apply(const preconditioner *m, const sinter_tensor *x,
@@ -69,5 +80,6 @@ const preconditioner_kind multigrid_preconditioner = {"amg",
                                                       .set_up = set_up,
                                                       .refresh = refresh,
                                                       .apply = apply,
+                                                      .learn = learn,
                                                       .is_outdated = is_outdated,
                                                       .release = release};
