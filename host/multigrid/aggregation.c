@@ -47,8 +47,7 @@ static sinter_status elect_roots(shelf *scratch, const level *own, aggregation_p
 /* Upwinding makes the links along a flow only a few times stronger, and aggregates should follow
    them all the same. */
 static float strong_share(const level_work *work) {
-    const level_kind kind = work->own->kind;
-    return work->whole->aim.is_hermitian || kind.block * kind.modes > 1 ? 0.2F : 0.42F;
+    return work->whole->aim.is_hermitian || !kind_is_scalar(work->own->kind) ? 0.2F : 0.42F;
 }
 
 static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t *aggregates) {

@@ -22,8 +22,8 @@ static sinter_status open_level(hierarchy *self) {
     return smooths ? bsr_take_values(&own->memory, &own->a) : SINTER_OK;
 }
 
-/* No level may outgrow the one above, nor all the coarse ones twice the finest. More modes than a
-   node has unknowns raise both limits. */
+/* No level may outgrow the one above by over a quarter, nor all the coarse ones twice the finest.
+   More modes than a node has unknowns raise both limits. */
 static int64_t most_coarse_entries(const hierarchy *self, const level *own) {
     enum { ALWAYS_ALLOWED = COARSEST_ROWS * COARSEST_ROWS };
     const level_kind finest = self->levels->kind;

@@ -2,6 +2,7 @@
 #ifndef HOST_MULTIGRID_STAGES_H
 #define HOST_MULTIGRID_STAGES_H
 
+#include "device/multigrid/formulas/pass.h"
 #include "host/graph/submit.h"
 #include "host/multigrid/hierarchy.h"
 

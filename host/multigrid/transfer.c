@@ -74,7 +74,7 @@ sinter_status transfer_plan_patterns(level_work *work, int64_t most) {
    by more in a system. A flow turns the spectrum off the real axis, where the step must be shorter.
  */
 static double damping_of(const level_work *work) {
-    const bool is_system = work->own->kind.block * work->own->kind.modes > 1;
+    const bool is_system = !kind_is_scalar(work->own->kind);
     if (!work->whole->aim.is_hermitian)
         return is_system ? 1.3 : 1;
     return is_system ? 2.1 : work->depth > 0 ? 1.9 : 1.6;

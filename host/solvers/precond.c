@@ -1,5 +1,4 @@
 /* The public face of a preconditioner on its own. */
-#include "host/core/overlap.h"
 #include "host/core/sized.h"
 #include "host/graph/graph.h"
 #include "host/solvers/method.h"
@@ -95,13 +94,8 @@ static sinter_status apply(sinter_context *ctx, sinter_precond *self, const sint
     TRY(check_handle(ctx, self));
     if (self->is_broken)
         return REFUSE("the last refresh of m failed, so it needs another");
-    const sinter_solver_setup *setup = &self->system.setup;
-    const vector_space space = {setup->dtype, setup->rows, "the matrix", setup->rows, setup->rows};
     view input, output;
-    TRY(vector_check(ctx, "x", x, space, &input));
-    TRY(vector_check(ctx, "y", y, space, &output));
-    TRY(view_check_output(&input, &output));
-    TRY(csr_check_apart(setup->matrix, &output));
+    TRY(setup_check_vectors(ctx, &self->system.setup, "x", x, &input, "y", y, &output));
     if (ctx->recording) {
         ++self->references;
         TRY(graph_hold(ctx->recording, self, release));

@@ -1,5 +1,6 @@
 #include "host/solvers/setup.h"
 
+#include "host/core/overlap.h"
 #include "host/core/sized.h"
 #include "host/multigrid/hierarchy.h"
 #include "host/solvers/method.h"
@@ -76,4 +77,16 @@ sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *g
     TRY(modes_check(ctx, setup));
     return setup->preconditioner == SINTER_PRECONDITIONER_AMG ? setup_check_multigrid(ctx, setup)
                                                               : SINTER_OK;
+}
+
+sinter_status setup_check_vectors(const sinter_context *ctx, const sinter_solver_setup *setup,
+                                  const char *input_name, const sinter_tensor *read, view *input,
+                                  const char *output_name, const sinter_tensor *written,
+                                  view *output) {
+    const char *owner = setup->matrix ? csr_title(setup->matrix) : "the operator";
+    const vector_space space = {setup->dtype, setup->rows, owner, setup->rows, setup->rows};
+    TRY(vector_check(ctx, input_name, read, space, input));
+    TRY(vector_check(ctx, output_name, written, space, output));
+    TRY(view_check_output(input, output));
+    return setup->matrix ? csr_check_apart(setup->matrix, output) : SINTER_OK;
 }

@@ -159,15 +159,8 @@ static sinter_status check_solve(const sinter_context *ctx, const sinter_solver 
                                  sinter_solve_options *options, bool *history_on_host) {
     TRY(check_handle(ctx, solver));
     TRY(read_options(&solver->driver.system, given, options));
-    const sinter_solver_setup *setup = &solver->driver.system.setup;
-    const char *owner = setup->matrix ? csr_title(setup->matrix) : "the operator";
-    const vector_space space = {setup->dtype, setup->rows, owner, setup->rows, setup->rows};
     view input, output;
-    TRY(vector_check(ctx, "b", b, space, &input));
-    TRY(vector_check(ctx, "x", x, space, &output));
-    TRY(view_check_output(&input, &output));
-    if (setup->matrix)
-        TRY(csr_check_apart(setup->matrix, &output));
+    TRY(setup_check_vectors(ctx, &solver->driver.system.setup, "b", b, &input, "x", x, &output));
     if (options->history)
         TRY(check_history(ctx, options, &input, &output, history_on_host));
     TRY(sized_check(
