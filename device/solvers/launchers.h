@@ -1,9 +1,11 @@
-/* The resident CG kernel's launcher. */
+/* The launchers of the kernels that serve one method alone. */
 #ifndef SINTER_DEVICE_SOLVERS_LAUNCHERS_H
 #define SINTER_DEVICE_SOLVERS_LAUNCHERS_H
 
 #include "device/common/launch.h"
 #include "device/solvers/formulas/plan.h"
+
+SOLVERS_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 
 /* What the current GPU can hold at once. No processors means that it cannot run the kernel. */
 typedef struct resident_limits {

@@ -34,7 +34,8 @@
     QUANTIZED_OPERATIONS(PLAIN, HOSTED) \
     SPARSE_OPERATIONS(PLAIN, HOSTED)    \
     BSR_OPERATIONS(PLAIN, HOSTED)       \
-    MULTIGRID_OPERATIONS(PLAIN, HOSTED)
+    MULTIGRID_OPERATIONS(PLAIN, HOSTED) \
+    SOLVERS_OPERATIONS(PLAIN, HOSTED)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are a name and a type
 #define OPERATION_FIELD(name, type) sinter_status (*name)(sinter_context * ctx, const type *plan);

@@ -8,6 +8,7 @@
 #include "host/cpu/reduce/reduce.h"
 #include "host/cpu/reducers/reducers.h"
 #include "host/cpu/slice/slice.h"
+#include "host/cpu/solvers/solvers.h"
 #include "host/cpu/sparse/sparse.h"
 #include "host/cpu/transfer/transfer.h"
 

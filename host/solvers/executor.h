@@ -25,6 +25,12 @@ typedef struct program {
     sinter_graph *graph;       /* the recorded executor's */
 } program;
 
+typedef struct arnoldi_call {
+    arnoldi_plan plan;            /* without its skip flag */
+    const sinter_tensor *vectors; /* u, w and the basis */
+    void *spare_numbers;          /* in the context's memory, if the state is not; else NULL */
+} arnoldi_call;
+
 typedef struct executor_table {
     /* Then state is in host memory, and the host reads the skip flags, also before a callback. */
     bool is_steered;
@@ -34,7 +40,9 @@ typedef struct executor_table {
        products may come between, and the loop's test, so they may run once too often. */
     sinter_status (*fused)(executor *run, const fused_call *call, bool overlaps);
     sinter_status (*await_sums)(executor *run);
-    sinter_status (*block_dot)(executor *run, const block_call *call, double *result);
+    /* GMRES's passes over its basis. The first also advances its state. */
+    sinter_status (*project)(executor *run, const arnoldi_call *call);
+    sinter_status (*extend)(executor *run, const arnoldi_call *call);
     sinter_status (*block_axpy)(executor *run, const block_call *call, sinter_scalar alpha,
                                 const double *a);
     /* Both vectors have the type and the length of `like`. The addresses are in state. */

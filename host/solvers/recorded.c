@@ -21,8 +21,16 @@ static sinter_status await_sums(executor *run) {
     return SINTER_OK;
 }
 
-static sinter_status dot_with_block(executor *run, const block_call *call, double *result) {
-    return block_dot(run->ctx, call, result);
+static sinter_status project(executor *run, const arnoldi_call *call) {
+    arnoldi_plan plan = call->plan;
+    plan.skip = run->skip;
+    return submit_arnoldi_project(run->ctx, &plan);
+}
+
+static sinter_status extend(executor *run, const arnoldi_call *call) {
+    arnoldi_plan plan = call->plan;
+    plan.skip = run->skip;
+    return submit_arnoldi_extend(run->ctx, &plan);
 }
 
 static sinter_status add_block(executor *run, const block_call *call, sinter_scalar alpha,
@@ -105,7 +113,8 @@ sinter_status recorded_executor_open(sinter_context *ctx, executor **run) {
     static const executor_table table = {.close = close_executor,
                                          .fused = fused,
                                          .await_sums = await_sums,
-                                         .block_dot = dot_with_block,
+                                         .project = project,
+                                         .extend = extend,
                                          .block_axpy = add_block,
                                          .copy = copy,
                                          .multiply = multiply,

@@ -4,11 +4,16 @@
 
    A step that fails on one rank alone returns SINTER_OK all the same. The rank goes on, so that it
    sends every message that the others wait for, and its next gather ends the solve on all. */
+#include "device/solvers/formulas/gmres.h"
 #include "host/graph/graph.h"
 #include "host/reduce/global.h"
 #include "host/solvers/steps.h"
 #include "host/sparse/halo.h"
+#include "host/transfer/transfer.h"
+#include "reductions/counts.h"
 #include "reductions/threads/team.h"
+
+#include <sinter/block.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,18 +104,42 @@ static sinter_status await_sums(executor *run) {
     return sums.functor ? global_sums_finish(run->ctx, &sums) : SINTER_OK;
 }
 
-static block_call live_part(const block_call *call) {
-    return (block_call){*call->live, call->ny, call->x, call->y, .parts = call->parts};
+/* Only the very longest basis needs a second block. */
+static sinter_status project(executor *run, const arnoldi_call *call) {
+    gmres_state *state = call->plan.state;
+    if (skips(run))
+        return SINTER_OK;
+    const int count = ARNOLDI_BASIS + state->live;
+    for (int first = 0; first < count; first += SINTER_MAX_BLOCK) {
+        const block_call dots = {(int)least_of(count - first, SINTER_MAX_BLOCK), 2,
+                                 call->vectors + first, call->vectors, .parts = state->parts};
+        TRY(global_block_dot(run->ctx, &dots,
+                             (double *)(state->numbers + 1) + first * 2 * state->parts,
+                             failure_of(run)));
+    }
+    IN_IEEE_MODE(gmres_advance(state));
+    return SINTER_OK;
 }
 
-static sinter_status dot_with_block(executor *run, const block_call *call, double *result) {
-    const block_call live = live_part(call);
-    return skips(run) ? SINTER_OK : global_block_dot(run->ctx, &live, result, failure_of(run));
+static sinter_status extend(executor *run, const arnoldi_call *call) {
+    arnoldi_plan plan = call->plan;
+    if (skips(run))
+        return SINTER_OK;
+    if (call->spare_numbers) {
+        const size_t dots =
+            (size_t)(ARNOLDI_BASIS + plan.numbers->basis_count) * 2 * (size_t)plan.state->parts;
+        const sinter_status status = upload_bytes(run->ctx, plan.numbers, call->spare_numbers,
+                                                  sizeof *plan.numbers + dots * sizeof(double));
+        if (status != SINTER_OK)
+            return defer(run, status);
+        plan.numbers = call->spare_numbers;
+    }
+    return defer(run, submit_arnoldi_extend(run->ctx, &plan));
 }
 
 static sinter_status add_block(executor *run, const block_call *call, sinter_scalar alpha,
                                const double *a) {
-    const block_call live = live_part(call);
+    const block_call live = {*call->live, call->ny, call->x, call->y, .parts = call->parts};
     return skips(run) ? SINTER_OK : defer(run, block_axpy(run->ctx, &live, alpha, a));
 }
 
@@ -210,7 +239,8 @@ sinter_status steered_executor_open(sinter_context *ctx, executor **run) {
                                          .close = close_executor,
                                          .fused = fused,
                                          .await_sums = await_sums,
-                                         .block_dot = dot_with_block,
+                                         .project = project,
+                                         .extend = extend,
                                          .block_axpy = add_block,
                                          .copy = copy,
                                          .multiply = multiply,

@@ -19,7 +19,7 @@ static const contest cg_in_a_graph = {"", SINTER_CG, NULL, 16, 48, 1, 10},
                      cg_from_the_host = {"", SINTER_CG, peer_cg, 16, 48, 1, 10},
                      bicgstab = {"bicgstab ", SINTER_BICGSTAB, peer_bicgstab, 16, 48, 2, 19},
                      gmres = {"gmres ", SINTER_GMRES, peer_gmres, PEER_RESTART, 3 * PEER_RESTART, 1,
-                              72};
+                              38};
 
 typedef struct timed_solve {
     sinter_context *ctx;

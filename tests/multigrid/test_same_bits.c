@@ -164,5 +164,5 @@ BACKEND_TEST(same_bits, as_recorded) {
         hash = hash_bytes(hash, (uint64_t[]){got[0].hash, got[1].hash}, 2 * sizeof hash);
         matrix_free(&tasks[t].a);
     }
-    cr_expect_eq(hash, UINT64_C(0x6bf021c2d29055cc), "the hash is now %#" PRIx64, hash);
+    cr_expect_eq(hash, UINT64_C(0xd9ae6697eff63916), "the hash is now %#" PRIx64, hash);
 }

@@ -48,7 +48,7 @@ BACKEND_TEST(methods, converge_in_every_type_with_the_same_bits_everywhere) {
     }
     sinter_context_destroy(rival);
     cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
-    cr_assert_eq(all, UINT64_C(0xd54d9507d9f1c9ee), "solutions changed: %#" PRIx64, all);
+    cr_assert_eq(all, UINT64_C(0x1d034c8e5d8bb0d2), "solutions changed: %#" PRIx64, all);
 }
 
 /* On a GPU: one block of one and of two tiles, several, several on each SM, and too many

@@ -1,9 +1,10 @@
 /* Restarted GMRES, preconditioned on the right. One recording serves every step, because the device
-   knows how long the basis is:
-     r /= |r|, and joins the basis;  z = M r;  q = A z
-     twice: q loses its projection on the basis
-     r = q;  N(r), the next rotation, and the decision whether to go on
-   Saad's flexible form also keeps each z, so M need not be the same map twice. */
+   knows how long the basis is. A step reads that twice, and has one reduction:
+     z = M u;  w = A z
+     the dots of u and w with the basis, the next rotation, and the decision whether to go on
+     u loses the basis for the second time, and joins it;  w loses it once, and becomes u
+   u is the method's r, and w its q. Saad's flexible form also keeps each z, so M need not be the
+   same map twice. */
 #include "device/solvers/formulas/gmres.h"
 #include "host/solvers/method.h"
 
@@ -14,39 +15,82 @@ STATE_FITS_A_STORE(gmres_state);
 typedef struct gmres {
     krylov base;
     sinter_tensor z;
-    sinter_tensor *basis, *images; /* views of one buffer each; the latter may be NULL */
+    arnoldi_call passes;
+    /* Views of one buffer each, after room for u and w. The latter may be NULL. */
+    sinter_tensor *basis, *images;
 } gmres;
 
-static sinter_status take_basis(krylov *method, char **memory, sinter_tensor **views) {
+static sinter_status take_basis(krylov *method, sinter_tensor **views) {
     enum { ALIGNMENT = 256 };
     gmres_state *state = method->first_state;
     const sinter_tensor *x = method->x;
     void *buffer, *list;
     state->pitch = (x->shape[0] * (int64_t)sinter_dtype_size(x->dtype) / ALIGNMENT + 1) * ALIGNMENT;
     TRY(pool_take_buffer(method->memory, state->restart, (size_t)state->pitch, &buffer));
-    TRY(pool_take_host(method->memory, (size_t)state->restart * sizeof **views, &list));
-    *memory = buffer;
-    *views = list;
+    TRY(pool_take_host(method->memory, (size_t)(ARNOLDI_BASIS + state->restart) * sizeof **views,
+                       &list));
+    *views = (sinter_tensor *)list + ARNOLDI_BASIS;
     for (int i = 0; i < state->restart; ++i)
-        (*views)[i] = sinter_vector(*memory + i * state->pitch, x->dtype, x->shape[0]);
+        (*views)[i] = sinter_vector((char *)buffer + i * state->pitch, x->dtype, x->shape[0]);
     return SINTER_OK;
+}
+
+static size_t dot_doubles(const gmres_state *state) {
+    return (size_t)(ARNOLDI_BASIS + state->restart) * 2 * (size_t)state->parts;
 }
 
 static sinter_status take_small_arrays(krylov *method) {
     gmres_state *state = method->first_state;
-    const size_t m = (size_t)state->restart, numbers = m * (m + 1) / 2 + 2 * m + 1, doubles = 2 * m;
+    const size_t m = (size_t)state->restart, packed = m * (m + 1) / 2;
     void *memory;
     TRY(pool_take_state(method->memory,
-                        numbers * sizeof(sinter_c128) + 3 * doubles * sizeof(double) +
-                            m * sizeof(gmres_rotation),
+                        (m + 1) * sizeof(gmres_row) + 2 * packed * sizeof(sinter_c128) +
+                            sizeof(arnoldi_numbers) + (2 * m + dot_doubles(state)) * sizeof(double),
                         &memory));
-    state->rhs = memory;
-    state->growth = state->rhs + m + 1;
-    state->triangle = state->growth + m;
-    state->y = (double *)(state->rhs + numbers);
-    state->dots[0] = state->y + doubles;
-    state->dots[1] = state->dots[0] + doubles;
-    state->rotations = (gmres_rotation *)(state->dots[1] + doubles);
+    state->rows = memory;
+    state->triangle = (sinter_c128 *)(state->rows + m + 1);
+    state->leanings = state->triangle + packed;
+    state->y = (double *)(state->leanings + packed);
+    state->numbers = (arnoldi_numbers *)(state->y + 2 * m);
+    if (method->run->table->is_steered)
+        return SINTER_OK;
+    /* A GPU copies whole rows, of which some fields are not yet in use. */
+    const sinter_tensor rows =
+        sinter_vector(memory, SINTER_F64, (int64_t)((m + 1) * sizeof(gmres_row) / sizeof(double)));
+    return step_fill(method->run, 0, &rows);
+}
+
+static sinter_status plan_passes(gmres *own) {
+    const krylov *method = &own->base;
+    const gmres_state *first = method->first_state;
+    const executor *run = method->run;
+    sinter_tensor *vectors = own->basis - ARNOLDI_BASIS;
+    arnoldi_plan *plan = &own->passes.plan;
+    vectors[ARNOLDI_U] = *method->r;
+    vectors[ARNOLDI_W] = *method->q;
+    own->passes.vectors = vectors;
+    *plan =
+        (arnoldi_plan){.restart = first->restart,
+                       .order = order_choose(vectors->shape[0],
+                                             (int64_t)sinter_dtype_size(vectors->dtype), 1, true),
+                       .u = method->r->data,
+                       .w = method->q->data,
+                       .basis = own->basis->data,
+                       .pitch = first->pitch,
+                       .numbers = first->numbers,
+                       .state = method->state,
+                       .partials = run->ctx->partials};
+    TRY(element_type_of("the system", vectors->dtype, &plan->type));
+    if (!context_is_gpu(run->ctx))
+        return SINTER_OK;
+    if (run->table->is_steered)
+        return pool_take_buffer(method->memory, 1,
+                                sizeof(arnoldi_numbers) + dot_doubles(first) * sizeof(double),
+                                &own->passes.spare_numbers);
+    void *partials;
+    TRY(pool_take_buffer(method->memory, arnoldi_chains(&plan->order),
+                         dot_doubles(first) * sizeof(sinter_pair), &partials));
+    plan->partials = partials;
     return SINTER_OK;
 }
 
@@ -57,14 +101,15 @@ static sinter_status prepare_with(krylov *method, bool keeps_images) {
     state->parts = dtype_is_complex(method->x->dtype) ? 2 : 1;
     if (!method->m->is_identity)
         TRY(pool_take_vector(method->memory, &own->z));
-    state->r = address_of(method->r);
     state->z = address_of(&own->z);
-    state->basis_slot.stride = state->image_slot.stride = 1;
-    TRY(take_basis(method, &state->basis, &own->basis));
-    state->images = state->basis;
-    if (keeps_images)
-        TRY(take_basis(method, &state->images, &own->images));
-    return take_small_arrays(method);
+    state->image_slot.stride = 1;
+    TRY(take_basis(method, &own->basis));
+    if (keeps_images) {
+        TRY(take_basis(method, &own->images));
+        state->images = own->images->data;
+    }
+    TRY(take_small_arrays(method));
+    return plan_passes(own);
 }
 
 /* An M in a lower precision is not linear to the last digits, on which x would rest. */
@@ -78,43 +123,38 @@ static sinter_status prepare_flexible(krylov *method) {
 }
 
 static sinter_status start(const krylov *method) {
-    return step(method->run, &functor_gmres_start, NULL, VECTORS(method->r));
-}
-
-static block_call live_block(const krylov *method, const sinter_tensor *block,
-                             const sinter_tensor *vector) {
-    const gmres_state *first = method->first_state, *state = method->state;
-    return (block_call){first->restart,    1,           block, vector, first->parts,
-                        method->run->skip, &state->live};
+    const gmres_state *state = method->state;
+    TRY(step(method->run, &functor_gmres_start, NULL, VECTORS(method->r)));
+    return step(method->run, &functor_scale, SCALARS(sinter_real_at(&state->gain)),
+                VECTORS(method->r));
 }
 
 static sinter_status iterate(const krylov *method) {
     const gmres *own = (const gmres *)method;
-    const gmres_state *first = method->first_state, *state = method->state;
-    const sinter_tensor *r = method->r, *z = r;
+    const gmres_state *state = method->state;
+    const sinter_tensor *z = method->r;
     executor *run = method->run;
-    TRY(step(run, &functor_scale, SCALARS(sinter_real_at(&state->scale)), VECTORS(r)));
-    TRY(run->table->copy(run, r, &state->r, &state->basis_slot));
+    run->skip = &state->rests;
     TRY(preconditioner_apply(method->m, &z, &own->z));
     if (own->images)
         TRY(run->table->copy(run, z, &state->z, &state->image_slot));
     TRY(operator_multiply(run, &method->a, z, method->q, NULL));
-    const block_call block = live_block(method, own->basis, method->q);
-    for (int pass = 0; pass < 2; ++pass) {
-        TRY(run->table->block_dot(run, &block, first->dots[pass]));
-        TRY(run->table->block_axpy(run, &block, sinter_real(-1), first->dots[pass]));
-    }
-    return step(run, &functor_gmres_norm, NULL, VECTORS(method->q, r));
+    run->skip = &state->solve.stop;
+    TRY(run->table->project(run, &own->passes));
+    run->skip = &state->keeps_vectors;
+    return run->table->extend(run, &own->passes);
 }
 
 /* x += M (basis y), or images y. */
 static sinter_status settle(const krylov *method) {
     const gmres *own = (const gmres *)method;
-    const gmres_state *first = method->first_state;
+    const gmres_state *first = method->first_state, *state = method->state;
     const sinter_tensor *sum = method->q;
-    const block_call block = live_block(method, own->images ? own->images : own->basis, sum);
+    const block_call block = {
+        first->restart,    1,           own->images ? own->images : own->basis, sum, first->parts,
+        method->run->skip, &state->used};
     executor *run = method->run;
-    TRY(step(run, &functor_gmres_end_cycle, NULL, VECTORS(sum)));
+    TRY(step_fill(run, 0, sum));
     TRY(run->table->block_axpy(run, &block, sinter_real(1), first->y));
     if (!own->images)
         TRY(preconditioner_apply(method->m, &sum, &own->z));
