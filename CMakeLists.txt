@@ -21,6 +21,7 @@ find_package(ZLIB)
 if(NOT ZLIB_FOUND)
   message(STATUS "Sinter: no zlib (zlib1g-dev on Debian), so gzip files are refused")
 endif()
+include(cmake/Amd.cmake)
 
 # What all of the project's own targets compile with.
 add_library(sinter_settings INTERFACE)
@@ -77,7 +78,7 @@ target_compile_definitions(sinter PRIVATE SINTER_OPTIONS_ARE_STRICT)
 # Users' functors call fma and sqrt.
 target_link_libraries(sinter PUBLIC m PRIVATE
   $<BUILD_INTERFACE:sinter_settings> Threads::Threads
-  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> $<BUILD_INTERFACE:sinter_amd> ${CMAKE_DL_LIBS})
 sinter_export_only_the_api(sinter exports.map)
 
 include(cmake/Functors.cmake)

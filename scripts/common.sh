@@ -30,6 +30,7 @@ need_toolchain() {
     need build-essential has_toolchain
     need cmake has_command cmake
     need zlib1g-dev has_header zlib.h
+    need libsuitesparse-dev has_header suitesparse/amd.h
 }
 
 need_mpi() {

@@ -43,7 +43,7 @@ target_sources(test_multigrid PRIVATE
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter>)
 target_link_libraries(test_engine PRIVATE
   $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
-  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> sinter_amd ${CMAKE_DL_LIBS})
 set_target_properties(test_engine PROPERTIES LINKER_LANGUAGE C)
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   add_test(NAME engine.inlined

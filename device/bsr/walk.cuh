@@ -9,9 +9,9 @@
 namespace sinter {
 
 // The fewest lanes, a power of two, that leave each at most `each` entries of an average row.
-inline int lanes_for(const bsr_pattern &pattern, int each, int most = WARP) {
+inline int lanes_for(const bsr_pattern &pattern, int each) {
     int lanes = 1;
-    while (pattern.offsets && lanes < most &&
+    while (pattern.offsets && lanes < WARP &&
            (int64_t)lanes * each * pattern.rows < pattern.entries)
         lanes *= 2;
     return lanes;

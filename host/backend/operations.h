@@ -14,6 +14,7 @@
 #include "device/attention/formulas/plan.h"
 #include "device/bsr/formulas/plan.h"
 #include "device/contract/formulas/plan.h"
+#include "device/factor/formulas/plan.h"
 #include "device/multigrid/formulas/plan.h"
 #include "device/quantized/formulas/plan.h"
 #include "device/reduce/formulas/plan.h"
@@ -35,6 +36,7 @@
     SPARSE_OPERATIONS(PLAIN, HOSTED)    \
     BSR_OPERATIONS(PLAIN, HOSTED)       \
     MULTIGRID_OPERATIONS(PLAIN, HOSTED) \
+    FACTOR_OPERATIONS(PLAIN, HOSTED)    \
     SOLVERS_OPERATIONS(PLAIN, HOSTED)
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are a name and a type
@@ -61,6 +63,8 @@ typedef struct operation_table {
     /* Whether CG's whole loop can be one resident kernel. Only then is resident_cg used. */
     bool (*can_keep_cg_resident)(const sinter_context *ctx, const resident_cg_plan *plan);
     OPERATION_FIELD(resident_cg, resident_cg_plan)
+    /* Without it, triangles have no schedule. */
+    OPERATION_FIELD(level_pass, level_plan)
     /* Without it, packed weights are plain lines. */
     OPERATION_FIELD(pack_panels, panel_plan)
 } operation_table;

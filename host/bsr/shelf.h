@@ -4,7 +4,7 @@
 
 #include "host/core/context.h"
 
-enum { SHELF_CAPACITY = 16 };
+enum { SHELF_CAPACITY = 20 };
 
 /* Starts with only its context set. */
 typedef struct shelf {

@@ -16,15 +16,19 @@ enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
    and a loop from one to the other would take up to four times as long. */
 enum { APART = 16 << 10 };
 
+/* It is only a hint, so failure is harmless. */
+void cpu_prefer_huge_pages(void *data, size_t bytes) {
+    const size_t lead = -(uintptr_t)data % HUGE_PAGE;
+    if (bytes >= lead + HUGE_PAGE)
+        madvise((char *)data + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 static sinter_status cpu_allocate(sinter_context *ctx, size_t bytes, void **data) {
     (void)ctx;
     if (posix_memalign(data, bytes >= HUGE_PAGE ? APART : CACHE_LINE, bytes) != 0)
         return FAIL(SINTER_OUT_OF_MEMORY, "out of memory: the host has no room for %zu bytes",
                     bytes);
-    /* Huge pages spare long vectors most TLB misses. It is only a hint, so failure is harmless. */
-    const size_t lead = -(uintptr_t)*data % HUGE_PAGE;
-    if (bytes >= lead + HUGE_PAGE)
-        madvise((char *)*data + lead, (bytes - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    cpu_prefer_huge_pages(*data, bytes);
     return SINTER_OK;
 }
 
@@ -45,11 +49,6 @@ static void cpu_close(sinter_context *ctx) {
     free(ctx->partials);
 }
 
-cpu_team cpu_team_of(const sinter_context *ctx) {
-    return ctx->backend->close == cpu_close ? *(const cpu_team *)ctx->state
-                                            : (cpu_team){.threads = 1};
-}
-
 static cpu_team choose_team(int threads) {
     cpu_team team = {.threads = threads > 0 ? threads : default_thread_count(MAX_THREADS),
                      .simd = SINTER_SIMD_BASELINE};
@@ -63,6 +62,24 @@ static cpu_team choose_team(int threads) {
         team.simd = SINTER_SIMD_AVX512;
 #endif
     return team;
+}
+
+cpu_team cpu_team_of(const sinter_context *ctx) {
+    return ctx->backend->close == cpu_close ? *(const cpu_team *)ctx->state : choose_team(1);
+}
+
+sinter_status cpu_team_borrow(const sinter_context *ctx, cpu_team *team) {
+    *team = cpu_team_of(ctx);
+    if (team->workers)
+        return SINTER_OK;
+    *team = choose_team(0);
+    team->workers = workers_create(team->threads);
+    return team->workers ? SINTER_OK : OUT_OF_HOST_MEMORY();
+}
+
+void cpu_team_return(const sinter_context *ctx, const cpu_team *team) {
+    if (ctx->backend->close != cpu_close)
+        workers_destroy(team->workers);
 }
 
 sinter_status cpu_open(sinter_context *ctx, int threads) {

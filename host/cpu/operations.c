@@ -3,6 +3,7 @@
 #include "host/cpu/attention/attention.h"
 #include "host/cpu/bsr/bsr.h"
 #include "host/cpu/contract/contract.h"
+#include "host/cpu/factor/factor.h"
 #include "host/cpu/multigrid/multigrid.h"
 #include "host/cpu/quantized/quantized.h"
 #include "host/cpu/reduce/reduce.h"

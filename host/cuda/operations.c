@@ -2,6 +2,7 @@
 #include "host/cuda/state.h"
 
 EACH_OPERATION(DECLARE_LAUNCHER, NO_LAUNCHER)
+DECLARE_LAUNCHER(level_pass, level_plan)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type
 #define RUN_BY_LAUNCHING(name, type)                                         \
@@ -11,6 +12,7 @@ EACH_OPERATION(DECLARE_LAUNCHER, NO_LAUNCHER)
     }
 // NOLINTEND(bugprone-macro-parentheses)
 EACH_OPERATION(RUN_BY_LAUNCHING, NO_LAUNCHER)
+RUN_BY_LAUNCHING(level_pass, level_plan)
 
 #define HOSTED_ENTRY(name, type) .name = cuda_##name,
 
@@ -23,4 +25,5 @@ const operation_table cuda_operations = {.load_blas = cuda_load_blas,
                                          .prepare_functor = cuda_prepare_functor,
                                          .can_keep_cg_resident = cuda_can_keep_cg_resident,
                                          .resident_cg = cuda_resident_cg,
+                                         .level_pass = run_level_pass,
                                          EACH_OPERATION(OPERATION_ENTRY, HOSTED_ENTRY)};

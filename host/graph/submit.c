@@ -21,6 +21,7 @@ static sinter_status submit(sinter_context *ctx, node_runner run, const void *pl
 // NOLINTEND(bugprone-macro-parentheses)
 EACH_OPERATION(DEFINE_SUBMIT, DEFINE_SUBMIT)
 DEFINE_SUBMIT(resident_cg, resident_cg_plan)
+DEFINE_SUBMIT(level_pass, level_plan)
 
 static sinter_status call_back(sinter_context *ctx, const void *argument) {
     const callback_plan *plan = argument;

@@ -11,6 +11,7 @@
     sinter_status submit_##name(sinter_context *ctx, const type *plan);
 EACH_OPERATION(DECLARE_SUBMIT, DECLARE_SUBMIT)
 DECLARE_SUBMIT(resident_cg, resident_cg_plan)
+DECLARE_SUBMIT(level_pass, level_plan)
 
 /* The caller's own code: `work`, or else `apply` on the two vectors. */
 typedef struct callback_plan {

@@ -1,5 +1,7 @@
 /* The finest level. It shares the caller's pattern if that is sorted, has 32-bit indices and no
    blocks. Otherwise a product with the map from rows to nodes sorts it and merges its repeats. */
+#include "host/multigrid/import.h"
+
 #include "host/multigrid/stages.h"
 #include "host/transfer/transfer.h"
 
@@ -40,13 +42,14 @@ static level_kind choose_kind(const hierarchy_aim *aim, const int *counts) {
                         aim->modes->count ? aim->modes->count : block};
 }
 
-static bool shares_pattern(const hierarchy *self) {
-    return self->aim.is_sorted && !self->aim.matrix->arrays.wide && self->levels->kind.block == 1;
+static bool shares_pattern(import_source source) {
+    return source.is_sorted && !source.matrix->wide && source.kind.block == 1;
 }
 
-static sinter_status merge_rows(shelf *scratch, hierarchy *self) {
-    const csr_view *a = &self->aim.matrix->arrays;
-    const level_kind kind = self->levels->kind;
+static sinter_status merge_rows(shelf *memory, shelf *scratch, import_source source,
+                                bsr_pattern *pattern) {
+    const csr_view *a = source.matrix;
+    const level_kind kind = source.kind;
     const int32_t rows = (int32_t)a->rows, nodes = rows / kind.block;
     import_plan plan = {.frame = pass_over(LABEL_ROWS, kind, rows), .matrix = *a};
     scan_totals totals;
@@ -62,14 +65,40 @@ static sinter_status merge_rows(shelf *scratch, hierarchy *self) {
         TRY(SHELF_TAKE(scratch, a->entries, plan.nodes.columns));
         TRY(submit_import_pass(scratch->ctx, &plan));
     }
-    if (shares_pattern(self)) {
-        self->levels->a.pattern = plan.nodes;
-        self->levels->a.pattern.offsets = (int32_t *)a->offsets;
+    if (shares_pattern(source)) {
+        *pattern = plan.nodes;
+        pattern->offsets = (int32_t *)a->offsets;
         return SINTER_OK;
     }
     const bsr_pattern map = {.columns = plan.node_of, .rows = rows, .cols = nodes};
-    return pattern_multiply(&self->memory, &plan.nodes, &map, BSR_MAX_ENTRIES, false,
-                            &self->levels->a.pattern);
+    return pattern_multiply(memory, &plan.nodes, &map, BSR_MAX_ENTRIES, false, pattern);
+}
+
+sinter_status import_merged_pattern(shelf *memory, import_source source, bsr_pattern *pattern) {
+    shelf scratch = {.ctx = memory->ctx};
+    return shelf_clear(&scratch, merge_rows(memory, &scratch, source, pattern));
+}
+
+sinter_status import_merged_values(shelf *memory, import_source source, const bsr_pattern *pattern,
+                                   bsr_matrix *merged) {
+    const level_kind kind = source.kind;
+    *merged = (bsr_matrix){*pattern,
+                           (void *)source.matrix->values,
+                           0,
+                           kind.block,
+                           kind.block,
+                           kind.is_complex,
+                           shares_pattern(source) && csr_is_single(source.matrix)};
+    if (shares_pattern(source))
+        return SINTER_OK;
+    TRY(bsr_take_values(memory, merged));
+    return submit_import_pass(memory->ctx,
+                              &(import_plan){pass_along(GATHER_BLOCKS, kind, pattern, kind.block),
+                                             *source.matrix, source.is_sorted, .blocks = *merged});
+}
+
+static import_source source_of(const hierarchy *self) {
+    return (import_source){&self->aim.matrix->arrays, self->aim.is_sorted, self->levels->kind};
 }
 
 sinter_status import_pattern(hierarchy *self, bool is_first) {
@@ -85,22 +114,11 @@ sinter_status import_pattern(hierarchy *self, bool is_first) {
      */
     self->scaling.column_power = 8 * counts[VOTE_SCALED_ROWS] < SAMPLES;
     self->levels->kind = choose_kind(&self->aim, counts);
-    return shelf_clear(&scratch, merge_rows(&scratch, self));
+    return import_merged_pattern(&self->memory, source_of(self), &self->levels->a.pattern);
 }
 
 sinter_status import_values(level_work *work) {
-    const hierarchy_aim *aim = &work->whole->aim;
-    const csr_view *a = &aim->matrix->arrays;
-    const level_kind kind = work->own->kind;
     work->scaling = work->whole->scaling;
-    work->exact = work->own->a;
-    work->exact.values = (void *)a->values;
-    work->exact.is_single = shares_pattern(work->whole) && csr_is_single(a);
-    if (shares_pattern(work->whole))
-        return SINTER_OK;
-    TRY(bsr_take_values(&work->exact_memory, &work->exact));
-    return submit_import_pass(
-        work->exact_memory.ctx,
-        &(import_plan){pass_along(GATHER_BLOCKS, kind, &work->exact.pattern, kind.block), *a,
-                       aim->is_sorted, .blocks = work->exact});
+    return import_merged_values(&work->exact_memory, source_of(work->whole), &work->own->a.pattern,
+                                &work->exact);
 }

@@ -46,12 +46,6 @@ static sinter_status check_coordinates(const sinter_context *ctx,
 }
 
 sinter_status modes_check(const sinter_context *ctx, const sinter_solver_setup *setup) {
-    if (setup->block_size < 0 || setup->block_size > SINTER_MAX_MODES)
-        return REFUSE("setup->block_size is %d, but must be 0 to %d", setup->block_size,
-                      SINTER_MAX_MODES);
-    if (setup->block_size > 0 && setup->rows % setup->block_size != 0)
-        return REFUSE("setup->block_size is %d, which does not divide the %" PRId64 " rows",
-                      setup->block_size, setup->rows);
     if (setup->near_null && setup->coordinates)
         return REFUSE("setup has both near_null and coordinates");
     return setup->near_null     ? check_near_null(ctx, setup)

@@ -18,11 +18,11 @@ static sinter_status iterate(void *argument) {
 }
 
 /* Iterations past the end are skipped, which is cheap unless the vectors are long. Callbacks cannot
-   be skipped, and a multigrid cycle is dozens of launches. */
+   be skipped, and a strong preconditioner takes far longer than a trip. */
 static int iterations_in_a_trip(const attempt *self) {
     enum { LONG_VECTOR = 1 << 20 };
     const linear_system *system = self->system;
-    if (self->chosen.preconditioner == SINTER_PRECONDITIONER_AMG)
+    if (preconditioner_title(self->chosen.preconditioner))
         return 1;
     return system_has_callbacks(system) || system->setup.rows > LONG_VECTOR ? 2 : 5;
 }
@@ -66,7 +66,8 @@ static sinter_status prepare(attempt *self) {
     const linear_system *system = self->system;
     const sinter_solver_setup *setup = &system->setup;
     const choice *chosen = &self->chosen;
-    const preconditioner_needs needs = {.is_definite = self->method->needs_definite_m,
+    const preconditioner_needs needs = {.is_hermitian = self->method->needs_hermitian,
+                                        .is_definite = self->method->needs_definite_m,
                                         .weighs_rows = weighs_rows(self),
                                         .evens_out_rows = chosen->weighs && !weighs_rows(self),
                                         .gain_exponent = chosen->preconditioner_gain};
@@ -170,6 +171,8 @@ static krylov_rules rules_for(const attempt *self, const solve_call *call, patie
         .has_cycles = self->method->has_cycles,
         .always_improves = self->method->always_improves && system_suits_cg(system),
         .trusts_null_directions = trusts_null_directions(self),
+        .is_nonsingular = self->chosen.preconditioner == SINTER_PRECONDITIONER_LU &&
+                          self->m->factors.failed_pivots == 0,
         .is_unprobed = system_is_unprobed(system),
         .b = address_of(call->b),
         .b_copy = address_of(has_matrix ? &system->q : &system->correction)};

@@ -18,7 +18,7 @@ typedef struct attempt {
     int processors; /* the context's, which that was prepared for */
 } attempt;
 
-/* Collective. If it fails, the attempt is left released. */
+/* Collective. If it fails or is HALTED, the attempt is left released. */
 sinter_status attempt_prepare(attempt *self, const linear_system *system, const choice *chosen);
 void attempt_release(attempt *self);
 
@@ -36,7 +36,7 @@ typedef struct patience {
     int64_t idle;       /* after so many iterations in which the residual has not halved */
     int64_t deadline;   /* at this iteration of the solve */
     int64_t price;      /* if it seems to need more iterations than this, unless that is 0 */
-    int64_t most_spent; /* or else after this many, unless that is 0 */
+    int64_t most_spent; /* after this many of its own, unless that is 0 */
 } patience;
 
 /* Runs from the solve's start if `is_first`, and else from the best x, as `control` tells of it.

@@ -27,13 +27,15 @@ static sinter_preconditioner preconditioner_for(const linear_system *system, sin
 
 /* As a last resort, GMRES gets as long a basis as fits in 2^22 elements. On a small system it then
    never restarts, and is nearly a direct method. */
-static int restart_for(const linear_system *system, sinter_method method) {
+static int restart_for(const linear_system *system, sinter_method method,
+                       sinter_preconditioner preconditioner) {
     if (!method_of(method)->has_cycles)
         return 0;
     const int64_t rows = system->all_rows > 0 ? system->all_rows : 1; /* no basis is longer */
     const int64_t roomy = least_of((1 << 22) / rows, SINTER_MAX_BLOCK);
-    const bool takes_more =
-        system->setup.method == SINTER_METHOD_AUTO && roomy > system->setup.restart;
+    const bool takes_more = system->setup.method == SINTER_METHOD_AUTO &&
+                            preconditioner != SINTER_PRECONDITIONER_LU &&
+                            roomy > system->setup.restart;
     return (int)least_of(takes_more ? roomy : system->setup.restart, rows);
 }
 
@@ -58,7 +60,7 @@ choice choice_of(const linear_system *system, sinter_method method,
                  sinter_preconditioner preconditioner, const char *why) {
     return (choice){method,
                     preconditioner,
-                    restart_for(system, method),
+                    restart_for(system, method, preconditioner),
                     should_weigh(system, preconditioner),
                     gain_for(system, system->operator_exponent),
                     gain_for(system, system->preconditioner_exponent),
@@ -98,11 +100,26 @@ static void add_short_recurrences(ladder *list, const linear_system *system) {
         add_method(list, system, SINTER_BICGSTAB, why);
 }
 
+/* Each method would need a factorization of its own, so few are tried. */
+static void add_for_pivoted(ladder *list, const linear_system *system) {
+    const bool is_complete = system->setup.preconditioner == SINTER_PRECONDITIONER_LU;
+    if (!is_complete && system->is_hermitian && system_may_be_definite(system))
+        add_method(list, system, SINTER_CG, "A is Hermitian, and its diagonal has one sign");
+    add_method(list, system, SINTER_GMRES,
+               is_complete       ? "complete LU leaves only its rounding to mend"
+               : list->count > 0 ? "CG failed"
+                                 : "threshold ILU is not Hermitian");
+}
+
 ladder ladder_for(const linear_system *system) {
     const sinter_solver_setup *setup = &system->setup;
     ladder list = {0};
     if (setup->method != SINTER_METHOD_AUTO) {
         add_method(&list, system, setup->method, "the setup names it");
+        return list;
+    }
+    if (preconditioner_is_pivoted(setup->preconditioner)) {
+        add_for_pivoted(&list, system);
         return list;
     }
     add_short_recurrences(&list, system);

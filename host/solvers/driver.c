@@ -1,25 +1,31 @@
 #include "host/solvers/driver.h"
 
 #include "device/solvers/formulas/check.h"
+#include "host/core/clock.h"
+#include "host/graph/graph.h"
 #include "host/ranks/group.h"
 #include "host/solvers/report.h"
 
-/* A probe can add one try of the first choice, and change the ladder once. Without callbacks,
-   multigrid and the way back from it add as many. */
-_Static_assert(MAX_RUNGS + 2 <= SINTER_MAX_ATTEMPTS, "the report has room for every attempt");
+#include <stdio.h>
+
+/* Beside the ladder there are multigrid and three factorizations, and a rung that was too slow may
+   come again, once after the first and once after the others. Callbacks add less. */
+_Static_assert(2 * MAX_RUNGS + 4 <= SINTER_MAX_ATTEMPTS, "the report has room for every attempt");
 
 choice driver_first_choice(const driver *self) {
-    const ladder list = ladder_for(&self->system);
-    const choice multigrid = upgrade_at_start(&self->upgrade, &self->system);
+    static const char *const as_before = "it worked in an earlier solve";
+    const linear_system *system = &self->system;
+    const choice *worked = &self->worked, multigrid = upgrade_at_start(&self->upgrade, system);
+    const ladder list = ladder_for(system);
     if (multigrid.why)
         return multigrid;
-    for (int rung = 1; rung < list.count && self->worked.why; ++rung)
-        if (choices_are_akin(&list.rungs[rung], &self->worked)) {
-            choice again = list.rungs[rung];
-            again.why = "it worked in an earlier solve";
-            return again;
-        }
-    return list.rungs[0];
+    if (worked->why && climb_can_repeat(&self->climb, system, worked))
+        return choice_of(system, worked->method, worked->preconditioner, as_before);
+    for (int rung = 1; rung < list.count && worked->why; ++rung)
+        if (choices_are_akin(&list.rungs[rung], worked))
+            return choice_of(system, worked->method, worked->preconditioner, as_before);
+    const choice direct = climb_at_start(&self->climb, system);
+    return direct.why ? direct : list.rungs[0];
 }
 
 static bool can_keep_attempt(const driver *self, const choice *chosen) {
@@ -30,12 +36,28 @@ static bool can_keep_attempt(const driver *self, const choice *chosen) {
            !preconditioner_is_outdated(current->m);
 }
 
-/* One attempt holds memory at a time. */
+/* Going on with less would make the result depend on the free memory. */
+static sinter_status explain(const linear_system *system, sinter_preconditioner kind,
+                             sinter_status status) {
+    if (status != SINTER_OUT_OF_MEMORY || !system_is_open(system) || !preconditioner_title(kind))
+        return system->factoring ? factoring_explain(system->factoring, kind, status) : status;
+    char cause[1024];
+    snprintf(cause, sizeof cause, "%s", sinter_last_error());
+    return FAIL(status,
+                "the automatic choice took up %s%s. Name Jacobi as the preconditioner%s to solve "
+                "in less (%s)",
+                preconditioner_title(kind),
+                kind == SINTER_PRECONDITIONER_AMG
+                    ? ", which needs about five times the matrix's memory"
+                    : ", and lacks the memory",
+                preconditioner_is_pivoted(kind) ? ", or lower max_factor_entries," : "", cause);
+}
+
+/* One attempt holds memory at a time. May be HALTED. */
 static sinter_status take_up(driver *self, const choice *chosen) {
     if (!can_keep_attempt(self, chosen)) {
         attempt_release(&self->current);
-        TRY(upgrade_explain(attempt_prepare(&self->current, &self->system, chosen), &self->system,
-                            chosen));
+        TRY(attempt_prepare(&self->current, &self->system, chosen));
     } else if (self->has_new_values) {
         TRY(preconditioner_refresh(self->current.m));
     }
@@ -47,8 +69,28 @@ static sinter_status take_up(driver *self, const choice *chosen) {
 }
 
 static sinter_status take_up_first(driver *self) {
-    const choice first = driver_first_choice(self);
-    return take_up(self, &first);
+    const linear_system *system = &self->system;
+    const double start = clock_seconds();
+    sinter_status status = climb_prepare(&self->climb, system);
+    self->setup_seconds +=
+        system->factoring && system->factoring->known.is_loaded ? clock_seconds() - start : 0;
+    TRY(explain(system, SINTER_PRECONDITIONER_LU, status));
+    choice first;
+    do {
+        first = driver_first_choice(self);
+        status = take_up(self, &first);
+    } while (climb_rules_out(&self->climb, system, &first, status));
+    return explain(system, first.preconditioner, status);
+}
+
+/* The host's copy of the matrix lasts only through one call. */
+static sinter_status end_call(const driver *self, sinter_status status) {
+    factoring *own = self->system.factoring;
+    if (own) {
+        analysis_unload(&own->known);
+        own->options = NULL;
+    }
+    return status;
 }
 
 static sinter_status open_system(sinter_context *ctx, linear_system *system) {
@@ -59,7 +101,7 @@ static sinter_status open_system(sinter_context *ctx, linear_system *system) {
 sinter_status driver_open(sinter_context *ctx, driver *self) {
     TRY(ranks_agree_on(ctx, open_system(ctx, &self->system)));
     TRY(system_survey(&self->system, true));
-    return take_up_first(self);
+    return end_call(self, take_up_first(self));
 }
 
 static sinter_status follow_matrix(driver *self) {
@@ -74,7 +116,7 @@ static sinter_status follow_matrix(driver *self) {
 sinter_status driver_refresh(driver *self) {
     executor *run = self->system.run;
     TRY(follow_matrix(self));
-    return run->table->agree(run, take_up_first(self));
+    return run->table->agree(run, end_call(self, take_up_first(self)));
 }
 
 void driver_close(driver *self) {
@@ -92,12 +134,14 @@ static bool was_tried(const sinter_solve_report *report, const choice *chosen) {
     return false;
 }
 
-/* The first rung that is neither `current` nor in the report. With none, `why` is NULL. */
+/* The first rung that is neither `current`, which may be NULL, nor in the report. With none, `why`
+ * is NULL. */
 static choice next_rung(const linear_system *system, const sinter_solve_report *report,
                         const choice *current) {
     const ladder list = ladder_for(system);
     for (int rung = 0; rung < list.count; ++rung)
-        if (!was_tried(report, &list.rungs[rung]) && !choices_are_akin(&list.rungs[rung], current))
+        if (!was_tried(report, &list.rungs[rung]) &&
+            !(current && choices_are_akin(&list.rungs[rung], current)))
             return list.rungs[rung];
     return (choice){0};
 }
@@ -130,7 +174,9 @@ static bool may_go_on(const linear_system *system, const choice *chosen,
     return krylov_is_failure((krylov_stop)control->stop) &&
            found->iterations < control->rules.max_iterations && system->facts.is_finite &&
            krylov_is_finite(found->best.scaled) &&
-           !(control->stop == KRYLOV_STAGNATION && check_is_at_rounding_level(control) &&
+           !((control->stop == KRYLOV_STAGNATION ||
+              chosen->preconditioner == SINTER_PRECONDITIONER_LU) &&
+             check_is_at_rounding_level(control) &&
              found->best.scaled > control->rules.tolerance) &&
            !(chosen->method == SINTER_MINRES && found->looks_singular &&
              system_may_be_definite(system));
@@ -156,35 +202,88 @@ static sinter_status probe(linear_system *system, const solve_call *call,
     return SINTER_OK;
 }
 
+/* The ladder's next rung, or a factorization, and takes it up. With none, `why` stays NULL. */
+static sinter_status take_up_successor(driver *self, const sinter_solve_report *report,
+                                       const choice *last, choice *next) {
+    const linear_system *system = &self->system;
+    const bool was_slow = report->attempts[report->attempt_count - 1].reason == SINTER_TOO_SLOW;
+    sinter_status status;
+    do {
+        *next = next_rung(system, report, was_slow ? NULL : last);
+        if (next->why && was_slow && choices_are_akin(next, last))
+            next->why = "no factorization fits the budget";
+        else if (next->why && next->method == last->method &&
+                 last->preconditioner == SINTER_PRECONDITIONER_AMG)
+            next->why = "multigrid did not help";
+        const double start = clock_seconds();
+        status = climb_on(&self->climb, system, report, next);
+        self->setup_seconds +=
+            system->factoring && system->factoring->known.is_loaded ? clock_seconds() - start : 0;
+        if (status != SINTER_OK)
+            next->preconditioner = SINTER_PRECONDITIONER_LU;
+        else if (next->why)
+            status = take_up(self, next);
+    } while (climb_rules_out(&self->climb, system, next, status));
+    return status;
+}
+
+/* `next` may have been decided already. */
+static sinter_status go_on(driver *self, const solve_call *call, krylov_control *control,
+                           const sinter_solve_report *report, choice *next) {
+    factoring *own = self->system.factoring;
+    const choice last = self->current.chosen;
+    if (own) {
+        own->options = call->options;
+        own->iterations = control->found.iterations;
+        own->relative_residual = control->progress;
+    }
+    const sinter_status status = next->why ? take_up(self, next)
+                                 : control->rules.is_fixed_count
+                                     ? SINTER_OK
+                                     : take_up_successor(self, report, &last, next);
+    if (status != HALTED || !own || !factoring_was_stopped_by_monitor(own))
+        return explain(&self->system, next->preconditioner, status);
+    control->stop = KRYLOV_HALTED;
+    next->why = NULL;
+    return SINTER_OK;
+}
+
+static sinter_status run_attempt(driver *self, const solve_call *call, krylov_control *control,
+                                 sinter_solve_report *report) {
+    attempt *current = &self->current;
+    patience limits = patience_for(&self->system, report, &current->chosen);
+    limits = upgrade_patience(&self->upgrade, current, call->options, limits);
+    limits = climb_patience(&self->climb, current, report, call->options,
+                            upgrade_may_follow(&self->upgrade, current), limits);
+    TRY(attempt_run(current, call, report->attempt_count == 0, limits, control));
+    report_add_attempt(report, current, control);
+    climb_note(&self->climb, &current->chosen, control);
+    if (!control->rules.is_fixed_count)
+        preconditioner_learn(current->m, control->found.iterations - control->began_at);
+    return SINTER_OK;
+}
+
 static sinter_status run_attempts(driver *self, const solve_call *call, krylov_control *control,
                                   sinter_solve_report *report) {
     linear_system *system = &self->system;
-    bool may_probe = system_has_callbacks(system);
-    for (choice chosen = driver_first_choice(self), next; chosen.why; chosen = next) {
-        TRY(take_up(self, &chosen));
-        const patience limits = upgrade_patience(&self->upgrade, &self->current, call->options,
-                                                 patience_for(system, report, &chosen));
-        TRY(attempt_run(&self->current, call, report->attempt_count == 0, limits, control));
-        report_add_attempt(report, &self->current, control);
-        if (!control->rules.is_fixed_count)
-            preconditioner_learn(self->current.m, control->found.iterations - control->began_at);
-        if (control->stop == KRYLOV_CONVERGED && report->attempt_count > 1)
-            self->worked = chosen;
-        const bool goes_on = may_go_on(system, &chosen, control);
-        next = upgrade_after(&self->upgrade, &self->current, control, goes_on);
-        if (!goes_on)
-            break;
+    const choice *chosen = &self->current.chosen;
+    TRY(take_up_first(self));
+    for (bool may_probe = system_has_callbacks(system);; may_probe = false) {
+        TRY(run_attempt(self, call, control, report));
+        const bool goes_on = may_go_on(system, chosen, control);
+        const bool is_best_possible =
+            !goes_on && chosen->preconditioner == SINTER_PRECONDITIONER_LU;
+        if ((control->stop == KRYLOV_CONVERGED || is_best_possible) && report->attempt_count > 1)
+            self->worked = *chosen;
+        choice next = upgrade_after(&self->upgrade, &self->current, control, goes_on);
+        if (!goes_on || report->attempt_count == SINTER_MAX_ATTEMPTS)
+            return SINTER_OK;
         if (may_probe)
-            TRY(probe(system, call, control, &chosen, &next));
-        may_probe = false;
-        if (!next.why && !control->rules.is_fixed_count)
-            next = next_rung(system, report, &chosen);
-        if (next.why && next.method == chosen.method &&
-            chosen.preconditioner == SINTER_PRECONDITIONER_AMG &&
-            next.preconditioner == SINTER_PRECONDITIONER_JACOBI)
-            next.why = "multigrid did not help";
+            TRY(probe(system, call, control, chosen, &next));
+        TRY(go_on(self, call, control, report, &next));
+        if (!next.why)
+            return SINTER_OK;
     }
-    return SINTER_OK;
 }
 
 /* What the last attempt has left to the host. */
@@ -198,6 +297,8 @@ static sinter_status deliver_x(driver *self, const solve_call *call, krylov_cont
     if (takes_last)
         control->found.best = control->last;
     TRY(step_assign(run, takes_last ? &system->x : &system->best, call->x));
+    if (!self->current.work) /* its set-up was stopped */
+        return context_wait(run->ctx);
     return run->table->load(run, self->current.work->state, &unused, sizeof unused); /* to wait */
 }
 
@@ -210,11 +311,12 @@ sinter_status driver_solve(driver *self, const sinter_solve_options *options, bo
     TRY(follow_matrix(self));
     TRY(run->table->defer(run, history_place(run, &self->history, history_on_host, &call)));
     self->upgrade.is_ruled_out = false;
-    TRY(run_attempts(self, &call, &control, report));
+    TRY(end_call(self, run_attempts(self, &call, &control, report)));
     report->setup_seconds = self->setup_seconds;
     self->setup_seconds = 0;
     if (control.skips_delivery)
         TRY(deliver_x(self, &call, &control));
+    climb_report(&self->climb, &self->system, report);
     report_finish(report, &control);
     return run->table->agree(run, history_deliver(run, &call, control.found.iterations));
 }

@@ -2,6 +2,7 @@
 #ifndef HOST_SOLVERS_DRIVER_H
 #define HOST_SOLVERS_DRIVER_H
 
+#include "host/solvers/climb.h"
 #include "host/solvers/history.h"
 #include "host/solvers/upgrade.h"
 
@@ -10,6 +11,7 @@ typedef struct driver {
     attempt current;
     choice worked; /* in the last solve that had to change its method; else its `why` is NULL */
     upgrade_record upgrade;
+    climb_record climb;
     bool has_new_values;  /* that the current attempt has yet to follow */
     double setup_seconds; /* since the last report */
     history_buffer history;

@@ -6,6 +6,7 @@
 
 #include <sinter/precond.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 struct sinter_precond {
@@ -41,19 +42,34 @@ static sinter_status read_setup(const sinter_context *ctx, const sinter_solver_s
     if (setup->preconditioner == SINTER_PRECONDITIONER_AUTO)
         setup->preconditioner = SINTER_PRECONDITIONER_AMG;
     if (!preconditioner_matrix_need(setup->preconditioner))
-        return REFUSE("setup->preconditioner is %s, but must be Jacobi or multigrid",
+        return REFUSE("setup->preconditioner is %s, but must be a kind that is made from a matrix",
                       sinter_preconditioner_name(setup->preconditioner));
-    return setup->preconditioner == SINTER_PRECONDITIONER_AMG ? setup_check_multigrid(ctx, setup)
-                                                              : SINTER_OK;
+    return setup_check_kind(ctx, setup);
+}
+
+/* Takes the status of building or refreshing M. No solve will find out that it is singular. */
+static sinter_status judge(const sinter_precond *self, sinter_status status) {
+    const linear_system *system = &self->system;
+    if (!system->factoring)
+        return status;
+    analysis_unload(&system->factoring->known);
+    TRY(factoring_explain(system->factoring, system->setup.preconditioner, status));
+    const int64_t row = factoring_singular_row(system->factoring, system->facts.fingerprint);
+    return row < 0 ? SINTER_OK
+                   : REFUSE("the matrix is structurally singular: no nonzero entry is left for a "
+                            "pivot in row %" PRId64 " (counted from 0)",
+                            row);
 }
 
 static sinter_status fill(sinter_context *ctx, sinter_precond *self) {
     const sinter_solver_setup *setup = &self->system.setup;
-    const preconditioner_needs needs = {.is_definite = method_of(setup->method)->needs_definite_m,
+    const preconditioner_needs needs = {.is_hermitian = method_of(setup->method)->needs_hermitian,
+                                        .is_definite = method_of(setup->method)->needs_definite_m,
                                         .has_true_size = true};
     TRY(system_open(ctx, &self->system));
     TRY(system_survey(&self->system, true));
-    return preconditioner_create(setup->preconditioner, &self->system, needs, &self->m);
+    return judge(self,
+                 preconditioner_create(setup->preconditioner, &self->system, needs, &self->m));
 }
 
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
@@ -114,7 +130,7 @@ static sinter_status refresh(sinter_context *ctx, sinter_precond *self) {
     const double seconds_before = self->m->setup_seconds;
     TRY(system_survey(&self->system, false));
     self->m->setup_seconds = 0;
-    const sinter_status status = preconditioner_refresh(self->m);
+    const sinter_status status = judge(self, preconditioner_refresh(self->m));
     self->is_broken = status != SINTER_OK;
     if (self->m->setup_seconds == 0) /* the values were the same */
         self->m->setup_seconds = seconds_before;
@@ -131,7 +147,7 @@ static sinter_status get_info(const sinter_precond *self, sinter_precond_info *i
     TRY(sized_check("info", info,
                     SIZED_LAYOUT(sinter_precond_info, hierarchy, SINTER_PRECOND_INFO_INIT)));
     sized_write(&(sinter_precond_info){0, self->system.setup.preconditioner, self->m->setup_seconds,
-                                       self->m->levels},
+                                       self->m->levels, self->m->factors},
                 info);
     return SINTER_OK;
 }

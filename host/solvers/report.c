@@ -3,6 +3,7 @@
 #include "device/solvers/formulas/check.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static const struct {
     const char *name, *cause;
@@ -41,6 +42,8 @@ void report_add_attempt(sinter_solve_report *report, const attempt *ended,
     const choice *chosen = &ended->chosen;
     if (ended->m->levels.levels > 0)
         report->hierarchy = ended->m->levels;
+    if (ended->m->factors.preconditioner != SINTER_PRECONDITIONER_NONE)
+        report->factors = ended->m->factors;
     report->attempts[report->attempt_count++] =
         (sinter_attempt){chosen->method,
                          chosen->preconditioner,
@@ -60,15 +63,37 @@ void report_finish(sinter_solve_report *report, const krylov_control *control) {
     const bool is_at_rounding_level = check_is_at_rounding_level(control);
     if (has_failed && is_at_rounding_level && !control->rules.is_fixed_count)
         last->reason = SINTER_ROUNDING_LEVEL;
-    report->reason = last->reason;
+    report->reason = control->stop == KRYLOV_HALTED ? SINTER_STOPPED : last->reason;
     report->method = last->method;
     report->preconditioner = last->preconditioner;
     report->residual = sinter_canonical(best->residual);
     report->relative_residual = sinter_canonical(best->plain);
     report->scaled_residual = sinter_canonical(best->scaled);
     report->tolerance = control->rules.tolerance;
-    report->looks_singular = control->found.looks_singular && report->reason != SINTER_CONVERGED &&
-                             !is_at_rounding_level;
+    const bool has_null_pivot = report->factors.preconditioner == SINTER_PRECONDITIONER_LU &&
+                                report->factors.failed_pivots > 0;
+    report->looks_singular =
+        (control->found.looks_singular || has_null_pivot || report->singular_row >= 0) &&
+        report->reason != SINTER_CONVERGED && !is_at_rounding_level;
+}
+
+/* What is known of the cause, as the end of a sentence. */
+static void describe_cause(const sinter_solve_report *report, char *text, size_t bytes) {
+    if (report->singular_row >= 0)
+        snprintf(text, bytes,
+                 ", and the matrix is structurally singular: no nonzero entry is left for a pivot "
+                 "in row %" PRId64 " (counted from 0)",
+                 report->singular_row);
+    else if (report->looks_singular)
+        snprintf(text, bytes, ", and the matrix looks singular");
+    else if (report->lu_is_over_budget && report->lu_entries > 0 &&
+             report->reason != SINTER_ROUNDING_LEVEL)
+        snprintf(
+            text, bytes,
+            ". Complete LU would take about %.3g entries and %.3g multiply-adds: raise "
+            "max_factor_entries "
+            "and max_factor_work to allow it, or supply a preconditioner that suits the problem",
+            report->lu_entries, report->lu_work);
 }
 
 sinter_status report_status(const sinter_solve_report *report,
@@ -76,11 +101,12 @@ sinter_status report_status(const sinter_solve_report *report,
     const bool is_fixed_count = options->tolerance == 0 && options->absolute_tolerance == 0;
     if (!reasons[report->reason].cause || (is_fixed_count && report->reason != SINTER_NOT_FINITE))
         return SINTER_OK;
+    char cause[256] = "";
+    describe_cause(report, cause, sizeof cause);
     return FAIL(SINTER_NOT_CONVERGED,
                 "not converged (%s) after %" PRId64 " iterations, the last method being %s: %s%s. "
                 "The relative residual is %.3g, the scaled one %.3g, and the tolerance %.3g",
                 reasons[report->reason].name, report->iterations,
-                sinter_method_name(report->method), reasons[report->reason].cause,
-                report->looks_singular ? ", and the matrix looks singular" : "",
+                sinter_method_name(report->method), reasons[report->reason].cause, cause,
                 report->relative_residual, report->scaled_residual, report->tolerance);
 }

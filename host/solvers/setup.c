@@ -50,13 +50,43 @@ static sinter_status check_preconditioner(sinter_solver_setup *setup) {
     return SINTER_OK;
 }
 
-sinter_status setup_check_multigrid(const sinter_context *ctx, const sinter_solver_setup *setup) {
-    if (ctx->ranks)
-        return REFUSE("multigrid does not work on a context with ranks");
-    if (!hierarchy_fits(setup->matrix))
+sinter_status setup_check_kind(const sinter_context *ctx, const sinter_solver_setup *setup) {
+    const char *title = preconditioner_title(setup->preconditioner);
+    if (title && ctx->ranks)
+        return REFUSE("%s does not work on a context with ranks", title);
+    if (title && !hierarchy_fits(setup->matrix))
         return REFUSE("the matrix has %" PRId64 " rows and %" PRId64
-                      " entries, but multigrid takes at most %d of each",
-                      setup->rows, setup->matrix->arrays.entries, BSR_MAX_ENTRIES);
+                      " entries, but %s takes at most %d of each",
+                      setup->rows, setup->matrix->arrays.entries, title, BSR_MAX_ENTRIES);
+    return SINTER_OK;
+}
+
+static sinter_status check_block_size(const sinter_solver_setup *setup) {
+    if (setup->preconditioner == SINTER_PRECONDITIONER_BLOCK_JACOBI) {
+        if (setup->block_size < 1 || setup->block_size > SINTER_MAX_JACOBI_BLOCK)
+            return REFUSE("setup->block_size is %d, but block Jacobi needs 1 to %d",
+                          setup->block_size, SINTER_MAX_JACOBI_BLOCK);
+    } else if (setup->block_size < 0 || setup->block_size > SINTER_MAX_MODES) {
+        return REFUSE("setup->block_size is %d, but must be 0 to %d", setup->block_size,
+                      SINTER_MAX_MODES);
+    }
+    if (setup->block_size > 0 && setup->rows % setup->block_size != 0)
+        return REFUSE("setup->block_size is %d, which does not divide the %" PRId64 " rows",
+                      setup->block_size, setup->rows);
+    return SINTER_OK;
+}
+
+static sinter_status check_factor_settings(const sinter_solver_setup *setup) {
+    if (!(setup->drop_tolerance >= 0 && setup->drop_tolerance <= 1))
+        return REFUSE("setup->drop_tolerance is %g, but must be 0 to 1", setup->drop_tolerance);
+    if (!(setup->fill_ratio >= 1))
+        return REFUSE("setup->fill_ratio is %g, but must be at least 1", setup->fill_ratio);
+    if (!(setup->max_factor_entries >= 0))
+        return REFUSE("setup->max_factor_entries is %g, but must be at least 0",
+                      setup->max_factor_entries);
+    if (!(setup->max_factor_work >= 0))
+        return REFUSE("setup->max_factor_work is %g, but must be at least 0",
+                      setup->max_factor_work);
     return SINTER_OK;
 }
 
@@ -74,9 +104,10 @@ sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *g
         return REFUSE("setup->restart is %d, but must be 1 to %d", setup->restart,
                       SINTER_MAX_BLOCK);
     TRY(check_preconditioner(setup));
-    TRY(modes_check(ctx, setup));
-    return setup->preconditioner == SINTER_PRECONDITIONER_AMG ? setup_check_multigrid(ctx, setup)
-                                                              : SINTER_OK;
+    TRY(setup_check_kind(ctx, setup));
+    TRY(check_block_size(setup));
+    TRY(check_factor_settings(setup));
+    return modes_check(ctx, setup);
 }
 
 sinter_status setup_check_vectors(const sinter_context *ctx, const sinter_solver_setup *setup,

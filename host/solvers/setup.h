@@ -10,8 +10,8 @@
 sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *given,
                          sinter_solver_setup *setup);
 
-/* Refuses a matrix that multigrid cannot serve. */
-sinter_status setup_check_multigrid(const sinter_context *ctx, const sinter_solver_setup *setup);
+/* Refuses a matrix or a context that the named preconditioner cannot serve. */
+sinter_status setup_check_kind(const sinter_context *ctx, const sinter_solver_setup *setup);
 
 /* Checks a vector that its operator reads and one that it writes, and fills in their views. */
 sinter_status setup_check_vectors(const sinter_context *ctx, const sinter_solver_setup *setup,

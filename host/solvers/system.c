@@ -2,6 +2,7 @@
 
 #include "host/multigrid/hierarchy.h"
 #include "host/ranks/group.h"
+#include "host/solvers/preconditioner.h"
 #include "host/solvers/steps.h"
 
 #include "device/solvers/formulas/scaling.def"
@@ -22,12 +23,15 @@ int system_clamp_exponent(const linear_system *system, int exponent) {
     return exponent > limit ? limit : exponent < -limit ? -limit : exponent;
 }
 
-bool system_admits_multigrid(const linear_system *system) {
+bool system_is_open(const linear_system *system) {
     const sinter_solver_setup *setup = &system->setup;
-    const bool is_open =
-        setup->preconditioner == SINTER_PRECONDITIONER_AUTO && setup->method == SINTER_METHOD_AUTO;
-    return setup->preconditioner == SINTER_PRECONDITIONER_AMG ||
-           (is_open && setup->matrix && !system->run->ctx->ranks && hierarchy_fits(setup->matrix));
+    return setup->preconditioner == SINTER_PRECONDITIONER_AUTO &&
+           setup->method == SINTER_METHOD_AUTO && setup->matrix && !system->run->ctx->ranks &&
+           hierarchy_fits(setup->matrix);
+}
+
+bool system_admits_multigrid(const linear_system *system) {
+    return system->setup.preconditioner == SINTER_PRECONDITIONER_AMG || system_is_open(system);
 }
 
 sinter_status system_open(sinter_context *ctx, linear_system *system) {
@@ -43,6 +47,12 @@ sinter_status system_open(sinter_context *ctx, linear_system *system) {
     if (system_admits_multigrid(system))
         TRY(modes_copy(ctx, &system->setup, &system->modes));
     system->setup.near_null = system->setup.coordinates = NULL; /* the caller may free them */
+    if (!system_is_open(system) && !preconditioner_is_pivoted(system->setup.preconditioner))
+        return SINTER_OK;
+    void *memory;
+    TRY(pool_take_host(&system->memory, sizeof *system->factoring, &memory));
+    system->factoring = memory;
+    factoring_open(ctx, &system->setup, system->factoring);
     return SINTER_OK;
 }
 
@@ -56,6 +66,8 @@ sinter_status system_take_work_vectors(linear_system *system) {
 
 void system_close(linear_system *system) {
     (void)shelf_clear(&system->modes.memory, SINTER_OK);
+    if (system->factoring)
+        factoring_close(system->factoring);
     pool_release(&system->memory);
     if (system->run)
         system->run->table->close(system->run);
@@ -92,7 +104,7 @@ static sinter_status survey_matrix(linear_system *system, bool is_first) {
     const csr_facts before = system->facts;
     csr_facts *facts = &system->facts;
     const bool compares = is_first || system->setup.method == SINTER_METHOD_AUTO ||
-                          system->setup.preconditioner == SINTER_PRECONDITIONER_AMG;
+                          preconditioner_title(system->setup.preconditioner);
     system->surveyed_updates = -1;
     TRY(csr_find_facts(system->setup.matrix, compares, &system->weights, system->findings, facts));
     if (!compares) {

@@ -4,6 +4,7 @@
 #define HOST_SOLVERS_SYSTEM_H
 
 #include "host/multigrid/modes.h"
+#include "host/solvers/factoring.h"
 #include "host/solvers/pool.h"
 #include "host/sparse/survey.h"
 
@@ -18,7 +19,8 @@ typedef struct linear_system {
     sinter_tensor x, best, correction, r, q;
     sinter_tensor weights; /* `centre` over each row's scale; ones without a matrix */
     survey_findings *findings;
-    node_modes modes; /* for multigrid */
+    node_modes modes;     /* for multigrid */
+    factoring *factoring; /* NULL unless the setup names such a kind, or leaves the choice open */
 
     int64_t surveyed_updates; /* the matrix's count of them, or -1 if the last survey failed */
     csr_facts facts;          /* without a matrix, those of a Hermitian one whose scales are 1 */
@@ -38,7 +40,9 @@ sinter_status system_open(sinter_context *ctx, linear_system *system);
 sinter_status system_take_work_vectors(linear_system *system);
 void system_close(linear_system *system);
 
-/* Whether the setup names multigrid, or leaves the choice open on a matrix that it can serve. */
+/* Whether the setup names neither a method nor a preconditioner, and any kind could serve. */
+bool system_is_open(const linear_system *system);
+/* Whether it is open, or the setup names multigrid. */
 bool system_admits_multigrid(const linear_system *system);
 
 /* Whether the matrix's values may have changed since the last survey. */

@@ -2,8 +2,6 @@
 
 #include "reductions/counts.h"
 
-#include <stdio.h>
-
 /* Building a hierarchy and solving with it, in iterations of the method with Jacobi. On a small
    matrix, it is launches that cost, and multigrid has many. */
 static int64_t whole_price(const linear_system *system, sinter_method method) {
@@ -36,7 +34,7 @@ static bool is_on_trial(const linear_system *system, const choice *chosen) {
            system->setup.preconditioner == SINTER_PRECONDITIONER_AUTO;
 }
 
-static bool may_give_way(const upgrade_record *record, const attempt *self) {
+bool upgrade_may_follow(const upgrade_record *record, const attempt *self) {
     const choice better = candidate(self->system, "");
     return better.why && !record->has_failed && !record->is_ruled_out &&
            self->chosen.method == better.method &&
@@ -65,11 +63,13 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
             record->jacobi_left > 0 ? record->jacobi_left : options->max_iterations;
         limits.price = next->m->levels.levels > 1 ? LEAST_TRIAL + rival / CYCLE_PRICE : TOKEN_TRIAL;
         limits.idle = method == SINTER_CG ? limits.idle : LEAST_TRIAL;
-    } else if (may_give_way(record, next)) {
-        limits.most_spent = record->cost_to_beat;
+    } else if (upgrade_may_follow(record, next)) {
         const int64_t whole = whole_price(system, method);
+        limits.most_spent = record->cost_to_beat;
         limits.price =
-            whole - least_of(record->missed_savings, whole - solve_price(system, method));
+            record->cost_to_beat > 0
+                ? 0
+                : whole - least_of(record->missed_savings, whole - solve_price(system, method));
     }
     return limits;
 }
@@ -116,20 +116,6 @@ choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_c
                      bool goes_on) {
     if (is_on_trial(last->system, &last->chosen))
         judge_trial(record, control, goes_on);
-    const bool was_watched = may_give_way(record, last) && control->rules.price > 0;
+    const bool was_watched = upgrade_may_follow(record, last) && !control->rules.is_fixed_count;
     return was_watched ? judge_jacobi(record, last, control, goes_on) : (choice){0};
-}
-
-/* Going on with Jacobi instead would make the result depend on the free memory. */
-sinter_status upgrade_explain(sinter_status status, const linear_system *system,
-                              const choice *chosen) {
-    if (status != SINTER_OUT_OF_MEMORY || !is_on_trial(system, chosen))
-        return status;
-    char cause[1024];
-    snprintf(cause, sizeof cause, "%s", sinter_last_error());
-    return FAIL(
-        status,
-        "the automatic choice took up multigrid, which needs about five times the matrix's memory. "
-        "Name Jacobi as the preconditioner to solve in less (%s)",
-        cause);
 }

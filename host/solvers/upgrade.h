@@ -18,6 +18,9 @@ typedef struct upgrade_record {
 /* Multigrid, if a solve should start with it. Otherwise `why` is NULL. */
 choice upgrade_at_start(const upgrade_record *record, const linear_system *system);
 
+/* Whether multigrid is what the attempt would give way to. */
+bool upgrade_may_follow(const upgrade_record *record, const attempt *self);
+
 /* Adds to an attempt's patience the price at which it gives way. */
 patience upgrade_patience(const upgrade_record *record, const attempt *next,
                           const sinter_solve_options *options, patience limits);
@@ -26,10 +29,5 @@ patience upgrade_patience(const upgrade_record *record, const attempt *next,
    result is multigrid if that is to be next, and otherwise its `why` is NULL. */
 choice upgrade_after(upgrade_record *record, const attempt *last, const krylov_control *control,
                      bool goes_on);
-
-/* Passes on the status of preparing a choice. If multigrid lacks memory and the caller never asked
-   for it, the message says how to do without. */
-sinter_status upgrade_explain(sinter_status status, const linear_system *system,
-                              const choice *chosen);
 
 #endif

@@ -9,16 +9,21 @@ typedef struct sinter_precond sinter_precond;
 typedef struct sinter_precond_info {
     size_t size; /* set by SINTER_PRECOND_INFO_INIT */
     sinter_preconditioner preconditioner;
-    double setup_seconds; /* by the clock: of the last building or refreshing of multigrid */
+    double setup_seconds; /* by the clock: of the last building or refreshing of its parts */
     sinter_hierarchy hierarchy;
+    sinter_factors factors;
 } sinter_precond_info;
 
-#define SINTER_PRECOND_INFO_INIT \
-    { sizeof(sinter_precond_info), SINTER_PRECONDITIONER_NONE, 0.0, SINTER_HIERARCHY_INIT }
+#define SINTER_PRECOND_INFO_INIT                                                             \
+    {                                                                                        \
+        sizeof(sinter_precond_info), SINTER_PRECONDITIONER_NONE, 0.0, SINTER_HIERARCHY_INIT, \
+            SINTER_FACTORS_INIT                                                              \
+    }
 
-/* An M that is near the inverse of the setup's matrix. The setup names Jacobi or multigrid, and the
-   automatic choice is multigrid. M is Hermitian if A is, and if the setup's method is MINRES, it is
-   also positive definite. Waits. */
+/* An M that is near the inverse of the setup's matrix. The setup names any kind that is made
+   from a matrix, and the automatic choice is multigrid. M is Hermitian if A is, though threshold
+   ILU only if the setup's method is CG or MINRES. If that is MINRES, M is also positive definite.
+   Threshold ILU and complete LU refuse a structurally singular matrix. Waits. */
 SINTER_API sinter_status sinter_precond_create(sinter_context *ctx,
                                                const sinter_solver_setup *setup,
                                                sinter_precond **m);
@@ -29,7 +34,7 @@ SINTER_API sinter_status sinter_precond_apply(sinter_context *ctx, sinter_precon
                                               const sinter_tensor *x, sinter_tensor *y);
 
 /* Follows new values of the matrix, until which M stays as it was. Multigrid keeps its aggregates
-   and patterns, and graphs that apply M stay valid. Waits. */
+   and patterns, a factorization keeps its ordering, and graphs that apply M stay valid. Waits. */
 SINTER_API sinter_status sinter_precond_refresh(sinter_context *ctx, sinter_precond *m);
 
 /* Never waits. */

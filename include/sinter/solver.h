@@ -26,7 +26,11 @@ typedef enum sinter_preconditioner {
     SINTER_PRECONDITIONER_JACOBI = 1,   /* divides by the matrix's diagonal */
     SINTER_PRECONDITIONER_CALLBACK = 2, /* the setup's `precondition` */
     SINTER_PRECONDITIONER_AUTO = 3,     /* the callback if there is one, and else by the matrix */
-    SINTER_PRECONDITIONER_AMG = 4       /* a cycle of algebraic multigrid */
+    SINTER_PRECONDITIONER_AMG = 4,      /* a cycle of algebraic multigrid */
+    SINTER_PRECONDITIONER_BLOCK_JACOBI = 5, /* inverts the diagonal blocks of `block_size` rows */
+    SINTER_PRECONDITIONER_ILU = 6,          /* incomplete LU with no fill, in A's own order */
+    SINTER_PRECONDITIONER_ILUT = 7,         /* incomplete LU that drops small entries */
+    SINTER_PRECONDITIONER_LU = 8            /* complete LU, so the solve is a direct one */
 } sinter_preconditioner;
 
 /* Enqueues y = A x, or y = M x where M is near the inverse of A, as a sinter_work does its work. x
@@ -35,8 +39,16 @@ typedef enum sinter_preconditioner {
 typedef int (*sinter_apply)(void *user, const sinter_tensor *x, sinter_tensor *y,
                             void *cuda_stream);
 
+/* Hears how far threshold ILU or complete LU has come, after every 10^9 units of its work. `stage`
+   is "matching", "ordering" or "factoring", and `fraction` is the part of it that is done. A
+   nonzero return stops the work, and the call fails with SINTER_CALLBACK_ERROR. It must not use the
+   solver or the preconditioner. */
+typedef int (*sinter_progress)(void *user, const char *stage, double fraction);
+
 /* The most unknowns of a node, and the most near-null vectors. */
 #define SINTER_MAX_MODES 8
+/* The most rows of one of block Jacobi's blocks. */
+#define SINTER_MAX_JACOBI_BLOCK 32
 
 typedef struct sinter_solver_setup {
     size_t size;        /* set by SINTER_SOLVER_SETUP_INIT */
@@ -56,22 +68,34 @@ typedef struct sinter_solver_setup {
     sinter_apply precondition;
     void *precondition_user;
     /* For multigrid on a system of equations: how many adjacent unknowns belong to one node. With
-       0, it is the coordinates' dimension, or else Sinter looks for it in the matrix. */
+       0, it is the coordinates' dimension, or else Sinter looks for it in the matrix. Block Jacobi
+       must be given it. */
     int block_size;
     /* At most one of these, in the context's memory and with any strides. It is copied.
        near_null: [rows, count] or [rows], of the matrix's type: vectors that A nearly annihilates.
        coordinates: [nodes, 2 or 3], F32 or F64, from which Sinter makes the rigid-body modes. */
     const sinter_tensor *near_null, *coordinates;
+    /* Threshold ILU drops entries below this share of their row's largest, and keeps at most
+       fill_ratio times as many as A has. */
+    double drop_tolerance, fill_ratio;
+    /* The budget of threshold ILU and of complete LU: the entries of the factors, and their work in
+       multiply-adds. Beyond it they are not chosen, and naming them is refused. It may be INFINITY.
+     */
+    double max_factor_entries, max_factor_work;
+    sinter_progress progress; /* may be NULL */
+    void *progress_user;
 } sinter_solver_setup;
 
 #define SINTER_SOLVER_SETUP_INIT                                                                  \
     {                                                                                             \
         sizeof(sinter_solver_setup), NULL, SINTER_METHOD_AUTO, SINTER_PRECONDITIONER_AUTO, 30, 0, \
-            SINTER_F64, 0, NULL, NULL, NULL, NULL, 0, NULL, NULL                                  \
+            SINTER_F64, 0, NULL, NULL, NULL, NULL, 0, NULL, NULL, 1e-4, 10.0, 2e8, 5e11, NULL,    \
+            NULL                                                                                  \
     }
 
 /* Hears the iteration count and the method's estimate of |b - A x| / |b|. A nonzero return stops
-   the solve. It must not destroy the solver. */
+   the solve. It is also called while a long factorization comes between two attempts. It must not
+   destroy the solver. */
 typedef int (*sinter_monitor)(void *user, int64_t iterations, double relative_residual);
 
 /* Stands for the type's own tolerance: 1e-8 in F64 and C128, and 1e-5 in F32 and C64. It is the
@@ -127,7 +151,7 @@ typedef struct sinter_attempt {
     const char *why; /* it was chosen: a clause that can follow "because", and is never freed */
 } sinter_attempt;
 
-#define SINTER_MAX_ATTEMPTS 8
+#define SINTER_MAX_ATTEMPTS 12
 #define SINTER_MAX_LEVELS 24
 
 /* Multigrid's matrices, from A itself to the coarsest. All is 0 where there is no hierarchy. */
@@ -140,6 +164,20 @@ typedef struct sinter_hierarchy {
 
 // clang-format off
 #define SINTER_HIERARCHY_INIT {0, 0, 0, {0}, {0}}
+// clang-format on
+
+/* The factors of ILU, threshold ILU or complete LU, or the inverses of block Jacobi. */
+typedef struct sinter_factors {
+    sinter_preconditioner preconditioner; /* which of those, or SINTER_PRECONDITIONER_NONE */
+    int64_t entries;                      /* of L and U, with the diagonal counted once */
+    int64_t bytes;                        /* that they hold in the context's memory */
+    /* Pivots that were zero, nearly so, or of the wrong sign, and one of their rows, or -1. */
+    int64_t failed_pivots, failed_row;
+    double shift; /* ILU got past those by multiplying the diagonal by 1 + shift; or 0 */
+} sinter_factors;
+
+// clang-format off
+#define SINTER_FACTORS_INIT {SINTER_PRECONDITIONER_NONE, 0, 0, 0, -1, 0.0}
 // clang-format on
 
 typedef struct sinter_solve_report {
@@ -155,10 +193,17 @@ typedef struct sinter_solve_report {
     int looks_singular; /* nonzero: it did not converge, and A seems to have a null direction */
     int attempt_count;
     sinter_attempt attempts[SINTER_MAX_ATTEMPTS];
-    /* By the clock: building and refreshing multigrid since the last solve, or the solver's making.
-     */
+    /* By the clock: building and refreshing hierarchies and factors since the last solve, or since
+       the solver's making. */
     double setup_seconds;
     sinter_hierarchy hierarchy; /* of the last attempt that had one */
+    sinter_factors factors;     /* likewise */
+    /* What complete LU was foreseen to take, or 0 if nothing asked for that. */
+    double lu_entries, lu_work;
+    int lu_is_over_budget; /* nonzero: that is why it was not used */
+    /* If A was found to be singular whatever its nonzero entries are: a row that is left without a
+       pivot. Otherwise -1. */
+    int64_t singular_row;
 } sinter_solve_report;
 
 // clang-format off
@@ -166,7 +211,7 @@ typedef struct sinter_solve_report {
     {sizeof(sinter_solve_report), SINTER_ITERATION_LIMIT, 0, 0.0, 0.0, 0.0, 0.0, SINTER_CG, \
      SINTER_PRECONDITIONER_NONE, 0, 0,                                                      \
      {{SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, SINTER_ITERATION_LIMIT, 0, NULL}},         \
-     0.0, SINTER_HIERARCHY_INIT}
+     0.0, SINTER_HIERARCHY_INIT, SINTER_FACTORS_INIT, 0.0, 0.0, 0, -1}
 // clang-format on
 
 /* What the next solve will start with, unless a wrapped matrix's values change before it. */
@@ -191,13 +236,14 @@ SINTER_API const char *sinter_preconditioner_name(sinter_preconditioner precondi
 
 /* A solver that holds its work vectors, so that a solve allocates nothing unless it changes its
    method. May wait. The matrix must be square and of this context. If the setup names Jacobi and
-   not MINRES, a zero on the diagonal is an error that names the row. If it names multigrid, the
-   hierarchy is built here. */
+   not MINRES, a zero on the diagonal is an error that names the row. The first attempt's hierarchy
+   or factors are built here. */
 SINTER_API sinter_status sinter_solver_create(sinter_context *ctx, const sinter_solver_setup *setup,
                                               sinter_solver **solver);
 
 /* Follows new values of the matrix now, which the next solve would otherwise do. Multigrid keeps
-   its aggregates and patterns. May wait, and is collective on ranks. */
+   its aggregates and patterns, and a factorization its ordering. May wait, and is collective on
+   ranks. */
 SINTER_API sinter_status sinter_solver_refresh(sinter_context *ctx, sinter_solver *solver);
 
 /* Never waits. */

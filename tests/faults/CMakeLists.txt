@@ -17,7 +17,7 @@ add_custom_command(OUTPUT wrapped.o DEPENDS $<TARGET_OBJECTS:sinter> wrap_libc.c
 
 add_executable(test_faults ${sources} ${CMAKE_CURRENT_BINARY_DIR}/wrapped.o)
 target_link_libraries(test_faults PRIVATE sinter_tour sinter_test_support
-  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> ${CMAKE_DL_LIBS})
+  $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> sinter_amd ${CMAKE_DL_LIBS})
 set_target_properties(test_faults PROPERTIES
   LINKER_LANGUAGE C RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/..)
 

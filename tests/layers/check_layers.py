@@ -37,6 +37,7 @@ LAYERS = [
     "host/sparse",
     "host/bsr",
     "host/multigrid",
+    "host/factor",
     "host/solvers",
     "host/cli",
     "host/mpi",

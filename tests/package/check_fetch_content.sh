@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A user's project fetches Sinter from git, and builds it without CUDA, MPI and zlib.
+# A user's project fetches Sinter from git, and builds it without CUDA, MPI, zlib and AMD.
 # Usage: check_fetch_content.sh CMAKE SOURCE_DIR BUILD_DIR WERROR
 set -euo pipefail
 # shellcheck source=tests/package/user.sh
@@ -28,7 +28,7 @@ command_for() {
 echo "a project of C alone, with no C++ compiler"
 CXX=false expect "Sinter's own files get the Release flags" "$cmake" -S . -B out -DLANGUAGE=C \
     -DREPOSITORY="file://$work/repository" -DSINTER_CUDA=OFF -DSINTER_MPI=OFF -DSINTER_WERROR="$4" \
-    -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    -DCMAKE_DISABLE_FIND_PACKAGE_ZLIB=ON -DSINTER_AMD=OFF -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 expect " -O3 " command_for /host/core/context.c
 own_command=$(command_for "$work/solve.c")
 [[ ! $own_command =~ \ -(O|D|f|std) ]] || fail "Sinter's flags reached the parent: $own_command"
@@ -51,6 +51,14 @@ status=0
 message=$(gzip <a.mtx | "$solver" - 2>&1) || status=$?
 [[ $status == 2 && $message == *"install zlib1g-dev"* ]] ||
     fail "a gzip file ended with $status: $message"
+
+echo "it solves without AMD, and names the package that complete LU needs"
+printf '%s\n' "%%MatrixMarket matrix array real general" "2 2" 0 1 2 0 >swap.mtx
+expect converged "$solver" swap.mtx
+status=0
+message=$("$solver" swap.mtx --precond lu 2>&1) || status=$?
+[[ $status == 2 && $message == *"install libsuitesparse-dev"* ]] ||
+    fail "--precond lu ended with $status: $message"
 
 echo "Sinter installs nothing unless it is asked to"
 "$cmake" --install out --prefix "$work/without" >/dev/null

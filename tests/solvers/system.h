@@ -22,6 +22,13 @@ static inline bool needs_hermitian(sinter_method method) {
 
 #define DEFAULT_SETUP ((sinter_solver_setup)SINTER_SOLVER_SETUP_INIT)
 
+/* The defaults, but with no budget for threshold ILU or complete LU. */
+static inline sinter_solver_setup iterative_setup(void) {
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    setup.max_factor_entries = 0;
+    return setup;
+}
+
 typedef struct linear_system {
     sinter_context *ctx;
     const host_matrix *a;

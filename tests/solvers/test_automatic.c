@@ -1,9 +1,10 @@
-/* The default method and preconditioner. */
+/* The default method and preconditioner, where no factorization on the host is in reach. The suite
+   of factorizations has the rest. */
 #include "tests/solvers/models.h"
 #include "tests/solvers/system.h"
 
 static sinter_solver_info info_for(sinter_context *ctx, host_matrix a) {
-    linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
+    linear_system system = system_open_with(ctx, &a, NULL, iterative_setup());
     sinter_solver_info info = SINTER_SOLVER_INFO_INIT;
     OK(sinter_solver_get_info(system.solver, &info));
     system_solve(&system, SINTER_CONVERGED);
@@ -66,8 +67,10 @@ BACKEND_TEST(automatic, sees_through_unsorted_and_repeated_columns) {
     }
 }
 
+/* A zero on its diagonal keeps ILU away. */
 static host_matrix random_dense(sinter_dtype dtype, int64_t rows) {
     number *values = random_numbers(&(random_source){43}, dtype, 0, rows * rows);
+    values[0] = 0;
     const host_matrix a = dense_matrix(dtype, rows, values);
     free(values);
     return a;
@@ -77,8 +80,8 @@ static host_matrix random_dense(sinter_dtype dtype, int64_t rows) {
 static sinter_solve_report assert_goes_on(sinter_context *ctx, host_matrix a, sinter_method first,
                                           sinter_method last) {
     sinter_context *rival = open_backend("cpu:3");
-    linear_system own = system_open_with(ctx, &a, NULL, DEFAULT_SETUP),
-                  other = system_open_with(rival, &a, NULL, DEFAULT_SETUP);
+    linear_system own = system_open_with(ctx, &a, NULL, iterative_setup()),
+                  other = system_open_with(rival, &a, NULL, iterative_setup());
     cr_assert_eq(system_solve(&own, SINTER_CONVERGED), system_solve(&other, SINTER_CONVERGED));
     const sinter_solve_report report = own.report;
     cr_assert(
@@ -119,7 +122,7 @@ BACKEND_TEST(automatic, goes_on_after_a_failure_and_remembers_what_worked) {
 BACKEND_TEST(automatic, the_history_and_the_limit_span_all_attempts) {
     enum { ROOM = 300 };
     host_matrix a = grid_matrix(SINTER_F64, (grid){12, .shift = -0.2});
-    linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
+    linear_system system = system_open_with(ctx, &a, NULL, iterative_setup());
     double history[ROOM] = {0};
     system.options.history = history;
     system.options.history_capacity = ROOM;
@@ -134,7 +137,7 @@ BACKEND_TEST(automatic, the_history_and_the_limit_span_all_attempts) {
 
 BACKEND_TEST(automatic, obeys_what_is_named) {
     host_matrix a = grid_matrix(SINTER_F64, (grid){12, .shift = -0.7});
-    sinter_solver_setup setup = DEFAULT_SETUP;
+    sinter_solver_setup setup = iterative_setup();
     setup.method = SINTER_CG;
     linear_system system = system_open_with(ctx, &a, NULL, setup);
     system_solve(&system, SINTER_INDEFINITE);
@@ -145,7 +148,7 @@ BACKEND_TEST(automatic, obeys_what_is_named) {
     for (int i = 0; i < system.report.attempt_count; ++i)
         cr_assert_eq(system.report.attempts[i].preconditioner, SINTER_PRECONDITIONER_NONE);
 
-    system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
+    system = system_open_with(ctx, &a, NULL, iterative_setup());
     system.options.tolerance = 0;
     system_solve(&system, SINTER_INDEFINITE);
     cr_assert_eq(system.report.attempt_count, 1, "a fixed count changed its method");
@@ -155,7 +158,7 @@ BACKEND_TEST(automatic, obeys_what_is_named) {
 static sinter_method method_for_operator(sinter_context *ctx, int64_t rows, stencil weights,
                                          bool is_recordable) {
     host_matrix a = tridiagonal_matrix(SINTER_F64, rows, weights);
-    sinter_solver_setup setup = DEFAULT_SETUP;
+    sinter_solver_setup setup = iterative_setup();
     setup.rows = rows;
     setup.apply = stencil_apply;
     setup.apply_user = &weights;
@@ -190,7 +193,7 @@ static int fail_in_the_end(void *calls_left, const sinter_tensor *x, sinter_tens
 BACKEND_TEST(automatic, a_callback_that_fails_in_a_later_attempt_leaves_x_alone) {
     host_matrix a = tridiagonal_matrix(SINTER_F64, 100, (stencil){-1, 1.5, -1, 0});
     int calls_left = 25;
-    sinter_solver_setup setup = DEFAULT_SETUP;
+    sinter_solver_setup setup = iterative_setup();
     setup.rows = a.rows;
     setup.apply = fail_in_the_end;
     setup.apply_user = &calls_left;

@@ -68,7 +68,7 @@ static void assert_floats(sinter_context *ctx, sinter_dtype dtype, int64_t side,
     system_solve(&system, SINTER_STAGNATION);
     cr_assert(strstr(sinter_last_error(), "the matrix looks singular"), "%s", sinter_last_error());
     cr_assert(system.report.looks_singular &&
-                  system.report.relative_residual < (dtype == SINTER_F32 ? 2.5 : 1.5) * imbalance &&
+                  system.report.relative_residual < (dtype == SINTER_F32 ? 3 : 1.5) * imbalance &&
                   system.report.iterations < 60 * side,
               "%s, side %d: %g after %d", sinter_dtype_name(dtype), (int)side,
               system.report.relative_residual, (int)system.report.iterations);

@@ -106,27 +106,17 @@ BACKEND_TEST(data, a_near_miss_is_not_stagnation) {
 /* system_try holds "converged" against the oracle's two residuals. The error is what the condition
    number allows: with scaled rows it is 3e10 for adder_dcop_05 and 4e14 for nnc1374, so nothing is
    left to hold. */
-BACKEND_TEST(data, the_defaults_solve_all_but_the_hardest) {
+BACKEND_TEST(data, the_defaults_solve_every_one) {
     static const struct {
         const char *name;
         double error;
-    } cases[] = {{"LFAT5", 1e-6},
-                 {"bcsstk01", 1e-6},
-                 {"494_bus", 1e-6},
-                 {"gr_30_30", 1e-6},
-                 {"mhd1280b", 1e-3},
-                 {"cage5", 1e-6},
-                 {"orsirr_1", 1e-6},
-                 {"young1c", 1e-5},
-                 {"bcspwr01", 1e-6},
-                 {"plskz362", 1e-6},
-                 {"olm1000", 1e-5},
-                 {"watt_2", 1e-4},
-                 {"bp_1200", 1e-6},
-                 {"west0479", 1e-6},
-                 {"tumorAntiAngiogenesis_2", 1e-4},
-                 {"adder_dcop_05", INFINITY},
-                 {"nnc1374", INFINITY}};
+    } cases[] = {
+        {"LFAT5", 1e-6},        {"bcsstk01", 1e-6},          {"494_bus", 1e-6},
+        {"gr_30_30", 1e-6},     {"mhd1280b", 1e-3},          {"cage5", 1e-6},
+        {"orsirr_1", 1e-6},     {"young1c", 1e-5},           {"bcspwr01", 1e-6},
+        {"plskz362", 1e-6},     {"olm1000", 1e-5},           {"watt_2", 1e-4},
+        {"bp_1200", 1e-6},      {"west0479", 1e-6},          {"tumorAntiAngiogenesis_2", 1e-4},
+        {"hangGlider_2", 1e-4}, {"adder_dcop_05", INFINITY}, {"nnc1374", INFINITY}};
     for (size_t i = 0; i < COUNT_OF(cases); ++i) {
         host_matrix a = read_matrix(cases[i].name);
         linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
@@ -135,10 +125,4 @@ BACKEND_TEST(data, the_defaults_solve_all_but_the_hardest) {
         system_close(&system);
         matrix_free(&a);
     }
-    host_matrix a = read_matrix("hangGlider_2");
-    linear_system system = system_open_with(ctx, &a, NULL, DEFAULT_SETUP);
-    system.options.max_iterations = 5200;
-    system_solve(&system, SINTER_ITERATION_LIMIT);
-    cr_assert(system.report.attempt_count == 2 && system.report.scaled_residual < 1e-2);
-    matrix_free(&a);
 }

@@ -56,7 +56,8 @@ SINTER_INLINE bool check_has_grown(const krylov_control *solve, const krylov_qua
 
 SINTER_INLINE void check_watch_growth(krylov_control *solve, krylov_quality *x) {
     krylov_findings *found = &solve->found;
-    x->has_grown = check_has_grown(solve, x);
+    x->has_grown = check_has_grown(solve, x) && !solve->rules.is_nonsingular;
+    found->looks_singular &= !solve->rules.is_nonsingular;
     if (!x->has_grown && 2 * x->scaled <= found->landmark.scaled) {
         found->landmark = *x;
         found->looks_singular &= check_is_huge(solve, x);
@@ -190,6 +191,17 @@ SINTER_INLINE bool check_passes(const krylov_rules *rules, const krylov_quality 
            (x->scaled <= tolerance && norms->plain_beyond <= tolerance);
 }
 
+/* Whether x passes only by its size, because A is singular but for the rounding of its entries.
+   That is so if x is huge and has grown, or if the rounding of A x alone would be about as large as
+   b. */
+SINTER_INLINE bool check_is_fluke(const krylov_control *solve, const krylov_quality *x) {
+    const krylov_rules *rules = &solve->rules;
+    const bool is_small_anyway =
+        x->residual <= rules->absolute_tolerance && rules->absolute_tolerance > 0;
+    return !rules->is_fixed_count && krylov_is_finite(x->noise) &&
+           ((x->has_grown && check_is_huge(solve, x)) || (8 * x->noise >= 1 && !is_small_anyway));
+}
+
 /* `norms` are relative to b. */
 SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, double residual) {
     const krylov_rules *rules = &solve->rules;
@@ -206,11 +218,14 @@ SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, 
     if (is_finite)
         check_watch_growth(solve, &x);
     const bool has_drifted = !is_unstarted && check_own_norm(solve, norms) > 1.5 * solve->estimate;
+    const bool passes = is_finite && check_passes(rules, &x, norms),
+               is_fluke = passes && check_is_fluke(solve, &x);
+    found->looks_singular |= is_fluke;
     const krylov_stop verdict = !is_finite ? KRYLOV_NOT_FINITE
-                                : check_passes(rules, &x, norms)
-                                    ? KRYLOV_CONVERGED
-                                    : check_verdict(solve, &x, norms, has_drifted);
-    const bool is_better = is_unstarted || check_is_better(&x, &found->best);
+                                : is_fluke ? KRYLOV_STAGNATION
+                                : passes   ? KRYLOV_CONVERGED
+                                           : check_verdict(solve, &x, norms, has_drifted);
+    const bool is_better = is_unstarted || (!is_fluke && check_is_better(&x, &found->best));
     const bool is_answer = check_last_is_best(solve, &x, verdict, has_drifted);
     solve->last = x;
     solve->offers_last = is_answer && !is_better && verdict == KRYLOV_ITERATION_LIMIT &&

@@ -38,7 +38,7 @@ typedef struct krylov_rules {
     int64_t patience;   /* iterations in which the residual must halve */
     int64_t deadline;   /* the iteration at which a stronger method is to take over */
     int64_t price;      /* it gives way if it seems to need more iterations than this; or 0 */
-    int64_t most_spent; /* or else once it has taken this many; or 0 */
+    int64_t most_spent; /* and once it has taken this many; or 0 */
     double *history;
     double epsilon;       /* of the vectors */
     double allowance;     /* the share of a row's terms that counts as their rounding */
@@ -51,6 +51,7 @@ typedef struct krylov_rules {
     bool has_cycles;             /* a check always costs the method a restart */
     bool always_improves;        /* in a norm of its own, which the residual may not show */
     bool trusts_null_directions; /* those that the method meets are A's, and not M's */
+    bool is_nonsingular;         /* as complete LU has found, so x may be as large as it likes */
     bool is_unprobed;            /* it has callbacks, of which nothing is known yet */
     vector_address b, b_copy;    /* the caller's, and where a check wants it */
 } krylov_rules;
@@ -187,8 +188,8 @@ SINTER_INLINE double krylov_digits(double value) {
 SINTER_INLINE bool krylov_is_too_slow(krylov_control *solve, double estimate, int64_t iterations) {
     krylov_forecast *forecast = &solve->forecast;
     const bool leaves_enough = solve->rules.max_iterations - iterations >= 40;
-    if (solve->rules.most_spent > 0)
-        return leaves_enough && iterations - solve->began_at >= solve->rules.most_spent;
+    if (solve->rules.most_spent > 0 && iterations - solve->began_at >= solve->rules.most_spent)
+        return leaves_enough;
     if (solve->rules.price == 0)
         return false;
     if (forecast->least == 0) {

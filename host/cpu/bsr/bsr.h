@@ -24,6 +24,14 @@ BSR_OPERATIONS(DECLARE_CPU_OPERATION, DECLARE_CPU_OPERATION)
     }
 // clang-format on
 
+/* Other threads may raise it too. */
+static inline void raise_peak(uint32_t *peak, uint32_t own) {
+    uint32_t seen = __atomic_load_n(peak, __ATOMIC_RELAXED);
+    while (own > seen && !__atomic_compare_exchange_n(peak, &seen, own, false, __ATOMIC_RELAXED,
+                                                      __ATOMIC_RELAXED))
+        ;
+}
+
 /* What team_run should count for a walk over a pattern with so many numbers in a block. */
 static inline double bytes_of_walk(const bsr_pattern *pattern, int numbers) {
     return sizeof(double) * ((double)pattern->entries * numbers + pattern->rows);

@@ -12,12 +12,4 @@ SINTER_INLINE bool port_is_plain(const cycle_port *port) {
     return !port->is_single && port->vector.stride == 1;
 }
 
-/* Other threads may raise it too. */
-static inline void raise_peak(uint32_t *peak, uint32_t own) {
-    uint32_t seen = __atomic_load_n(peak, __ATOMIC_RELAXED);
-    while (own > seen && !__atomic_compare_exchange_n(peak, &seen, own, false, __ATOMIC_RELAXED,
-                                                      __ATOMIC_RELAXED))
-        ;
-}
-
 #endif

@@ -1,16 +1,14 @@
 /* A cycle of algebraic multigrid. Its hierarchy is of A as given, so it gets a residual without the
    weights that a method may have put on the rows. */
-#include "host/core/clock.h"
 #include "host/multigrid/hierarchy.h"
 #include "host/solvers/preconditioner.h"
 
 typedef struct multigrid {
     preconditioner base;
     hierarchy levels;
-    bool is_built, is_refreshed, is_current;
+    bool is_built, is_refreshed;
     int64_t first_iterations; /* of its first solve, or 0 */
     bool has_aged;
-    uint64_t fingerprint; /* of the values that it was last given */
 } multigrid;
 
 static sinter_status set_up(preconditioner *m) {
@@ -23,27 +21,17 @@ static sinter_status set_up(preconditioner *m) {
     return SINTER_OK;
 }
 
-static bool has_new_values(const multigrid *own) {
-    return !own->is_current || own->fingerprint != own->base.system->facts.fingerprint;
-}
-
 static sinter_status refresh(preconditioner *m) {
     multigrid *own = (multigrid *)m;
     const linear_system *system = m->system;
-    if (!has_new_values(own))
-        return SINTER_OK;
-    const double start = clock_seconds();
-    own->is_current = false;
     own->is_refreshed = own->is_built;
     own->levels.aim.is_hermitian = system->is_hermitian;
     own->levels.aim.centre = system->operator_exponent;
-    own->levels.aim.gain = m->needs.has_true_size ? 1 / system->centre : 1;
+    own->levels.aim.gain = preconditioner_gain(m) / system->centre;
     TRY(own->is_built ? hierarchy_refresh(&own->levels)
                       : hierarchy_build(system->run->ctx, &own->levels));
-    own->is_built = own->is_current = true;
-    own->fingerprint = system->facts.fingerprint;
+    own->is_built = true;
     m->levels = hierarchy_describe(&own->levels);
-    m->setup_seconds += clock_seconds() - start;
     return SINTER_OK;
 }
 
@@ -58,7 +46,7 @@ static void learn(preconditioner *m, int64_t iterations) {
 static bool is_outdated(const preconditioner *m) {
     const multigrid *own = (const multigrid *)m;
     return own->has_aged ||
-           (has_new_values(own) &&
+           (preconditioner_has_new_values(m) &&
             (own->levels.count == 1 || own->levels.aim.is_hermitian != m->system->is_hermitian));
 }
 
@@ -75,6 +63,7 @@ static void release(preconditioner *m) {
 
 const preconditioner_kind multigrid_preconditioner = {"amg",
                                                       sizeof(multigrid),
+                                                      .title = "multigrid",
                                                       .matrix_need =
                                                           "multigrid needs a matrix to coarsen",
                                                       .set_up = set_up,

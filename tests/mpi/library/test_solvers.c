@@ -166,7 +166,10 @@ REPRODUCIBLE_CASE(an_unreachable_tolerance_ends_at_rounding_level) {
 }
 
 static spread_system open_automatic(sinter_context *ctx, stencil weights, split kind) {
-    return system_open(ctx, tridiagonal_matrix(SINTER_F64, 24, weights), kind, SINTER_METHOD_AUTO);
+    spread_system system =
+        system_open(ctx, tridiagonal_matrix(SINTER_F64, 24, weights), kind, SINTER_METHOD_AUTO);
+    system.setup.max_factor_entries = 0; /* or a single rank would go on to complete LU */
+    return system;
 }
 
 REPRODUCIBLE_CASE(the_defaults_change_their_method_on_all_ranks) {

@@ -1,0 +1,46 @@
+/* A system's side of the factorizations on the host: their analysis, their budget, the callbacks
+   that hear of them, and what the caller is told when one halts. */
+#ifndef HOST_SOLVERS_FACTORING_H
+#define HOST_SOLVERS_FACTORING_H
+
+#include "host/factor/analysis.h"
+
+typedef struct factoring {
+    analysis known;
+    const sinter_solver_setup *setup;
+    /* Between two attempts: the solve's options or NULL, and what their monitor is to hear. */
+    const sinter_solve_options *options;
+    int64_t iterations;
+    double relative_residual;
+    /* Of the last news: what the setup's callback returned, and how coming back to the device went.
+     */
+    int progress_code;
+    sinter_status entry_status;
+} factoring;
+
+/* `self` starts zeroed. The setup has a matrix, and outlives it. */
+void factoring_open(sinter_context *ctx, const sinter_solver_setup *setup, factoring *self);
+void factoring_close(factoring *self);
+
+static inline drop_rule factoring_drop_rule(const factoring *self) {
+    return (drop_rule){self->setup->drop_tolerance, self->setup->fill_ratio};
+}
+
+/* Of threshold ILU or complete LU, once the matrix has been ordered. */
+factor_cost factoring_cost(const factoring *self, sinter_preconditioner which);
+bool factoring_affords(const factoring *self, sinter_preconditioner which);
+
+/* The row that shows the values with this fingerprint to be structurally singular, or -1. */
+int64_t factoring_singular_row(const factoring *self, uint64_t fingerprint);
+
+/* Whether the work was HALTED by the solve's monitor, which is no error. */
+static inline bool factoring_was_stopped_by_monitor(const factoring *self) {
+    return self->known.meter.halted == HALT_STOPPED && self->progress_code == 0 &&
+           self->entry_status == SINTER_OK;
+}
+
+/* Passes on a status, but makes an error of HALTED. */
+sinter_status factoring_explain(const factoring *self, sinter_preconditioner which,
+                                sinter_status status);
+
+#endif
