@@ -4,8 +4,14 @@
 
 #include "host/cli/solve.h"
 
+#include <inttypes.h>
+
+/* A format that takes the row, from 1. */
+#define STRUCTURALLY_SINGULAR \
+    "A is structurally singular: no nonzero entry is left for a pivot in row %" PRId64
+
 typedef struct advice {
-    char text[640]; /* "" after convergence */
+    char text[1024]; /* "" after convergence */
 } advice;
 
 advice advise(const solve_state *state, const sinter_solve_report *report);

@@ -26,8 +26,8 @@ void voice_held_complaint(void) {
         fprintf(stderr, "%s: rank %d: %s\n", PROGRAM_NAME, own_rank(), held);
 }
 
-void complain_of_last_error(void) {
+const char *last_error_without_call(void) {
     const char *message = sinter_last_error();
     const char *after_call = strstr(message, ": ");
-    complain("%s", after_call ? after_call + 2 : message);
+    return after_call ? after_call + 2 : message;
 }

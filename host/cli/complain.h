@@ -14,13 +14,13 @@ void voice_held_complaint(void);
 /* Complains and yields false. A macro, so that analysers see the result. */
 #define REJECT(...) (complain(__VA_ARGS__), false)
 
-/* Prints sinter_last_error(), less the name of the C function. */
-void complain_of_last_error(void);
+/* sinter_last_error(), less the name of the C function. */
+const char *last_error_without_call(void);
 
 /* Complains unless `status` is SINTER_OK. */
 static inline bool succeeded(sinter_status status) {
     if (status != SINTER_OK)
-        complain_of_last_error();
+        complain("%s", last_error_without_call());
     return status == SINTER_OK;
 }
 

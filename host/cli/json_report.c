@@ -64,6 +64,45 @@ static void add_hierarchy(json_object *object, const sinter_hierarchy *hierarchy
     json_close(&inner);
 }
 
+/* From 1, as the files count. */
+static void add_row(json_object *object, const char *key, int64_t row) {
+    if (row < 0)
+        json_string(object, key, NULL);
+    else
+        json_integer(object, key, row + 1);
+}
+
+/* The latest, or NULL if no column has had any. */
+static const sinter_factors *factors_of(const outcome *result, int64_t columns) {
+    for (int64_t column = columns - 1; column >= 0; --column)
+        if (result->reports[column].factors.preconditioner != SINTER_PRECONDITIONER_NONE)
+            return &result->reports[column].factors;
+    return NULL;
+}
+
+static void add_factors(json_object *object, const sinter_factors *factors) {
+    if (!factors) {
+        json_string(object, "factors", NULL);
+        return;
+    }
+    json_object inner = json_open_object(object, "factors");
+    json_string(&inner, "preconditioner", sinter_preconditioner_name(factors->preconditioner));
+    json_integer(&inner, "entries", factors->entries);
+    json_integer(&inner, "bytes", factors->bytes);
+    json_integer(&inner, "failed_pivots", factors->failed_pivots);
+    add_row(&inner, "failed_row", factors->failed_row);
+    json_number(&inner, "shift", factors->shift);
+    json_close(&inner);
+}
+
+/* The solver keeps what it has found out about A, so the last report has all of it. */
+static void add_analysis(json_object *object, const sinter_solve_report *last) {
+    json_number(object, "lu_entries", last->lu_entries > 0 ? last->lu_entries : NAN);
+    json_number(object, "lu_work", last->lu_entries > 0 ? last->lu_work : NAN);
+    json_bool(object, "lu_is_over_budget", last->lu_is_over_budget);
+    add_row(object, "singular_row", last->singular_row);
+}
+
 static void add_columns(json_object *object, const outcome *result, int64_t columns) {
     json_open_array(object, "columns");
     for (int64_t column = 0; column < columns; ++column) {
@@ -99,6 +138,8 @@ void report_json(FILE *stream, const solve_state *state, const outcome *result) 
     json_number(&object, "tolerance", chosen->tolerance);
     json_integer(&object, "max_iterations", chosen->max_iterations);
     json_string(&object, "advice", result->failures > 0 ? given.text : NULL);
+    add_analysis(&object, &result->reports[task->columns - 1]);
+    add_factors(&object, factors_of(result, task->columns));
     add_hierarchy(&object, hierarchy_of(result, task->columns));
     add_attempts(&object, report);
     if (task->columns > 1)

@@ -58,6 +58,9 @@ static bool upload_columns(sinter_context *ctx, const sinter_tensor *file, sinte
 
 bool modes_load(sinter_context *ctx, const options *chosen, const problem *task,
                 sinter_tensor *modes) {
+    if (chosen->preconditioner == SINTER_PRECONDITIONER_BLOCK_JACOBI &&
+        sinter_context_rank_count(ctx) > 1)
+        return REJECT("block Jacobi does not work on several ranks");
     if (chosen->block_size && task->all_rows % chosen->block_size != 0)
         return REJECT("--block-size %" PRId64 " does not divide the matrix's %" PRId64 " rows",
                       chosen->block_size, task->all_rows);

@@ -16,6 +16,7 @@ typedef struct options {
     sinter_method method;
     sinter_preconditioner preconditioner;
     int64_t block_size; /* 0 if not given */
+    double drop_tolerance, fill_ratio, max_factor_entries, max_factor_work;
     int64_t restart;
     double tolerance;
     int64_t max_iterations;

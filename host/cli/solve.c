@@ -2,35 +2,23 @@
 
 #include "host/cli/complain.h"
 #include "host/cli/modes.h"
+#include "host/cli/progress.h"
 #include "host/cli/ranks.h"
+#include "host/cli/solver_error.h"
 #include "host/cli/structure.h"
 
 #include <sinter/ranks.h>
 #include <sinter/reduce.h>
 #include <sinter/update.h>
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
-#include <unistd.h>
-
-#define ERASE_LINE "\r\033[K"
-
-/* Each update of the progress line costs a wait, so short iterations get fewer of them. */
-enum { LARGE_MATRIX_ENTRIES = 10000000, PROGRESS_EVERY_LARGE = 10, PROGRESS_EVERY = 100 };
 
 static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static int show_progress(void *terminal, int64_t iterations, double relative_residual) {
-    fprintf(terminal, ERASE_LINE "iteration %" PRId64 ", relative residual %.2e", iterations,
-            relative_residual);
-    return 0;
 }
 
 static size_t bytes_of(const problem *task, int64_t elements) {
@@ -57,11 +45,18 @@ static bool create_solver(solve_state *state, const sinter_tensor *modes) {
     setup.block_size = (int)state->chosen->block_size;
     setup.coordinates = state->chosen->coordinates ? modes : NULL;
     setup.near_null = state->chosen->near_null ? modes : NULL;
+    setup.drop_tolerance = state->chosen->drop_tolerance;
+    setup.fill_ratio = state->chosen->fill_ratio;
+    setup.max_factor_entries = state->chosen->max_factor_entries;
+    setup.max_factor_work = state->chosen->max_factor_work;
+    progress_watch_setup(&setup);
     state->first = (sinter_solver_info)SINTER_SOLVER_INFO_INIT;
     const double start = seconds_now();
     const sinter_status status = sinter_solver_create(state->ctx, &setup, &state->solver);
     state->creation_seconds = seconds_now() - start;
-    return succeeded(status) && succeeded(sinter_solver_get_info(state->solver, &state->first));
+    progress_erase();
+    return solver_succeeded(status, state->chosen, state->task) &&
+           succeeded(sinter_solver_get_info(state->solver, &state->first));
 }
 
 /* A file's entries stay until the solver has said which of them is worth showing. */
@@ -105,23 +100,16 @@ static bool run_solver(const solve_state *state, int64_t column, outcome *result
     limits.max_iterations = state->chosen->max_iterations;
     if (state->chosen->history && !all_succeeded(history_begin_column(&result->history, &limits)))
         return false;
-    if (own_rank() == 0 && isatty(STDERR_FILENO)) {
-        limits.monitor = show_progress;
-        limits.monitor_user = stderr;
-        limits.monitor_every = state->task->all_entries >= LARGE_MATRIX_ENTRIES
-                                   ? PROGRESS_EVERY_LARGE
-                                   : PROGRESS_EVERY;
-    }
+    progress_watch_solve(state->task->all_entries, &limits);
     *report = (sinter_solve_report)SINTER_SOLVE_REPORT_INIT;
     const double start = seconds_now();
     const sinter_status status =
         sinter_solve(state->ctx, state->solver, &limits, &state->b, &x, report);
     result->last_seconds = seconds_now() - start + (column == 0 ? state->creation_seconds : 0);
-    if (limits.monitor)
-        fputs(ERASE_LINE, stderr);
+    progress_erase();
     if (limits.history)
         history_end_column(&result->history, report->iterations);
-    return status == SINTER_NOT_CONVERGED || succeeded(status);
+    return status == SINTER_NOT_CONVERGED || solver_succeeded(status, state->chosen, state->task);
 }
 
 /* Borrows b for the ones. */

@@ -14,9 +14,12 @@ Test(cli_defaults, penalty_rows_do_not_hide_the_interior) {
 }
 
 Test(cli_defaults, an_indefinite_matrix_is_solved) {
-    expect_contains(run_expecting(0, "hollow.mtx --rhs b.mtx --output x.mtx").out,
-                    "not CG, because A is Hermitian, but its diagonal has a zero");
+    expect_contains(
+        run_expecting(0, "hollow.mtx --rhs b.mtx --output x.mtx").out,
+        "complete LU preconditioner, tolerance 1e-08\n         because the diagonal has a zero");
     expect_solution("x.mtx", 2, 2, (double[]){3.5, 1.25});
+    expect_contains(run_expecting(0, "hollow.mtx --max-factor-entries 0").out,
+                    "not CG, because A is Hermitian, but its diagonal has a zero");
 }
 
 Test(cli_defaults, tiny_units_are_no_breakdown) {
@@ -52,9 +55,8 @@ Test(cli_defaults, columns_are_solved_in_turn_with_one_solver) {
     write_text("three.mtx", BANNER("array real general") "2 3\n5\n4\n0\n0\n1\n2\n");
     const command_result run = run_expecting(0, "saddle.mtx --rhs three.mtx --output x.mtx");
     expect_columns("x.mtx", 2, 3, 6, (double[]){1, 2, 0, 0, 1, 0});
-    expect_contains(
-        run.out,
-        "column:  3 of 3\nmethod:  MINRES with the Jacobi preconditioner, because it worked");
+    expect_contains(run.out, "column:  3 of 3\nmethod:  GMRES(2) with the complete LU "
+                             "preconditioner, because it worked");
 
     write_text("complex.mtx", BANNER("array complex general") "2 2\n0 4\n0 0\n0 0\n1 0\n");
     run_expecting(0, "complex.mtx --rhs three.mtx --output x.mtx");

@@ -80,7 +80,7 @@ Test(cli_history, keeps_the_right_hand_sides_apart) {
 
 Test(cli_history, counts_on_across_attempts) {
     write_text("saddle.mtx", BANNER("array real symmetric") "2 2\n1\n2\n1\n");
-    run_expecting(0, "saddle.mtx --rhs b.mtx --history h.csv");
+    run_expecting(0, "saddle.mtx --rhs b.mtx --precond jacobi --history h.csv");
     cr_expect_eq(read_history("h.csv").iterations[0], 3);
 }
 

@@ -8,10 +8,29 @@
 TestSuite(cli_options, .init = prepare_command, .fini = remove_scratch_directory);
 
 Test(cli_options, help_lists_every_option) {
-    static const char *const names[] = {
-        "--poisson", "--rhs",        "--output",         "--json",      "--method",   "--precond",
-        "--tol",     "--device",     "--max-iterations", "--restart",   "GMRES only", "Exit status",
-        "--history", "--block-size", "--coordinates",    "--near-null", "amg"};
+    static const char *const names[] = {"--poisson",
+                                        "--rhs",
+                                        "--output",
+                                        "--json",
+                                        "--method",
+                                        "--precond",
+                                        "--tol",
+                                        "--device",
+                                        "--max-iterations",
+                                        "--restart",
+                                        "GMRES only",
+                                        "Exit status",
+                                        "--history",
+                                        "--block-size",
+                                        "--coordinates",
+                                        "--near-null",
+                                        "amg",
+                                        "bjacobi",
+                                        "ilut",
+                                        "--drop-tol",
+                                        "--fill-ratio",
+                                        "--max-factor-entries",
+                                        "--max-factor-work"};
     const command_result help = run_expecting(0, "--help");
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         expect_contains(help.out, names[i]);
@@ -46,7 +65,8 @@ Test(cli_options, bad_values_name_the_option) {
     expect_refusal("spd.mtx --method lu", "--method needs");
     expect_refusal("spd.mtx --restart 1025", "--restart is at most 1024");
     expect_refusal("spd.mtx --precond callback", "--precond needs");
-    expect_refusal("spd.mtx --precond ilu", "--precond needs auto, amg, jacobi or none");
+    expect_refusal("spd.mtx --precond ic",
+                   "--precond needs auto, jacobi, bjacobi, amg, ilu, ilut, lu or none");
     expect_refusal("spd.mtx --output --json", "--output needs a file name");
     expect_refusal("--poisson 0", "--poisson needs a whole number from 1");
 }

@@ -1,11 +1,9 @@
 /* What is printed, for people and as JSON. */
 #include "tests/cli/command.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 TestSuite(cli_report, .init = prepare_command, .fini = remove_scratch_directory);
 
@@ -70,10 +68,14 @@ Test(cli_report, the_default_b_shows_the_error_against_ones) {
 
 Test(cli_report, says_what_was_tried_and_why) {
     write_text("saddle.mtx", BANNER("array real symmetric") "2 2\n1\n2\n1\n");
+    expect_contains(run_expecting(0, "saddle.mtx --rhs b.mtx").out,
+                    "method:  CG with the Jacobi preconditioner, tolerance 1e-08\n"
+                    "         gave up (indefinite) after 1 iteration\n"
+                    "then:    GMRES(2) with the complete LU preconditioner, because the last "
+                    "attempt failed, and complete LU is cheap\n"
+                    "set-up:  complete LU, 4 entries");
     expect_contains(
-        run_expecting(0, "saddle.mtx --rhs b.mtx").out,
-        "method:  CG with the Jacobi preconditioner, tolerance 1e-08\n"
-        "         gave up (indefinite) after 1 iteration\n"
+        run_expecting(0, "saddle.mtx --rhs b.mtx --precond jacobi").out,
         "then:    MINRES with the Jacobi preconditioner, because A is Hermitian, but CG failed\n"
         "result:  converged in 3 iterations");
 }
@@ -122,34 +124,6 @@ Test(cli_report, json_escapes_file_names) {
     expect_contains(run_expecting(0, "--json '" ODD_NAME "'").out,
                     "\"matrix\": \"q\\\"b\\\\t\\u0009n\\u000a\\u0001 \xC3\xA9\xF0\x9F\x99\x82 "
                     "\\ufffd \\ufffd\\ufffd \\ufffd\\ufffd\\ufffd \\ufffd\\ufffd\",");
-}
-
-Test(cli_report, progress_shows_only_on_a_terminal) {
-    /* A chain of springs, pulled at one end: CG needs a step for each link. */
-    enum { LINKS = 250 };
-    FILE *file = fopen("chain.mtx", "w");
-    cr_assert_not_null(file);
-    fprintf(file, "%s%d %d %d\n1 1 1\n", BANNER("coordinate real symmetric"), LINKS, LINKS,
-            2 * LINKS - 1);
-    for (int i = 2; i <= LINKS; i++)
-        fprintf(file, "%d %d -1\n%d %d 2\n", i, i - 1, i, i);
-    cr_assert_eq(fclose(file), 0);
-    const command_result piped = run_expecting(0, "chain.mtx --json");
-    cr_expect_str_empty(piped.err);
-
-    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    if (terminal < 0 || grantpt(terminal) != 0 || unlockpt(terminal) != 0)
-        cr_skip_test("there are no pseudo-terminals");
-    char arguments[128], shown[1024] = "";
-    snprintf(arguments, sizeof arguments, "chain.mtx --json 2>%s", ptsname(terminal));
-    const command_result watched = run_expecting(0, arguments);
-    size_t used = 0;
-    for (ssize_t got; (got = read(terminal, shown + used, sizeof shown - 1 - used)) > 0;)
-        used += (size_t)got;
-    close(terminal);
-    expect_contains(shown, "iteration 200, relative residual");
-    cr_expect_eq(watched.out[0], '{');
-    cr_expect_eq(json_member(watched.out, "iterations"), json_member(piped.out, "iterations"));
 }
 
 Test(cli_report, a_lost_report_is_an_error) {

@@ -99,7 +99,7 @@ Test(cli_solving, every_method_can_be_named) {
                     "method:  flexible GMRES(2)");
 
     write_text("turn.mtx", BANNER("array real general") "2 2\n0\n1\n-1\n0\n");
-    expect_contains(run_expecting(0, "turn.mtx").out, "then:    GMRES(2)");
+    expect_contains(run_expecting(0, "turn.mtx --precond none").out, "then:    GMRES(2)");
     expect_contains(run_expecting(1, "turn.mtx --method gmres --restart 1").out, "Raise --restart");
     run_expecting(0, "turn.mtx --method gmres");
 }

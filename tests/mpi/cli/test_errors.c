@@ -35,6 +35,14 @@ Test(cpu_errors, multigrid_needs_one_rank) {
     expect_error("spd.mtx --near-null b.mtx", "--near-null is for multigrid");
 }
 
+Test(cpu_errors, factors_need_one_rank) {
+    expect_error("spd.mtx --precond bjacobi --block-size 2",
+                 "block Jacobi does not work on several ranks");
+    expect_error("spd.mtx --precond ilu", "ILU does not work on several ranks");
+    expect_error("spd.mtx --precond ilut", "threshold ILU does not work on several ranks");
+    expect_error("spd.mtx --precond lu", "complete LU does not work on several ranks");
+}
+
 #define RANKS_ON(device) "-n 1 env SINTER_DEVICE=" device " \"$SINTER_SOLVE_MPI\" spd.mtx"
 
 Test(cpu_errors, an_unknown_device_on_one_rank) {
