@@ -31,14 +31,17 @@ function(add_run folder name label filter)
     ENVIRONMENT "SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
-foreach(folder attention contract core engine functors graph multigrid quantized ranks reduce
-               reducers slice sparse solvers)
+foreach(folder attention contract core engine factor functors graph multigrid quantized ranks
+               reduce reducers slice sparse solvers)
   add_suite(${folder})
   foreach(label cpu gpu)
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
   endforeach()
 endforeach()
 target_sources(test_multigrid PRIVATE
+  solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
+target_sources(test_factor PRIVATE
+  multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter>)
 target_link_libraries(test_engine PRIVATE
@@ -52,6 +55,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
 endif()
 foreach(label cpu gpu)
   add_run(solvers ${label}.public_matrices ${label} "${label}_data/*")
+  add_run(factor ${label}.public_matrices ${label} "${label}_data/*")
   add_run(reduce ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(reducers ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(contract ${label}.portable ${label} "${label}_oracle/*f32" SINTER_PORTABLE=1)
@@ -60,6 +64,7 @@ foreach(label cpu gpu)
   add_run(slice ${label}.portable ${label} "${label}_copy/@(moves_images|promotes)*" SINTER_PORTABLE=1)
   add_run(sparse ${label}.portable ${label} "${label}_product/matches*" SINTER_PORTABLE=1)
   add_run(solvers ${label}.portable ${label} "${label}_cg/converges*" SINTER_PORTABLE=1)
+  add_run(factor ${label}.portable ${label} "${label}_same_bits/*" SINTER_PORTABLE=1)
   add_run(multigrid ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
 endforeach()
 
@@ -67,6 +72,7 @@ add_run(quantized cpu.avx2 cpu "cpu_oracle/*" SINTER_NO_AVX512=1)
 add_run(attention cpu.avx2 cpu "cpu_attention/matches*" SINTER_NO_AVX512=1)
 add_run(graph gpu.host_loops gpu "gpu_*/*" SINTER_HOST_LOOPS=1)
 add_run(solvers gpu.host_loops gpu "gpu_@(cg|callbacks)/*" SINTER_HOST_LOOPS=1)
+add_run(factor gpu.host_loops gpu "gpu_@(each_kind|automatic)/*" SINTER_HOST_LOOPS=1)
 add_run(multigrid gpu.host_loops gpu "gpu_@(alone|automatic)/*" SINTER_HOST_LOOPS=1)
 
 add_subdirectory(tour)

@@ -1,5 +1,5 @@
 # It links no library, because the tests of faults bring a copy of their own.
-add_library(sinter_tour STATIC kit.c multigrid.c solvers.c tensors.c vectors.c)
+add_library(sinter_tour STATIC factors.c kit.c multigrid.c solvers.c tensors.c vectors.c)
 target_link_libraries(sinter_tour PUBLIC sinter_settings)
 
 add_executable(soak soak.c)

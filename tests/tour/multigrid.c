@@ -1,18 +1,8 @@
 /* The errands on multigrid. The sweeps of faults repeat each for every call that it makes, so the
    matrices are as small as three levels allow. */
-#include "tests/tour/tour.h"
+#include "tests/tour/small_matrix.h"
 
-enum { WIDTH = 40, MOST_ENTRIES = 6 * UNKNOWNS };
-
-typedef struct small_matrix {
-    int32_t offsets[UNKNOWNS + 1], columns[MOST_ENTRIES], entries;
-    double values[MOST_ENTRIES];
-} small_matrix;
-
-static void append(small_matrix *a, int32_t column, double value) {
-    a->columns[a->entries] = column;
-    a->values[a->entries++] = value;
-}
+enum { WIDTH = 40 };
 
 /* Five points on a grid, unsorted, and with the diagonal in two parts. */
 static void fill_grid(small_matrix *a, double shift) {
@@ -39,9 +29,7 @@ static void fill_chain(small_matrix *a) {
 }
 
 static sinter_status create_matrix(kit *k, const small_matrix *a, sinter_solver_setup *setup) {
-    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64, SINTER_I32, UNKNOWNS, UNKNOWNS,
-                                      a->entries,    a->offsets, a->columns, a->values};
-    DO(sinter_csr_create(k->ctx, &arrays, &k->matrix));
+    DO(create_small(k, a, UNKNOWNS));
     *setup = (sinter_solver_setup)SINTER_SOLVER_SETUP_INIT;
     setup->matrix = k->matrix;
     setup->method = SINTER_CG;

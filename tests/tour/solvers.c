@@ -125,7 +125,8 @@ sinter_status errand_flexible_gmres(kit *k) {
     return solve(k, setup);
 }
 
-/* Pairs of unknowns with the eigenvalues 3 and -1, so CG gives way to MINRES. */
+/* Pairs of unknowns with the eigenvalues 3 and -1, so CG gives way to MINRES if no factors are
+ * allowed. */
 sinter_status errand_change_of_method(kit *k) {
     enum { ROWS = UNKNOWNS };
     int32_t offsets[ROWS + 1] = {0}, columns[2 * ROWS], count = 0;
@@ -140,6 +141,7 @@ sinter_status errand_change_of_method(kit *k) {
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
     DO(sinter_csr_create(k->ctx, &arrays, &k->matrix));
     setup.matrix = k->matrix;
+    setup.max_factor_entries = 0;
     return solve(k, setup);
 }
 

@@ -63,6 +63,13 @@ typedef struct kit {
     M(change_of_method, 1) \
     M(multigrid, 1)        \
     M(multigrid_alone, 1)  \
+    M(block_jacobi, 1)     \
+    M(ilu_short_rows, 1)   \
+    M(ilu_long_rows, 1)    \
+    M(ilu_chain, 1)        \
+    M(threshold_ilu, 1)    \
+    M(complete_lu, 1)      \
+    M(climb, 1)            \
     M(paced_callbacks, 1)  \
     M(recorded_callbacks, 1)
 
