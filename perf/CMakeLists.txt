@@ -23,7 +23,7 @@ target_link_libraries(eigen_peer PRIVATE Eigen3::Eigen Threads::Threads)
 add_library(sinter_bench STATIC bench.c)
 target_link_libraries(sinter_bench PUBLIC sinter_reference)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c solves/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c factor/*.c solves/*.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/bench.c)
 add_executable(sinter-perf ${sources} ../examples/encoder.c ../examples/encoder_model.c)
 set_source_files_properties(python_peer.c PROPERTIES COMPILE_DEFINITIONS SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -33,11 +33,12 @@ target_link_libraries(sinter-perf PRIVATE eigen_peer sinter_bench ${OPENBLAS_LIB
 set_target_properties(sinter-perf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(SINTER_CUDA)
-  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c gpu/*.cu)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.c gpu/*.cu factor/gpu/*.c)
   target_sources(sinter-perf PRIVATE ${gpu_sources})
   target_link_libraries(sinter-perf PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cublasLt CUDA::cusparse)
 endif()
 
+add_subdirectory(factor/superlu)
 add_subdirectory(hypre)
 
 if(TARGET sinter_mpi)

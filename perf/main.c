@@ -35,6 +35,8 @@ static const struct group {
     {"amg.refresh", true, bench_amg_refresh},
     {"solve.auto", true, bench_solve_auto},
     {"amg.scaling", true, bench_amg_scaling},
+    {"ilu", true, bench_ilu},
+    {"ilu.chain", true, bench_ilu_chain},
     {"spmv", true, bench_spmv},
     {"slice", true, bench_slice},
     {"slice.permute", true, bench_slice_permute},
@@ -59,6 +61,8 @@ static const struct group {
     {"qgemm.cpu", false, bench_qgemm_cpu},
     {"rows.cpu", false, bench_rows_cpu},
     {"read.scaling", false, bench_read_scaling},
+    {"lu.cpu", false, bench_lu_cpu},
+    {"lu.scale", false, bench_lu_scale},
     {"amg.cpu", false,
      bench_amg_cpu}, /* last, because the MPI that hypre starts cannot be undone */
 };

@@ -11,7 +11,7 @@ static const double one = 1, zero = 0;
         (peer)->x, &zero, (peer)->y, CUDA_R_64F,                                                 \
         (peer)->algorithm ? CUSPARSE_SPMV_CSR_ALG2 : CUSPARSE_SPMV_CSR_ALG1
 
-static sinter_tensor uploaded(sinter_context *ctx, sinter_dtype dtype, int64_t length,
+sinter_tensor uploaded_vector(sinter_context *ctx, sinter_dtype dtype, int64_t length,
                               const void *host) {
     sinter_tensor tensor;
     must(sinter_tensor_alloc(ctx, dtype, 1, &length, &tensor));
@@ -24,19 +24,20 @@ sinter_tensor random_vector(sinter_context *ctx, int64_t length) {
     random_source random = {1};
     for (int64_t i = 0; i < length; ++i)
         host[i] = creal(random_number(&random, SINTER_F64, 0));
-    const sinter_tensor tensor = uploaded(ctx, SINTER_F64, length, host);
+    const sinter_tensor tensor = uploaded_vector(ctx, SINTER_F64, length, host);
     free(host);
     return tensor;
 }
 
 void sparse_peer_open(sparse_peer *peer, sinter_context *ctx, const sinter_csr_arrays *host) {
     const int64_t rows = host->rows;
-    *peer = (sparse_peer){.ctx = ctx,
-                          .rows = rows,
-                          .entries = host->entries,
-                          .arrays = {uploaded(ctx, SINTER_I32, rows + 1, host->row_offsets),
-                                     uploaded(ctx, SINTER_I32, host->entries, host->columns),
-                                     uploaded(ctx, SINTER_F64, host->entries, host->values)}};
+    *peer =
+        (sparse_peer){.ctx = ctx,
+                      .rows = rows,
+                      .entries = host->entries,
+                      .arrays = {uploaded_vector(ctx, SINTER_I32, rows + 1, host->row_offsets),
+                                 uploaded_vector(ctx, SINTER_I32, host->entries, host->columns),
+                                 uploaded_vector(ctx, SINTER_F64, host->entries, host->values)}};
     sinter_csr_arrays a = *host;
     a.row_offsets = peer->arrays[0].data;
     a.columns = peer->arrays[1].data;

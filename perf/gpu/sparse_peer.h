@@ -25,6 +25,8 @@ void sparse_peer_open(sparse_peer *peer, sinter_context *ctx, const sinter_csr_a
 void sparse_peer_close(sparse_peer *peer);
 void sparse_peer_multiply(const sparse_peer *peer, const double *x, double *y);
 
+sinter_tensor uploaded_vector(sinter_context *ctx, sinter_dtype dtype, int64_t length,
+                              const void *host);
 sinter_tensor random_vector(sinter_context *ctx, int64_t length);
 
 #endif

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from .charts import CHARTS
+from .factors import FACTOR_BLOCKS
 from .ranks import ranks_tables
 from .results import ReportError, Run, as_json, join_runs, read_run
 from .solves import SOLVE_BLOCKS
@@ -40,7 +41,7 @@ def render(root: Path, new_runs: dict[str, Run]) -> dict[Path, bytes]:
     ranks_run = new_runs.get(KEPT_RANKS_RUN)
     if not ranks_run and (root / KEPT_RANKS_RUN).exists():
         ranks_run = read_run(root / KEPT_RANKS_RUN)
-    blocks = {name: write(run) for name, write in (BLOCKS | SOLVE_BLOCKS).items()}
+    blocks = {name: write(run) for name, write in (BLOCKS | SOLVE_BLOCKS | FACTOR_BLOCKS).items()}
     blocks["ranks"] = ranks_tables(ranks_run) if ranks_run else NOT_MEASURED
     texts = {page: fill_in((root / page).read_text("utf-8"), blocks) for page in PAGES}
     texts |= {f"docs/charts/{name}.svg": svg for name, draw in CHARTS.items() if (svg := draw(run))}

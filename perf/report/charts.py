@@ -34,7 +34,8 @@ def headline(run: Run) -> str:
     """A bar for each group's mean, from 0. Whole solves come first."""
     pitch = 36
     solves = [(mean_ratio(run.of(name)), name) for name in HEADLINE_SOLVES if run.has(name)]
-    means = solves + sorted(((mean_ratio(run.of(name)), name) for name in HEADLINE), reverse=True)
+    others = [name for name in summarized_groups(run) if name in HEADLINE]
+    means = solves + sorted(((mean_ratio(run.of(name)), name) for name in others), reverse=True)
     top = math.ceil(max(means)[0])
     scale = (WIDTH - LEFT - RIGHT) / top
     marks = []

@@ -32,6 +32,8 @@ GROUPS = {
     "amg.solve": Group("Multigrid solves, after the set-up", "hypre"),
     "amg.refresh": Group("Multigrid for new values", "the first set-up"),
     "solve.auto": Group("Whole solves with the defaults", "the faster of hypre and Jacobi"),
+    "ilu": Group("ILU(0), factored and applied", "cuSPARSE"),
+    "ilu.chain": Group("Factors with long chains, on the GPU", "Sinter on one thread"),
     "spmv": Group("Sparse product", "cuSPARSE"),
     "slice": Group("Crops, steps and reversals", FLOOR),
     "slice.permute": Group("Transposes", FLOOR),
@@ -52,11 +54,15 @@ GROUPS = {
     "qgemm.cpu": Group("8-bit layers on the CPU", "OpenBLAS in F32"),
     "rows.cpu": Group("Rows and the encoder on one thread", "ONNX Runtime"),
     "amg.cpu": Group("Whole solves on one thread", "hypre"),
+    "lu.cpu": Group("Direct solves of small, hard matrices", "SuperLU"),
+    "lu.scale": Group("Direct solves on grids", "SuperLU"),
     "cg.shared": Group("Two solves at once on the same cores", "one solve alone"),
 }
 
-# A run may lack these. cg.shared fails on a busy host, and few hosts have both builds of hypre.
+# A run may lack these. cg.shared fails on a busy host, few hosts have both builds of hypre, and
+# the factorizations may not have been measured.
 OPTIONAL = {"cg.shared", "amg.total", "amg.solve", "amg.refresh", "solve.auto", "amg.cpu"}
+OPTIONAL |= {"ilu", "ilu.chain", "lu.cpu", "lu.scale"}
 
 HEADLINE_SOLVES = ["amg.total", "amg.solve", "solve.auto"]
 
@@ -70,6 +76,7 @@ HEADLINE = [
     "reduce.block",
     "reduce.cub",
     "spmv",
+    "ilu",
     "contract.eigen",
     "qgemm.fused",
 ]

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import geometric_mean
-from typing import Any
+from typing import Any, TypeVar
+
+Details = TypeVar("Details")
 
 
 class ReportError(Exception):
@@ -37,6 +39,20 @@ class SolveDetails:
 
 
 @dataclass(frozen=True)
+class Factors:
+    settings: str
+    setup_us: float  # 0 if it was not timed apart
+    entries: int
+
+
+@dataclass(frozen=True)
+class FactorDetails:
+    rows: int
+    own_factors: Factors
+    baseline_factors: Factors
+
+
+@dataclass(frozen=True)
 class Result:
     group: str
     case: str
@@ -44,7 +60,7 @@ class Result:
     baseline: str
     baseline_us: float
     moved_bytes: int
-    details: SolveDetails | None
+    details: SolveDetails | FactorDetails | None
 
     @property
     def ratio(self) -> float:
@@ -52,7 +68,14 @@ class Result:
 
     @property
     def solve_details(self) -> SolveDetails:
-        if not self.details:
+        return self.details_of(SolveDetails)
+
+    @property
+    def factor_details(self) -> FactorDetails:
+        return self.details_of(FactorDetails)
+
+    def details_of(self, kind: type[Details]) -> Details:
+        if not isinstance(self.details, kind):
             raise ReportError(f"{self.group}, {self.case}: the case lacks its details")
         return self.details
 
@@ -110,7 +133,20 @@ def parse_solver_run(run: dict[str, Any]) -> SolverRun:
     return solver
 
 
-def parse_details(details: dict[str, Any]) -> SolveDetails:
+def parse_factors(factors: dict[str, Any]) -> Factors:
+    parsed = Factors(str(factors["settings"]), float(factors["setup_us"]), int(factors["entries"]))
+    if not 0 <= parsed.setup_us < math.inf:
+        raise ValueError("the time of a set-up is negative or not finite")
+    return parsed
+
+
+def parse_details(details: dict[str, Any]) -> SolveDetails | FactorDetails:
+    if "own_factors" in details:
+        return FactorDetails(
+            int(details["rows"]),
+            parse_factors(details["own_factors"]),
+            parse_factors(details["baseline_factors"]),
+        )
     return SolveDetails(
         int(details["rows"]),
         int(details["matrix_bytes"]),

@@ -54,6 +54,22 @@ def whole_solves():
     ]
 
 
+def factor_case(group, own_ms, baseline_ms, setup_ms=7):
+    own = {"settings": "lu", "setup_us": 3000, "entries": 12000}
+    peer = {"settings": "a|b", "setup_us": setup_ms * 1000, "entries": 15000}
+    details = {"rows": 4096, "own_factors": own, "baseline_factors": peer}
+    return case(group, "box 16", own_ms * 1000, baseline_ms * 1000) | {"details": details}
+
+
+def factorizations():
+    return [
+        factor_case("ilu", 2, 5),
+        factor_case("ilu.chain", 40, 4),
+        factor_case("lu.cpu", 0.5, 0.4, setup_ms=0),
+        factor_case("lu.scale", 800, 1200, setup_ms=0),
+    ]
+
+
 class Report(unittest.TestCase):
     def setUp(self):
         self.root = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -85,10 +101,16 @@ class Report(unittest.TestCase):
             ElementTree.parse(self.root / f"docs/charts/{name}.svg").getroot().itertext()
         )
 
-    def replace_solves(self, solves):
-        groups = {row["group"] for row in whole_solves()}
+    def replace_groups(self, examples, rows):
+        groups = {row["group"] for row in examples}
         others = [row for row in self.results["results"] if row["group"] not in groups]
-        self.results["results"] = others + solves
+        self.results["results"] = others + rows
+
+    def replace_solves(self, rows):
+        self.replace_groups(whole_solves(), rows)
+
+    def replace_factorizations(self, rows):
+        self.replace_groups(factorizations(), rows)
 
     def test_the_docs_show_the_kept_run(self):
         done = subprocess.run([ROOT / "scripts/report", "--check"], check=False)
@@ -220,6 +242,42 @@ class Report(unittest.TestCase):
             (solve_case("amg.total", 1, 1, sinter=own, hypre=solver(0, 1, 1)), "not positive"),
         ]:
             self.replace_solves([row])
+            done = self.report()
+            self.assertEqual(done.returncode, 2)
+            self.assertIn(words, done.stderr)
+            self.assertEqual(self.page(), before)
+
+    def test_factorizations_show_their_details(self):
+        self.replace_factorizations(factorizations())
+        self.assertEqual(self.report().returncode, 0)
+        for line in [
+            r"| box 16 | 2.00 / 5.00 | 2.50 | 3.00 / 7.00 | a\|b |",
+            "| box 16 | 4,096 | 40.0 / 4.00 | 0.10 | 3.00 / 7.00 |",
+            r"| box 16 | 4,096 | 0.50 / 0.40 | 0.80 | 12,000 / 15,000 | a\|b |",
+            "| box 16 | 4,096 | 800 / 1200 | 1.50 | 12,000 / 15,000 |",
+        ]:
+            self.assertIn(line, self.section("Factorizations"))
+        self.assertNotIn("do not include", self.section("Factorizations"))
+        self.assertIn("| SuperLU | 0.80 | 0.80 |", self.page())
+        self.assertIn("ILU(0)", self.chart("headline"))
+        self.assertIn("SuperLU", self.chart("every-case"))
+        self.assertEqual(json.loads((self.root / "perf/results.json").read_text()), self.results)
+
+    def test_a_run_may_lack_factorizations(self):
+        self.replace_factorizations([])
+        self.assertEqual(self.report().returncode, 0)
+        self.assertEqual(self.section("Factorizations").count("do not include"), 4)
+        self.assertNotIn("| `ilu` |", self.page())
+        self.assertNotIn("ILU(0)", self.chart("headline"))
+
+    def test_a_factorization_needs_its_own_kind_of_details(self):
+        before = self.page()
+        for row, words in [
+            (case("ilu", "box 16", 1, 1), "lacks its details"),
+            (solve_case("lu.cpu", 1, 1, sinter=solver(1, 1, 1)), "lacks its details"),
+            (factor_case("ilu", 1, 1, setup_ms=-1), "negative"),
+        ]:
+            self.replace_factorizations([row])
             done = self.report()
             self.assertEqual(done.returncode, 2)
             self.assertIn(words, done.stderr)
