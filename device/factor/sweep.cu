@@ -47,16 +47,22 @@ template <class T, int BATCH, bool IS_CHAIN> struct Slice {
     }
 
     // Barrier w joins warp w to the one before it.
+    __device__ __forceinline__ static void meet_at(int barrier) {
+        asm volatile("barrier.sync %0, 64;" ::"r"(barrier) : "memory");
+    }
+
     __device__ __forceinline__ void meet_previous() {
         if (!has_met_previous)
-            asm volatile("barrier.sync %0, 64;" ::"r"(warp) : "memory");
+            meet_at(warp);
         has_met_previous = true;
     }
 
-    __device__ __forceinline__ void release_next(T result) const {
+    // The results have been published, so the next warp can get this far.
+    __device__ __forceinline__ void hand_to_next(T result) {
         shared[threadIdx.x] = result;
         if (warp + 1 < WARPS)
-            asm volatile("barrier.arrive %0, 64;" ::"r"(warp + 1) : "memory");
+            meet_at(warp + 1);
+        meet_previous();
     }
 
     // Each lane subtracts its entries, none of which is in this slice, one by one.
@@ -184,24 +190,20 @@ template <class T, int BATCH, bool IS_CHAIN> struct Slice {
                 static_cast<const T *>(input.scales)[place]);
         }
         total = add_segments(total, cursor);
-        if constexpr (IS_CHAIN) {
+        if constexpr (IS_CHAIN)
             total = finish_chain(total, cursor);
-            release_next(total);
-        } else {
+        else
             total = subtract(total, cursor);
-        }
         if (row >= 0)
             publish_result(solution() + (IS_CHAIN ? row : first_turn + lane), total);
+        if constexpr (IS_CHAIN)
+            hand_to_next(total);
         if (row >= 0 && output.vector.data) {
             const int64_t place = port_place(&output, row);
             static_cast<T *>(output.vector.data)[place * output.vector.stride] =
                 output.scales
                     ? Arithmetic<T>::mul(total, static_cast<const T *>(output.scales)[place])
                     : total;
-        }
-        if constexpr (IS_CHAIN) {
-            __syncwarp();
-            meet_previous();
         }
     }
 };

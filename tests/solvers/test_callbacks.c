@@ -62,8 +62,10 @@ static void assert_equals_matrix(sinter_context *ctx, sinter_method method, sint
                  sinter_dtype_name(dtype));
     const int64_t iterations = own.report.iterations, each = method == SINTER_BICGSTAB ? 2 : 1;
     const int64_t starts = is_a_gmres(method) ? iterations / setup.restart + 1 : 1;
-    /* Beside the residual, pipelined CG multiplies once at each start and once at each end. */
-    const int64_t to_start = method == SINTER_PIPELINED_CG, between = 1 + 2 * to_start;
+    /* Beside the residual, pipelined CG multiplies once at each start and once at each end. A GPU
+       cannot skip the callback in the step that ends a cycle of GMRES. */
+    const int64_t to_start = method == SINTER_PIPELINED_CG;
+    const int64_t between = 1 + 2 * to_start + (is_a_gmres(method) && is_gpu(ctx));
     cr_assert_eq(iterations, other.report.iterations);
     if (recordable && replays_callbacks(ctx))
         cr_assert_eq(user.a.calls, to_start); /* the first start is outside the graph */
