@@ -12,9 +12,6 @@ void analysis_forget_ordering(analysis *self) {
 }
 
 static sinter_status load(analysis *self, uint64_t fingerprint) {
-    /* An ordering for a singular matrix has rows with the wrong columns. */
-    if (self->is_ordered && self->match.singular_row >= 0 && fingerprint != self->ordered_for)
-        analysis_forget_ordering(self);
     analysis_unload(self);
     self->match.singular_row = -1;
     self->fingerprint = fingerprint;
@@ -22,6 +19,14 @@ static sinter_status load(analysis *self, uint64_t fingerprint) {
     TRY(matching_find(&self->loaded_memory, &self->a, self->matrix->type, &self->meter,
                       &self->match));
     self->is_loaded = true;
+    if (self->match.singular_row < 0 && !self->is_ordered_singular)
+        return SINTER_OK;
+    /* A singular matrix may be mostly stored zeros, so it gets an ordering for its own values
+     * alone. */
+    if (self->match.singular_row >= 0)
+        lines_drop_zeros(&self->a);
+    if (fingerprint != self->ordered_for)
+        analysis_forget_ordering(self);
     return SINTER_OK;
 }
 
@@ -86,6 +91,7 @@ static sinter_status update(analysis *self, uint64_t fingerprint, bool keeps_dia
     self->is_ordered = true;
     self->keeps_diagonal = keeps_diagonal;
     self->ordered_for = fingerprint;
+    self->is_ordered_singular = self->match.singular_row >= 0;
     return SINTER_OK;
 }
 

@@ -20,7 +20,7 @@ typedef struct analysis {
     matching match;
     arena loaded_memory;
 
-    bool is_ordered, keeps_diagonal;
+    bool is_ordered, is_ordered_singular, keeps_diagonal;
     uint64_t ordered_for; /* a fingerprint */
     ordering order;
     arena ordered_memory;

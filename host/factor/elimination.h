@@ -14,6 +14,7 @@ typedef struct elimination {
     lines rows;
     int32_t singletons;  /* see ordering */
     bool keeps_diagonal; /* pivots come from there alone, so that a Hermitian matrix stays so */
+    double faint;        /* an entry below this may be only rounding */
     double foreseen_entries, foreseen_work;
     work_meter *meter;
 

@@ -8,8 +8,11 @@
 
 #include <stdlib.h>
 
-/* A pivot is stable if it is at least this share of its column's largest entry. */
+/* A pivot is stable if it is at least the first share of its column's largest entry. Where so many
+   fail that delaying them would swell the later fronts, the second must do, and GMRES mends that.
+ */
 #define THRESHOLD 0.1
+#define LENIENT_THRESHOLD 0x1p-13
 /* A column below this counts as zero, since the inverse of its pivot could overflow. */
 #define VANISHING 0x1p-500
 
@@ -34,13 +37,16 @@ sinter_status front_create(int32_t size, int32_t summed, bool is_complex, front 
     return SINTER_OK;
 }
 
+/* How much a round of the columns puts up with. */
+typedef enum rigour { STRICT, LENIENT, FORCED } rigour;
+
 typedef struct search {
     front *front;
-    bool keeps_diagonal;
-    int32_t panel;     /* its first pivot */
-    int32_t untried;   /* the end of the columns that have not failed in this round */
-    int32_t round;     /* its first pivot */
-    bool must_succeed; /* every column has failed, and no later front can take them */
+    const front_rules *rules;
+    int32_t panel;   /* its first pivot */
+    int32_t untried; /* the end of the columns that have not failed in this round */
+    int32_t round;   /* its first pivot */
+    rigour rigour;
     bool is_over;
     double trials;
 } search;
@@ -122,11 +128,23 @@ SINTER_INLINE double trial_size(const front *self, int32_t i) {
 /* The diagonal has first claim, since the ordering counted on it. */
 SINTER_INLINE int32_t choose_row(const search *state, double largest) {
     const front *self = state->front;
+    const double least = (state->rigour == STRICT ? THRESHOLD : LENIENT_THRESHOLD) * largest;
     int32_t best = self->pivots;
-    if (trial_size(self, best) < THRESHOLD * largest && !state->keeps_diagonal)
+    if (largest < VANISHING)
+        return best;
+    if (trial_size(self, best) < THRESHOLD * largest && !state->rules->keeps_diagonal)
         for (int32_t i = best + 1; i < self->summed; ++i)
             best = trial_size(self, i) > trial_size(self, best) ? i : best;
-    return largest >= VANISHING && trial_size(self, best) >= THRESHOLD * largest ? best : NO_PIVOT;
+    return trial_size(self, best) >= least ? best : NO_PIVOT;
+}
+
+/* The panel is empty, so the row is up to date. */
+SINTER_INLINE bool row_is_faint(const search *state, int32_t i) {
+    const front *self = state->front;
+    for (int32_t j = self->pivots; j < self->size; ++j)
+        if (wide_size(front_load(self, i, j)) >= 16 * state->rules->faint)
+            return false;
+    return true;
 }
 
 SINTER_INLINE void divide_column(const front *self, int32_t k, wide pivot) {
@@ -146,51 +164,72 @@ SINTER_INLINE void divide_column(const front *self, int32_t k, wide pivot) {
     }
 }
 
-/* A pivot that must succeed is 0 in a column of zeros. Otherwise it is a diagonal entry that is too
-   small, and the column's largest stands in for it. */
-SINTER_INLINE void try_column(search *state) {
+/* A faint column may be only rounding, and then its pivot will be dropped with its row. So it waits
+   for a row that is faint too, lest a good equation be lost. To tell that takes an empty panel, and
+   without one the result is false.
+
+   A column of zeros has the pivot 0. Where a diagonal entry that is too small must serve, the
+   column's largest stands in for it. */
+SINTER_INLINE bool try_column(search *state) {
     front *self = state->front;
     const int32_t k = self->pivots;
     prepare_trial(state);
     const double largest = trial_largest(self);
+    const bool is_zero = largest < VANISHING,
+               needs_faint_row = state->rigour == STRICT ? largest < state->rules->faint
+                                                         : state->rigour == LENIENT && is_zero;
     const int32_t row = choose_row(state, largest);
     state->trials += (double)self->size * (k - state->panel + 4);
-    if (row == NO_PIVOT && !state->must_succeed) {
+    if (row != NO_PIVOT && needs_faint_row && k > state->panel)
+        return false;
+    if (row == NO_PIVOT ? state->rigour != FORCED : needs_faint_row && !row_is_faint(state, row)) {
         --state->untried;
         swap_lines(self, self->rows, k, state->untried);
         swap_lines(self, self->columns, k, state->untried);
-        return;
+        return true;
     }
     copy_column(self, trial_column(self), k);
     if (row > k)
         swap_lines(self, self->rows, k, row);
     divide_column(self, k,
-                  row != NO_PIVOT ? front_load(self, k, k)
-                                  : wide_of(largest >= VANISHING ? largest : 0));
+                  is_zero           ? wide_of(0)
+                  : row == NO_PIVOT ? wide_of(largest)
+                                    : front_load(self, k, k));
     ++self->pivots;
-    state->must_succeed &= !(largest >= VANISHING);
+    return true;
 }
 
-/* Columns that have failed get another round if there have been pivots since. */
+/* Columns that have failed get another round if there have been pivots since, or else with less
+   rigour if no later front can take them, or if they are too many. */
+SINTER_INLINE void end_round(search *state) {
+    enum { FEW = 32 };
+    const front *self = state->front;
+    const int32_t failed = self->summed - self->pivots, others = self->size - self->summed;
+    const bool is_stuck = self->pivots == state->round, is_crowd = failed > FEW + others / 2;
+    const rigour least = others == 0 || (is_crowd && state->rules->keeps_diagonal) ? FORCED
+                         : is_crowd                                                ? LENIENT
+                                                                                   : STRICT;
+    state->is_over = failed == 0 || (is_stuck && state->rigour >= least);
+    state->rigour = is_stuck ? state->rigour + 1 : STRICT;
+    state->untried = self->summed;
+    state->round = self->pivots;
+}
+
 SINTER_INLINE void fill_panel(const void *job, int64_t share, int64_t shares) {
     search *state = *(search *const *)job;
     const front *self = state->front;
     const int width = self->size < 1024 ? FRONT_MAX_PANEL / 2 : FRONT_MAX_PANEL;
     (void)share, (void)shares;
-    while (self->pivots - state->panel < width && self->pivots < state->untried)
-        try_column(state);
-    if (self->pivots < state->untried)
-        return;
-    const bool is_stuck = self->pivots == state->round;
-    state->is_over = self->pivots == self->summed || (is_stuck && self->summed < self->size);
-    state->must_succeed = is_stuck;
-    state->untried = self->summed;
-    state->round = self->pivots;
+    while (self->pivots - state->panel < width && self->pivots < state->untried &&
+           try_column(state))
+        ;
+    if (self->pivots == state->untried)
+        end_round(state);
 }
 SPARSE_WORK(fill_panel)
 
 sinter_status front_eliminate(front *self, const front_rules *rules) {
-    search state = {self, rules->keeps_diagonal, .untried = self->summed};
+    search state = {self, rules, .untried = self->summed};
     while (!state.is_over) {
         state.panel = self->pivots;
         state.trials = 0;
@@ -199,7 +238,7 @@ sinter_status front_eliminate(front *self, const front_rules *rules) {
         const double rest = self->size - self->pivots;
         front_apply_panel(self, depth, rules->team);
         TRY(meter_spend(rules->meter, state.trials + depth * rest * rest,
-                        rules->meter->spent / (rules->foreseen_work + 1)));
+                        fmin(rules->meter->spent / (rules->foreseen_work + 1), rules->reached)));
     }
     return SINTER_OK;
 }

@@ -37,7 +37,9 @@ SINTER_INLINE void front_add(const front *self, int64_t i, int64_t j, wide value
 
 typedef struct front_rules {
     bool keeps_diagonal; /* see elimination */
+    double faint;        /* likewise */
     double foreseen_work;
+    double reached; /* the share of the pivots that there will be after this front */
     work_meter *meter;
     const cpu_team *team;
 } front_rules;

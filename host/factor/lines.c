@@ -69,6 +69,16 @@ sinter_status lines_transpose(const lines *from, const int32_t *order, const int
     return SINTER_OK;
 }
 
+void lines_drop_zeros(lines *self) {
+    self->entries = 0;
+    for (int32_t line = 0, entry = 0; line < self->count; ++line) {
+        for (; entry < self->starts[line + 1]; ++entry)
+            if (wide_size(lines_value(self, entry)) != 0)
+                lines_append(self, self->indices[entry], lines_value(self, entry));
+        lines_end(self, line);
+    }
+}
+
 static sinter_status bring(sinter_context *ctx, arena *memory, int64_t count, size_t bytes,
                            const void **array) {
     void *copy;

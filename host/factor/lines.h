@@ -49,6 +49,8 @@ static inline int32_t lines_length(const lines *self, int32_t line) {
 sinter_status lines_transpose(const lines *from, const int32_t *order, const int32_t *place,
                               lines *to);
 
+void lines_drop_zeros(lines *self);
+
 /* Opens the rows of the caller's matrix, with its repeats added up. Waits. */
 sinter_status lines_download(sinter_context *ctx, const csr_view *matrix, lines *rows);
 

@@ -194,13 +194,15 @@ static void hand_on(forest *self) {
     self->waiting[first] = done;
 }
 
-static sinter_status take_front(forest *self, const front_rules *rules, int32_t *next) {
+static sinter_status take_front(forest *self, front_rules *rules, int32_t *next) {
     int32_t delayed;
     const index_range places = {*next, gather_places(self, *next, &delayed)};
     const int32_t size = self->member_count + delayed;
     *next = places.end;
+    rules->reached = (double)places.end / self->columns.count;
     if ((double)delayed * size > rules->meter->most_entries)
         return meter_halt(rules->meter, HALT_OVER_BUDGET);
+    rules->meter->spent += (double)SPARSE_STEP * delayed * size; /* to carry the delayed ones */
     TRY(front_create(size, range_length(places) + delayed, self->columns.is_complex,
                      &self->current));
     seat_all(self, places);
@@ -215,7 +217,8 @@ static sinter_status take_front(forest *self, const front_rules *rules, int32_t 
 static sinter_status eliminate(forest *self, const cpu_team *team) {
     elimination *task = self->task;
     const int32_t count = task->rows.count;
-    const front_rules rules = {task->keeps_diagonal, task->foreseen_work, task->meter, team};
+    front_rules rules = {task->keeps_diagonal, task->faint, task->foreseen_work, 0,
+                         task->meter,          team};
     TRY(lines_transpose(&task->rows, NULL, NULL, &self->columns));
     TRY(arena_take(&self->scratch, count, sizeof(front *), &self->waiting));
     TRY(ARENA_TAKE(&self->scratch, count + 1, self->is_member));

@@ -2,17 +2,26 @@
 
 #include "host/cpu/backend.h"
 
+/* A row far longer than the others gathers updates from all its columns, and would outgrow their
+   pivots. So it is made smaller by this many binary digits. */
+static int hub_digits(const lines *a, int32_t row) {
+    const double excess = lines_length(a, row) * (double)a->count / (a->entries + 1);
+    return excess < 16 ? 0 : binary_exponent(excess);
+}
+
 /* So that both scalings, the first with the gain, are normal numbers of the type. */
-static sinter_status choose_exponents(const analysis *known, delivery *parcel) {
+static sinter_status choose_exponents(const analysis *known, bool is_complete, delivery *parcel) {
     const int limit = type_is_single(known->matrix->type) ? 120 : 1000,
               gain = binary_exponent(parcel->aim->gain);
     int32_t *rows, *columns;
     TRY(ARENA_TAKE(&parcel->task->memory, known->a.count, rows));
     TRY(ARENA_TAKE(&parcel->task->memory, known->a.count, columns));
     for (int32_t k = 0; k < known->a.count; ++k) {
-        const int row = known->match.row_exponents[k], column = known->match.column_exponents[k];
+        const int hub = is_complete ? hub_digits(&known->a, k) : 0;
+        const int row = known->match.row_exponents[k] - hub,
+                  column = known->match.column_exponents[k];
         /* Alike on both sides, but for a common factor. */
-        const int both = clamp_exponent((row + gain + column) / 2, limit);
+        const int both = clamp_exponent((row + gain + column - hub) / 2, limit);
         rows[k] = (parcel->aim->is_hermitian ? both : clamp_exponent(row + gain, limit)) - gain;
         columns[k] = parcel->aim->is_hermitian ? both : clamp_exponent(column, limit);
     }
@@ -86,11 +95,12 @@ static sinter_status factor(pivoted *self, analysis *known, const factor_aim *ai
         return meter_halt(&known->meter, HALT_OVER_BUDGET);
     *task = (elimination){.singletons = known->order.singletons,
                           .keeps_diagonal = aim->is_hermitian,
+                          .faint = sqrt(type_epsilon(known->matrix->type)),
                           .foreseen_entries = cost.entries,
                           .foreseen_work = cost.work,
                           .meter = &known->meter};
     delivery parcel = {task, &known->order, .aim = aim};
-    TRY(choose_exponents(known, &parcel));
+    TRY(choose_exponents(known, !rule, &parcel));
     TRY(scale_and_order(&known->a, &parcel));
     analysis_unload(known);
     TRY(eliminate(known, rule, task));

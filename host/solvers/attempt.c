@@ -187,6 +187,8 @@ static sinter_status store_first_state(const attempt *self, const solve_call *ca
                               .skips_delivery = true,
                               .rules = rules_for(self, call, limits),
                               .found = *found};
+    first->found.is_singular |=
+        self->chosen.preconditioner == SINTER_PRECONDITIONER_LU && !first->rules.is_nonsingular;
     first->rules.pause_at = next_pause(call->options, found->iterations);
     return run->table->store(run, first, self->work->state, self->method->state_bytes);
 }

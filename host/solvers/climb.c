@@ -1,5 +1,6 @@
 #include "host/solvers/climb.h"
 
+#include "host/core/clock.h"
 #include "reductions/counts.h"
 
 #define ILU SINTER_PRECONDITIONER_ILU
@@ -15,6 +16,12 @@ enum { SMALL_MATRIX = 1 << 19, BARGAIN = 1000, MEDIUM_MATRIX = 1 << 21 };
 
 static double entries_of(const linear_system *system) {
     return (double)system->setup.matrix->arrays.entries;
+}
+
+/* With only a few entries in a row, it is likely a chain or a tree, which LU takes with little fill
+   and an iteration is slow to cross. */
+static bool is_worth_an_early_look(const linear_system *system) {
+    return entries_of(system) <= fmax(SMALL_MATRIX, 4 * (double)system->all_rows);
 }
 
 static bool is_estimated(const linear_system *system) {
@@ -76,10 +83,12 @@ static bool lu_is_cheap(const climb_record *record, const linear_system *system)
 static sinter_status estimate(climb_record *record, const linear_system *system) {
     analysis *known = &system->factoring->known;
     if (is_estimated(system)
-            ? known->match.singular_row < 0 || known->fingerprint == system->facts.fingerprint
+            ? !known->is_ordered_singular || known->ordered_for == system->facts.fingerprint
             : !is_within_budget(record, system, LU))
         return SINTER_OK;
+    const double start = clock_seconds();
     const sinter_status status = analysis_update(known, system->facts.fingerprint, false);
+    system->factoring->estimate_seconds += clock_seconds() - start;
     if (status != HALTED || known->meter.halted == HALT_STOPPED)
         return status;
     rule_out(record, system, 1U << ILUT | 1U << LU);
@@ -100,7 +109,7 @@ bool climb_rules_out(climb_record *record, const linear_system *system, const ch
 static bool may_start_with_lu(const linear_system *system) {
     return may_climb(system) &&
            (system->facts.zero_diagonal_row >= 0 || system->facts.has_weak_entry) &&
-           entries_of(system) <= SMALL_MATRIX;
+           is_worth_an_early_look(system);
 }
 
 sinter_status climb_prepare(climb_record *record, const linear_system *system) {
@@ -226,7 +235,7 @@ sinter_status climb_on(climb_record *record, const linear_system *system,
         (last->reason == SINTER_TOO_SLOW && last->preconditioner != SINTER_PRECONDITIONER_AMG);
     const bool has_a_chance = next->why && next->restart == 0 && !record->has_outgrown_jacobi;
     if (has_a_chance
-            ? entries_of(system) <= SMALL_MATRIX
+            ? is_worth_an_early_look(system)
             : entries_of(system) <= MEDIUM_MATRIX || next_kind(record, system, tried) != ILU)
         TRY(estimate(record, system));
     const sinter_preconditioner kind = next_kind(record, system, tried);

@@ -1,7 +1,6 @@
 #include "host/solvers/driver.h"
 
 #include "device/solvers/formulas/check.h"
-#include "host/core/clock.h"
 #include "host/graph/graph.h"
 #include "host/ranks/group.h"
 #include "host/solvers/report.h"
@@ -70,11 +69,8 @@ static sinter_status take_up(driver *self, const choice *chosen) {
 
 static sinter_status take_up_first(driver *self) {
     const linear_system *system = &self->system;
-    const double start = clock_seconds();
-    sinter_status status = climb_prepare(&self->climb, system);
-    self->setup_seconds +=
-        system->factoring && system->factoring->known.is_loaded ? clock_seconds() - start : 0;
-    TRY(explain(system, SINTER_PRECONDITIONER_LU, status));
+    TRY(explain(system, SINTER_PRECONDITIONER_LU, climb_prepare(&self->climb, system)));
+    sinter_status status;
     choice first;
     do {
         first = driver_first_choice(self);
@@ -84,11 +80,13 @@ static sinter_status take_up_first(driver *self) {
 }
 
 /* The host's copy of the matrix lasts only through one call. */
-static sinter_status end_call(const driver *self, sinter_status status) {
+static sinter_status end_call(driver *self, sinter_status status) {
     factoring *own = self->system.factoring;
     if (own) {
         analysis_unload(&own->known);
         own->options = NULL;
+        self->setup_seconds += own->estimate_seconds;
+        own->estimate_seconds = 0;
     }
     return status;
 }
@@ -166,20 +164,23 @@ static patience patience_for(const linear_system *system, const sinter_solve_rep
                       0};
 }
 
-/* Whether any method could do better. On what looks semidefinite, MINRES's residual is the least
-   there is. */
+/* Whether any method could do better. None beats complete LU at rounding level, and on what looks
+   semidefinite, MINRES's residual is the least there is. */
 static bool may_go_on(const linear_system *system, const choice *chosen,
                       const krylov_control *control) {
     const krylov_findings *found = &control->found;
+    /* With not even two digits gained, A may be singular, which complete LU would show. */
+    const bool is_in_doubt = system_is_open(system) && found->best.scaled > 0.01;
+    const bool is_at_its_best = check_is_at_rounding_level(control) &&
+                                (control->rules.is_nonsingular ||
+                                 (control->stop == KRYLOV_STAGNATION &&
+                                  found->best.scaled > control->rules.tolerance && !is_in_doubt));
+    const bool is_least =
+        chosen->method == SINTER_MINRES && found->looks_singular && system_may_be_definite(system);
     return krylov_is_failure((krylov_stop)control->stop) &&
            found->iterations < control->rules.max_iterations && system->facts.is_finite &&
            krylov_is_finite(found->best.scaled) &&
-           !((control->stop == KRYLOV_STAGNATION ||
-              chosen->preconditioner == SINTER_PRECONDITIONER_LU) &&
-             check_is_at_rounding_level(control) &&
-             found->best.scaled > control->rules.tolerance) &&
-           !(chosen->method == SINTER_MINRES && found->looks_singular &&
-             system_may_be_definite(system));
+           (control->stop == KRYLOV_TOO_SLOW || !(is_at_its_best || is_least));
 }
 
 /* The callbacks may be in other units than was assumed, an operator's rounding level is unknown
@@ -215,11 +216,8 @@ static sinter_status take_up_successor(driver *self, const sinter_solve_report *
         else if (next->why && next->method == last->method &&
                  last->preconditioner == SINTER_PRECONDITIONER_AMG)
             next->why = "multigrid did not help";
-        const double start = clock_seconds();
         status = climb_on(&self->climb, system, report, next);
-        self->setup_seconds +=
-            system->factoring && system->factoring->known.is_loaded ? clock_seconds() - start : 0;
-        if (status != SINTER_OK)
+        if (status != SINTER_OK) /* the estimate was for its sake */
             next->preconditioner = SINTER_PRECONDITIONER_LU;
         else if (next->why)
             status = take_up(self, next);

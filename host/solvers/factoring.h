@@ -8,6 +8,7 @@
 typedef struct factoring {
     analysis known;
     const sinter_solver_setup *setup;
+    double estimate_seconds; /* adds up until the driver takes it */
     /* Between two attempts: the solve's options or NULL, and what their monitor is to hear. */
     const sinter_solve_options *options;
     int64_t iterations;

@@ -70,11 +70,8 @@ void report_finish(sinter_solve_report *report, const krylov_control *control) {
     report->relative_residual = sinter_canonical(best->plain);
     report->scaled_residual = sinter_canonical(best->scaled);
     report->tolerance = control->rules.tolerance;
-    const bool has_null_pivot = report->factors.preconditioner == SINTER_PRECONDITIONER_LU &&
-                                report->factors.failed_pivots > 0;
-    report->looks_singular =
-        (control->found.looks_singular || has_null_pivot || report->singular_row >= 0) &&
-        report->reason != SINTER_CONVERGED && !is_at_rounding_level;
+    report->looks_singular = (control->found.looks_singular || report->singular_row >= 0) &&
+                             report->reason != SINTER_CONVERGED && !is_at_rounding_level;
 }
 
 /* What is known of the cause, as the end of a sentence. */

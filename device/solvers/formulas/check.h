@@ -62,12 +62,18 @@ SINTER_INLINE void check_watch_growth(krylov_control *solve, krylov_quality *x) 
         found->landmark = *x;
         found->looks_singular &= check_is_huge(solve, x);
     }
-    found->looks_singular |=
-        x->has_grown || (solve->met_null_direction && solve->rules.trusts_null_directions);
+    found->looks_singular |= x->has_grown || found->is_singular ||
+                             (solve->met_null_direction && solve->rules.trusts_null_directions);
 }
 
-/* A far larger x is not worth a gain in the third digit. */
-SINTER_INLINE bool check_is_better(const krylov_quality *x, const krylov_quality *best) {
+/* A far larger x is not worth a gain in the third digit, nor any if it has grown along a null
+   direction that is known to be there. Once the scaled test is met, the plain one decides. */
+SINTER_INLINE bool check_is_better(const krylov_control *solve, const krylov_quality *x) {
+    const krylov_quality *best = &solve->found.best;
+    if (x->has_grown && solve->found.is_singular)
+        return false;
+    if (fmax(x->scaled, best->scaled) <= solve->rules.tolerance)
+        return x->plain < best->plain;
     return x->scaled < (x->noise > 100 * best->noise ? 0.99 : 1) * best->scaled;
 }
 
@@ -198,7 +204,7 @@ SINTER_INLINE bool check_is_fluke(const krylov_control *solve, const krylov_qual
     const krylov_rules *rules = &solve->rules;
     const bool is_small_anyway =
         x->residual <= rules->absolute_tolerance && rules->absolute_tolerance > 0;
-    return !rules->is_fixed_count && krylov_is_finite(x->noise) &&
+    return !rules->is_fixed_count && !rules->is_nonsingular && krylov_is_finite(x->noise) &&
            ((x->has_grown && check_is_huge(solve, x)) || (8 * x->noise >= 1 && !is_small_anyway));
 }
 
@@ -225,7 +231,7 @@ SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, 
                                 : is_fluke ? KRYLOV_STAGNATION
                                 : passes   ? KRYLOV_CONVERGED
                                            : check_verdict(solve, &x, norms, has_drifted);
-    const bool is_better = is_unstarted || (!is_fluke && check_is_better(&x, &found->best));
+    const bool is_better = is_unstarted || (!is_fluke && check_is_better(solve, &x));
     const bool is_answer = check_last_is_best(solve, &x, verdict, has_drifted);
     solve->last = x;
     solve->offers_last = is_answer && !is_better && verdict == KRYLOV_ITERATION_LIMIT &&

@@ -81,6 +81,7 @@ typedef struct krylov_findings {
     krylov_quality best;
     krylov_quality landmark; /* of the last x that halved the scaled residual without growing */
     bool looks_singular;
+    bool is_singular; /* as complete LU has found */
 } krylov_findings;
 
 /* Progress in stretches of iterations, each measured by its least estimate. */
