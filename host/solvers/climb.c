@@ -202,7 +202,7 @@ patience climb_patience(const climb_record *record, const attempt *next,
                   left = options->max_iterations - report->iterations;
     if (!has_first_claim)
         limits.price = limits.price > 0 ? least_of(limits.price, price) : price;
-    if (limits.most_spent == 0 && (report->attempt_count > 0 || 2 * left >= price))
+    if (limits.most_spent == 0 && (report->attempt_count > 0 || left >= price / 2))
         limits.most_spent = left - least_of(left / 2, RESERVE);
     return limits;
 }

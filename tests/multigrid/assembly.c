@@ -36,7 +36,8 @@ static int by_place(const void *left, const void *right) {
 
 host_matrix assembly_finish(assembly *parts, sinter_dtype dtype) {
     const contribution *all = parts->contributions;
-    qsort(parts->contributions, (size_t)parts->count, sizeof *all, by_place);
+    if (parts->count > 0)
+        qsort(parts->contributions, (size_t)parts->count, sizeof *all, by_place);
     host_matrix a = matrix_begin(dtype, parts->rows, parts->rows, parts->count);
     for (int64_t row = 0, k = 0; row < a.rows; a.offsets[++row] = a.entries)
         while (k < parts->count && all[k].place / a.rows == row) {
