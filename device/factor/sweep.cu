@@ -18,6 +18,13 @@ template <class T> __device__ __forceinline__ T from_lane(T value, int lane) {
         return __shfl_sync(WHOLE_WARP, value, lane);
 }
 
+// Tests of the result are made here, and not kept from earlier ones. Dozens of predicates that live
+// across a shuffle are more than ptxas can place.
+template <class Integer> __device__ __forceinline__ Integer afresh(Integer value) {
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
 template <class T> __device__ __forceinline__ T less_product(T total, T entry, T x) {
     if constexpr (Arithmetic<T>::is_complex)
         return Arithmetic<T>::mad({-entry.re, -entry.im}, x, total);
@@ -57,6 +64,21 @@ template <class T, int BATCH, bool IS_CHAIN> struct Slice {
         has_met_previous = true;
     }
 
+    // All that follows the barrier lies on the chain, so it is one load, and only the shuffles that
+    // some lane wants.
+    __device__ __forceinline__ void take_from_previous(const int32_t (&needed)[BATCH],
+                                                       unsigned nearby, T (&x)[BATCH]) {
+        const unsigned wanted = __reduce_or_sync(WHOLE_WARP, nearby);
+        meet_previous();
+        const T previous = shared[threadIdx.x - WARP];
+#pragma unroll
+        for (int k = 0; k < BATCH && wanted >> k; ++k) {
+            const bool is_nearby = nearby >> k & 1;
+            const T result = from_lane(previous, is_nearby ? lane_of(needed[k]) + WARP : 0);
+            x[k] = is_nearby ? result : x[k];
+        }
+    }
+
     // The results have been published, so the next warp can get this far.
     __device__ __forceinline__ void hand_to_next(T result) {
         shared[threadIdx.x] = result;
@@ -87,16 +109,12 @@ template <class T, int BATCH, bool IS_CHAIN> struct Slice {
                 await_result(solution() + gate);
             gate = -1;
             await_results(solution(), needed, missing, x);
-            if (IS_CHAIN && __any_sync(WHOLE_WARP, nearby)) {
-                meet_previous();
-#pragma unroll
-                for (int k = 0; k < BATCH; ++k)
-                    if (nearby >> k & 1)
-                        x[k] = shared[warp * WARP + lane_of(needed[k])];
-            }
+            if (IS_CHAIN && __any_sync(WHOLE_WARP, nearby))
+                take_from_previous(needed, afresh(nearby), x);
+            const int32_t count = IS_CHAIN ? afresh(cursor.left) : cursor.left;
 #pragma unroll
             for (int k = 0; k < BATCH; ++k)
-                if (k < cursor.left)
+                if (k < count)
                     total = less_product(total, entries[k], x[k]);
         }
         return total;
@@ -139,40 +157,60 @@ template <class T, int BATCH, bool IS_CHAIN> struct Slice {
         return inner;
     }
 
+    // Each row of the slice needs at most the one before it, by its `entry`. Every lane runs the
+    // whole chain, so that no shuffle lies on it.
+    __device__ __forceinline__ T finish_bidiagonal(T total, row_cursor outer, T entry,
+                                                   unsigned linked) {
+        T entries[WARP], results[WARP];
+#pragma unroll
+        for (int k = 1; k < WARP; ++k)
+            entries[k] = from_lane(entry, k);
+        total = subtract(total, outer);
+        if (!linked)
+            return total;
+        shared[threadIdx.x] = total;
+        __syncwarp();
+#pragma unroll
+        for (int k = 0; k < WARP; k += Pack<T>::size) {
+            const Pack<T> pack = *reinterpret_cast<const Pack<T> *>(shared + warp * WARP + k);
+            memcpy(results + k, &pack, sizeof pack);
+        }
+        __syncwarp();
+        const int own = afresh(lane);
+#pragma unroll
+        for (int k = 1; k < WARP; ++k) {
+            if (linked >> k & 1)
+                results[k] = less_product(results[k], entries[k], results[k - 1]);
+            total = own == k ? results[k] : total;
+        }
+        return total;
+    }
+
+    // A row's entries within the slice are loaded before it waits, as far as the registers allow.
+    // With more of the widest type, ptxas fails for Blackwell.
     __device__ __forceinline__ T finish_chain(T total, row_cursor cursor) {
-        const unsigned inner = find_inner(cursor), linked = __ballot_sync(WHOLE_WARP, inner);
-        const bool is_bidiagonal = __all_sync(WHOLE_WARP, !inner || inner << 1 == 1U << lane);
+        constexpr int HELD = sizeof(T) <= 8 ? WARP - 1 : WARP / 4;
+        const unsigned inner = find_inner(cursor);
         cursor.left -= __popc(inner);
         const T *inner_values = values + cursor.entry + cursor.left * step;
-        T entries[WARP - 1];
-        if (is_bidiagonal) {
-            const T own = inner ? *inner_values : T{};
+        if constexpr (HELD == WARP - 1)
+            if (__all_sync(WHOLE_WARP, !inner || inner << 1 == 1U << lane))
+                return finish_bidiagonal(total, cursor, inner ? *inner_values : T{},
+                                         __ballot_sync(WHOLE_WARP, inner));
+        T entries[HELD];
+#pragma unroll 1
+        for (int first = 0; first < WARP - 1; first += HELD) {
 #pragma unroll
-            for (int k = 0; k < WARP - 1; ++k)
-                entries[k] = from_lane(own, k + 1);
-        } else {
-#pragma unroll
-            for (int k = 0; k < WARP - 1; ++k)
+            for (int k = first; k < first + HELD; ++k)
                 if (inner >> k & 1)
-                    entries[k] = inner_values[__popc(inner & ((1U << k) - 1)) * step];
-        }
-        total = subtract(total, cursor);
-        if (!is_bidiagonal) {
+                    entries[k - first] = inner_values[__popc(inner & ((1U << k) - 1)) * step];
+            if (first == 0)
+                total = subtract(total, cursor);
+            const unsigned bits = afresh(inner);
 #pragma unroll
-            for (int k = 0; k < WARP - 1; ++k)
-                if (const T x = from_lane(total, k); inner >> k & 1)
-                    total = less_product(total, entries[k], x);
-        } else if (linked) { // every lane runs the whole chain, so that no shuffle lies on it
-            T starts[WARP];
-#pragma unroll
-            for (int k = 0; k < WARP; ++k)
-                starts[k] = from_lane(total, k);
-#pragma unroll
-            for (int k = 1; k < WARP; ++k) {
-                if (linked >> k & 1)
-                    starts[k] = less_product(starts[k], entries[k - 1], starts[k - 1]);
-                total = lane == k ? starts[k] : total;
-            }
+            for (int k = first; k < first + HELD; ++k)
+                if (const T x = from_lane(total, k); bits >> k & 1)
+                    total = less_product(total, entries[k - first], x);
         }
         return total;
     }
@@ -211,7 +249,7 @@ template <class T, int BATCH, bool IS_CHAIN> struct Slice {
 template <class T, int BATCH, bool IS_CHAIN>
 __global__ void __launch_bounds__(TICKET_THREADS)
     sweep_kernel(const __grid_constant__ triangle_sweep sweep, const int *skip, int32_t *ticket) {
-    __shared__ T shared[IS_CHAIN ? TICKET_THREADS : 1];
+    __shared__ alignas(Pack<T>) T shared[IS_CHAIN ? TICKET_THREADS : 1];
     await_previous_kernel();
     if (skip && *skip)
         return;
