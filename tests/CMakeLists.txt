@@ -31,8 +31,8 @@ function(add_run folder name label filter)
     ENVIRONMENT "SINTER_SOLVE=$<TARGET_FILE:sinter-solve>;${kernel_cache};${ARGN}")
 endfunction()
 
-foreach(folder attention contract core engine factor functors graph multigrid quantized ranks
-               reduce reducers slice sparse solvers)
+foreach(folder attention contract core einsum engine factor functors graph multigrid quantized
+               ranks reduce reducers slice sparse solvers)
   add_suite(${folder})
   foreach(label cpu gpu)
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")

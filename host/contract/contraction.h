@@ -48,12 +48,16 @@ void plan_early_sums(sinter_contraction *contraction);
 typedef struct contract_call {
     view views[TENSORS];
     scalar_program alpha, beta;
+    char *workspace; /* if the caller has taken the context's */
 } contract_call;
 
 /* All that does not depend on the labels. */
 sinter_status call_check(const sinter_context *ctx, sinter_scalar alpha, const sinter_tensor *a,
                          const sinter_tensor *b, sinter_scalar beta, const sinter_tensor *c,
                          contract_call *call);
+sinter_status call_check_scalar(const sinter_context *ctx, const char *name,
+                                const scalar_program *scalar, const view *c);
+sinter_status call_check_layout(const view *given, const sinter_tensor *planned);
 bool same_layout(const sinter_tensor *first, const sinter_tensor *second);
 sinter_status call_check_contraction(const sinter_context *ctx,
                                      const sinter_contraction *contraction,

@@ -3,6 +3,8 @@
 
 #include "host/core/shapes.h"
 
+#include <sinter/einsum.h>
+
 #include <stdio.h>
 
 /* One tensor's part of the spec. */
@@ -45,34 +47,36 @@ static sinter_status read_term(reader *in, const char *name, term *out) {
 }
 
 /* NumPy's rule: the ellipsis, and then the letters that occur once, in the order of their codes. */
-static sinter_status implicit_output(const term inputs[2], term *out) {
+static sinter_status implicit_output(const term *inputs, int count, const char *name, term *out) {
     int uses['z' + 1] = {0};
     *out = (term){.before_ellipsis = 0};
-    for (int t = 0; t < 2; ++t)
+    for (int t = 0; t < count; ++t)
         for (int i = 0; i < inputs[t].count; ++i)
             ++uses[(int)inputs[t].letters[i]];
     for (int letter = 'A'; letter <= 'z'; ++letter) {
         if (uses[letter] == 1 && out->count == SINTER_MAX_RANK)
-            return REFUSE("without \"->\", c would have more than %d axes", SINTER_MAX_RANK);
+            return REFUSE("without \"->\", %s would have more than %d axes", name, SINTER_MAX_RANK);
         if (uses[letter] == 1)
             out->letters[out->count++] = (char)letter;
     }
     return SINTER_OK;
 }
 
-static sinter_status read_spec(const char *spec, term terms[TENSORS], bool conjugates[2]) {
+static sinter_status read_spec(const char *spec, int count, const view *views, term *terms,
+                               bool *conjugates) {
     reader in = {spec, spec};
-    TRY(read_term(&in, "a", &terms[TENSOR_A]));
-    conjugates[TENSOR_A] = accept(&in, "*");
-    if (!accept(&in, ","))
-        return REFUSE_TEXT(spec, in.at,
-                           conjugates[TENSOR_A] ? "','" : "a letter, '...', '*' or ','");
-    TRY(read_term(&in, "b", &terms[TENSOR_B]));
-    conjugates[TENSOR_B] = accept(&in, "*");
+    for (int t = 0; t < count; ++t) {
+        TRY(read_term(&in, views[t].name, &terms[t]));
+        conjugates[t] = accept(&in, "*");
+        if (t + 1 < count && !accept(&in, ","))
+            return REFUSE_TEXT(spec, in.at, conjugates[t] ? "','" : "a letter, '...', '*' or ','");
+    }
     if (!accept(&in, "->"))
-        return *in.at ? REFUSE_TEXT(spec, in.at, "\"->\" or the end, after two inputs")
-                      : implicit_output(terms, &terms[TENSOR_C]);
-    TRY(read_term(&in, "c", &terms[TENSOR_C]));
+        return *in.at ? REFUSE_TEXT(spec, in.at,
+                                    count == 2 ? "\"->\" or the end, after two inputs"
+                                               : "\"->\" or the end")
+                      : implicit_output(terms, count, views[count].name, &terms[count]);
+    TRY(read_term(&in, views[count].name, &terms[count]));
     return *in.at ? REFUSE_TEXT(spec, in.at, "a letter, '...' or the end") : SINTER_OK;
 }
 
@@ -92,21 +96,26 @@ static sinter_status label_axes(const char *spec, const term *given, int spread,
     return SINTER_OK;
 }
 
-sinter_status labels_from_spec(const char *spec, const view views[TENSORS], labels *out) {
-    term terms[TENSORS];
+sinter_status spec_label_axes(const char *spec, int count, const view *views,
+                              int (*of)[SINTER_MAX_RANK], bool *conjugates) {
+    term terms[SINTER_EINSUM_MAX_INPUTS + 1];
     int widest = 0;
-    out->are_letters = true;
-    TRY(read_spec(spec, terms, out->conjugates));
-    for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
+    TRY(read_spec(spec, count, views, terms, conjugates));
+    for (int t = 0; t < count; ++t) {
         const int spare = views[t].tensor->rank - terms[t].count;
         const int spread = terms[t].before_ellipsis >= 0 && spare > 0 ? spare : 0;
-        TRY(label_axes(spec, &terms[t], spread, &views[t], out->of[t]));
+        TRY(label_axes(spec, &terms[t], spread, &views[t], of[t]));
         widest = spread > widest ? spread : widest;
     }
-    if (widest > 0 && terms[TENSOR_C].before_ellipsis < 0)
+    if (widest > 0 && terms[count].before_ellipsis < 0)
         return REFUSE("in \"%.200s\", '...' stands for %d axes, so the output needs one too", spec,
                       widest);
-    return label_axes(spec, &terms[TENSOR_C], widest, &views[TENSOR_C], out->of[TENSOR_C]);
+    return label_axes(spec, &terms[count], widest, &views[count], of[count]);
+}
+
+sinter_status labels_from_spec(const char *spec, const view views[TENSORS], labels *out) {
+    out->are_letters = true;
+    return spec_label_axes(spec, 2, views, out->of, out->conjugates);
 }
 
 const char *label_name(const labels *all, int label, char room[LABEL_NAME_BYTES]) {

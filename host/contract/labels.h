@@ -13,6 +13,9 @@ typedef struct labels {
 
 /* Checks the text, and that it has a label for every axis of the views. */
 sinter_status labels_from_spec(const char *spec, const view views[TENSORS], labels *out);
+/* The same for `count` inputs, which the output follows in `views` and in `of`. */
+sinter_status spec_label_axes(const char *spec, int count, const view *views,
+                              int (*of)[SINTER_MAX_RANK], bool *conjugates);
 
 /* For a message: "index k", "index 7" or "axis -2 of '...'". */
 enum { LABEL_NAME_BYTES = 32 };

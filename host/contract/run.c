@@ -167,11 +167,11 @@ sinter_status contraction_run(sinter_context *ctx, const sinter_contraction *con
         return SINTER_OK;
     if (!ctx->backend->runs) /* the data may be NULL */
         return submit_contract(ctx, &(contract_plan){0});
-    operands on = {.alpha = call->alpha, .beta = call->beta};
+    operands on = {.workspace = call->workspace, .alpha = call->alpha, .beta = call->beta};
     for (int t = 0; t < TENSORS; ++t) /* an empty input's data may be NULL, and is never read */
         on.data[t] = call->views[call->views[t].count > 0 ? t : TENSOR_C].tensor->data;
     const int64_t bytes = contraction_workspace_bytes(contraction, taken);
-    if (bytes > 0)
+    if (bytes > 0 && !on.workspace)
         TRY(workspace_take(ctx, bytes, (void **)&on.workspace));
     char *start = on.workspace;
     const bool sums_early = contraction->early_bytes > 0 && !scalar_is_host_zero(&on.alpha);

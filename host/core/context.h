@@ -31,6 +31,7 @@ struct sinter_context {
     void *buffers;   /* a tsearch tree: see buffers.c */
     struct workspace *workspace;
     struct contraction_cache *contraction_cache;
+    struct einsum_cache *einsum_cache;
     int processors;           /* of a GPU: the SMs that its stream may use */
     int threads;              /* of a CPU, and else 0 */
     struct rank_group *ranks; /* or NULL */

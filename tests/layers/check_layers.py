@@ -32,6 +32,7 @@ LAYERS = [
     "host/reducers",
     "host/slice",
     "host/contract",
+    "host/einsum",
     "host/attention",
     "host/quantized",
     "host/sparse",

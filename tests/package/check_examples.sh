@@ -18,6 +18,7 @@ example functor "converged after 9 steps"
 example functor_sites "energy 37.5, top speed 7, 1 over the limit"
 example slice "3 x 2 x 4 planes; red starts 27 30 33 36, and sums to 156"
 example contract "sum to 147456, by the kernel"
+example dmrg "energy -5.142090633"
 example quantized_network "the worst error against floats is 0.87%"
 example graph_cg "load 2: peak 2550 after 50 iterations"
 expect "subgraph cluster_5" ./graph_cg --dot

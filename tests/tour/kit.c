@@ -38,9 +38,10 @@ sinter_status kit_tidy(kit *k) {
     sinter_precond_destroy(k->precond);
     sinter_csr_destroy(k->matrix);
     sinter_contraction_destroy(k->plan);
+    sinter_einsum_destroy(k->einsum);
     sinter_qgemm_weights_destroy(k->weights);
     k->graph = NULL, k->solver = NULL, k->precond = NULL;
-    k->matrix = NULL, k->plan = NULL, k->weights = NULL;
+    k->matrix = NULL, k->plan = NULL, k->einsum = NULL, k->weights = NULL;
     if (k->is_recording)
         (void)sinter_graph_end(k->ctx, NULL); /* a failed end may have dropped it already */
     k->is_recording = false;

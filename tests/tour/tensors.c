@@ -92,6 +92,21 @@ sinter_status errand_plans(kit *k) {
     return weigh_out(k);
 }
 
+sinter_status errand_einsums(kit *k) {
+    stock *d = k->device;
+    const sinter_scalar one = sinter_real(1), zero = sinter_real(0);
+    const sinter_tensor x = square(d->x, SINTER_F64), line = doubles(d->y, SIDE);
+    const sinter_tensor *inputs[] = {&x, &x, &line, &line};
+    sinter_tensor out = square(d->out, SINTER_F64);
+    sinter_einsum_info info = SINTER_EINSUM_INFO_INIT;
+    DO(sinter_einsum(k->ctx, "ij->ji", one, 1, inputs, zero, &out));
+    DO(sinter_einsum_create(k->ctx, NULL, "ik,jl,k,l->ij", 4, inputs, &out, &k->einsum));
+    DO(sinter_einsum_get_info(k->einsum, &info));
+    see(k, &info.operations, sizeof info.operations);
+    DO(sinter_einsum_run(k->ctx, k->einsum, one, inputs, one, &out));
+    return weigh_out(k);
+}
+
 sinter_status errand_tuning(kit *k) {
     stock *d = k->device;
     const sinter_tensor x = square(d->x, SINTER_F64), y = square(d->y, SINTER_F64);

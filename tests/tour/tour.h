@@ -33,6 +33,7 @@ typedef struct kit {
     sinter_precond *precond;
     sinter_graph *graph;
     sinter_contraction *plan;
+    sinter_einsum_plan *einsum;
     sinter_qgemm_weights *weights;
     bool is_recording;
 } kit;
@@ -48,6 +49,7 @@ typedef struct kit {
     M(copies, 100)         \
     M(contractions, 50)    \
     M(plans, 5)            \
+    M(einsums, 5)          \
     M(tuning, 1)           \
     M(attention, 50)       \
     M(quantized_layer, 5)  \

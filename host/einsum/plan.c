@@ -1,0 +1,116 @@
+/* Making a sinter_einsum_plan, and what it says of itself. */
+#include "host/einsum/plan.h"
+
+#include "host/core/overlap.h"
+#include "host/core/sized.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Fixed, so that every device takes the same order. */
+#define DEFAULT_LIMIT (INT64_C(8) << 30)
+/* Sizes are exact as doubles up to here. */
+#define HIGHEST_LIMIT (INT64_C(1) << 53)
+
+/* `given` may be NULL. */
+static sinter_status read_options(const sinter_einsum_options *given,
+                                  sinter_einsum_options *options) {
+    *options = (sinter_einsum_options)SINTER_EINSUM_OPTIONS_INIT;
+    if (given)
+        TRY(sized_read("options", given,
+                       SIZED_LAYOUT(sinter_einsum_options, allows_tf32, SINTER_EINSUM_OPTIONS_INIT),
+                       options));
+    const int64_t limit = options->workspace_limit;
+    if (limit < -1)
+        return REFUSE("options->workspace_limit is %" PRId64 ", but must be a size or -1", limit);
+    options->workspace_limit = limit < 0 ? DEFAULT_LIMIT : least_of(limit, HIGHEST_LIMIT);
+    return SINTER_OK;
+}
+
+static sinter_status choose_order(const sinter_einsum_options *options, const network *net,
+                                  order *tree) {
+    const double limit = (double)options->workspace_limit;
+    TRY(options->order ? order_read(net, options->order, tree) : order_find(net, limit, tree));
+    const char *which = options->order ? "the given order" : "the leanest order found";
+    const double needed = net->count == 1 ? WORKSPACE_ALIGNMENT : cost_of_order(tree).peak_bytes;
+    if (isinf(needed))
+        return REFUSE("%s has an intermediate too large for a tensor of %d axes", which,
+                      SINTER_MAX_RANK);
+    if (needed > limit)
+        return REFUSE("%s needs %.17g bytes of workspace, but the limit is %" PRId64, which, needed,
+                      options->workspace_limit);
+    return SINTER_OK;
+}
+
+sinter_status einsum_plan_make(sinter_context *ctx, const sinter_einsum_options *options,
+                               const char *spec, const einsum_call *call,
+                               sinter_einsum_plan **plan) {
+    sinter_einsum_options settled;
+    network net;
+    order tree;
+    TRY(read_options(options, &settled));
+    TRY(view_check_writable(&call->views[call->count]));
+    TRY(network_bind(spec, call->count, call->views, &net));
+    TRY(choose_order(&settled, &net, &tree));
+
+    const int step_count = call->count > 1 ? call->count - 1 : 1;
+    sinter_einsum_plan *made = calloc(1, sizeof *made + (size_t)step_count * sizeof *made->steps);
+    if (!made)
+        return OUT_OF_HOST_MEMORY();
+    made->count = call->count;
+    made->step_count = step_count;
+    made->operations = cost_of_order(&tree).operations;
+    for (int t = 0; t <= call->count; ++t) {
+        made->layouts[t] = *call->views[t].tensor;
+        made->has_no_terms |= call->views[t].count == 0;
+    }
+    const sinter_status status = einsum_plan_steps(ctx, &settled, &net, &tree, made);
+    if (status == SINTER_OK)
+        *plan = made;
+    else
+        free(made);
+    return status;
+}
+
+static void destroy(context_child *child) {
+    LIST_REMOVE(child, link);
+    free(child);
+}
+
+static sinter_status create(sinter_context *ctx, const sinter_einsum_options *options,
+                            const char *spec, int count, const sinter_tensor *const *inputs,
+                            const sinter_tensor *output, sinter_einsum_plan **plan) {
+    einsum_call call;
+    if (!spec || !plan)
+        return REFUSE("%s is NULL", spec ? "plan" : "spec");
+    TRY(einsum_call_measure(count, inputs, output, &call));
+    TRY(einsum_plan_make(ctx, options, spec, &call, plan));
+    context_adopt(ctx, &(*plan)->child, destroy);
+    return SINTER_OK;
+}
+
+sinter_status sinter_einsum_create(sinter_context *ctx, const sinter_einsum_options *options,
+                                   const char *spec, int count, const sinter_tensor *const *inputs,
+                                   const sinter_tensor *output, sinter_einsum_plan **plan) {
+    RETURN_CALL(ctx, create(ctx, options, spec, count, inputs, output, plan));
+}
+
+void sinter_einsum_destroy(sinter_einsum_plan *plan) {
+    if (plan)
+        destroy(&plan->child);
+}
+
+static sinter_status get_info(const sinter_einsum_plan *plan, sinter_einsum_info *info) {
+    if (!plan)
+        return REFUSE("plan is NULL");
+    TRY(sized_check("info", info,
+                    SIZED_LAYOUT(sinter_einsum_info, workspace_bytes, SINTER_EINSUM_INFO_INIT)));
+    const sinter_einsum_info whole = {sizeof whole, plan->count - 1, plan->order, plan->operations,
+                                      plan->workspace_bytes};
+    sized_write(&whole, info);
+    return SINTER_OK;
+}
+
+sinter_status sinter_einsum_get_info(const sinter_einsum_plan *plan, sinter_einsum_info *info) {
+    RETURN_SCOPED(get_info(plan, info));
+}
