@@ -14,6 +14,7 @@ fi
 options=(--tool "$tool" --error-exitcode 9)
 case $tool in
 memcheck) options+=(--leak-check full) ;;
+initcheck) export SINTER_HOST_LOOPS=1 ;; # it makes sound loops in a graph fault at random
 racecheck | synccheck)
     options+=(--kernel-name kns=sinter) # cuBLAS's are not Sinter's to mend
     export SINTER_HOST_LOOPS=1          # neither tool can follow a loop in a graph
