@@ -18,7 +18,7 @@ static sinter_status read_options(const sinter_einsum_options *given,
     *options = (sinter_einsum_options)SINTER_EINSUM_OPTIONS_INIT;
     if (given)
         TRY(sized_read("options", given,
-                       SIZED_LAYOUT(sinter_einsum_options, allows_tf32, SINTER_EINSUM_OPTIONS_INIT),
+                       SIZED_LAYOUT(sinter_einsum_options, order, SINTER_EINSUM_OPTIONS_INIT),
                        options));
     const int64_t limit = options->workspace_limit;
     if (limit < -1)

@@ -21,14 +21,14 @@ typedef struct sinter_einsum_plan sinter_einsum_plan;
 typedef struct sinter_einsum_options {
     size_t size;             /* set by SINTER_EINSUM_OPTIONS_INIT */
     int64_t workspace_limit; /* in bytes, for all intermediates at once; -1 means 8 GiB */
+    int allows_tf32;         /* nonzero: cuBLAS may round F32 and C64 operands to 11 bits */
     /* NULL, or count - 1 pairs of operands, as 2 (count - 1) numbers. The inputs are 0 to
        count - 1, and the result of pair p is count + p. */
     const int *order;
-    int allows_tf32; /* nonzero: cuBLAS may round F32 and C64 operands to 11 bits */
 } sinter_einsum_options;
 
 #define SINTER_EINSUM_OPTIONS_INIT \
-    { sizeof(sinter_einsum_options), -1, NULL, 0 }
+    { sizeof(sinter_einsum_options), -1, 0, NULL }
 
 /* Makes a plan. `options` may be NULL for the defaults. The tensors' data is not used, and may be
    NULL. If the intermediates do not fit the limit, the refusal says what they need. Never waits,
