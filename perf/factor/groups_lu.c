@@ -4,6 +4,7 @@
 #include "perf/factor/report.h"
 #include "perf/factor/superlu_peer.h"
 #include "perf/factor/systems.h"
+#include "perf/solves/own.h"
 #include "tests/reference/numbers.h"
 
 #include <inttypes.h>
@@ -56,7 +57,7 @@ static const char *take_turns(sinter_context *ctx, sinter_csr *matrix, problem *
 }
 
 static void compare(problem *p, superlu_setting setting, int turns) {
-    const sinter_csr_arrays arrays = system_arrays(p);
+    const sinter_csr_arrays arrays = problem_arrays(p);
     sinter_context *ctx;
     sinter_csr *matrix;
     must(sinter_context_create("cpu:1", &ctx));

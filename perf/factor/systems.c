@@ -84,13 +84,3 @@ bool system_read(const char *name, problem *p) {
     sum_rows_into_b(p);
     return true;
 }
-
-sinter_csr_arrays system_arrays(const problem *p) {
-    sinter_csr_arrays arrays = SINTER_CSR_ARRAYS_INIT;
-    arrays.rows = arrays.cols = p->rows;
-    arrays.entries = p->entries;
-    arrays.row_offsets = p->row_offsets;
-    arrays.columns = p->columns;
-    arrays.values = p->values;
-    return arrays;
-}

@@ -5,8 +5,6 @@
 
 #include "perf/solves/problem.h"
 
-#include <sinter/sparse.h>
-
 /* A symmetric matrix with -1 beside a diagonal that dominates it. Its rows are the cells of lines,
    and each is joined to its neighbours in its line. */
 typedef struct chain {
@@ -21,7 +19,5 @@ problem system_of_chain(const chain *shape);
 
 /* From NAME.mtx among the tests' matrices. False, with nothing to free, if it is not there. */
 bool system_read(const char *name, problem *p);
-
-sinter_csr_arrays system_arrays(const problem *p);
 
 #endif

@@ -25,14 +25,19 @@ static bool upload(placed_problem *placed, const double *host, int rank, const i
            succeeds(placed, sinter_upload(placed->ctx, host, tensor));
 }
 
-static bool place(placed_problem *placed, const char *device, own_way way) {
-    const problem *p = placed->host;
+sinter_csr_arrays problem_arrays(const problem *p) {
     sinter_csr_arrays arrays = SINTER_CSR_ARRAYS_INIT;
     arrays.rows = arrays.cols = p->rows;
     arrays.entries = p->entries;
     arrays.row_offsets = p->row_offsets;
     arrays.columns = p->columns;
     arrays.values = p->values;
+    return arrays;
+}
+
+static bool place(placed_problem *placed, const char *device, own_way way) {
+    const problem *p = placed->host;
+    const sinter_csr_arrays arrays = problem_arrays(p);
     must(sinter_context_create(device, &placed->ctx));
     return succeeds(placed, sinter_csr_create(placed->ctx, &arrays, &placed->matrix)) &&
            upload(placed, p->b, 1, &p->rows, &placed->b) &&

@@ -6,6 +6,8 @@
 #include "perf/solves/outcome.h"
 #include "perf/solves/problem.h"
 
+#include <sinter/sparse.h>
+
 enum { BASELINE_PRODUCTS = 100 };
 
 typedef enum own_way { WITH_MULTIGRID, WITH_JACOBI, WITH_DEFAULTS } own_way;
@@ -22,5 +24,7 @@ outcome own_solves(const char *device, problem *p, own_trial trial);
 
 /* Changes the problem's values. A run's set-up is the refresh. */
 outcome own_refreshes(const char *device, problem *p);
+
+sinter_csr_arrays problem_arrays(const problem *p);
 
 #endif
