@@ -37,22 +37,6 @@ template <int ROWS, int COLUMNS> struct Tile {
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
-// A place in the ring.
-struct Cursor {
-    int slot = 0;
-    uint32_t parity = 0;
-
-    __device__ __forceinline__ void advance(int slots) {
-        if (++slot == slots)
-            slot = 0, parity ^= 1;
-    }
-
-    __device__ __forceinline__ void skip(int steps, int slots) {
-        parity ^= (slot + steps) / slots % 2;
-        slot = (slot + steps) % slots;
-    }
-};
-
 template <int ROWS, int COLUMNS> struct Block {
     using T = Tile<ROWS, COLUMNS>;
     static constexpr int SUMS = T::STACK * COLUMNS / 2;       // of one thread
@@ -115,7 +99,7 @@ template <int ROWS, int COLUMNS> struct Block {
             const uint64_t a = slab_descriptor<DEPTH>(slots[cursor.slot].a);
             const uint64_t b = slab_descriptor<DEPTH>(slots[cursor.slot].b);
             shared.filled[cursor.slot].wait(cursor.parity);
-            asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+            begin_products();
 #pragma unroll
             for (int k = 0; k < DEPTH; k += WGMMA_DEPTH)
 #pragma unroll
@@ -123,7 +107,7 @@ template <int ROWS, int COLUMNS> struct Block {
                     start_product<A_IS_SIGNED, B_IS_SIGNED, COLUMNS / 2>(
                         sums + part * COLUMNS / 2, a + (part * WGMMA_ROWS * DEPTH + k) / 16,
                         b + k / 16, step > 0 || k > 0);
-            asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+            commit_products();
             await_products<1>();
             if (step > 0)
                 release(previous);

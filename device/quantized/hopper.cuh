@@ -1,63 +1,16 @@
-// Hopper's own instructions: barriers that count bytes, the tensor copy engine and wgmma.
+// How the 8-bit product uses the tensor copy engine and wgmma.
 #ifndef SINTER_DEVICE_QUANTIZED_HOPPER_CUH
 #define SINTER_DEVICE_QUANTIZED_HOPPER_CUH
 
+#include "device/common/hopper.cuh"
 #include "device/quantized/products.cuh"
 
 namespace sinter {
 
-// A warpgroup, which issues a wgmma together.
-constexpr int GROUP_WARPS = 4, GROUP_THREADS = GROUP_WARPS * WARP;
-constexpr int WGMMA_ROWS = 64, WGMMA_DEPTH = 32;
+constexpr int WGMMA_DEPTH = 32;
 // Slabs have lines of 128 or 64 bytes, whose 16-byte chunks are shuffled in a pattern of eight
 // lines.
 constexpr int SLAB_DEPTH = 128, SHALLOW_DEPTH = 64, SLAB_ALIGNMENT = 8 * SLAB_DEPTH;
-
-__device__ __forceinline__ uint32_t shared_address(const void *pointer) {
-    return __cvta_generic_to_shared(pointer);
-}
-
-// An mbarrier. A phase ends when all its arrivals, and all the bytes that they announced, have
-// come.
-struct Barrier {
-    uint64_t state;
-
-    __device__ __forceinline__ void open(int arrivals) {
-        asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)),
-                     "r"(arrivals)
-                     : "memory");
-    }
-
-    __device__ __forceinline__ void arrive() {
-        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this))
-                     : "memory");
-    }
-
-    __device__ __forceinline__ void arrive_expecting(int bytes) {
-        asm volatile(
-            "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
-            "r"(bytes)
-            : "memory");
-    }
-
-    // For the end of the latest phase with this parity. A new barrier has just ended an odd one.
-    __device__ __forceinline__ void wait(uint32_t parity) {
-        asm volatile("{\n.reg .pred ended;\nagain:\n"
-                     "mbarrier.try_wait.parity.shared::cta.b64 ended, [%0], %1;\n"
-                     "@!ended bra again;\n}" ::"r"(shared_address(this)),
-                     "r"(parity)
-                     : "memory");
-    }
-};
-
-// One of the block's numbered barriers, for `threads` in all. Those that pass by do not wait.
-__device__ __forceinline__ void meet_at(int barrier, int threads) {
-    asm volatile("bar.sync %0, %1;" ::"r"(barrier), "r"(threads) : "memory");
-}
-
-__device__ __forceinline__ void pass_by(int barrier, int threads) {
-    asm volatile("bar.arrive %0, %1;" ::"r"(barrier), "r"(threads) : "memory");
-}
 
 // Copies a box of a map, with zeros past its edges.
 __device__ __forceinline__ void fetch_box(const CUtensorMap &map, int k, int line, int batch,
@@ -75,19 +28,6 @@ template <int DEPTH> __device__ __forceinline__ uint64_t slab_descriptor(const v
            uint64_t{8 * DEPTH / 16} << 32 | uint64_t{DEPTH == SLAB_DEPTH ? 1 : 2} << 62;
 }
 
-// wgmma names each of a thread's sums.
-#define NAMES_32                                                              \
-    "%3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18" \
-    ", %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34"
-#define NAMES_64                                                                       \
-    NAMES_32                                                                           \
-    ", %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50" \
-    ", %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63, %64, %65, %66"
-#define SUMS_4(i) "+r"(sums[i]), "+r"(sums[i + 1]), "+r"(sums[i + 2]), "+r"(sums[i + 3])
-#define SUMS_16(i) SUMS_4(i), SUMS_4(i + 4), SUMS_4(i + 8), SUMS_4(i + 12)
-#define SUMS_32(i) SUMS_16(i), SUMS_16(i + 16)
-#define SUMS_64(i) SUMS_32(i), SUMS_32(i + 32)
-
 // Starts sums = a b, or sums += a b, for 64 x 32 of a and 32 x 2 COUNT of b.
 template <bool A_IS_SIGNED, bool B_IS_SIGNED, int COUNT>
 __device__ __forceinline__ void start_product(uint32_t *sums, uint64_t a, uint64_t b, int adds) {
@@ -101,24 +41,6 @@ __device__ __forceinline__ void start_product(uint32_t *sums, uint64_t a, uint64
         : "memory")
     WGMMA(32, "m64n64k32", "%35.%36");
     WGMMA(64, "m64n128k32", "%67.%68");
-}
-
-// Until at most PENDING of the committed groups of products are under way.
-template <int PENDING> __device__ __forceinline__ void await_products() {
-    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(PENDING) : "memory");
-}
-
-template <int COUNT> __device__ __forceinline__ void leave_unset(uint32_t (&sums)[COUNT]) {
-#pragma unroll
-    for (int i = 0; i < COUNT; ++i)
-        asm volatile("" : "=r"(sums[i]));
-}
-
-// Keeps the compiler from using the sums before this point.
-template <int COUNT> __device__ __forceinline__ void pin(uint32_t (&sums)[COUNT]) {
-#pragma unroll
-    for (int i = 0; i < COUNT; ++i)
-        asm volatile("" : "+r"(sums[i])::"memory");
 }
 
 } // namespace sinter
