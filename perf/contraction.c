@@ -106,6 +106,6 @@ void contraction_check(contraction *self, timed_call call, void *argument) {
         must(sinter_download(self->ctx, &one, &element));
         const number exact = contracted_element(inputs, c, self->labels[2], index, &magnitude);
         must_agree(load_float(c->dtype, &element), creal(exact),
-                   contraction_tolerance(c->dtype, exact, magnitude, self->k));
+                   contraction_tolerance(c->dtype, c->dtype, exact, magnitude, self->k));
     }
 }

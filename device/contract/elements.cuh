@@ -31,25 +31,34 @@ template <class S> __device__ __forceinline__ S conjugated_if(bool conjugates, S
     return value;
 }
 
+// A complex T `is_promoted` if memory holds only its real part.
+template <class T> __device__ __forceinline__ T load_element(const char *place, bool is_promoted) {
+    const T *element = reinterpret_cast<const T *>(place);
+    if constexpr (std::is_same_v<T, sinter_c64> || std::is_same_v<T, sinter_c128>)
+        return {element->re, is_promoted ? 0 : element->im};
+    else
+        return *element;
+}
+
+// Only a vector of one element may be promoted.
 template <class T, int N>
-__device__ __forceinline__ Vector<T, N> load_vector(const char *first, int64_t step,
-                                                    bool is_whole) {
+__device__ __forceinline__ Vector<T, N> load_vector(const char *first, int64_t step, bool is_whole,
+                                                    bool is_promoted) {
     if constexpr (N > 1)
         if (is_whole)
             return *reinterpret_cast<const Vector<T, N> *>(first);
     Vector<T, N> vector;
 #pragma unroll
     for (int i = 0; i < N; ++i)
-        vector.at[i] = *reinterpret_cast<const T *>(first + i * step);
+        vector.at[i] = load_element<T>(first + i * step, N == 1 && is_promoted);
     return vector;
 }
 
 template <contract_type TYPE> struct Output {
-    using T = Element<TYPE>;
     using S = Sum<TYPE>;
     using Math = Arithmetic<S>;
     S alpha, beta;
-    bool reads;
+    bool reads, is_wide; // the latter if c is F32 and the inputs have 16 bits
 
     __device__ __forceinline__ explicit Output(const contract_plan &plan) {
         const sinter_c128 first = scalar_evaluate(&plan.alpha, Math::is_complex);
@@ -57,10 +66,23 @@ template <contract_type TYPE> struct Output {
         alpha = Math::make(first.re, first.im);
         beta = Math::make(second.re, second.im);
         reads = second.re != 0 || second.im != 0;
+        is_wide = TYPE < CONTRACT_F32 && plan.stored_types[TENSOR_C] == CONTRACT_F32;
     }
 
-    // To N elements that are one aligned vector.
+    // To N neighbouring elements of c, which are aligned to their size or to 16 bytes.
     template <int N> __device__ __forceinline__ void store(char *c, const S *sums) const {
+        constexpr int PIECE = N * sizeof(S) > 16 ? 16 / sizeof(S) : N;
+        if (TYPE < CONTRACT_F32 && is_wide)
+#pragma unroll
+            for (int i = 0; i < N; i += PIECE)
+                store_as<S, PIECE>(c + i * sizeof(S), sums + i);
+        else
+            store_as<Element<TYPE>, N>(c, sums);
+    }
+
+    // The same to one aligned vector, for a kernel that has already asked what c's type is.
+    template <class T, int N>
+    __device__ __forceinline__ void store_as(char *c, const S *sums) const {
         Vector<T, N> &place = *reinterpret_cast<Vector<T, N> *>(c), vector;
         if (reads) {
             vector = place;

@@ -33,13 +33,13 @@ __global__ void __launch_bounds__(SKINNY_THREADS)
     for (int k = 0; k < OUTER_DEPTH; ++k) {
         if (k >= depth)
             break;
-        x[k] =
-            load_vector<T, ROWS>(a + k * along[TENSOR_A], down[TENSOR_A], plan.is_vector[TENSOR_A]);
+        x[k] = load_vector<T, ROWS>(a + k * along[TENSOR_A], down[TENSOR_A],
+                                    plan.is_vector[TENSOR_A], plan_promotes(&plan, TENSOR_A));
         const char *factor = b + k * along[TENSOR_B];
 #pragma unroll
         for (int j = 0; j < COLUMNS; ++j, factor += across[TENSOR_B])
             if (j < columns)
-                y[k][j] = *reinterpret_cast<const T *>(factor);
+                y[k][j] = load_element<T>(factor, ROWS == 1 && plan_promotes(&plan, TENSOR_B));
     }
     const Output<TYPE> output(plan);
 #pragma unroll

@@ -22,6 +22,10 @@ template <contract_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
         S at[COLUMNS][ROWS];
     };
 
+    static __device__ __forceinline__ bool promotes(const contract_plan &plan, int input) {
+        return ALONG == SKINNY_SCALARS && plan_promotes(&plan, input);
+    }
+
     template <int B_COUNT> struct Loaded {
         Vector<T, WIDTH> x;
         Vector<T, B_COUNT> y[COLUMNS];
@@ -56,10 +60,11 @@ template <contract_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
             for (int d = 0; d < DEPTH; ++d, a += a_step, b_offset += b_step) {
                 if (d * k_step >= left)
                     continue;
-                loaded[d].x = load_vector<T, WIDTH>(a, 0, true);
+                loaded[d].x = load_vector<T, WIDTH>(a, 0, true, promotes(plan, TENSOR_A));
 #pragma unroll
                 for (int j = 0; j < COLUMNS; ++j)
-                    loaded[d].y[j] = load_vector<T, B_COUNT>(b[j] + b_offset, 0, true);
+                    loaded[d].y[j] =
+                        load_vector<T, B_COUNT>(b[j] + b_offset, 0, true, promotes(plan, TENSOR_B));
             }
 #pragma unroll
             for (int d = 0; d < DEPTH; ++d)
@@ -82,12 +87,14 @@ template <contract_type TYPE, skinny_vectors ALONG, int COLUMNS> struct Skinny {
             for (; k < end; k += k_step) {
                 const tensor_offsets at = plan_locate(&plan, GROUP_K, k);
                 Loaded<B_WIDTH> loaded;
-                loaded.x = load_vector<T, WIDTH>(a + at.of[TENSOR_A], along[TENSOR_A],
-                                                 plan.is_vector[TENSOR_A]);
+                loaded.x =
+                    load_vector<T, WIDTH>(a + at.of[TENSOR_A], along[TENSOR_A],
+                                          plan.is_vector[TENSOR_A], promotes(plan, TENSOR_A));
 #pragma unroll
                 for (int j = 0; j < COLUMNS; ++j)
-                    loaded.y[j] = load_vector<T, B_WIDTH>(b[j] + at.of[TENSOR_B], along[TENSOR_B],
-                                                          plan.is_vector[TENSOR_B]);
+                    loaded.y[j] =
+                        load_vector<T, B_WIDTH>(b[j] + at.of[TENSOR_B], along[TENSOR_B],
+                                                plan.is_vector[TENSOR_B], promotes(plan, TENSOR_B));
                 loaded.add_to(plan, sums);
             }
     }

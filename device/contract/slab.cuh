@@ -40,7 +40,8 @@ template <contract_type TYPE, int WIDTH> struct Slab {
     }
 
     template <int COUNT>
-    static __device__ __forceinline__ void copy(T *to, const char *from, bool is_wanted) {
+    static __device__ __forceinline__ void copy(T *to, const char *from, bool is_wanted,
+                                                bool is_promoted) {
         if constexpr (COUNT > 1)
             copy_async<16>(to, from, is_wanted);
         else if constexpr (IS_HALF)
@@ -48,13 +49,17 @@ template <contract_type TYPE, int WIDTH> struct Slab {
                 __ldg(reinterpret_cast<const uint16_t *>(from)) & (is_wanted ? 0xffff : 0);
         else
 #pragma unroll
-            for (int part = 0; part < sizeof(T); part += alignof(T))
-                copy_async<alignof(T)>(reinterpret_cast<char *>(to) + part, from + part, is_wanted);
+            for (int part = 0; part < sizeof(T); part += alignof(T)) {
+                const bool is_absent = part > 0 && is_promoted;
+                copy_async<alignof(T)>(reinterpret_cast<char *>(to) + part,
+                                       is_absent ? from : from + part, is_wanted && !is_absent);
+            }
     }
 
     template <int COUNT, bool ALONG_K>
     __device__ __forceinline__ void gather(const char *base, const int64_t *x_offsets,
-                                           const int64_t *k_offsets, int steps_left) {
+                                           const int64_t *k_offsets, int steps_left,
+                                           bool is_promoted) {
         constexpr int LINE = (ALONG_K ? DEPTH : WIDTH) / COUNT, ITEMS = WIDTH * DEPTH / COUNT;
         constexpr int ROUNDS = ITEMS / TILED_THREADS;
         static_assert(ITEMS % TILED_THREADS == 0);
@@ -77,7 +82,7 @@ template <contract_type TYPE, int WIDTH> struct Slab {
             for (int r = 0; r < BATCH; ++r) {
                 const int k = k_of(item(first + r));
                 copy<COUNT>(elements + place(x_of(item(first + r)), k, ALONG_K), from[r],
-                            k < steps_left);
+                            k < steps_left, is_promoted);
             }
         }
     }
@@ -87,14 +92,15 @@ template <contract_type TYPE, int WIDTH> struct Slab {
                                          const int64_t *x_offsets, const int64_t *k_offsets,
                                          int steps_left) {
         const bool along_k = plan.runs_along_k[tensor], is_vector = plan.is_vector[tensor];
+        const bool is_promoted = plan_promotes(&plan, tensor);
         if (IS_HALF && along_k && is_vector)
-            gather<IS_HALF ? PACK : 1, true>(base, x_offsets, k_offsets, steps_left);
+            gather<IS_HALF ? PACK : 1, true>(base, x_offsets, k_offsets, steps_left, is_promoted);
         else if (along_k)
-            gather<1, true>(base, x_offsets, k_offsets, steps_left);
+            gather<1, true>(base, x_offsets, k_offsets, steps_left, is_promoted);
         else if (PACK > 1 && is_vector)
-            gather<PACK, false>(base, x_offsets, k_offsets, steps_left);
+            gather<PACK, false>(base, x_offsets, k_offsets, steps_left, is_promoted);
         else
-            gather<1, false>(base, x_offsets, k_offsets, steps_left);
+            gather<1, false>(base, x_offsets, k_offsets, steps_left, is_promoted);
     }
 };
 

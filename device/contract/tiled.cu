@@ -96,7 +96,7 @@ template <contract_type TYPE, int ROWS, int COLUMNS> struct Tile {
 
     // Threads count through the tile with c's contiguous bits taken first. They look up a few
     // vectors before they store any, because little else hides shared memory's latency.
-    template <int COUNT, bool IN_ORDER>
+    template <class T, int COUNT, bool IN_ORDER>
     __device__ __forceinline__ void write(const contract_plan &plan, char *c, int rows,
                                           int columns) const {
         constexpr int STEP = TILED_THREADS * COUNT, ROUNDS = ROWS * COLUMNS / STEP,
@@ -132,8 +132,20 @@ template <contract_type TYPE, int ROWS, int COLUMNS> struct Tile {
 #pragma unroll
             for (int r = 0; r < BATCH; ++r)
                 if (targets[r])
-                    output.template store<COUNT>(targets[r], runs[r]);
+                    output.template store_as<T, COUNT>(targets[r], runs[r]);
         }
+    }
+
+    template <class T>
+    __device__ __forceinline__ void write_as(const contract_plan &plan, char *c, int rows,
+                                             int columns) const {
+        constexpr int PACK = 16 / sizeof(T);
+        if (!plan.is_vector[TENSOR_C])
+            write<T, 1, false>(plan, c, rows, columns);
+        else if (plan.tiled.c_first_bit == 0)
+            write<T, PACK, true>(plan, c, rows, columns);
+        else
+            write<T, PACK, false>(plan, c, rows, columns);
     }
 
     __device__ __forceinline__ void run(const contract_plan &plan) {
@@ -153,7 +165,6 @@ template <contract_type TYPE, int ROWS, int COLUMNS> struct Tile {
         multiply(plan, batch, begin, end);
         const int rows = (int)min(plan.groups[GROUP_M].count - m, (int64_t)ROWS);
         const int columns = (int)min(plan.groups[GROUP_N].count - n, (int64_t)COLUMNS);
-        constexpr int PACK = 16 / sizeof(Element<TYPE>);
         char *c = plan.data[TENSOR_C] + batch.of[TENSOR_C];
         if (plan.splits > 1) {
 #pragma unroll 1
@@ -161,12 +172,10 @@ template <contract_type TYPE, int ROWS, int COLUMNS> struct Tile {
                 if (i % ROWS < rows)
                     *partial_at<S>(plan, split_and_batch, n + i / ROWS, m + i % ROWS) =
                         sums[place(i)];
-        } else if (!plan.is_vector[TENSOR_C]) {
-            write<1, false>(plan, c, rows, columns);
-        } else if (plan.tiled.c_first_bit == 0) {
-            write<PACK, true>(plan, c, rows, columns);
+        } else if (TYPE < CONTRACT_F32 && plan.stored_types[TENSOR_C] == CONTRACT_F32) {
+            write_as<S>(plan, c, rows, columns);
         } else {
-            write<PACK, false>(plan, c, rows, columns);
+            write_as<Element<TYPE>>(plan, c, rows, columns);
         }
     }
 };

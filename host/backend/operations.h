@@ -60,6 +60,9 @@ typedef struct operation_table {
     sinter_status (*graph_prepare)(sinter_context *ctx, node_list *nodes);
     void (*graph_forget)(node_list *nodes);
     sinter_status (*prepare_functor)(sinter_context *ctx, const sinter_functor *functor, int type);
+    /* Asks cuBLAS how it would run the plan, whose data and scalars are not set. */
+    sinter_status (*find_blas_kernel)(sinter_context *ctx, const blas_plan *plan,
+                                      blas_promise promise, blas_kernel *found);
     /* Whether CG's whole loop can be one resident kernel. Only then is resident_cg used. */
     bool (*can_keep_cg_resident)(const sinter_context *ctx, const resident_cg_plan *plan);
     OPERATION_FIELD(resident_cg, resident_cg_plan)

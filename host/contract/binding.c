@@ -56,14 +56,15 @@ static sinter_status agree_on_extent(const index_use *use, const labels *given,
     return SINTER_OK;
 }
 
-static sinter_status check_types(const view views[TENSORS]) {
-    const sinter_dtype dtype = views[TENSOR_A].tensor->dtype;
-    TRY(type_check("a", dtype, TYPES_FROM(SINTER_F16)));
-    for (int t = TENSOR_B; t < TENSORS; ++t)
-        if (views[t].tensor->dtype != dtype)
-            return REFUSE("a is %s but %s is %s", sinter_dtype_name(dtype), views[t].name,
-                          sinter_dtype_name(views[t].tensor->dtype));
-    return SINTER_OK;
+static void begin_problem(const labels *given, const view views[TENSORS],
+                          contract_problem *problem) {
+    *problem = (contract_problem){0};
+    contract_type *stored = problem->stored_types;
+    for (int t = 0; t < TENSORS; ++t)
+        stored[t] = contract_type_of(views[t].tensor->dtype);
+    problem->type = stored[TENSOR_A] > stored[TENSOR_B] ? stored[TENSOR_A] : stored[TENSOR_B];
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        problem->conjugates[t] = given->conjugates[t] && stored[t] >= CONTRACT_C64;
 }
 
 static int group_of(const index_use *use) {
@@ -83,17 +84,14 @@ sinter_status problem_bind(const labels *given, const view views[TENSORS],
                            contract_problem *problem) {
     index_list list = {0};
     int64_t extents[TENSORS * SINTER_MAX_RANK], products = 1;
-    TRY(check_types(views));
+    TRY(check_product_types(2, views));
     for (int t = 0; t < TENSORS; ++t)
         for (int axis = 0; axis < views[t].tensor->rank; ++axis)
             TRY(note_axis(&list, given, &views[t], t, axis));
     for (int i = 0; i < list.count; ++i)
         TRY(agree_on_extent(&list.uses[i], given, views, &extents[i]));
 
-    const contract_type type = (contract_type)(views->tensor->dtype - SINTER_F16);
-    *problem = (contract_problem){.type = type,
-                                  .conjugates = {given->conjugates[0] && type >= CONTRACT_C64,
-                                                 given->conjugates[1] && type >= CONTRACT_C64}};
+    begin_problem(given, views, problem);
     const bool has_products = views[TENSOR_A].count > 0 && views[TENSOR_B].count > 0;
     if (!has_products)
         append_axis(problem, (contract_axis){.group = views[TENSOR_C].count ? GROUP_K : GROUP_M});
@@ -103,7 +101,7 @@ sinter_status problem_bind(const labels *given, const view views[TENSORS],
             continue;
         if (!has_products)
             use.strides[TENSOR_A] = use.strides[TENSOR_B] = 0;
-        if (__builtin_mul_overflow(products, extents[i], &products) || products > INT64_C(1) << 62)
+        if (__builtin_mul_overflow(products, extents[i], &products) || products > MOST_PRODUCTS)
             return REFUSE("the contraction is too large: it has more than 2^62 products");
         append_axis(problem, (contract_axis){extents[i],
                                              {use.strides[0], use.strides[1], use.strides[2]},

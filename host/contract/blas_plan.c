@@ -22,11 +22,14 @@ static int64_t stride_along(const contract_problem *problem, int tensor, int gro
             return -1;
     if (range.rank > 0 && axes->strides[tensor] < (group != GROUP_BATCH))
         return -1;
-    return range.rank > 0 ? axes->strides[tensor] / element_bytes_of(problem->type) : 0;
+    return range.rank > 0 ? axes->strides[tensor] / element_bytes_of(problem->stored_types[tensor])
+                          : 0;
 }
 
-/* BLAS conjugates only what it transposes, and never transposes c. */
+/* BLAS promotes no input, conjugates only what it transposes, and never transposes c. */
 static bool take_matrix(const contract_problem *problem, int tensor, blas_plan *plan) {
+    if (tensor != TENSOR_C && problem->stored_types[tensor] != problem->type)
+        return false;
     plan->batch_strides[tensor] = stride_along(problem, tensor, GROUP_BATCH);
     const int first = tensor != TENSOR_C && problem->conjugates[tensor], last = tensor != TENSOR_C;
     for (int transposed = first; transposed <= last && plan->batch_strides[tensor] >= 0;
@@ -61,6 +64,7 @@ static double take_matrices(strategy_draft *draft, bool copies) {
         copied += (double)tensor_bytes(problem, t);
     }
     plan->type = problem->type;
+    plan->c_type = problem->stored_types[TENSOR_C];
     plan->allows_tf32 = draft->setting->allows_tf32;
     memcpy(plan->conjugates, problem->conjugates, sizeof plan->conjugates);
     plan->m = group_count(problem, GROUP_M);

@@ -99,7 +99,7 @@ static sinter_status contract(sinter_context *ctx, const char *spec, sinter_scal
         return REFUSE("spec is NULL");
     TRY(call_check(ctx, alpha, a, b, beta, c, &call));
     TRY(find_plan(ctx, spec, call.views, &contraction));
-    return contraction_run(ctx, contraction, &contraction->chosen, &call);
+    return contraction_run(ctx, contraction, &call);
 }
 
 sinter_status sinter_contract(sinter_context *ctx, const char *spec, sinter_scalar alpha,

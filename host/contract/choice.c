@@ -52,7 +52,7 @@ static double tiled_estimate(const contract_plan *plan, const work *w) {
     for (int t = TENSOR_A; t <= TENSOR_B;
          ++t) { /* an input that the sum's first axis does not suit */
         const int64_t step = plan->axes[plan->groups[GROUP_K].first].strides[t];
-        rate /= plan->runs_along_k[t] && step != element_bytes_of(plan->type) ? 1.5 : 1;
+        rate /= plan->runs_along_k[t] && step != element_bytes_of(plan->stored_types[t]) ? 1.5 : 1;
     }
     const double sums = padded((double)plan->tasks, 132) * tile_rows_of(plan->type, kind) *
                         tile_columns_of(plan->type, kind);
@@ -71,7 +71,7 @@ static double gpu_estimate(const strategy *made, contract_type type, const work 
 
 /* In units of the tiled loop's multiply-add. */
 static double cpu_estimate(const strategy *made, contract_type type, const work *w) {
-    const double copies = 16 * w->copied_bytes, parts = type >= CONTRACT_C64 ? 2 : 1;
+    const double copies = 16 * w->copied_bytes, parts = parts_of(type);
     if (made->kind >= STRATEGY_BLAS)
         return copies + (double)made->passes * w->batch *
                             (1e5 + 0.9 * (w->m + 24) * (w->n + 24) * (w->k + 24));
@@ -108,5 +108,7 @@ double strategy_estimate(const strategy *made, const contract_problem *problem,
         w.m = (double)made->blas.m;
         w.n = (double)made->blas.n;
     }
-    return (setting->is_gpu ? gpu_estimate : cpu_estimate)(made, problem->type, &w);
+    const int parts = parts_of(problem->type); /* a complex multiply-add is four real ones */
+    return setting->is_gpu ? gpu_estimate(made, problem->type, &w)
+                           : parts * parts * cpu_estimate(made, problem->type, &w);
 }

@@ -1,102 +1,21 @@
 /* Making a sinter_contraction, and what it says of itself. */
 #include "host/contract/contraction.h"
 
-#include "host/backend/operations.h"
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-static sinter_contraction_kernel kernel_of(strategy_kind kind) {
-    return kind == STRATEGY_SKINNY          ? SINTER_KERNEL_SKINNY
-           : kind == STRATEGY_BLAS          ? SINTER_KERNEL_BLAS
-           : kind == STRATEGY_COPY_AND_BLAS ? SINTER_KERNEL_COPY_AND_BLAS
-                                            : SINTER_KERNEL_TILED;
-}
-
-bool contraction_try(const sinter_contraction *contraction, strategy_kind kind, strategy *made) {
-    return (contraction->wanted == SINTER_KERNEL_ANY || contraction->wanted == kernel_of(kind)) &&
-           strategy_make(&contraction->problem, &contraction->setting, kind, made);
-}
-
-sinter_status strategy_load(sinter_context *ctx, strategy_kind kind, bool *can_run) {
-    *can_run = true;
-    return kind >= STRATEGY_BLAS && ctx->backend->runs ? ctx->operations->load_blas(ctx, can_run)
-                                                       : SINTER_OK;
-}
-
-void contraction_adopt(sinter_contraction *contraction, const strategy *made) {
-    const contract_plan *plan = &made->plan;
-    char kernel[48], split[48] = "", copies[32] = "";
-    if (made->kind >= STRATEGY_BLAS)
-        snprintf(kernel, sizeof kernel, "%s", contraction->setting.is_gpu ? "cuBLAS" : "OpenBLAS");
-    else if (made->kind == STRATEGY_SKINNY)
-        snprintf(kernel, sizeof kernel, "skinny %s",
-                 contraction->setting.is_gpu && plan->skinny.is_outer ? "outer product"
-                 : plan->runs_along_k[TENSOR_A]                       ? "along k"
-                                                                      : "along m");
-    else if (contraction->setting.is_gpu)
-        snprintf(kernel, sizeof kernel, "tiles of %d x %d",
-                 tile_rows_of(plan->type, plan->tiled.kind),
-                 tile_columns_of(plan->type, plan->tiled.kind));
-    else
-        snprintf(kernel, sizeof kernel, "tiles of %d x %d", plan->cpu.rows, plan->cpu.columns);
-    if (made->kind < STRATEGY_BLAS && plan->splits > 1)
-        snprintf(split, sizeof split, ", k in %" PRId64 " parts", plan->splits);
-    if (made->passes > 1)
-        snprintf(split, sizeof split, " in %" PRId64 " passes", made->passes);
-    for (int t = 0; t < TENSORS; ++t) {
-        const size_t used = strlen(copies);
-        if (made->copies[t].is_used)
-            snprintf(copies + used, sizeof copies - used, "%s %c", used ? "" : ", copying",
-                     'a' + t);
-    }
-    snprintf(contraction->description, sizeof contraction->description, "%s%s%s%s", kernel, split,
-             copies, contraction->early_bytes ? ", after an input's own sum" : "");
-    contraction->chosen = *made;
-}
-
-int64_t contraction_workspace_bytes(const sinter_contraction *contraction, const strategy *taken) {
-    int64_t most = taken->workspace_bytes;
+int64_t contraction_workspace_bytes(const sinter_contraction *contraction) {
+    int64_t most = 0;
+    for (int s = 0; s < contraction->strategy_count; ++s)
+        if (contraction->strategies[s].workspace_bytes > most)
+            most = contraction->strategies[s].workspace_bytes;
     for (int t = TENSOR_A; t <= TENSOR_B; ++t)
         if (contraction->early[t].is_used && contraction->early[t].sum.workspace_bytes > most)
             most = contraction->early[t].sum.workspace_bytes;
     return contraction->early_bytes + most;
-}
-
-static sinter_status choose_strategy(sinter_context *ctx, sinter_contraction *contraction) {
-    double least = INFINITY;
-    bool can_run;
-    for (strategy_kind kind = 0; kind < STRATEGY_KINDS; ++kind) {
-        strategy made;
-        if (!contraction_try(contraction, kind, &made))
-            continue;
-        const double estimate =
-            strategy_estimate(&made, &contraction->problem, &contraction->setting);
-        if (estimate >= least)
-            continue;
-        TRY(strategy_load(ctx, kind, &can_run));
-        if (can_run) {
-            least = estimate;
-            contraction_adopt(contraction, &made);
-        }
-    }
-    if (least < INFINITY)
-        return SINTER_OK;
-    if (contraction->wanted < SINTER_KERNEL_BLAS)
-        return REFUSE("the contraction is too large: it needs more than 2^31 blocks of threads");
-    TRY(strategy_load(ctx, STRATEGY_BLAS, &can_run));
-    if (!can_run)
-        return REFUSE("options->kernel asks for %s, which cannot be loaded",
-                      contraction->setting.is_gpu ? "cuBLAS" : "OpenBLAS's OpenMP build");
-    if (!contraction->setting.is_gpu && contraction->problem.type < CONTRACT_F32)
-        return REFUSE("options->kernel asks for BLAS, which takes 16-bit types only on a GPU");
-    return REFUSE("options->kernel asks for BLAS %s, which does not suit these tensors or the "
-                  "workspace limit",
-                  contraction->wanted == SINTER_KERNEL_BLAS ? "without copies" : "with copies");
 }
 
 /* `given` may be NULL. */
@@ -137,12 +56,11 @@ sinter_status contraction_make(sinter_context *ctx, const sinter_contraction_opt
         context_is_gpu(ctx), options.allows_tf32 != 0, ctx->threads,
         least_of(options.workspace_limit < 0 ? own_size : options.workspace_limit, boundless)};
     if (views[TENSOR_C].count == 0) {
-        snprintf(contraction->description, sizeof contraction->description,
-                 "nothing, as c is empty");
+        contraction_describe(contraction);
         return SINTER_OK;
     }
     plan_early_sums(contraction);
-    return choose_strategy(ctx, contraction);
+    return contraction_choose(ctx, contraction);
 }
 
 static void destroy(context_child *child) {
@@ -233,16 +151,17 @@ static sinter_status get_info(const sinter_contraction *contraction,
     TRY(sized_check("info", info,
                     SIZED_LAYOUT(sinter_contraction_info, seconds, SINTER_CONTRACTION_INFO_INIT)));
     const contract_problem *problem = &contraction->problem;
-    const sinter_contraction_info whole = {
-        sizeof whole,
-        kernel_of(contraction->chosen.kind),
-        contraction->description,
-        contraction_workspace_bytes(contraction, &contraction->chosen),
-        group_count(problem, GROUP_BATCH),
-        group_count(problem, GROUP_M),
-        group_count(problem, GROUP_N),
-        group_count(problem, GROUP_K),
-        contraction->seconds};
+    const sinter_contraction_info whole = {sizeof whole,
+                                           contraction->strategy_count > 0
+                                               ? kernel_of(contraction->strategies->kind)
+                                               : SINTER_KERNEL_ANY,
+                                           contraction->description,
+                                           contraction_workspace_bytes(contraction),
+                                           group_count(problem, GROUP_BATCH),
+                                           group_count(problem, GROUP_M),
+                                           group_count(problem, GROUP_N),
+                                           group_count(problem, GROUP_K),
+                                           contraction->seconds};
     sized_write(&whole, info);
     return SINTER_OK;
 }

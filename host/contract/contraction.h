@@ -15,6 +15,9 @@ typedef struct early_sum {
     strategy sum;
 } early_sum;
 
+/* One by parts, one by BLAS, and one that suits every call. */
+enum { MOST_STRATEGIES = 3 };
+
 struct sinter_contraction {
     context_child child;
     sinter_tensor layouts[TENSORS];
@@ -25,21 +28,41 @@ struct sinter_contraction {
     /* The workspace begins with the number 1, the flag of overflow, and the early sums with their
        marks. The strategies' own part follows. */
     int64_t early_bytes;
-    strategy chosen;
+    /* A run takes the first that suits its scalars and addresses. So the first is the plan's
+       choice, and any others are its fallbacks. There are none if c is empty. */
+    int strategy_count;
+    strategy strategies[MOST_STRATEGIES];
     double seconds;
-    char description[160];
+    char description[384];
 };
 
 /* contraction.c. Fills in a zeroed one for checked views. */
 sinter_status contraction_make(sinter_context *ctx, const sinter_contraction_options *wishes,
                                labels *given, const view views[TENSORS],
                                sinter_contraction *contraction);
-/* False if its options rule it out, or it cannot run the problem. */
-bool contraction_try(const sinter_contraction *contraction, strategy_kind kind, strategy *made);
+/* Enough for any run. */
+int64_t contraction_workspace_bytes(const sinter_contraction *contraction);
+
+/* selection.c. The candidates are each kind of strategy, and then each kind by parts. */
+enum { CANDIDATES = 2 * STRATEGY_KINDS };
+sinter_contraction_kernel kernel_of(strategy_kind kind);
+/* Returns its estimate, or infinity if the options rule it out or it cannot run the problem. */
+double contraction_try(const sinter_contraction *contraction, int candidate, strategy *made);
 /* Loads BLAS if the kind needs it. That is slow, so ask this last. */
 sinter_status strategy_load(sinter_context *ctx, strategy_kind kind, bool *can_run);
-void contraction_adopt(sinter_contraction *contraction, const strategy *made);
-int64_t contraction_workspace_bytes(const sinter_contraction *contraction, const strategy *taken);
+/* Makes that the choice, and prepares all else that a run can need. */
+sinter_status contraction_adopt(sinter_context *ctx, sinter_contraction *contraction,
+                                const strategy *made);
+/* Adopts the candidate with the least estimate. */
+sinter_status contraction_choose(sinter_context *ctx, sinter_contraction *contraction);
+
+/* blas_kernels.c */
+sinter_status ask_for_blas_kernels(sinter_context *ctx, strategy *made);
+/* The answer that suits `plan`, which is the strategy's with its data and scalars. */
+blas_kernel blas_kernel_for(const strategy *taken, const blas_plan *plan);
+
+/* description.c */
+void contraction_describe(sinter_contraction *contraction);
 
 /* early_sum.c */
 void plan_early_sums(sinter_contraction *contraction);
@@ -65,6 +88,8 @@ sinter_status call_check_contraction(const sinter_context *ctx,
 
 /* run.c */
 sinter_status contraction_run(sinter_context *ctx, const sinter_contraction *contraction,
-                              const strategy *taken, const contract_call *call);
+                              const contract_call *call);
+/* The strategy that would run the call, or NULL if none can. */
+const strategy *strategy_for(const sinter_contraction *contraction, const contract_call *call);
 
 #endif

@@ -11,9 +11,10 @@ enum {
 /* Moves the input's own summed axes from `rest` to `sum`, whose result takes the input's place.
    Returns the result's bytes. */
 static int64_t take_own_axes(contract_problem *rest, int input, contract_problem *sum) {
-    int64_t bytes = element_bytes_of(rest->type);
+    const contract_type type = rest->stored_types[input];
+    int64_t bytes = element_bytes_of(type);
     int kept = 0;
-    *sum = (contract_problem){.type = rest->type};
+    *sum = (contract_problem){.type = type, .stored_types = {type, type, type}};
     for (int a = 0; a < rest->rank; ++a) {
         contract_axis axis = rest->axes[a];
         const bool is_own = axis.group == GROUP_K && axis.strides[!input] == 0;
@@ -39,16 +40,14 @@ void plan_early_sums(sinter_contraction *contraction) {
     for (int input = TENSOR_A; input <= TENSOR_B && contraction->problem.type >= CONTRACT_F32;
          ++input) {
         contract_problem rest = contraction->problem, sum;
-        int64_t products = 1;
-        for (int group = 0; group < GROUPS; ++group)
-            products *= group_count(&rest, group);
+        const int64_t products = product_count(&rest);
         const int64_t bytes = take_own_axes(&rest, input, &sum);
         const int64_t offset =
             contraction->early_bytes > 0 ? contraction->early_bytes : WORKSPACE_ALIGNMENT;
         const int64_t marks = group_count(&sum, GROUP_M);
         const int64_t taken = offset - contraction->early_bytes +
                               divide_up(bytes + marks, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
-        const int64_t own_products = group_count(&sum, GROUP_M) * group_count(&sum, GROUP_K);
+        const int64_t own_products = product_count(&sum);
         if (group_count(&sum, GROUP_K) < 2 || products < WORTH_A_LAUNCH ||
             products / own_products <= SKINNY_COLUMNS ||
             taken > contraction->setting.workspace_limit)

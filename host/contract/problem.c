@@ -16,8 +16,15 @@ int64_t group_count(const contract_problem *problem, int group) {
     return find_group(problem, group).count;
 }
 
+int64_t product_count(const contract_problem *problem) {
+    int64_t products = 1;
+    for (int a = 0; a < problem->rank; ++a)
+        products *= problem->axes[a].extent;
+    return products;
+}
+
 int64_t tensor_bytes(const contract_problem *problem, int tensor) {
-    int64_t bytes = element_bytes_of(problem->type);
+    int64_t bytes = element_bytes_of(problem->stored_types[tensor]);
     for (int a = 0; a < problem->rank; ++a)
         bytes *= problem->axes[a].strides[tensor] ? problem->axes[a].extent : 1;
     return bytes;
@@ -95,9 +102,29 @@ void swap_inputs(contract_problem *problem) {
             {old->strides[TENSOR_B], old->strides[TENSOR_A], old->strides[TENSOR_C]},
             old->group <= GROUP_N ? GROUP_N - old->group : old->group};
     }
-    problem->conjugates[TENSOR_A] = before.conjugates[TENSOR_B];
-    problem->conjugates[TENSOR_B] = before.conjugates[TENSOR_A];
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
+        problem->conjugates[t] = before.conjugates[!t];
+        problem->stored_types[t] = before.stored_types[!t];
+    }
     problem->is_swapped = !before.is_swapped;
+}
+
+bool problem_by_parts(const contract_problem *whole, contract_problem *parts) {
+    const int input = whole->stored_types[TENSOR_A] == whole->type ? TENSOR_A : TENSOR_B;
+    const contract_type real = whole->stored_types[!input];
+    const int64_t products = product_count(whole);
+    if (real == whole->type || whole->conjugates[input] || products == 0 ||
+        products > MOST_PRODUCTS / 2)
+        return false;
+    *parts = *whole;
+    parts->type = parts->stored_types[input] = parts->stored_types[TENSOR_C] = real;
+    const int group = GROUP_M + input;
+    contract_axis *axis = &parts->axes[parts->rank++];
+    *axis = (contract_axis){.extent = 2, .group = group};
+    axis->strides[input] = axis->strides[TENSOR_C] = element_bytes_of(real);
+    move_axis(parts, parts->rank - 1, group, true);
+    sort_group(parts, group, TENSOR_C);
+    return true;
 }
 
 void plan_begin(const contract_problem *problem, contract_plan *plan) {
@@ -105,6 +132,7 @@ void plan_begin(const contract_problem *problem, contract_plan *plan) {
                             .conjugates = {problem->conjugates[0], problem->conjugates[1]},
                             .splits = 1,
                             .split_length = group_count(problem, GROUP_K)};
+    memcpy(plan->stored_types, problem->stored_types, sizeof plan->stored_types);
     for (int group = 0, used = 0; group < GROUPS; ++group) {
         const plan_group range = find_group(problem, group);
         plan->groups[group] = (plan_group){range.count, used, range.rank > 0 ? range.rank : 1};
@@ -121,7 +149,9 @@ void plan_begin(const contract_problem *problem, contract_plan *plan) {
 }
 
 bool plan_has_vectors(const contract_plan *plan, int tensor, int group, int first, int width) {
-    const int64_t size = element_bytes_of(plan->type);
+    if (tensor != TENSOR_C && plan_promotes(plan, tensor))
+        return false;
+    const int64_t size = element_bytes_of(plan->stored_types[tensor]);
     const int end = plan->groups[group].first + plan->groups[group].rank;
     const int rank = plan->groups[GROUPS - 1].first + plan->groups[GROUPS - 1].rank;
     int64_t run = size, others = 0;

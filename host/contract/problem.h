@@ -3,6 +3,9 @@
 #define HOST_CONTRACT_PROBLEM_H
 
 #include "host/contract/labels.h"
+#include "host/contract/types.h"
+
+#define MOST_PRODUCTS (INT64_C(1) << 62)
 
 typedef struct contract_axis {
     int64_t extent, strides[TENSORS]; /* in bytes, and 0 where a tensor lacks the index */
@@ -11,7 +14,7 @@ typedef struct contract_axis {
 
 /* The axes are sorted by group, innermost first within each. None has extent 1. */
 typedef struct contract_problem {
-    contract_type type;
+    contract_type type, stored_types[TENSORS]; /* as in a contract_plan */
     bool conjugates[2];
     bool is_swapped; /* its a is the caller's b */
     int rank;
@@ -23,6 +26,7 @@ typedef struct contract_problem {
 sinter_status problem_bind(const labels *given, const view views[TENSORS],
                            contract_problem *problem);
 
+int64_t product_count(const contract_problem *problem);
 int64_t group_count(const contract_problem *problem, int group);
 
 /* Of the distinct elements that a tensor has. */
@@ -44,7 +48,12 @@ plan_group find_group(const contract_problem *problem, int group);
 
 void swap_inputs(contract_problem *problem);
 
-/* Gives the plan its type and its axes, with no split. */
+/* A real input times a complex one is a real contraction *by parts*, in which the complex tensors
+   have one more axis, of extent 2. That halves the arithmetic, but alpha and beta must be real.
+   False if the problem has other types, or a conjugate. */
+bool problem_by_parts(const contract_problem *whole, contract_problem *parts);
+
+/* Gives the plan its types and its axes, with no split. */
 void plan_begin(const contract_problem *problem, contract_plan *plan);
 
 /* Whether `width` steps from the plan's axis `first` are always one aligned vector of the tensor,

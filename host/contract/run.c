@@ -15,10 +15,10 @@ typedef struct operands {
 static sinter_status submit_own_kernel(sinter_context *ctx, const strategy *taken,
                                        const operands *on) {
     contract_plan plan = taken->plan;
-    const int vector_bytes =
-        plan.is_skinny ? skinny_width(plan.type, plan.skinny.vectors) * element_bytes_of(plan.type)
-                       : 16;
     for (int t = 0; t < TENSORS; ++t) {
+        const int vector_bytes = plan.is_skinny ? skinny_width(plan.type, plan.skinny.vectors) *
+                                                      element_bytes_of(plan.stored_types[t])
+                                                : 16;
         plan.data[t] = on->data[t];
         plan.is_vector[t] =
             plan.is_vector[t] && (uintptr_t)plan.data[t] % (unsigned)vector_bytes == 0;
@@ -39,8 +39,7 @@ static sinter_status submit_blas(sinter_context *ctx, const strategy *taken, con
     plan.workspace = plan.workspace_bytes > 0 ? on->workspace + taken->own_offset : NULL;
     plan.alpha = on->alpha;
     plan.beta = on->beta;
-    if (scalar_is_host_zero(&on->alpha))
-        plan.k = 0;
+    plan.kernel = blas_kernel_for(taken, &plan);
     return submit_multiply_matrices(ctx, &plan);
 }
 
@@ -80,25 +79,39 @@ static sinter_status submit_strategy(sinter_context *ctx, const strategy *taken,
     return SINTER_OK;
 }
 
-/* cuBLAS wants a complex number aligned as a whole, where Sinter asks only for its parts. */
-static bool is_refused_by_cublas(const sinter_contraction *contraction, const strategy *taken,
-                                 const operands *on) {
-    uintptr_t addresses = 0;
-    for (int t = 0; t < TENSORS; ++t)
-        addresses |= taken->copies[t].is_used ? 0 : (uintptr_t)on->data[t];
-    return contraction->setting.is_gpu && taken->kind >= STRATEGY_BLAS &&
-           addresses % (unsigned)element_bytes_of(contraction->problem.type) != 0;
+/* By its bits, as scalar_is_host_zero goes. */
+static bool is_real(const scalar_program *scalar) {
+    uint64_t imaginary;
+    memcpy(&imaginary, &scalar->operands[0].value.im, sizeof imaginary);
+    return !scalar->is_complex || (scalar_is_constant(scalar) && imaginary << 1 == 0);
 }
 
-static sinter_status submit_tiles_instead(sinter_context *ctx,
-                                          const sinter_contraction *contraction,
-                                          const strategy *taken, const operands *on) {
-    strategy tiles;
-    strategy_setting setting = contraction->setting;
-    setting.workspace_limit = taken->workspace_bytes;
-    if (!strategy_make(&contraction->problem, &setting, STRATEGY_SQUARE_TILES, &tiles))
-        return REFUSE("a contraction of this size needs its elements aligned as wholes");
-    return submit_strategy(ctx, &tiles, on);
+/* cuBLAS wants a complex number aligned as a whole, where Sinter asks only for its parts. Whatever
+   it finds in the workspace is aligned. */
+static bool is_aligned_for_cublas(const sinter_contraction *contraction, const strategy *made,
+                                  const contract_call *call) {
+    uintptr_t addresses = 0;
+    for (int t = 0; t < TENSORS; ++t)
+        if (!made->copies[t].is_used && (t == TENSOR_C || !contraction->early[t].is_used))
+            addresses |= (uintptr_t)call->views[t].tensor->data;
+    return addresses % (unsigned)element_bytes_of(made->blas.type) == 0;
+}
+
+/* With a host alpha of 0 there is only c to scale, which needs no BLAS. */
+static bool suits(const sinter_contraction *contraction, const strategy *made,
+                  const contract_call *call) {
+    if (made->is_by_parts && !(is_real(&call->alpha) && is_real(&call->beta)))
+        return false;
+    return made->kind < STRATEGY_BLAS ||
+           (!scalar_is_host_zero(&call->alpha) &&
+            (!contraction->setting.is_gpu || is_aligned_for_cublas(contraction, made, call)));
+}
+
+const strategy *strategy_for(const sinter_contraction *contraction, const contract_call *call) {
+    for (int s = 0; s < contraction->strategy_count; ++s)
+        if (suits(contraction, &contraction->strategies[s], call))
+            return &contraction->strategies[s];
+    return NULL;
 }
 
 /* What the workspace begins with, if there are early sums. */
@@ -162,15 +175,19 @@ static sinter_status submit_excess(sinter_context *ctx, const sinter_contraction
 }
 
 sinter_status contraction_run(sinter_context *ctx, const sinter_contraction *contraction,
-                              const strategy *taken, const contract_call *call) {
+                              const contract_call *call) {
     if (call->views[TENSOR_C].count == 0)
         return SINTER_OK;
     if (!ctx->backend->runs) /* the data may be NULL */
         return submit_contract(ctx, &(contract_plan){0});
+    const strategy *taken = strategy_for(contraction, call);
+    if (!taken)
+        return REFUSE("only BLAS can run a contraction of this size, and it cannot take these "
+                      "scalars or this alignment");
     operands on = {.workspace = call->workspace, .alpha = call->alpha, .beta = call->beta};
     for (int t = 0; t < TENSORS; ++t) /* an empty input's data may be NULL, and is never read */
         on.data[t] = call->views[call->views[t].count > 0 ? t : TENSOR_C].tensor->data;
-    const int64_t bytes = contraction_workspace_bytes(contraction, taken);
+    const int64_t bytes = contraction_workspace_bytes(contraction);
     if (bytes > 0 && !on.workspace)
         TRY(workspace_take(ctx, bytes, (void **)&on.workspace));
     char *start = on.workspace;
@@ -179,9 +196,7 @@ sinter_status contraction_run(sinter_context *ctx, const sinter_contraction *con
         on.workspace += contraction->early_bytes;
     if (sums_early)
         TRY(submit_early_sums(ctx, contraction, start, &on));
-    TRY(is_refused_by_cublas(contraction, taken, &on)
-            ? submit_tiles_instead(ctx, contraction, taken, &on)
-            : submit_strategy(ctx, taken, &on));
+    TRY(submit_strategy(ctx, taken, &on));
     return sums_early ? submit_excess(ctx, contraction, start, &on) : SINTER_OK;
 }
 
@@ -191,7 +206,7 @@ static sinter_status run(sinter_context *ctx, const sinter_contraction *contract
     contract_call call;
     TRY(call_check(ctx, alpha, a, b, beta, c, &call));
     TRY(call_check_contraction(ctx, contraction, &call));
-    return contraction_run(ctx, contraction, &contraction->chosen, &call);
+    return contraction_run(ctx, contraction, &call);
 }
 
 sinter_status sinter_contraction_run(sinter_context *ctx, const sinter_contraction *plan,

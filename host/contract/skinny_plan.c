@@ -30,7 +30,8 @@ static void choose_vectors(contract_plan *plan) {
               first = plan->groups[group].first;
     const int width = skinny_width(plan->type, along);
     const plan_axis *axis = &plan->axes[first];
-    if (axis->extent.value % width != 0 ||
+    if (plan_promotes(plan, TENSOR_A) || plan_promotes(plan, TENSOR_B) ||
+        axis->extent.value % width != 0 ||
         (along == SKINNY_ALONG_M && plan->groups[GROUP_N].count > 1 &&
          axis->strides[TENSOR_B] != 0))
         return;

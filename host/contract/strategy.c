@@ -17,11 +17,14 @@ int64_t workspace_reserve(strategy_draft *draft, int64_t bytes) {
 
 bool plan_copy(strategy_draft *draft, int tensor, int inner_group, int outer_group) {
     contract_problem packed = draft->problem;
-    const int64_t size = element_bytes_of(packed.type), room = workspace_left(draft) / size;
+    const contract_type given_type = packed.stored_types[tensor],
+                        type = tensor == TENSOR_C ? given_type : packed.type;
+    const int64_t size = element_bytes_of(type), room = workspace_left(draft) / size;
     const int groups[] = {inner_group, outer_group, GROUP_BATCH};
-    stand_in copy = {.is_used = true, .given.dtype = (sinter_dtype)(SINTER_F16 + packed.type)};
+    stand_in copy = {
+        .is_used = true, .given.dtype = dtype_of(given_type), .packed.dtype = dtype_of(type)};
     int64_t count = 1;
-    copy.packed = copy.given;
+    packed.stored_types[tensor] = type;
     for (int g = 0; g < 3; ++g)
         for (contract_axis *axis = packed.axes; axis < packed.axes + packed.rank; ++axis) {
             if (axis->group != groups[g] ||
@@ -32,7 +35,7 @@ bool plan_copy(strategy_draft *draft, int tensor, int inner_group, int outer_gro
                 return false;
             const int at = copy.given.rank++;
             copy.given.shape[at] = copy.packed.shape[at] = axis->extent;
-            copy.given.strides[at] = axis->strides[tensor] / size;
+            copy.given.strides[at] = axis->strides[tensor] / element_bytes_of(given_type);
             copy.packed.strides[at] = count;
             axis->strides[tensor] = count * size;
             count *= axis->extent;

@@ -26,6 +26,9 @@ typedef struct strategy_setting {
     int64_t workspace_limit;
 } strategy_setting;
 
+/* cuBLAS names a kernel beforehand for each of these: 256 bytes, 16 bytes, and one element. */
+enum { BLAS_ALIGNMENTS = 3 };
+
 /* A tensor's stand-in in the workspace. */
 typedef struct stand_in {
     bool is_used;
@@ -38,6 +41,7 @@ typedef struct stand_in {
 typedef struct strategy {
     strategy_kind kind;
     bool is_swapped;
+    bool is_by_parts; /* see problem_by_parts */
     int64_t workspace_bytes;
     int64_t own_offset; /* of the plan's partial sums, or of BLAS's workspace */
     stand_in copies[TENSORS];
@@ -45,7 +49,11 @@ typedef struct strategy {
     int64_t passes, pass_strides[TENSORS];
     union {
         contract_plan plan;
-        blas_plan blas;
+        struct {
+            blas_plan blas;
+            blas_kernel blas_kernels[BLAS_ALIGNMENTS]
+                                    [2]; /* for device scalars, and for host ones */
+        };
     };
 } strategy;
 
@@ -74,8 +82,9 @@ int64_t workspace_left(const strategy_draft *draft);
 /* Returns the offset. */
 int64_t workspace_reserve(strategy_draft *draft, int64_t bytes);
 
-/* Gives a tensor a dense copy with these groups in their present order, innermost first. False if
-   there is no room for it, and then nothing has changed. */
+/* Gives a tensor a dense copy with these groups in their present order, innermost first. The copy
+   of a real input is complex if the problem is. False if there is no room for it, and then nothing
+   has changed. */
 bool plan_copy(strategy_draft *draft, int tensor, int inner_group, int outer_group);
 
 /* Cuts the plan's sum into at most `wanted` parts, whose length is a multiple of `granule`, as far

@@ -120,10 +120,11 @@ static void plan_for_gpu(strategy_draft *draft, tile_kind kind) {
         const int group = plan->runs_along_k[t] ? GROUP_K : GROUP_M + t;
         plan->is_vector[t] = plan_has_vectors(plan, t, group, plan->groups[group].first, pack);
     }
+    const int c_pack = 16 / element_bytes_of(plan->stored_types[TENSOR_C]);
     plan->is_vector[TENSOR_C] =
-        pack <= 1 << c_bits &&
+        c_pack <= 1 << c_bits &&
         plan_has_vectors(plan, TENSOR_C, c_side, plan->groups[c_side].first + (skipped[c_side] > 0),
-                         pack);
+                         c_pack);
     plan->row_tiles = count_of(divide_up(plan->groups[GROUP_M].count, widths[0]));
     plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, widths[1]));
     const int64_t tiles =
@@ -152,7 +153,7 @@ static void plan_for_cpu(strategy_draft *draft) {
         sort_group(problem, GROUP_M, TENSOR_A);
     plan_begin(problem, plan);
 
-    const int64_t size = sum_bytes_of(plan->type), parts = plan->type >= CONTRACT_C64 ? 2 : 1;
+    const int64_t size = sum_bytes_of(plan->type), parts = parts_of(plan->type);
     const int64_t k = plan->groups[GROUP_K].count,
                   slabs = divide_up(k, CPU_SLAB_DEPTH_BYTES / size);
     plan->cpu.depth = k > 0 ? (int)divide_up(k, slabs) : 1;

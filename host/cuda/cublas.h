@@ -15,7 +15,8 @@
     M(SetMathMode) M(GemmEx_64) M(GemmStridedBatchedEx_64) M(GetStatusString)                 \
     M(LtCreate) M(LtDestroy) M(LtMatrixLayoutInit_internal) M(LtMatmulDescInit_internal)      \
     M(LtMatmulDescSetAttribute) M(LtMatmulPreferenceInit_internal)                            \
-    M(LtMatmulPreferenceSetAttribute) M(LtMatmulAlgoGetHeuristic) M(LtMatmul)
+    M(LtMatmulPreferenceSetAttribute) M(LtMatrixLayoutSetAttribute)                           \
+    M(LtMatmulAlgoGetHeuristic) M(LtMatmul)
 // clang-format on
 
 typedef struct cublas {

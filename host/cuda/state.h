@@ -101,9 +101,11 @@ DECLARE_HOSTED(resident_cg, resident_cg_plan)
 bool cuda_can_keep_cg_resident(const sinter_context *ctx, const resident_cg_plan *plan);
 sinter_status cuda_csr_scan(sinter_context *ctx, const csr_scan_plan *plan, int64_t *first_fault);
 
-/* cublas.c */
+/* cublas.c and blas.c */
 sinter_status cuda_load_blas(sinter_context *ctx, bool *is_there);
 void cuda_unload_blas(cuda_state *gpu);
+sinter_status cuda_find_blas_kernel(sinter_context *ctx, const blas_plan *plan,
+                                    blas_promise promise, blas_kernel *found);
 
 /* Users' functors: functors.c. A kernel is compiled or read from disk on first use. */
 sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor, int type,

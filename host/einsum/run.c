@@ -43,7 +43,7 @@ static sinter_status submit_step(sinter_context *ctx, const sinter_einsum_plan *
         tensors[t].data = data_at(step->places[t], plan, call, workspace);
         TRY(view_measure("an intermediate", &tensors[t], &pair.views[t]));
     }
-    return contraction_run(ctx, &step->contraction, &step->contraction.chosen, &pair);
+    return contraction_run(ctx, &step->contraction, &pair);
 }
 
 sinter_status einsum_run(sinter_context *ctx, const sinter_einsum_plan *plan,

@@ -96,12 +96,12 @@ static sinter_status plan_contraction(planner *p, const indexed_tensor *const te
     sinter_contraction_options options = SINTER_CONTRACTION_OPTIONS_INIT;
     options.allows_tf32 = p->options->allows_tf32;
     TRY(contraction_make(p->ctx, &options, &given, views, made));
-    if (contraction_workspace_bytes(made, &made->chosen) > room) {
+    if (contraction_workspace_bytes(made) > room) {
         memset(made, 0, sizeof *made);
         options.workspace_limit = room;
         TRY(contraction_make(p->ctx, &options, &given, views, made));
     }
-    const int64_t own = contraction_workspace_bytes(made, &made->chosen);
+    const int64_t own = contraction_workspace_bytes(made);
     const int64_t bytes = held + divide_up(own, WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
     if (bytes > p->plan->workspace_bytes)
         p->plan->workspace_bytes = bytes;

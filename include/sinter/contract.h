@@ -8,9 +8,10 @@
 
 /* c = alpha einsum(spec, a, b) + beta c, for a spec such as "ik,kj->ij", "...ik,...kj" or
    "ki*,kj->ij", where * conjugates. The tensors are any views of one type: F32, F64, C64, C128, or
-   F16 or BF16, which are summed in F32. c overlaps neither input. With a host beta of 0, c is not
-   read, and with a host alpha of 0, a and b are not. An error names the index. The context keeps
-   the latest plans. Never waits, except that cuBLAS may when it first loads a kernel. */
+   F16 or BF16, which are summed in F32. With 16-bit inputs c may also be F32, and with a C64 or
+   C128 c one input may be F32 or F64 respectively. c overlaps neither input. With a host beta of 0,
+   c is not read, and with a host alpha of 0, a and b are not. An error names the index. The context
+   keeps the latest plans. Never waits, except that cuBLAS may when it first loads a kernel. */
 SINTER_API sinter_status sinter_contract(sinter_context *ctx, const char *spec, sinter_scalar alpha,
                                          const sinter_tensor *a, const sinter_tensor *b,
                                          sinter_scalar beta, sinter_tensor *c);
@@ -56,7 +57,8 @@ SINTER_API sinter_status sinter_contraction_create_labelled(
 /* Graphs that have recorded the plan stay valid. Never waits. Accepts NULL. */
 SINTER_API void sinter_contraction_destroy(sinter_contraction *plan);
 
-/* As sinter_contract. The tensors differ from the plan's only in their data. */
+/* As sinter_contract, with every choice already made. The tensors differ from the plan's only in
+   their data. */
 SINTER_API sinter_status sinter_contraction_run(sinter_context *ctx, const sinter_contraction *plan,
                                                 sinter_scalar alpha, const sinter_tensor *a,
                                                 const sinter_tensor *b, sinter_scalar beta,
@@ -70,12 +72,14 @@ SINTER_API sinter_status sinter_contraction_tune(sinter_context *ctx, sinter_con
                                                  sinter_tensor *c);
 
 typedef struct sinter_contraction_info {
-    size_t size; /* set by SINTER_CONTRACTION_INFO_INIT */
-    sinter_contraction_kernel kernel;
-    const char *description; /* for people; valid until the plan is tuned or destroyed */
-    int64_t workspace_bytes;
-    int64_t batch, m, n, k; /* as a product of matrices */
-    double seconds;         /* for one run, if the plan was tuned, and else 0 */
+    size_t size;                      /* set by SINTER_CONTRACTION_INFO_INIT */
+    sinter_contraction_kernel kernel; /* SINTER_KERNEL_ANY if c is empty, so that none runs */
+    /* For people. It also names the fallback for any call that `kernel` cannot take. It is valid
+       until the plan is tuned or destroyed. */
+    const char *description;
+    int64_t workspace_bytes; /* enough for every run */
+    int64_t batch, m, n, k;  /* as a product of matrices */
+    double seconds;          /* for one run, if the plan was tuned, and else 0 */
 } sinter_contraction_info;
 
 #define SINTER_CONTRACTION_INFO_INIT \

@@ -30,12 +30,14 @@ static void fill(number *values, number value) {
 }
 
 /* c, which starts as `old`, must end as wanted[k]. */
-static void check(sinter_context *ctx, sinter_dtype dtype, const char *spec, const number *a_values,
-                  const number *b_values, double alpha, double beta, const number *wanted) {
+static void check_mixed(sinter_context *ctx, sinter_dtype a_dtype, sinter_dtype b_dtype,
+                        const char *spec, const number *a_values, const number *b_values,
+                        double alpha, double beta, const number *wanted) {
+    const sinter_dtype dtype = is_complex_type(a_dtype) ? a_dtype : b_dtype;
     number old[N];
     for (int k = 0; k < N; ++k)
         old[k] = beta != 0 ? wanted[k] : NAN;
-    placed a = square(ctx, dtype, a_values), b = square(ctx, dtype, b_values),
+    placed a = square(ctx, a_dtype, a_values), b = square(ctx, b_dtype, b_values),
            c = place(ctx, dtype, dense(N), old);
     sinter_contraction *plan;
     sinter_contraction_info info = SINTER_CONTRACTION_INFO_INIT;
@@ -61,6 +63,11 @@ static void check(sinter_context *ctx, sinter_dtype dtype, const char *spec, con
     discard(&c);
 }
 
+static void check(sinter_context *ctx, sinter_dtype dtype, const char *spec, const number *a_values,
+                  const number *b_values, double alpha, double beta, const number *wanted) {
+    check_mixed(ctx, dtype, dtype, spec, a_values, b_values, alpha, beta, wanted);
+}
+
 static number a[N * N], b[N * N], wanted[N * N];
 
 BACKEND_TEST(early_sums, keep_a_wider_exponent) {
@@ -75,6 +82,27 @@ BACKEND_TEST(early_sums, keep_a_wider_exponent) {
         fill(wanted, conj(huge) * tiny * N * N * N); /* both inputs have sums of their own */
         check(ctx, dtype, "ij*,lk->k", a, b, 1, 0, wanted);
         check(ctx, dtype, "ij,kl*->k", b, a, 2, 1, wanted);
+    }
+}
+
+BACKEND_TEST(early_sums, of_a_real_and_a_complex_input) {
+    static const sinter_dtype pairs[][2] = {{SINTER_F32, SINTER_C64},
+                                            {SINTER_C64, SINTER_F32},
+                                            {SINTER_F64, SINTER_C128},
+                                            {SINTER_C128, SINTER_F64}};
+    for (size_t p = 0; p < COUNT_OF(pairs); ++p) {
+        const sinter_dtype first = pairs[p][0], second = pairs[p][1];
+        const number huge = huge_in(first) * turn_in(first),
+                     tiny = 1e7 / huge_in(first) * turn_in(second);
+        fill(a, huge);
+        fill(b, tiny);
+        for (int i = 0; i < N * N; i += 2) /* so every other sum over a's rows is in range */
+            a[i] = 0;
+        fill(wanted, huge * tiny * N * N / 2);
+        check_mixed(ctx, first, second, "ij,jk->k", a, b, 1, 0, wanted);
+        check_mixed(ctx, second, first, "jk,ij->k", b, a, -3, 0.5, wanted);
+        fill(wanted, conj(huge) * tiny * N * N * N / 2);
+        check_mixed(ctx, first, second, "ij*,lk->k", a, b, 1, 0, wanted);
     }
 }
 

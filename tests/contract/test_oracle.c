@@ -29,7 +29,7 @@ static void insert_label(random_source *random, char *labels, int64_t *shape, ch
 }
 
 /* A role says how often an index is in a, b and c, and 'o' gives it the extent 1 there. */
-static trial random_trial(sinter_context *ctx, random_source *random, sinter_dtype dtype) {
+static trial random_trial(sinter_context *ctx, random_source *random, trial_types types) {
     static const char *const roles[] = {"101", "011", "110", "101", "011", "110", "101",
                                         "011", "110", "111", "111", "100", "010", "200",
                                         "201", "120", "o11", "1o1", "o10"};
@@ -55,7 +55,7 @@ static trial random_trial(sinter_context *ctx, random_source *random, sinter_dty
     const int64_t stars = random_below(random, 4);
     snprintf(spec, sizeof spec, "%s%s,%s%s->%s", labels[A], stars & 1 ? "*" : "", labels[B],
              stars & 2 ? "*" : "", labels[C]);
-    return trial_open(ctx, random, dtype, spec, shapes, random_below(random, 2));
+    return trial_open(ctx, random, types, spec, shapes, random_below(random, 2));
 }
 
 /* Shapes that reach each tile, each kind of vector, and the splits. An extent not given is 2. */
@@ -81,43 +81,61 @@ static const char *const shaped[][2] = {
      "a=1 c=1 d=1 f=1 g=1 i=1 j=1 m=1 n=1 p=1 r=1 t=1 u=1 w=1 x=1 C=1 D=1 F=1 G=1 I=1 J=1 L=1 M=1 "
      "O=1"}};
 
-static void agree_in(sinter_context *ctx, sinter_dtype dtype) {
-    random_source random = {60 + dtype};
+static bool is_mixed(trial_types types) {
+    return types.of[A] != types.of[C] || types.of[B] != types.of[C];
+}
+
+static void agree_in(sinter_context *ctx, trial_types types) {
+    random_source random = {60 + types.of[A]};
     int uses[KERNELS] = {0};
-    for (int round = 0; round < 110; ++round)
-        run_every_kernel(random_trial(ctx, &random, dtype), uses, round % 2);
+    for (int round = 0; round < (is_mixed(types) ? 60 : 110); ++round)
+        run_every_kernel(random_trial(ctx, &random, types), uses, round % 2);
     for (size_t s = 0; s < 2 * COUNT_OF(shaped); ++s)
-        run_every_kernel(trial_of(ctx, &random, dtype, shaped[s / 2][0], shaped[s / 2][1], s % 2),
-                         uses, s % 2);
+        run_every_kernel(
+            mixed_trial_of(ctx, &random, types, shaped[s / 2][0], shaped[s / 2][1], s % 2), uses,
+            s % 2);
     /* BLAS may be missing, and on the CPU has no 16-bit types. test_plans.c insists on cuBLAS. */
     if (uses[SINTER_KERNEL_BLAS] > 0)
-        cr_assert(uses[SINTER_KERNEL_BLAS] > 10 && uses[SINTER_KERNEL_COPY_AND_BLAS] > 10);
+        cr_assert(uses[SINTER_KERNEL_BLAS] > (is_mixed(types) ? 2 : 10) &&
+                  uses[SINTER_KERNEL_COPY_AND_BLAS] > 10);
 }
 
 /* Apart, because a tile for so few outputs is nearly all padding, which racecheck pays for. */
-static void agree_on_long_sums(sinter_context *ctx, sinter_dtype dtype) {
+static void agree_on_long_sums(sinter_context *ctx, trial_types types) {
     static const char *const sums[][2] = {{"k*,k->", "k=150000"}, {"ki,k->i", "i=8 k=40000"}};
-    random_source random = {50 + dtype};
+    random_source random = {50 + types.of[A]};
     int uses[KERNELS] = {0};
     for (size_t s = 0; s < 2 * COUNT_OF(sums); ++s)
-        run_every_kernel(trial_of(ctx, &random, dtype, sums[s / 2][0], sums[s / 2][1], s % 2), uses,
-                         s % 2);
+        run_every_kernel(mixed_trial_of(ctx, &random, types, sums[s / 2][0], sums[s / 2][1], s % 2),
+                         uses, s % 2);
     cr_assert(uses[SINTER_KERNEL_SKINNY] > 0 && uses[SINTER_KERNEL_TILED] > 0);
 }
 
-#define AGREES(name, dtype)                     \
-    BACKEND_TEST(oracle, agrees_in_##name) {    \
-        agree_in(ctx, dtype);                   \
-    }                                           \
-    BACKEND_TEST(oracle, long_sums_in_##name) { \
-        agree_on_long_sums(ctx, dtype);         \
+#define EACH_MIX(M)                  \
+    M(f16, F16, F16, F16)            \
+    M(bf16, BF16, BF16, BF16)        \
+    M(f32, F32, F32, F32)            \
+    M(f64, F64, F64, F64)            \
+    M(c64, C64, C64, C64)            \
+    M(c128, C128, C128, C128)        \
+    M(f16_widened, F16, F16, F32)    \
+    M(bf16_widened, BF16, BF16, F32) \
+    M(f32_by_c64, F32, C64, C64)     \
+    M(c64_by_f32, C64, F32, C64)     \
+    M(f64_by_c128, F64, C128, C128)  \
+    M(c128_by_f64, C128, F64, C128)
+
+#define AGREES(name, a, b, c)                                                         \
+    BACKEND_TEST(oracle, agrees_in_##name) {                                          \
+        agree_in(ctx, (trial_types){{SINTER_##a, SINTER_##b, SINTER_##c}});           \
+    }                                                                                 \
+    BACKEND_TEST(oracle, long_sums_in_##name) {                                       \
+        agree_on_long_sums(ctx, (trial_types){{SINTER_##a, SINTER_##b, SINTER_##c}}); \
     }
-AGREES(f16, SINTER_F16)
-AGREES(bf16, SINTER_BF16)
-AGREES(f32, SINTER_F32)
-AGREES(f64, SINTER_F64)
-AGREES(c64, SINTER_C64)
-AGREES(c128, SINTER_C128)
+EACH_MIX(AGREES)
+
+#define MIX_ENTRY(name, a, b, c) {{SINTER_##a, SINTER_##b, SINTER_##c}},
+static const trial_types each_mix[] = {EACH_MIX(MIX_ENTRY)};
 
 /* Only these fill a GPU, so only they take its large tiles. */
 BACKEND_TEST(oracle, agrees_on_large_tiles) {
@@ -125,9 +143,9 @@ BACKEND_TEST(oracle, agrees_on_large_tiles) {
                                            {"ik,jk*->ij", "i=33000 j=17 k=24"},
                                            {"kfa,bkc->cfba", "a=24 b=16 c=40 f=44 k=24"}};
     random_source random = {68};
-    for (sinter_dtype dtype = SINTER_F16; dtype <= SINTER_C128; ++dtype)
-        for (size_t s = 0; s < COUNT_OF(large); ++s) {
-            trial t = trial_of(ctx, &random, dtype, large[s][0], large[s][1], true);
+    for (size_t i = 0; i < COUNT_OF(each_mix); ++i)
+        for (size_t s = 0; s < COUNT_OF(large) && (is_gpu(ctx) || !is_mixed(each_mix[i])); ++s) {
+            trial t = mixed_trial_of(ctx, &random, each_mix[i], large[s][0], large[s][1], true);
             trial_run(&t, trial_plan(&t, SINTER_KERNEL_TILED, -1));
             trial_close(&t);
         }

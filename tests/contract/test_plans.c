@@ -29,7 +29,7 @@ static void replay_with_device_scalars(trial *t, sinter_contraction *plan) {
     placed scalars = place(ctx, SINTER_C128, dense(2), NULL);
     const double *at = scalars.view.data;
     sinter_scalar (*const scalar_at)(const double *) =
-        is_complex_type(t->dtype) ? sinter_complex_at : sinter_real_at;
+        cimag(t->alpha) != 0 ? sinter_complex_at : sinter_real_at;
     sinter_graph *graph;
     OK(sinter_graph_begin(ctx, NULL));
     OK(sinter_loop_begin(ctx, sinter_real(1), sinter_real(0), 1, NULL));
@@ -52,16 +52,102 @@ static void replay_with_device_scalars(trial *t, sinter_contraction *plan) {
     sinter_graph_destroy(graph);
 }
 
+static void replay_every_kernel(trial *t) {
+    for (int kernel = SINTER_KERNEL_SKINNY; kernel <= SINTER_KERNEL_COPY_AND_BLAS; ++kernel) {
+        sinter_contraction *plan = trial_plan(t, (sinter_contraction_kernel)kernel, 8 << 20);
+        if (plan)
+            replay_with_device_scalars(t, plan);
+    }
+}
+
 BACKEND_TEST(plans, every_kernel_takes_device_scalars_in_a_graph) {
     random_source random = {71};
     for (size_t s = 0; s < 2 * COUNT_OF(each_route); ++s) {
         trial t = trial_of(ctx, &random, (sinter_dtype)(SINTER_C128 - s), each_route[s % 3][0],
                            each_route[s % 3][1], true);
-        for (int kernel = SINTER_KERNEL_SKINNY; kernel <= SINTER_KERNEL_COPY_AND_BLAS; ++kernel) {
-            sinter_contraction *plan = trial_plan(&t, (sinter_contraction_kernel)kernel, 8 << 20);
-            if (plan)
-                replay_with_device_scalars(&t, plan);
+        replay_every_kernel(&t);
+        trial_close(&t);
+    }
+}
+
+BACKEND_TEST(plans, mixed_types_take_device_scalars_in_a_graph) {
+    static const trial_types mixes[] = {{{SINTER_BF16, SINTER_BF16, SINTER_F32}},
+                                        {{SINTER_F32, SINTER_C64, SINTER_C64}},
+                                        {{SINTER_C128, SINTER_F64, SINTER_C128}}};
+    random_source random = {78};
+    for (size_t s = 0; s < 3 * COUNT_OF(mixes); ++s) {
+        trial t = mixed_trial_of(ctx, &random, mixes[s / 3], each_route[s % 3][0],
+                                 each_route[s % 3][1], true);
+        t.alpha = make_number(0.75, s % 2 && is_complex_type(t.dtype) ? -0.5 : 0);
+        t.beta = creal(t.beta);
+        replay_every_kernel(&t);
+        trial_close(&t);
+    }
+}
+
+/* Both b and c are contiguous along j, so their parts make one longer axis. */
+BACKEND_TEST(plans, a_real_times_a_complex_matrix_is_a_real_product_if_the_scalars_are) {
+    const trial_types types = {{SINTER_F64, SINTER_C128, SINTER_C128}};
+    trial t =
+        mixed_trial_of(ctx, &(random_source){79}, types, "ik,kj->ij", "i=300 j=200 k=400", true);
+    sinter_contraction *plan = trial_plan(&t, SINTER_KERNEL_ANY, -1);
+    const char *description = info_of(plan).description;
+    cr_assert(strstr(description, "in real arithmetic; for complex scalars"), "%s", description);
+    cr_assert_eq(info_of(plan).m * info_of(plan).n, 300 * 200);
+    for (int is_tuned = 0; is_tuned < 2; ++is_tuned) {
+        if (is_tuned)
+            OK(sinter_contraction_tune(ctx, plan, TENSORS_OF(t)));
+        for (int parts = 0; parts < 4; ++parts) {
+            t.alpha = make_number(0.5, parts & 1);
+            t.beta = make_number(0, parts & 2);
+            for (int64_t i = 0; i < t.tensors[C].count; ++i)
+                store_number(t.dtype, t.values[C][i], t.c_image + (size_t)i * sizeof(number));
+            trial_run(&t, plan);
         }
+    }
+    trial_close(&t);
+}
+
+/* The plan is made for no data, and each run has its tensors one part further along. */
+BACKEND_TEST(plans, blas_takes_data_of_any_alignment) {
+    enum { SIDE = 64 };
+    static number ones[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; ++i)
+        ones[i] = 1;
+    FOR_EACH_FLOAT_TYPE(dtype) {
+        const sinter_tensor layout = sinter_matrix(NULL, dtype, SIDE, SIDE, SIDE, 1);
+        sinter_contraction_options options = SINTER_CONTRACTION_OPTIONS_INIT;
+        sinter_contraction *plan;
+        options.kernel =
+            is_gpu(ctx) ? SINTER_KERNEL_BLAS : SINTER_KERNEL_ANY; /* OpenBLAS may be missing */
+        OK(sinter_contraction_create(ctx, &options, "ik,kj", &layout, &layout, &layout, &plan));
+        const char *description = info_of(plan).description;
+        cr_assert(!strstr(description, "each run"), "%s", description);
+        cr_assert_eq(strstr(description, "not aligned") != NULL,
+                     is_gpu(ctx) && is_complex_type(dtype), "%s", description);
+        for (int shift = 0; shift <= 4; ++shift) {
+            arrangement where = row_major(2, layout.shape);
+            where.shift = shift;
+            placed a = place(ctx, dtype, where, ones), c = place(ctx, dtype, where, ones);
+            OK(sinter_contraction_run(ctx, plan, sinter_real(2), &a.view, &a.view, sinter_real(3),
+                                      &c.view));
+            number *got = fetch(&c);
+            for (int i = 0; i < SIDE * SIDE; ++i)
+                REQUIRE(got[i] == 2 * SIDE + 3, "%s, %d parts along", sinter_dtype_name(dtype),
+                        shift);
+            free(got);
+            discard(&a);
+            discard(&c);
+        }
+    }
+}
+
+/* A grid has at most 65535 blocks along the axis that cuBLAS's kernels use for a batch. */
+GPU_TEST(plans, cublas_takes_a_long_batch) {
+    random_source random = {80};
+    for (sinter_dtype dtype = SINTER_F16; dtype <= SINTER_C128; ++dtype) {
+        trial t = trial_of(ctx, &random, dtype, "bik,bkj->bij", "b=70000 i=2 j=3 k=2", true);
+        trial_run(&t, trial_plan(&t, SINTER_KERNEL_BLAS, 1 << 20));
         trial_close(&t);
     }
 }

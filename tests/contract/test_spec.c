@@ -74,6 +74,24 @@ VALIDATION_TEST(spec, a_refusal_names_the_index_and_leaves_c_alone) {
             "a is I32, but must be");
     REFUSED(sinter_contract(ctx, "ik,kj", one, &a, WITH(b, dtype = SINTER_F16), one, &c),
             "a is F32 but b is F16");
+    sinter_tensor half = a, wide = b;
+    half.dtype = SINTER_F16;
+    wide.dtype = SINTER_C64;
+    sinter_contraction *plan;
+    REFUSED(sinter_contraction_create(ctx, NULL, "ik,kj", WITH(a, dtype = SINTER_F64), &wide, &c,
+                                      &plan),
+            "a is F64 but b is C64: the only inputs that mix are F32 with C64, and F64 with C128");
+    REFUSED(sinter_contraction_create(ctx, NULL, "ik,kj", &half, WITH(b, dtype = SINTER_BF16), &c,
+                                      &plan),
+            "a is F16 but b is BF16");
+    REFUSED(sinter_contraction_create(ctx, NULL, "ik,kj", &a, &wide, &c, &plan),
+            "b is C64 but c is F32: c must be C64");
+    REFUSED(
+        sinter_contraction_create(ctx, NULL, "ik,kj", &a, &b, WITH(c, dtype = SINTER_C64), &plan),
+        "a is F32 but c is C64: c must be F32");
+    REFUSED(sinter_contraction_create(ctx, NULL, "ik,jk", &half, &half, WITH(c, dtype = SINTER_F64),
+                                      &plan),
+            "a is F16 but c is F64: c must be F16 or F32");
     REFUSED(sinter_contract(ctx, "ik,kj", one, &a, &b, one, WITH(c, strides[0] = 0)),
             "c is written, but has stride 0");
     REFUSED(sinter_contract(ctx, "ik,kj", one, &a, &b, one, WITH(c, data = b.data)),

@@ -31,9 +31,13 @@ static char *random_elements(random_source *random, sinter_dtype dtype, int64_t 
     return elements;
 }
 
-trial trial_open(sinter_context *ctx, random_source *random, sinter_dtype dtype, const char *spec,
+trial trial_open(sinter_context *ctx, random_source *random, trial_types types, const char *spec,
                  int64_t shapes[3][SINTER_MAX_RANK], bool is_plain) {
-    const sinter_dtype scalar_type = is_complex_type(dtype) ? SINTER_C64 : SINTER_F32;
+    const sinter_dtype dtype = types.of[C];
+    /* A real input times a complex one runs in other ways with real scalars. */
+    const bool has_complex_scalars =
+        is_complex_type(dtype) && (types.of[A] == types.of[B] || random_below(random, 2));
+    const sinter_dtype scalar_type = has_complex_scalars ? SINTER_C64 : SINTER_F32;
     trial t = {ctx, dtype, .alpha = random_number(random, scalar_type, 0)};
     t.beta = random_below(random, 2) ? random_number(random, scalar_type, 0) : 0;
     snprintf(t.spec, sizeof t.spec, "%s", spec);
@@ -42,8 +46,8 @@ trial trial_open(sinter_context *ctx, random_source *random, sinter_dtype dtype,
         const int rank = (int)strlen(t.labels[which]);
         const arrangement where = is_plain ? row_major(rank, shapes[which])
                                            : random_layout(random, rank, shapes[which], which != C);
-        char *elements = random_elements(random, dtype, element_count(&where.view));
-        t.tensors[which] = place_raw(ctx, dtype, where, elements);
+        char *elements = random_elements(random, types.of[which], element_count(&where.view));
+        t.tensors[which] = place_raw(ctx, types.of[which], where, elements);
         t.values[which] = fetch(&t.tensors[which]); /* an input may repeat elements */
         if (which == C)
             t.c_image = elements;
@@ -55,8 +59,8 @@ trial trial_open(sinter_context *ctx, random_source *random, sinter_dtype dtype,
     return t;
 }
 
-trial trial_of(sinter_context *ctx, random_source *random, sinter_dtype dtype, const char *spec,
-               const char *extents, bool is_plain) {
+trial mixed_trial_of(sinter_context *ctx, random_source *random, trial_types types,
+                     const char *spec, const char *extents, bool is_plain) {
     char labels[3][SINTER_MAX_RANK + 1];
     int64_t shapes[3][SINTER_MAX_RANK];
     split_spec(spec, labels, (bool[2]){0});
@@ -65,7 +69,12 @@ trial trial_of(sinter_context *ctx, random_source *random, sinter_dtype dtype, c
             const char *given = strchr(extents, labels[t][axis]);
             shapes[t][axis] = given ? strtoll(given + 2, NULL, 10) : 2;
         }
-    return trial_open(ctx, random, dtype, spec, shapes, is_plain);
+    return trial_open(ctx, random, types, spec, shapes, is_plain);
+}
+
+trial trial_of(sinter_context *ctx, random_source *random, sinter_dtype dtype, const char *spec,
+               const char *extents, bool is_plain) {
+    return mixed_trial_of(ctx, random, all_in(dtype), spec, extents, is_plain);
 }
 
 void trial_close(trial *t) {
@@ -110,7 +119,8 @@ void trial_check(const trial *t, const char *how) {
         const number sum = contracted_element(inputs, &c->view, t->labels[C], i, &magnitude);
         const number wanted = t->alpha * sum + t->beta * t->values[C][i];
         const double tolerance = contraction_tolerance(
-            t->dtype, wanted, cabs(t->alpha) * magnitude + cabs(t->beta * t->values[C][i]), terms);
+            t->tensors[A].view.dtype, t->dtype, wanted,
+            cabs(t->alpha) * magnitude + cabs(t->beta * t->values[C][i]), terms);
         REQUIRE(cabs(got[i] - wanted) <= tolerance,
                 "%s in %s by %s: element %" PRId64 " of %" PRId64 " is %g, not %g", t->spec,
                 sinter_dtype_name(t->dtype), how, i, c->count, creal(got[i]), creal(wanted));
@@ -137,12 +147,15 @@ sinter_contraction *trial_plan(const trial *t, sinter_contraction_kernel kernel,
         strstr(sinter_last_error(), "asks for"))
         return NULL;
     OK(status);
-    const int64_t own_size = (t->tensors[A].count + t->tensors[B].count + t->tensors[C].count) *
-                             (int64_t)sinter_dtype_size(t->dtype);
+    int64_t own_size = 0;
+    for (int which = A; which <= C; ++which)
+        own_size +=
+            t->tensors[which].count * (int64_t)sinter_dtype_size(t->tensors[which].view.dtype);
     const sinter_contraction_info info = info_of(plan);
     REQUIRE(info.workspace_bytes <= (workspace_limit < 0 ? own_size : workspace_limit),
             "%s takes too much workspace", info.description);
-    REQUIRE(kernel == SINTER_KERNEL_ANY || info.kernel == kernel || t->tensors[C].count == 0,
+    REQUIRE(t->tensors[C].count == 0 ? info.kernel == SINTER_KERNEL_ANY
+                                     : kernel == SINTER_KERNEL_ANY || info.kernel == kernel,
             "got %s", info.description);
     return plan;
 }

@@ -8,9 +8,17 @@
 
 enum { A, B, C };
 
+typedef struct trial_types {
+    sinter_dtype of[3];
+} trial_types;
+
+static inline trial_types all_in(sinter_dtype dtype) {
+    return (trial_types){{dtype, dtype, dtype}};
+}
+
 typedef struct trial {
     sinter_context *ctx;
-    sinter_dtype dtype;
+    sinter_dtype dtype; /* c's */
     char labels[3][SINTER_MAX_RANK + 1], spec[3 * SINTER_MAX_RANK + 8];
     bool conjugates[2];
     placed tensors[3];
@@ -21,9 +29,11 @@ typedef struct trial {
 
 /* `spec` has "->", and only letters and '*' otherwise. `shapes` may hold a 1 that the other input
    outgrows. With `is_plain` the tensors are dense and row-major, and else in random layouts. */
-trial trial_open(sinter_context *ctx, random_source *random, sinter_dtype dtype, const char *spec,
+trial trial_open(sinter_context *ctx, random_source *random, trial_types types, const char *spec,
                  int64_t shapes[3][SINTER_MAX_RANK], bool is_plain);
 /* The same with extents such as "i=3 j=4". */
+trial mixed_trial_of(sinter_context *ctx, random_source *random, trial_types types,
+                     const char *spec, const char *extents, bool is_plain);
 trial trial_of(sinter_context *ctx, random_source *random, sinter_dtype dtype, const char *spec,
                const char *extents, bool is_plain);
 void trial_close(trial *t);

@@ -165,8 +165,9 @@ static void check_values(const trial *self) {
         double magnitude;
         const number exact =
             contracted_element(inputs, &t[C], self->plain.labels[C], i, &magnitude);
-        INVARIANT(cabs(element_at(&t[C], element_offset(&t[C], i)) - exact) <=
-                  contraction_tolerance(t[C].dtype, exact, magnitude, MOST_RUN_PRODUCTS));
+        INVARIANT(
+            cabs(element_at(&t[C], element_offset(&t[C], i)) - exact) <=
+            contraction_tolerance(t[A].dtype, t[C].dtype, exact, magnitude, MOST_RUN_PRODUCTS));
     }
 }
 

@@ -49,9 +49,12 @@ number contracted_element(const labelled_input inputs[2], const sinter_tensor *c
 /* The terms have random signs, so a sum's error stays near one rounding of their total size. That
    is tight enough to tell F32 from TF32. Tensor cores truncate their sums, which adds a bias for 16
    bits. */
-double contraction_tolerance(sinter_dtype dtype, number exact, double magnitude, int64_t terms) {
-    if (dtype >= SINTER_F32)
+double contraction_tolerance(sinter_dtype input_dtype, sinter_dtype dtype, number exact,
+                             double magnitude, int64_t terms) {
+    if (input_dtype >= SINTER_F32)
         return 6 * epsilon_of(dtype) * magnitude;
-    return (6 + sqrt((double)terms) / 8) * FLT_EPSILON * magnitude +
-           (dtype == SINTER_F16 ? 0x1p-11 : 0x1p-8) * cabs(exact) + 0x1p-24;
+    const double of_sum = (6 + sqrt((double)terms) / 8) * FLT_EPSILON * magnitude;
+    if (dtype == SINTER_F32)
+        return of_sum;
+    return of_sum + (dtype == SINTER_F16 ? 0x1p-11 : 0x1p-8) * cabs(exact) + 0x1p-24;
 }

@@ -17,7 +17,9 @@ typedef struct labelled_input {
 number contracted_element(const labelled_input inputs[2], const sinter_tensor *c,
                           const char *c_labels, int64_t index, double *magnitude);
 
-/* How far a result of that type may lie from `exact`, after a sum of `terms` terms. */
-double contraction_tolerance(sinter_dtype dtype, number exact, double magnitude, int64_t terms);
+/* How far a result of type `dtype` may lie from `exact`, after a sum of `terms` products of which
+   one factor is of `input_dtype`. */
+double contraction_tolerance(sinter_dtype input_dtype, sinter_dtype dtype, number exact,
+                             double magnitude, int64_t terms);
 
 #endif

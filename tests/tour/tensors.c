@@ -64,6 +64,44 @@ sinter_status errand_contractions(kit *k) {
     return weigh_out(k);
 }
 
+/* Each product adds to c. The last one may take BLAS, which only a GPU's tests are sure to have. */
+static sinter_status add_by_each_kernel(kit *k, sinter_scalar alpha, const sinter_tensor *a,
+                                        const sinter_tensor *b, sinter_tensor *c) {
+    const sinter_contraction_kernel kernels[] = {SINTER_KERNEL_SKINNY, SINTER_KERNEL_TILED,
+                                                 sinter_get_stream(k->ctx) ? SINTER_KERNEL_BLAS
+                                                                           : SINTER_KERNEL_ANY};
+    sinter_contraction_options options = SINTER_CONTRACTION_OPTIONS_INIT;
+    options.workspace_limit = 1 << 20;
+    for (size_t i = 0; i < COUNT_OF(kernels); ++i) {
+        options.kernel = kernels[i];
+        DO(sinter_contraction_create(k->ctx, &options, "ik,kj->ij", a, b, c, &k->plan));
+        DO(sinter_contraction_run(k->ctx, k->plan, alpha, a, b, sinter_real(1), c));
+        DO(kit_tidy(k));
+    }
+    return SINTER_OK;
+}
+
+sinter_status errand_mixed_types(kit *k) {
+    stock *d = k->device;
+    const sinter_tensor floats = square(d->floats, SINTER_F32), x = square(d->x, SINTER_F64),
+                        pairs = sinter_matrix(d->floats, SINTER_C64, SIDE, SIDE / 2, SIDE / 2, 1);
+    sinter_tensor halves = square(d->spare, SINTER_F16), sums = square(d->out, SINTER_F32);
+    DO(sinter_copy(k->ctx, &floats, &halves));
+    DO(sinter_copy(k->ctx, &x, &sums));
+    DO(add_by_each_kernel(k, sinter_real(1), &halves, &halves, &sums));
+    sinter_tensor turned = pairs;
+    turned.data = sums.data;
+    DO(add_by_each_kernel(k, sinter_real(2), &floats, &pairs, &turned));
+    DO(add_by_each_kernel(k, sinter_complex(0, 1), &floats, &pairs, &turned));
+    const sinter_tensor column = sinter_vector(d->floats, SINTER_F32, SIDE),
+                        row = sinter_vector(d->floats, SINTER_C64, SIDE / 2);
+    DO(sinter_contract(k->ctx, "i,j*->ij", sinter_real(1), &column, &row, sinter_real(1), &turned));
+    double got;
+    DO(sinter_dot(k->ctx, &sums, &floats, &got));
+    see(k, &got, sizeof got);
+    return SINTER_OK;
+}
+
 sinter_status errand_plans(kit *k) {
     stock *d = k->device;
     const sinter_tensor y = square(d->y, SINTER_F64),

@@ -48,6 +48,7 @@ typedef struct kit {
     M(reducers, 100)       \
     M(copies, 100)         \
     M(contractions, 50)    \
+    M(mixed_types, 2)      \
     M(plans, 5)            \
     M(einsums, 5)          \
     M(tuning, 1)           \

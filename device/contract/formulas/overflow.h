@@ -13,8 +13,8 @@ SINTER_INLINE bool plan_is_single(const contract_plan *plan) {
     return plan->type == CONTRACT_F32 || plan->type == CONTRACT_C64;
 }
 
-SINTER_INLINE sinter_c128 element_load(const contract_plan *plan, const char *element) {
-    const bool is_complex = plan->type >= CONTRACT_C64;
+SINTER_INLINE sinter_c128 element_load(const contract_plan *plan, int tensor, const char *element) {
+    const bool is_complex = plan->stored_types[tensor] >= CONTRACT_C64;
     if (plan_is_single(plan))
         return sinter_c128_make(((const float *)element)[0],
                                 is_complex ? ((const float *)element)[1] : 0);
@@ -52,7 +52,7 @@ SINTER_INLINE char *early_sum_at(const contract_plan *plan, int64_t index) {
 /* Clears the sum's mark, and says whether it must be added again. */
 SINTER_INLINE bool early_sum_check(const contract_plan *plan, int64_t index) {
     plan->overflow.marks[TENSOR_A][index] = 0;
-    return !element_holds(plan, element_load(plan, early_sum_at(plan, index)));
+    return !element_holds(plan, element_load(plan, TENSOR_C, early_sum_at(plan, index)));
 }
 
 /* Terms `first`, first + step, ... of the smaller sum. NaN ends it, so NaN in the data is cheap. */
@@ -63,8 +63,9 @@ SINTER_INLINE sinter_c128 shrunk_terms(const contract_plan *plan, int64_t index,
     sinter_c128 sum = {0, 0};
     for (int64_t k = first; k < plan->groups[GROUP_K].count && sum.re == sum.re; k += step)
         sum = sinter_c128_add(
-            sum, times_real(element_load(plan, row + plan_locate(plan, GROUP_K, k).of[TENSOR_A]),
-                            scale));
+            sum, times_real(
+                     element_load(plan, TENSOR_A, row + plan_locate(plan, GROUP_K, k).of[TENSOR_A]),
+                     scale));
     return sum;
 }
 
@@ -101,12 +102,12 @@ SINTER_INLINE tensor_offsets output_locate(const contract_plan *plan, int64_t in
 /* What an input's element must be multiplied by. */
 SINTER_INLINE double weight_at(const contract_plan *plan, int input, int64_t offset) {
     const uint8_t *marks = plan->overflow.marks[input];
-    return marks && marks[offset / element_bytes_of(plan->type)] ? plan->overflow.weights[input]
-                                                                 : 1;
+    const int size = element_bytes_of(plan->stored_types[input]);
+    return marks && marks[offset / size] ? plan->overflow.weights[input] : 1;
 }
 
 SINTER_INLINE sinter_c128 factor_at(const contract_plan *plan, int input, int64_t offset) {
-    const sinter_c128 value = element_load(plan, plan->data[input] + offset);
+    const sinter_c128 value = element_load(plan, input, plan->data[input] + offset);
     return plan->conjugates[input] ? sinter_c128_conjugate(value) : value;
 }
 
@@ -134,7 +135,7 @@ SINTER_INLINE void excess_add(const contract_plan *plan, tensor_offsets output,
     if (excess.re != 0 || excess.im != 0)
         element_store(
             plan, c,
-            sinter_c128_add(element_load(plan, c),
+            sinter_c128_add(element_load(plan, TENSOR_C, c),
                             element_product(plan, scalar_evaluate(&plan->alpha, true), excess)));
 }
 

@@ -39,6 +39,11 @@ CONTRACT_CONSTANT int sum_bytes_of(contract_type type) {
     return type <= CONTRACT_F32 ? 4 : element_bytes_of(type);
 }
 
+/* The real numbers in an element. */
+CONTRACT_CONSTANT int parts_of(contract_type type) {
+    return type >= CONTRACT_C64 ? 2 : 1;
+}
+
 typedef struct plan_axis {
     fast_count extent;
     int64_t strides[TENSORS]; /* in bytes */
@@ -94,7 +99,10 @@ typedef enum contract_role { ROLE_MULTIPLY, ROLE_SHRINK_SUMS, ROLE_ADD_EXCESS } 
 
 typedef struct contract_plan {
     contract_role role;
-    contract_type type;
+    contract_type type; /* in which the kernel multiplies */
+    /* Each is `type`, except that c may be F32 if that has 16 bits, and one input may be real if
+       that is complex. Such an input has no vectors, and a skinny plan with one has none at all. */
+    contract_type stored_types[TENSORS];
     bool is_skinny; /* then the batch's axes are among those of M */
     bool conjugates[2];
     bool runs_along_k[2];    /* the input's nearest elements do, so neighbouring threads should */
@@ -133,6 +141,11 @@ typedef struct contract_plan {
     plan_axis axes[CONTRACT_AXES];
 } contract_plan;
 
+/* Whether a complex kernel must take the input's imaginary parts as 0. */
+SINTER_INLINE bool plan_promotes(const contract_plan *plan, int input) {
+    return plan->stored_types[input] != plan->type;
+}
+
 typedef struct tensor_offsets {
     int64_t of[TENSORS];
 } tensor_offsets;
@@ -169,9 +182,15 @@ SINTER_INLINE tensor_offsets plan_locate(const contract_plan *plan, int group, i
     return at;
 }
 
+/* cuBLASLt's answer when it is asked for its best kernel. */
+typedef struct blas_kernel {
+    bool is_known; /* or else cuBLAS's older interface must take the product */
+    uint64_t algorithm[8];
+} blas_kernel;
+
 /* c = alpha op(a) op(b) + beta c for column-major matrices, as BLAS has it. */
 typedef struct blas_plan {
-    contract_type type;
+    contract_type type, c_type; /* they differ only for an F32 c of 16-bit inputs */
     bool transposes[2], conjugates[2], allows_tf32;
     char *data[TENSORS];
     int64_t m, n, k, batch;
@@ -180,9 +199,20 @@ typedef struct blas_plan {
     /* On a GPU, BLAS_SCALAR_BYTES for alpha and beta, and then cuBLAS's own. */
     char *workspace;
     int64_t workspace_bytes;
+    blas_kernel kernel; /* on a GPU, one that suits these addresses and scalars */
 } blas_plan;
 
+/* What a kernel of cuBLAS may count on in a run. */
+typedef struct blas_promise {
+    unsigned alignment; /* of all three addresses, in bytes */
+    bool has_host_scalars;
+} blas_promise;
+
 enum { BLAS_SCALAR_BYTES = 256, CUBLAS_ADVISED_WORKSPACE = 32 << 20 };
+
+SINTER_INLINE bool blas_has_host_scalars(const blas_plan *plan) {
+    return scalar_is_constant(&plan->alpha) && scalar_is_constant(&plan->beta);
+}
 
 /* Writes alpha and beta 16 bytes apart, in the type of the sums. */
 SINTER_INLINE void blas_store_scalars(const blas_plan *plan, double *place) {

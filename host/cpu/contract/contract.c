@@ -16,7 +16,7 @@ static void join_parts(const contract_work *work) {
         char *c = plan->data[TENSOR_C] + plan_locate(plan, GROUP_M, i % rows).of[TENSOR_C] +
                   plan_locate(plan, GROUP_N, i / rows % columns).of[TENSOR_C] +
                   plan_locate(plan, GROUP_BATCH, i / rows / columns).of[TENSOR_C];
-        store_sums(work, (element_run){c, NULL, 0, 1}, totals + i * size, work->parts, 1);
+        store_sums(work, even_run(work, TENSOR_C, c, 0, 1), totals + i * size, work->parts, 1);
     }
 }
 
@@ -32,13 +32,12 @@ void cpu_contract(const cpu_team *team, const contract_plan *plan) {
         cpu_contract_overflow(team, plan);
         return;
     }
-    const int64_t parts = plan->type >= CONTRACT_C64 ? 2 : 1,
-                  real_bytes = sum_bytes_of(plan->type) / parts;
+    const int64_t parts = parts_of(plan->type), real_bytes = sum_bytes_of(plan->type) / parts;
     const contract_work work = {plan,
                                 simd_loops_for(real_bytes == sizeof(double), team->simd),
                                 real_bytes,
                                 parts,
-                                plan->type == CONTRACT_F32 || plan->type == CONTRACT_F64,
+
                                 evaluate(&plan->alpha, real_bytes),
                                 evaluate(&plan->beta, real_bytes)};
     const plan_group *groups = plan->groups;

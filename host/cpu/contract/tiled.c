@@ -38,13 +38,14 @@ static void tabulate(const contract_plan *plan, int group, int64_t first, int64_
 
 /* Without the table, if it is contiguous. */
 static element_run run_of(const tile *t, int tensor, const int64_t *offsets, int64_t count) {
-    const int64_t size = element_bytes_of(t->work->plan->type);
+    const contract_type type = t->work->plan->stored_types[tensor];
+    const int64_t size = element_bytes_of(type);
     int64_t differences = 0;
     // NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): tabulate has filled them
     for (int64_t i = 1; i < count; ++i)
         differences |= offsets[i] - offsets[i - 1] - size;
-    return differences ? (element_run){t->data[tensor], offsets, 0, count}
-                       : (element_run){t->data[tensor] + offsets[0], NULL, size, count};
+    return differences ? (element_run){type, t->data[tensor], offsets, 0, count}
+                       : (element_run){type, t->data[tensor] + offsets[0], NULL, size, count};
     // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 }
 
@@ -70,7 +71,7 @@ static void pack_column_of_a(tile *t, int64_t panel, int64_t k) {
     from.base += t->step_offsets[TENSOR_A][k];
     if (from.count < t->panel_rows)
         memset(to, 0, (size_t)(work->parts * t->panel_bytes));
-    if (run_is_plain(work, from)) {
+    if (work->parts == 1 && run_is_plain(work, from)) {
         /* Columns are too short for the processor to see them coming. */
         for (int64_t line = 0; line < t->panel_bytes && k + PREFETCH_STEPS < t->steps;
              line += CACHE_LINE)
@@ -79,11 +80,11 @@ static void pack_column_of_a(tile *t, int64_t panel, int64_t k) {
         memcpy(to, from.base, (size_t)(from.count * work->real_bytes));
         return;
     }
-    gather_part(work, from, 0, false, to, work->parts);
+    gather_part(from, 0, false, to, work->parts);
     if (work->parts == 2) {
-        gather_part(work, from, 1, conjugates, to + work->real_bytes, 2);
-        gather_part(work, from, 1, !conjugates, to + t->panel_bytes, 2);
-        gather_part(work, from, 0, false, to + t->panel_bytes + work->real_bytes, 2);
+        gather_part(from, 1, conjugates, to + work->real_bytes, 2);
+        gather_part(from, 1, !conjugates, to + t->panel_bytes, 2);
+        gather_part(from, 0, false, to + t->panel_bytes + work->real_bytes, 2);
     }
 }
 
@@ -101,14 +102,14 @@ static void pack_b(tile *t) {
     const contract_work *work = t->work;
     const element_run steps = t->steps > 0
                                   ? run_of(t, TENSOR_B, t->step_offsets[TENSOR_B], t->steps)
-                                  : (element_run){t->data[TENSOR_B], NULL, 0, 0};
-    const bool is_plain = run_is_plain(work, steps);
+                                  : even_run(work, TENSOR_B, t->data[TENSOR_B], 0, 0);
+    const bool is_plain = work->parts == 1 && run_is_plain(work, steps);
     for (int64_t j = 0; j < t->columns; ++j) {
         element_run from = steps;
         from.base += t->column_offsets[TENSOR_B][j];
         t->b[j] = is_plain ? from.base : t->b_slab[j];
         for (int64_t part = 0; part < work->parts && !is_plain; ++part)
-            gather_part(work, from, part, part && work->plan->conjugates[TENSOR_B],
+            gather_part(from, part, part && work->plan->conjugates[TENSOR_B],
                         t->b_slab[j] + part * work->real_bytes, work->parts);
     }
 }

@@ -7,14 +7,14 @@ SINTER_INLINE char *element_at(element_run run, int64_t i) {
 }
 
 /* The unrolled loops make the type a constant. */
-void gather_part(const contract_work *work, element_run from, int64_t part, bool negates, char *to,
-                 int64_t spacing) {
+void gather_part(element_run from, int64_t part, bool negates, char *to, int64_t spacing) {
     SINTER_UNROLL
     for (int type = SINTER_F16; type <= SINTER_C128; ++type) {
-        if (type != SINTER_F16 + (int)work->plan->type)
+        if (type != SINTER_F16 + (int)from.type)
             continue;
         for (int64_t i = 0; i < from.count; ++i) {
-            const double value = load_part(type, element_at(from, i), part);
+            const double value =
+                part > 0 && type < SINTER_C64 ? 0 : load_part(type, element_at(from, i), part);
             if (part_bytes_of(type) == 8)
                 ((double *)to)[i * spacing] = negates ? -value : value;
             else
@@ -52,7 +52,7 @@ void store_sums(const contract_work *work, element_run c, const char *sums, int6
     }
     SINTER_UNROLL
     for (int type = SINTER_F16; type <= SINTER_C128; ++type)
-        if (type == SINTER_F16 + (int)work->plan->type)
+        if (type == SINTER_F16 + (int)c.type)
             store_typed(type, work, c, sums, spacing, part_spacing);
 }
 

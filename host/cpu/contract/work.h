@@ -8,26 +8,32 @@
 typedef struct contract_work {
     const contract_plan *plan;
     const simd_loops *loops;
-    int64_t real_bytes, parts; /* an element is that many reals */
-    bool is_plain;             /* it is one of them as it is: F32 or F64 */
+    int64_t real_bytes, parts; /* a sum is that many reals */
     sinter_c128 alpha, beta;
 } contract_work;
 
 /* Elements at base + offsets[i], or without offsets at base + i step. */
 typedef struct element_run {
+    contract_type type;
     char *base;
     const int64_t *offsets;
     int64_t step, count;
 } element_run;
 
-/* Whether the run is an array of reals already. */
-static inline bool run_is_plain(const contract_work *work, element_run run) {
-    return work->is_plain && !run.offsets && (run.step == work->real_bytes || run.count == 1);
+/* A run in one of the plan's tensors. */
+static inline element_run even_run(const contract_work *work, int tensor, char *base, int64_t step,
+                                   int64_t count) {
+    return (element_run){work->plan->stored_types[tensor], base, NULL, step, count};
 }
 
-/* to[i spacing] = that part of element i, or its negative. */
-void gather_part(const contract_work *work, element_run from, int64_t part, bool negates, char *to,
-                 int64_t spacing);
+/* Whether the run is an array of reals already. */
+static inline bool run_is_plain(const contract_work *work, element_run run) {
+    return (run.type == CONTRACT_F32 || run.type == CONTRACT_F64) && !run.offsets &&
+           (run.step == work->real_bytes || run.count == 1);
+}
+
+/* to[i spacing] = that part of element i, or its negative. A real element's second part is 0. */
+void gather_part(element_run from, int64_t part, bool negates, char *to, int64_t spacing);
 
 /* c = alpha sum + beta c. The parts of sum i are sums[i spacing] and `part_spacing` reals later. */
 void store_sums(const contract_work *work, element_run c, const char *sums, int64_t spacing,
