@@ -75,6 +75,16 @@ add_run(solvers gpu.host_loops gpu "gpu_@(cg|callbacks)/*" SINTER_HOST_LOOPS=1)
 add_run(factor gpu.host_loops gpu "gpu_@(each_kind|automatic)/*" SINTER_HOST_LOOPS=1)
 add_run(multigrid gpu.host_loops gpu "gpu_@(alone|automatic)/*" SINTER_HOST_LOOPS=1)
 
+function(add_peers_test label)
+  add_test(NAME einsum.peers.${label}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/einsum/with_packages.sh ${CMAKE_CURRENT_BINARY_DIR}/einsum-python
+            ${CMAKE_CURRENT_SOURCE_DIR}/einsum/test_peers.py $<TARGET_FILE:sinter> ${ARGN})
+  set_tests_properties(einsum.peers.${label} PROPERTIES LABELS ${label} TIMEOUT 300
+    RESOURCE_LOCK einsum-python SKIP_REGULAR_EXPRESSION "SKIPPED: ")
+endfunction()
+add_peers_test(cpu cpu:1)
+add_peers_test(gpu cuda Values)
+
 add_subdirectory(tour)
 add_subdirectory(faults)
 add_subdirectory(threads)

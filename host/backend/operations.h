@@ -59,6 +59,8 @@ typedef struct operation_table {
     /* The rest is for one back end only, and NULL in the other. */
     sinter_status (*graph_prepare)(sinter_context *ctx, node_list *nodes);
     void (*graph_forget)(node_list *nodes);
+    /* False if the stream belongs to a green context with only some of the card's SMs. */
+    bool (*has_whole_gpu)(const sinter_context *ctx);
     sinter_status (*prepare_functor)(sinter_context *ctx, const sinter_functor *functor, int type);
     /* Asks cuBLAS how it would run the plan, whose data and scalars are not set. */
     sinter_status (*find_blas_kernel)(sinter_context *ctx, const blas_plan *plan,

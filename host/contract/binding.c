@@ -1,58 +1,24 @@
 /* Matches labels with extents, and makes a problem of them. */
 #include "host/contract/problem.h"
 
-#include "host/core/shapes.h"
-
-#include <inttypes.h>
+#include "host/contract/indices.h"
 
 typedef struct index_use {
-    int label;
-    int64_t extents[TENSORS], strides[TENSORS]; /* an extent is -1 where the tensor lacks it */
+    bool is_in_c;
+    int64_t strides[TENSORS];
 } index_use;
 
-typedef struct index_list {
-    int count;
-    index_use uses[TENSORS * SINTER_MAX_RANK];
-} index_list;
-
-static sinter_status note_axis(index_list *list, const labels *given, const view *owner, int t,
-                               int axis) {
-    char name[LABEL_NAME_BYTES];
-    const int label = given->of[t][axis];
-    const int64_t extent = owner->tensor->shape[axis];
-    index_use *use = list->uses;
-    while (use < list->uses + list->count && use->label != label)
-        ++use;
-    if (use == list->uses + list->count && t == TENSOR_C)
-        return REFUSE("%s is in c, but in neither a nor b", label_name(given, label, name));
-    if (use == list->uses + list->count)
-        list->uses[list->count++] = (index_use){label, {-1, -1, -1}, {0}};
-    if (use->extents[t] >= 0 && t == TENSOR_C)
-        return REFUSE("%s is in c twice", label_name(given, label, name));
-    if (use->extents[t] >= 0 && use->extents[t] != extent)
-        return REFUSE("%s is both %" PRId64 " and %" PRId64 " in %s, which is %s",
-                      label_name(given, label, name), use->extents[t], extent, owner->name,
-                      shape_text_of(owner->tensor).text);
-    use->extents[t] = extent;
-    if (extent > 1 && owner->count > 0) /* then the stride has been checked */
-        use->strides[t] += owner->tensor->strides[axis] * owner->element_bytes;
-    return SINTER_OK;
-}
-
-/* An input's extent of 1 repeats to match the other's. */
-static sinter_status agree_on_extent(const index_use *use, const labels *given,
-                                     const view views[TENSORS], int64_t *extent) {
-    char name[LABEL_NAME_BYTES];
-    const int64_t *in = use->extents;
-    const int leader =
-        in[TENSOR_A] < 0 || (in[TENSOR_A] == 1 && in[TENSOR_B] >= 0) ? TENSOR_B : TENSOR_A;
-    *extent = in[leader];
-    for (int t = leader + 1; t < TENSORS; ++t)
-        if (in[t] >= 0 && in[t] != *extent && (in[t] != 1 || t == TENSOR_C))
-            return REFUSE("%s is %" PRId64 " in %c but %" PRId64 " in %c: %c is %s and %c is %s",
-                          label_name(given, use->label, name), *extent, 'a' + leader, in[t],
-                          'a' + t, 'a' + leader, shape_text_of(views[leader].tensor).text, 'a' + t,
-                          shape_text_of(views[t].tensor).text);
+static sinter_status note_uses(index_table *table, const labels *given, const view *owner, int t,
+                               index_use *uses) {
+    int indices[SINTER_MAX_RANK];
+    TRY(index_axes(table, owner, given->of[t], t == TENSOR_C, indices));
+    for (int axis = 0; axis < owner->tensor->rank; ++axis) {
+        index_use *use = &uses[indices[axis]];
+        use->is_in_c = t == TENSOR_C;
+        if (owner->tensor->shape[axis] > 1 &&
+            owner->count > 0) /* then the stride has been checked */
+            use->strides[t] += owner->tensor->strides[axis] * owner->element_bytes;
+    }
     return SINTER_OK;
 }
 
@@ -68,7 +34,7 @@ static void begin_problem(const labels *given, const view views[TENSORS],
 }
 
 static int group_of(const index_use *use) {
-    if (use->extents[TENSOR_C] < 0)
+    if (!use->is_in_c)
         return GROUP_K;
     return use->strides[TENSOR_B] == 0   ? GROUP_M
            : use->strides[TENSOR_A] == 0 ? GROUP_N
@@ -82,22 +48,21 @@ static void append_axis(contract_problem *problem, contract_axis axis) {
 
 sinter_status problem_bind(const labels *given, const view views[TENSORS],
                            contract_problem *problem) {
-    index_list list = {0};
-    int64_t extents[TENSORS * SINTER_MAX_RANK], products = 1;
+    index_table table = {.are_letters = given->are_letters};
+    index_use uses[MOST_INDICES] = {0};
+    const int64_t *extents = table.extents;
+    int64_t products = 1;
     TRY(check_product_types(2, views));
     for (int t = 0; t < TENSORS; ++t)
-        for (int axis = 0; axis < views[t].tensor->rank; ++axis)
-            TRY(note_axis(&list, given, &views[t], t, axis));
-    for (int i = 0; i < list.count; ++i)
-        TRY(agree_on_extent(&list.uses[i], given, views, &extents[i]));
+        TRY(note_uses(&table, given, &views[t], t, uses));
 
     begin_problem(given, views, problem);
     const bool has_products = views[TENSOR_A].count > 0 && views[TENSOR_B].count > 0;
     if (!has_products)
         append_axis(problem, (contract_axis){.group = views[TENSOR_C].count ? GROUP_K : GROUP_M});
-    for (int i = 0; i < list.count && views[TENSOR_C].count > 0; ++i) {
-        index_use use = list.uses[i];
-        if (extents[i] == 1 || (!has_products && use.extents[TENSOR_C] < 0))
+    for (int i = 0; i < table.count && views[TENSOR_C].count > 0; ++i) {
+        index_use use = uses[i];
+        if (extents[i] == 1 || (!has_products && !use.is_in_c))
             continue;
         if (!has_products)
             use.strides[TENSOR_A] = use.strides[TENSOR_B] = 0;

@@ -5,8 +5,6 @@
 
 #include <sinter/einsum.h>
 
-#include <stdio.h>
-
 /* One tensor's part of the spec. */
 typedef struct term {
     int count, before_ellipsis; /* letters; the latter is -1 if there is none */
@@ -116,13 +114,4 @@ sinter_status spec_label_axes(const char *spec, int count, const view *views,
 sinter_status labels_from_spec(const char *spec, const view views[TENSORS], labels *out) {
     out->are_letters = true;
     return spec_label_axes(spec, 2, views, out->of, out->conjugates);
-}
-
-const char *label_name(const labels *all, int label, char room[LABEL_NAME_BYTES]) {
-    snprintf(room, LABEL_NAME_BYTES,
-             !all->are_letters ? "index %d"
-             : label < 0       ? "axis %d of '...'"
-                               : "index %c",
-             label);
-    return room;
 }

@@ -17,8 +17,4 @@ sinter_status labels_from_spec(const char *spec, const view views[TENSORS], labe
 sinter_status spec_label_axes(const char *spec, int count, const view *views,
                               int (*of)[SINTER_MAX_RANK], bool *conjugates);
 
-/* For a message: "index k", "index 7" or "axis -2 of '...'". */
-enum { LABEL_NAME_BYTES = 32 };
-const char *label_name(const labels *all, int label, char room[LABEL_NAME_BYTES]);
-
 #endif

@@ -30,8 +30,7 @@ struct sinter_context {
     bool missed_gpu; /* see sinter_context_missed_gpu */
     void *buffers;   /* a tsearch tree: see buffers.c */
     struct workspace *workspace;
-    struct contraction_cache *contraction_cache;
-    struct einsum_cache *einsum_cache;
+    struct plan_cache *plan_cache;
     int processors;           /* of a GPU: the SMs that its stream may use */
     int threads;              /* of a CPU, and else 0 */
     struct rank_group *ranks; /* or NULL */

@@ -64,7 +64,8 @@ static sinter_status find_ways(const network *net, search *s, int subset) {
     const double bytes = intermediate_bytes(net, inputs);
     for (int part = others; part > 0; part = (part - 1) & others) {
         const struct subset *left = &s->subsets[subset - part], *right = &s->subsets[part];
-        const order_cost own = {element_count_of(net, left->kept | right->kept), bytes};
+        const order_cost own = {element_count_of(net, left->kept | right->kept),
+                                bytes + widened_bytes(net, left->inputs, right->inputs)};
         for (int a = left->first_way; a < left->end_way; ++a)
             for (int b = right->first_way; b < right->end_way; ++b) {
                 const order_cost cost = cost_of_product(&s->ways[a], &s->ways[b], own);

@@ -30,9 +30,10 @@ static double next_fraction(greedy *g) {
 
 static void rate_pair(greedy *g, int a, int b) {
     const struct operand *left = &g->operands[a], *right = &g->operands[b];
-    const index_set kept = kept_indices(g->net, left->inputs | right->inputs);
+    const input_set inputs = left->inputs | right->inputs;
+    const index_set kept = kept_indices(g->net, inputs);
     const double size = element_count_of(g->net, kept);
-    const double bytes = size * (double)sinter_dtype_size(g->net->output.layout.dtype);
+    const double bytes = size * (double)sinter_dtype_size(dtype_of_product(g->net, inputs));
     const bool shares = left->kept & right->kept & ~g->net->output.set;
     const bool only_scales = kept == left->kept || kept == right->kept;
     g->appeals[a][b] = (appeal){bytes > g->limit        ? TOO_LARGE

@@ -1,119 +1,70 @@
 #include "host/einsum/network.h"
 
 #include "host/contract/strategy.h"
-#include "host/core/shapes.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-/* The indices met so far, and the first tensor that gave each its extent. */
-typedef struct index_table {
-    int count;
-    int labels[8 * sizeof(index_set)];
-    const view *owners[8 * sizeof(index_set)];
-} index_table;
-
-typedef struct index_name {
-    char text[LABEL_NAME_BYTES];
-} index_name;
-
-static index_name name_of(int label) {
-    static const labels letters = {.are_letters = true};
-    index_name name;
-    label_name(&letters, label, name.text);
-    return name;
-}
-
-static sinter_status check_types(int count, const view *views) {
-    const sinter_dtype dtype = views->tensor->dtype;
-    TRY(type_check(views->name, dtype, TYPES_FROM(SINTER_F16)));
-    for (int t = 1; t <= count; ++t)
-        if (views[t].tensor->dtype != dtype)
-            return REFUSE("%s is %s but %s is %s", views->name, sinter_dtype_name(dtype),
-                          views[t].name, sinter_dtype_name(views[t].tensor->dtype));
-    if (dtype < SINTER_F32 && count > 2)
-        return REFUSE("%s takes at most two inputs, as 16 bits cannot hold the intermediates",
-                      sinter_dtype_name(dtype));
-    return SINTER_OK;
-}
-
-/* An input may repeat an index, for a diagonal. The output may not. */
-static sinter_status check_repeats(const view *owner, const int *of, bool is_output) {
-    const int64_t *shape = owner->tensor->shape;
-    for (int axis = 0; axis < owner->tensor->rank; ++axis)
-        for (int earlier = 0; earlier < axis; ++earlier) {
-            if (of[earlier] == of[axis] && is_output)
-                return REFUSE("%s is in output twice", name_of(of[axis]).text);
-            if (of[earlier] == of[axis] && shape[earlier] != shape[axis])
-                return REFUSE("%s is both %" PRId64 " and %" PRId64 " in %s, which is %s",
-                              name_of(of[axis]).text, shape[earlier], shape[axis], owner->name,
-                              shape_text_of(owner->tensor).text);
-        }
-    return SINTER_OK;
-}
-
-/* An input's extent of 1 repeats to match the other inputs', but not to match the output's. */
-static sinter_status note_index(network *net, index_table *table, const view *owner, int label,
-                                int64_t extent, bool is_output, int *index) {
+static void append_axis(indexed_tensor *bound, int index, int64_t extent, int64_t stride) {
+    sinter_tensor *layout = &bound->layout;
     int at = 0;
-    while (at < table->count && table->labels[at] != label)
+    while (at < layout->rank && bound->indices[at] != index)
         ++at;
-    const bool is_new = at == table->count;
-    if (is_new && is_output)
-        return REFUSE("%s is in output, but in no input", name_of(label).text);
-    if (is_new || (net->extents[at] == 1 && !is_output)) {
-        table->count += is_new;
-        table->labels[at] = label;
-        table->owners[at] = owner;
-        net->extents[at] = extent;
-    }
-    const view *first = table->owners[at];
-    if (extent != net->extents[at] && (extent != 1 || is_output))
-        return REFUSE("%s is %" PRId64 " in %s but %" PRId64 " in %s: %s is %s and %s is %s",
-                      name_of(label).text, net->extents[at], first->name, extent, owner->name,
-                      first->name, shape_text_of(first->tensor).text, owner->name,
-                      shape_text_of(owner->tensor).text);
-    *index = at;
-    return SINTER_OK;
+    layout->rank += at == layout->rank;
+    layout->shape[at] = extent;
+    layout->strides[at] += stride;
+    bound->indices[at] = index;
+    bound->set |= only_index(index);
 }
 
-static sinter_status bind_tensor(network *net, index_table *table, const view *owner, const int *of,
-                                 indexed_tensor *bound) {
+static sinter_status bind_tensor(index_table *table, const view *owner, const int *of,
+                                 bool is_output, indexed_tensor *bound) {
     const sinter_tensor *given = owner->tensor;
-    const bool is_output = bound == &net->output;
-    TRY(check_repeats(owner, of, is_output));
+    int indices[SINTER_MAX_RANK];
+    TRY(index_axes(table, owner, of, is_output, indices));
     *bound = (indexed_tensor){.layout.dtype = given->dtype};
-    for (int axis = 0; axis < given->rank; ++axis) {
-        int index;
-        TRY(note_index(net, table, owner, of[axis], given->shape[axis], is_output, &index));
-        if (given->shape[axis] == 1)
-            continue;
-        const int kept = bound->layout.rank++;
-        bound->layout.shape[kept] = given->shape[axis];
-        bound->layout.strides[kept] = given->strides[axis];
-        bound->indices[kept] = index;
-        bound->set |= only_index(index);
-    }
+    for (int axis = 0; axis < given->rank; ++axis)
+        if (given->shape[axis] != 1) /* an empty tensor's strides have not been checked */
+            append_axis(bound, indices[axis], given->shape[axis],
+                        owner->count > 0 ? given->strides[axis] : 0);
     return SINTER_OK;
 }
 
-sinter_status network_bind(const char *spec, int count, const view *views, network *net) {
+/* Two inputs leave no order to choose, so their contraction sums as it sees fit, which takes no
+   workspace if there is none. It never sums 16 bits first, though. */
+static input_set find_summed_inputs(const network *net) {
+    const bool has_halves = net->inputs->layout.dtype < SINTER_F32;
+    input_set summed = 0;
+    for (int t = 0; t < net->count && net->count >= (has_halves ? 2 : 3); ++t)
+        if (kept_indices(net, (input_set)1 << t) != net->inputs[t].set)
+            summed |= (input_set)1 << t;
+    return summed;
+}
+
+sinter_status network_bind(const plan_request *request, network *net) {
+    const int count = request->count;
+    const view *views = request->views;
     int of[MOST_INPUTS + 1][SINTER_MAX_RANK];
     bool conjugates[MOST_INPUTS];
-    index_table table = {0};
+    index_table table = {.are_letters = true};
     size_t terms = 1;
-    for (const char *at = spec; *at; ++at)
+    for (const char *at = request->spec; *at; ++at)
         terms += *at == ',';
     if (terms != (size_t)count)
-        return REFUSE("count is %d, but \"%.200s\" is for %zu", count, spec, terms);
-    TRY(spec_label_axes(spec, count, views, of, conjugates));
-    TRY(check_types(count, views));
+        return REFUSE("count is %d, but \"%.200s\" is for %zu", count, request->spec, terms);
+    TRY(spec_label_axes(request->spec, count, views, of, conjugates));
+    TRY(check_product_types(count, views));
     net->count = count;
+    net->complex_inputs = 0;
     for (int t = 0; t < count; ++t) {
-        TRY(bind_tensor(net, &table, &views[t], of[t], &net->inputs[t]));
-        net->inputs[t].is_conjugated = conjugates[t];
+        const bool is_complex = dtype_is_complex(views[t].tensor->dtype);
+        TRY(bind_tensor(&table, &views[t], of[t], false, &net->inputs[t]));
+        net->inputs[t].is_conjugated = conjugates[t] && is_complex;
+        net->complex_inputs |= (input_set)is_complex << t;
     }
-    return bind_tensor(net, &table, &views[count], of[count], &net->output);
+    TRY(bind_tensor(&table, &views[count], of[count], true, &net->output));
+    memcpy(net->extents, table.extents, sizeof net->extents);
+    net->summed_inputs = find_summed_inputs(net);
+    return SINTER_OK;
 }
 
 index_set kept_indices(const network *net, input_set inputs) {
@@ -135,14 +86,44 @@ double element_count_of(const network *net, index_set indices) {
     return count;
 }
 
+sinter_dtype dtype_of_product(const network *net, input_set inputs) {
+    const sinter_dtype output = net->output.layout.dtype;
+    if (is_argument(net, inputs))
+        return inputs == all_inputs(net) ? output : net->inputs[__builtin_ctz(inputs)].layout.dtype;
+    return output < SINTER_F32            ? SINTER_F32
+           : inputs & net->complex_inputs ? output
+                                          : part_dtype_of(output);
+}
+
+double dense_bytes(const network *net, index_set indices, sinter_dtype dtype) {
+    const double bytes = element_count_of(net, indices) * (double)sinter_dtype_size(dtype);
+    return ceil(bytes / WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
+}
+
 double intermediate_bytes(const network *net, input_set inputs) {
-    if (is_one_input(inputs) || inputs == all_inputs(net))
+    if (is_argument(net, inputs))
         return 0;
     const index_set kept = kept_indices(net, inputs);
     if (__builtin_popcountll((uint64_t)kept) + __builtin_popcountll((uint64_t)(kept >> 64)) >
         SINTER_MAX_RANK)
         return INFINITY;
-    const double bytes =
-        element_count_of(net, kept) * (double)sinter_dtype_size(net->output.layout.dtype);
-    return ceil(bytes / WORKSPACE_ALIGNMENT) * WORKSPACE_ALIGNMENT;
+    return dense_bytes(net, kept, dtype_of_product(net, inputs));
+}
+
+bool is_widened(const network *net, input_set left, input_set right, input_set tensor) {
+    return dtype_of_product(net, tensor) < SINTER_F32 &&
+           !(is_argument(net, left) && is_argument(net, right));
+}
+
+double widened_bytes(const network *net, input_set left, input_set right) {
+    const input_set tensors[TENSORS] = {left, right, left | right};
+    double bytes = 0;
+    for (int t = 0; t < TENSORS; ++t)
+        if (is_widened(net, left, right, tensors[t]))
+            bytes += dense_bytes(net, kept_indices(net, tensors[t]), SINTER_F32);
+    return bytes;
+}
+
+int64_t bytes_for_number_one(const network *net) {
+    return net->count == 1 || net->summed_inputs ? WORKSPACE_ALIGNMENT : 0;
 }

@@ -5,23 +5,23 @@ enum { GREEDY_ATTEMPTS = 128 };
 void order_begin(const network *net, order *tree) {
     tree->count = net->count;
     for (int t = 0; t < net->count; ++t) {
-        /* A contraction first sums over the indices that only one of its operands has. */
         const input_set alone = (input_set)1 << t;
-        const index_set own = net->inputs[t].set;
-        const bool is_read_apart = net->count == 1 || kept_indices(net, alone) != own;
-        tree->nodes[t] = (order_node){
-            .inputs = alone, .cost.operations = is_read_apart ? element_count_of(net, own) : 0};
+        const double operations =
+            alone & net->summed_inputs ? element_count_of(net, net->inputs[t].set) : 0;
+        const double bytes = intermediate_bytes(net, alone);
+        tree->nodes[t] = (order_node){.inputs = alone, .bytes = bytes, .cost = {operations, bytes}};
     }
 }
 
 int order_multiply(const network *net, order *tree, int a, int b) {
     const order_node *left = &tree->nodes[a], *right = &tree->nodes[b];
     const input_set inputs = left->inputs | right->inputs;
+    const double bytes = intermediate_bytes(net, inputs);
     const order_cost own = {
         element_count_of(net, kept_indices(net, left->inputs) | kept_indices(net, right->inputs)),
-        intermediate_bytes(net, inputs)};
+        bytes + widened_bytes(net, left->inputs, right->inputs)};
     tree->nodes[tree->count] =
-        (order_node){inputs, {a, b}, own.peak_bytes, cost_of_product(left, right, own)};
+        (order_node){inputs, {a, b}, bytes, cost_of_product(left, right, own)};
     return tree->count++;
 }
 
@@ -41,19 +41,29 @@ sinter_status order_read(const network *net, const int *pairs, order *tree) {
     return SINTER_OK;
 }
 
+/* Leaves the last products undone. They are the largest, and few enough to be chosen exactly. */
+static void begin_greedily(const network *net, double largest_product, double limit, order *tree) {
+    order_greedily(net, largest_product, 0, tree);
+    for (int attempt = 1; attempt < GREEDY_ATTEMPTS; ++attempt) {
+        order other;
+        order_greedily(net, largest_product, attempt, &other);
+        if (is_cheaper(cost_of_order(&other), cost_of_order(tree), limit))
+            *tree = other;
+    }
+    tree->count -= MOST_FOR_EXACT_SEARCH - 1;
+}
+
 sinter_status order_find(const network *net, double limit, order *tree) {
     if (net->count <= MOST_FOR_EXACT_SEARCH) {
         order_begin(net, tree);
         return order_finish_exactly(net, limit, tree);
     }
-    order_greedily(net, limit, 0, tree);
-    for (int attempt = 1; attempt < GREEDY_ATTEMPTS; ++attempt) {
-        order other;
-        order_greedily(net, limit, attempt, &other);
-        if (is_cheaper(cost_of_order(&other), cost_of_order(tree), limit))
-            *tree = other;
-    }
-    /* The last products are the largest, and few enough to be chosen again exactly. */
-    tree->count -= MOST_FOR_EXACT_SEARCH - 1;
+    begin_greedily(net, limit, limit, tree);
+    TRY(order_finish_exactly(net, limit, tree));
+    if (cost_of_order(tree).peak_bytes <= limit)
+        return SINTER_OK;
+    /* This search for a lean order does not depend on the limit. So if a refusal names its size, a
+       call with that limit finds it again. */
+    begin_greedily(net, INFINITY, 0, tree);
     return order_finish_exactly(net, limit, tree);
 }

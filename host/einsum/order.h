@@ -13,7 +13,7 @@ typedef struct order_cost {
     double peak_bytes; /* the most that its intermediates take at one time */
 } order_cost;
 
-/* An input, or the product of two earlier nodes. Its cost includes theirs. */
+/* An input or its own sum, or the product of two earlier nodes. Its cost includes theirs. */
 typedef struct order_node {
     input_set inputs;
     int factors[2];
@@ -32,7 +32,8 @@ static inline double peak_when_first(const order_node *first, const order_node *
     return fmax(first->cost.peak_bytes, first->bytes + second->cost.peak_bytes);
 }
 
-/* `own` is the cost of the last multiplication alone: its operations, and its result's bytes. */
+/* `own` is the cost of the last multiplication alone: its operations, and the bytes of its result
+   and of what it widens. */
 static inline order_cost cost_of_product(const order_node *a, const order_node *b, order_cost own) {
     return (order_cost){a->cost.operations + b->cost.operations + own.operations,
                         fmax(fmin(peak_when_first(a, b), peak_when_first(b, a)),
@@ -56,7 +57,7 @@ void order_begin(const network *net, order *tree);
 int order_multiply(const network *net, order *tree, int a, int b);
 /* Checks and follows the caller's pairs. */
 sinter_status order_read(const network *net, const int *pairs, order *tree);
-/* If no order is found within the limit, it gives the one that needs the least memory. */
+/* If no order is found within the limit, it gives a lean one, whose size would do as a limit. */
 sinter_status order_find(const network *net, double limit, order *tree);
 
 /* exact.c. Finishes a tree that has at most MOST_FOR_EXACT_SEARCH operands left. */

@@ -29,10 +29,12 @@ static sinter_status read_options(const sinter_einsum_options *given,
 
 static sinter_status choose_order(const sinter_einsum_options *options, const network *net,
                                   order *tree) {
-    const double limit = (double)options->workspace_limit;
-    TRY(options->order ? order_read(net, options->order, tree) : order_find(net, limit, tree));
+    const double limit = (double)options->workspace_limit,
+                 header = (double)bytes_for_number_one(net);
+    TRY(options->order ? order_read(net, options->order, tree)
+                       : order_find(net, limit - header, tree));
     const char *which = options->order ? "the given order" : "the leanest order found";
-    const double needed = net->count == 1 ? WORKSPACE_ALIGNMENT : cost_of_order(tree).peak_bytes;
+    const double needed = header + cost_of_order(tree).peak_bytes;
     if (isinf(needed))
         return REFUSE("%s has an intermediate too large for a tensor of %d axes", which,
                       SINTER_MAX_RANK);
@@ -43,28 +45,29 @@ static sinter_status choose_order(const sinter_einsum_options *options, const ne
 }
 
 sinter_status einsum_plan_make(sinter_context *ctx, const sinter_einsum_options *options,
-                               const char *spec, const einsum_call *call,
-                               sinter_einsum_plan **plan) {
+                               const plan_request *request, sinter_einsum_plan **plan) {
     sinter_einsum_options settled;
     network net;
     order tree;
     TRY(read_options(options, &settled));
-    TRY(view_check_writable(&call->views[call->count]));
-    TRY(network_bind(spec, call->count, call->views, &net));
+    TRY(view_check_writable(&request->views[request->count]));
+    TRY(network_bind(request, &net));
     TRY(choose_order(&settled, &net, &tree));
 
-    const int step_count = call->count > 1 ? call->count - 1 : 1;
+    const int step_count = einsum_step_count(&net);
     sinter_einsum_plan *made = calloc(1, sizeof *made + (size_t)step_count * sizeof *made->steps);
     if (!made)
         return OUT_OF_HOST_MEMORY();
-    made->count = call->count;
+    made->count = request->count;
     made->step_count = step_count;
-    made->operations = cost_of_order(&tree).operations;
-    for (int t = 0; t <= call->count; ++t) {
-        made->layouts[t] = *call->views[t].tensor;
-        made->has_no_terms |= call->views[t].count == 0;
+
+    for (int t = 0; t <= request->count; ++t) {
+        made->layouts[t] = *request->views[t].tensor;
+        made->has_no_terms |= request->views[t].count == 0;
     }
-    const sinter_status status = einsum_plan_steps(ctx, &settled, &net, &tree, made);
+    sinter_status status = einsum_plan_steps(ctx, &settled, &net, &tree, made);
+    if (status == SINTER_OK)
+        status = replays_create(ctx, made);
     if (status == SINTER_OK)
         *plan = made;
     else
@@ -72,9 +75,14 @@ sinter_status einsum_plan_make(sinter_context *ctx, const sinter_einsum_options 
     return status;
 }
 
+void einsum_plan_free(sinter_einsum_plan *plan) {
+    replays_free(plan->replays);
+    free(plan);
+}
+
 static void destroy(context_child *child) {
     LIST_REMOVE(child, link);
-    free(child);
+    einsum_plan_free((sinter_einsum_plan *)child);
 }
 
 static sinter_status create(sinter_context *ctx, const sinter_einsum_options *options,
@@ -84,7 +92,7 @@ static sinter_status create(sinter_context *ctx, const sinter_einsum_options *op
     if (!spec || !plan)
         return REFUSE("%s is NULL", spec ? "plan" : "spec");
     TRY(einsum_call_measure(count, inputs, output, &call));
-    TRY(einsum_plan_make(ctx, options, spec, &call, plan));
+    TRY(einsum_plan_make(ctx, options, &(plan_request){spec, count, call.views}, plan));
     context_adopt(ctx, &(*plan)->child, destroy);
     return SINTER_OK;
 }
@@ -96,8 +104,12 @@ sinter_status sinter_einsum_create(sinter_context *ctx, const sinter_einsum_opti
 }
 
 void sinter_einsum_destroy(sinter_einsum_plan *plan) {
-    if (plan)
-        destroy(&plan->child);
+    if (!plan)
+        return;
+    call_frame frame;
+    const sinter_status status = call_begin(&frame, plan->child.ctx, __func__);
+    destroy(&plan->child);
+    (void)call_end(&frame, status);
 }
 
 static sinter_status get_info(const sinter_einsum_plan *plan, sinter_einsum_info *info) {

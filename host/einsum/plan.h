@@ -15,6 +15,7 @@ typedef struct tensor_place {
 
 typedef struct einsum_step {
     tensor_place places[TENSORS];
+    stand_in widened[TENSORS]; /* these offsets, like the next, are from the workspace's start */
     int64_t own_offset;
     sinter_contraction contraction;
 } einsum_step;
@@ -27,7 +28,13 @@ struct sinter_einsum_plan {
     int order[2 * (MOST_INPUTS - 1)];
     double operations;
     int64_t workspace_bytes;
-    einsum_step steps[]; /* a single input has one too, which multiplies it by the number 1 */
+    bool uses_number_one; /* see bytes_for_number_one */
+    /* A single input that is neither summed nor conjugated, with its axes in the order of the
+       step's c. Where alpha and beta allow it, a run is just a copy of that. */
+    bool may_copy;
+    sinter_tensor copy_source;
+    struct replays *replays; /* or NULL if its runs are never worth a graph */
+    einsum_step steps[];
 };
 
 /* The checked arguments of a call. The output follows the inputs. */
@@ -37,12 +44,14 @@ typedef struct einsum_call {
     scalar_program alpha, beta;
 } einsum_call;
 
-/* plan.c. The caller frees the plan. */
+/* plan.c */
 sinter_status einsum_plan_make(sinter_context *ctx, const sinter_einsum_options *options,
-                               const char *spec, const einsum_call *call,
-                               sinter_einsum_plan **plan);
+                               const plan_request *request, sinter_einsum_plan **plan);
+void einsum_plan_free(sinter_einsum_plan *plan);
 
-/* steps.c. Fills in the order, the steps and the workspace, for a tree that fits the limit. */
+/* steps.c */
+int einsum_step_count(const network *net);
+/* Fills in the order, the steps, and what they take, for a tree that fits the limit. */
 sinter_status einsum_plan_steps(sinter_context *ctx, const sinter_einsum_options *options,
                                 const network *net, const order *tree, sinter_einsum_plan *plan);
 
@@ -56,5 +65,16 @@ sinter_status einsum_call_check(const sinter_context *ctx, sinter_scalar alpha, 
 /* run.c */
 sinter_status einsum_run(sinter_context *ctx, const sinter_einsum_plan *plan,
                          const einsum_call *call);
+
+/* submit.c. `workspace` may be NULL if the plan takes none. */
+sinter_status einsum_submit(sinter_context *ctx, const sinter_einsum_plan *plan,
+                            const einsum_call *call, char *workspace);
+
+/* replays.c */
+sinter_status replays_create(const sinter_context *ctx, sinter_einsum_plan *plan);
+void replays_free(struct replays *kept);
+/* As einsum_submit, but by one graph launch if the call has often been made before. */
+sinter_status einsum_submit_or_replay(sinter_context *ctx, const sinter_einsum_plan *plan,
+                                      const einsum_call *call, char *workspace);
 
 #endif

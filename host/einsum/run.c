@@ -1,64 +1,35 @@
-/* Submits the steps of a plan. */
+/* Runs a plan: as a copy if it can be one, and else by its steps. */
 #include "host/core/scalar.h"
 #include "host/einsum/plan.h"
+#include "host/graph/submit.h"
 #include "host/graph/workspace.h"
-#include "host/transfer/transfer.h"
+#include "host/slice/copy.h"
 
-static sinter_status store_one(sinter_context *ctx, sinter_dtype dtype, void *place) {
-    union {
-        double in_double[2];
-        float in_single[2];
-        uint16_t bits;
-    } one = {{0, 0}};
-    if (dtype < SINTER_F32)
-        one.bits = dtype == SINTER_F16 ? 0x3c00 : 0x3f80;
-    else if (dtype == SINTER_F32 || dtype == SINTER_C64)
-        one.in_single[0] = 1;
-    else
-        one.in_double[0] = 1;
-    return store_words(ctx, &one, place, sizeof one);
+static bool is_host_one(const scalar_program *scalar) {
+    const sinter_c128 value = scalar->operands[0].value;
+    return scalar_is_constant(scalar) && value.re == 1 && value.im == 0;
 }
 
-/* Without a workspace the step reads no intermediate, so the output's address stands in. */
-static void *data_at(tensor_place place, const sinter_einsum_plan *plan, const einsum_call *call,
-                     char *workspace) {
-    if (place.kind == AMONG_ARGUMENTS || !workspace)
-        return call->views[place.kind == AMONG_ARGUMENTS ? place.at : call->count].tensor->data;
-    return workspace + (place.kind == FROM_START ? place.at : plan->workspace_bytes - place.at);
-}
-
-static sinter_status submit_step(sinter_context *ctx, const sinter_einsum_plan *plan, int at,
-                                 const einsum_call *call, char *workspace) {
-    const einsum_step *step = &plan->steps[at];
-    const bool is_last = at == plan->step_count - 1;
-    const scalar_program zero = scalar_open(sinter_real(0)), one = scalar_open(sinter_real(1));
-    contract_call pair = {.alpha = plan->has_no_terms ? zero
-                                   : is_last          ? call->alpha
-                                                      : one,
-                          .beta = is_last ? call->beta : zero,
-                          .workspace = workspace ? workspace + step->own_offset : NULL};
-    sinter_tensor tensors[TENSORS];
-    for (int t = 0; t < TENSORS; ++t) {
-        tensors[t] = step->contraction.layouts[t];
-        tensors[t].data = data_at(step->places[t], plan, call, workspace);
-        TRY(view_measure("an intermediate", &tensors[t], &pair.views[t]));
-    }
-    return contraction_run(ctx, &step->contraction, &pair);
+static sinter_status submit_lone_copy(sinter_context *ctx, const sinter_einsum_plan *plan,
+                                      const einsum_call *call) {
+    sinter_tensor from = plan->copy_source, to = plan->steps->contraction.layouts[TENSOR_C];
+    from.data = call->views[0].tensor->data;
+    to.data = call->views[1].tensor->data;
+    return copy_apart(ctx, &from, &to);
 }
 
 sinter_status einsum_run(sinter_context *ctx, const sinter_einsum_plan *plan,
                          const einsum_call *call) {
-    /* Then the last step alone scales the output by beta, and reads neither factor. */
-    if (plan->has_no_terms || scalar_is_host_zero(&call->alpha) || !ctx->backend->runs)
-        return submit_step(ctx, plan, plan->step_count - 1, call, NULL);
+    if (call->views[call->count].count == 0)
+        return SINTER_OK;
+    if (!ctx->backend->runs) /* the data may be NULL */
+        return submit_contract(ctx, &(contract_plan){0});
+    if (plan->may_copy && is_host_one(&call->alpha) && scalar_is_host_zero(&call->beta))
+        return submit_lone_copy(ctx, plan, call);
     void *workspace = NULL;
     if (plan->workspace_bytes > 0)
         TRY(workspace_take(ctx, plan->workspace_bytes, &workspace));
-    if (plan->count == 1)
-        TRY(store_one(ctx, plan->layouts->dtype, workspace));
-    for (int at = 0; at < plan->step_count; ++at)
-        TRY(submit_step(ctx, plan, at, call, workspace));
-    return SINTER_OK;
+    return einsum_submit_or_replay(ctx, plan, call, workspace);
 }
 
 static sinter_status run(sinter_context *ctx, const sinter_einsum_plan *plan, sinter_scalar alpha,

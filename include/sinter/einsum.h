@@ -8,9 +8,10 @@
 #define SINTER_EINSUM_MAX_INPUTS 32
 
 /* output = alpha einsum(spec, inputs...) + beta output, for a spec such as "ij,jk,kl->il" or "ii".
-   The rules are those of sinter_contract, except that F16 and BF16 take at most two inputs. The
-   context keeps the latest plans. Never waits, except that cuBLAS may when it first loads a kernel.
- */
+   The rules and the mixes of types are those of sinter_contract. Intermediates of 16-bit inputs are
+   F32, so the output is rounded once. The context keeps the latest plans. On a GPU, a call that is
+   often repeated with the same addresses and scalars becomes one graph launch. Never waits, except
+   that cuBLAS may when it first loads a kernel. */
 SINTER_API sinter_status sinter_einsum(sinter_context *ctx, const char *spec, sinter_scalar alpha,
                                        int count, const sinter_tensor *const *inputs,
                                        sinter_scalar beta, sinter_tensor *output);
@@ -49,7 +50,7 @@ typedef struct sinter_einsum_info {
     size_t size;             /* set by SINTER_EINSUM_INFO_INIT */
     int pairs;               /* one fewer than the inputs */
     const int *order;        /* as in the options, and valid until the plan is destroyed */
-    double operations;       /* multiply-adds of elements in one run */
+    double operations;       /* multiply-adds of elements; no run does more */
     int64_t workspace_bytes; /* the intermediates, and what each contraction uses beside them */
 } sinter_einsum_info;
 

@@ -42,8 +42,8 @@ static sinter_tensor matrix_in(sinter_context *ctx, int64_t rows, int64_t column
 VALIDATION_TEST(spec, a_refusal_names_the_index_and_leaves_c_alone) {
     static const char *const cases[][2] = {
         {"ik,jk->ij", "sinter_contract: index k is 3 in a but 4 in b: a is [2, 3] and b is [3, 4]"},
-        {"ik,kj->ji", "index i is 2 in a but 4 in c: a is [2, 3] and c is [2, 4]"},
-        {"ik,kj->iz", "index z is in c, but in neither a nor b"},
+        {"ik,kj->ji", "index j is 4 in b but 2 in c: b is [3, 4] and c is [2, 4]"},
+        {"ik,kj->iz", "index z is in c, but in no input"},
         {"ik,kj->ii", "index i is in c twice"},
         {"ii,kj->ij", "index i is both 2 and 3 in a, which is [2, 3]"},
         {"...,...->...", "axis -2 of '...' is 2 in a but 3 in b"},

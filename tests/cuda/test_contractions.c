@@ -53,6 +53,45 @@ GPU_TEST(contractions, work_in_the_callers_capture) {
     cr_assert_eq(total, 5000.0 * 6 * 8000);
 }
 
+enum { CHAIN_SIDE = 4, CHAIN_RUNS = 12 };
+
+/* Often enough for the plan to make a graph, where it may. */
+static void add_fourth_powers(sinter_context *ctx, const sinter_tensor *x, sinter_tensor *sum) {
+    const sinter_tensor *inputs[] = {x, x, x, x};
+    for (int run = 0; run < CHAIN_RUNS; ++run)
+        OK(sinter_einsum(ctx, "ab,bc,cd,de->ae", sinter_real(1), 4, inputs, sinter_real(1), sum));
+}
+
+GPU_TEST(held, an_einsum_never_waits_to_make_its_graph) {
+    sinter_tensor x = filled(ctx, CHAIN_SIDE, CHAIN_SIDE, 1),
+                  sum = filled(ctx, CHAIN_SIDE, CHAIN_SIDE, 0);
+    volatile int *released = hold_stream(sinter_get_stream(ctx));
+    add_fourth_powers(ctx, &x, &sum);
+    cr_assert_eq(cudaStreamQuery(sinter_get_stream(ctx)), cudaErrorNotReady);
+    *released = 1;
+    double total;
+    OK(sinter_asum(ctx, &sum, &total));
+    cr_assert_eq(total, CHAIN_RUNS * pow(CHAIN_SIDE, 5));
+}
+
+GPU_TEST(contractions, of_an_einsum_that_has_a_graph_work_in_the_callers_capture) {
+    sinter_tensor x = filled(ctx, CHAIN_SIDE, CHAIN_SIDE, 1),
+                  sum = filled(ctx, CHAIN_SIDE, CHAIN_SIDE, 0);
+    cudaStream_t stream = sinter_get_stream(ctx);
+    cudaGraph_t graph;
+    cudaGraphExec_t replay;
+    add_fourth_powers(ctx, &x, &sum);
+    CUDA_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    add_fourth_powers(ctx, &x, &sum);
+    CUDA_OK(cudaStreamEndCapture(stream, &graph));
+    CUDA_OK(cudaGraphInstantiate(&replay, graph, 0));
+    for (int launch = 0; launch < 2; ++launch)
+        CUDA_OK(cudaGraphLaunch(replay, stream));
+    double total;
+    OK(sinter_asum(ctx, &sum, &total));
+    cr_assert_eq(total, 3 * CHAIN_RUNS * pow(CHAIN_SIDE, 5));
+}
+
 /* c[i][j] = i + 7 j, which floats hold exactly. The second shape has more than 2^31 rows. */
 GPU_TEST(memory, an_output_of_more_than_2_to_the_31_elements) {
     enum { SIDE = 46400, SAMPLE = 1001 };

@@ -37,8 +37,8 @@ static void place_units(sample *s, random_source *random, sinter_dtype dtype, in
     free(elements);
 }
 
-sample *sample_open(sinter_context *ctx, random_source *random, sinter_dtype dtype,
-                    const char *spec, const char *extents, bool is_plain) {
+sample *mixed_sample_open(sinter_context *ctx, random_source *random, sample_types types,
+                          const char *spec, const char *extents, bool is_plain) {
     sample *s = must_allocate(1, sizeof *s);
     s->ctx = ctx;
     snprintf(s->spec, sizeof s->spec, "%s", spec);
@@ -57,12 +57,21 @@ sample *sample_open(sinter_context *ctx, random_source *random, sinter_dtype dty
         }
         for (int axis = 0; axis < rank; ++axis)
             is_known[(int)s->terms[t][axis]] = true;
+        const sinter_dtype dtype = !is_input               ? types.output
+                                   : types.others >> t & 1 ? types.other
+                                                           : types.usual;
         place_units(s, random, dtype, t,
                     is_plain ? row_major(rank, shape)
                              : random_layout(random, rank, shape, is_input));
     }
     s->output = &s->tensors[s->count].view;
     return s;
+}
+
+sample *sample_open(sinter_context *ctx, random_source *random, sinter_dtype dtype,
+                    const char *spec, const char *extents, bool is_plain) {
+    return mixed_sample_open(ctx, random, (sample_types){dtype, dtype, dtype, 0}, spec, extents,
+                             is_plain);
 }
 
 void sample_close(sample *s) {
@@ -122,12 +131,21 @@ static number element_by_loops(const sample *s, int64_t index, int64_t *terms) {
     return sum;
 }
 
+static number rounded_once(sinter_dtype dtype, number exact) {
+    uint16_t element;
+    if (dtype >= SINTER_F32)
+        return exact;
+    store_float(dtype, creal(exact), &element);
+    return load_any(dtype, &element);
+}
+
 void sample_check(sample *s, number alpha, number beta) {
     enum { MOST_TERMS = 400000 };
     const int64_t count = s->tensors[s->count].count;
     number *got = fetch(&s->tensors[s->count]), *before = s->values[s->count];
     for (int64_t i = 0, terms; i < count; i += 1 + count * terms / MOST_TERMS) {
-        const number exact = alpha * element_by_loops(s, i, &terms) + beta * before[i];
+        const number exact = rounded_once(s->output->dtype, alpha * element_by_loops(s, i, &terms) +
+                                                                beta * before[i]);
         REQUIRE(got[i] == exact, "%s in %s: element %" PRId64 " is %g%+gi, not %g%+gi", s->spec,
                 sinter_dtype_name(s->output->dtype), i, creal(got[i]), cimag(got[i]), creal(exact),
                 cimag(exact));

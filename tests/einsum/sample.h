@@ -1,5 +1,5 @@
 /* One einsum on random data, held against plain loops. The elements are 1, -1, i and -i, so every
-   order of operations gives the exact answer. */
+   order of operations gives the exact answer, which a 16-bit output must hold rounded once. */
 #ifndef TESTS_EINSUM_SAMPLE_H
 #define TESTS_EINSUM_SAMPLE_H
 
@@ -19,10 +19,18 @@ typedef struct sample {
     sinter_tensor *output;
 } sample;
 
+/* Bit t of `others` gives input t the type `other` in place of `usual`. */
+typedef struct sample_types {
+    sinter_dtype output, usual, other;
+    uint32_t others;
+} sample_types;
+
 /* `spec` has "->", and no ellipsis. `extents` is like "i=3 j=4", and one not given is 2. With
    `is_plain` the tensors are dense. Otherwise their layouts are random, and some axes broadcast. */
 sample *sample_open(sinter_context *ctx, random_source *random, sinter_dtype dtype,
                     const char *spec, const char *extents, bool is_plain);
+sample *mixed_sample_open(sinter_context *ctx, random_source *random, sample_types types,
+                          const char *spec, const char *extents, bool is_plain);
 void sample_close(sample *s);
 
 /* With up to four of the first `letters` letters in each term. */

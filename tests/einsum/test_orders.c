@@ -31,12 +31,16 @@ static bool order_numbered(int number, int count, int *order) {
 
 Test(cpu_orders, are_the_best_of_all_under_any_limit) {
     sinter_context *ctx = open_backend("cpu:1");
+    static const sample_types mixes[] = {{SINTER_C128, SINTER_C128, SINTER_C128, 0},
+                                         {SINTER_C128, SINTER_C128, SINTER_F64, 5},
+                                         {SINTER_F16, SINTER_F16, SINTER_F16, 0}};
     random_source random = {6};
     int constrained = 0;
     for (int round = 0; round < 60; ++round) {
         char spec[SPEC_BYTES];
         random_spec(&random, 4 + round % 2, 7, spec);
-        sample *s = sample_open(ctx, &random, SINTER_C128, spec, "a=3 b=9 c=4 d=7 e=12 f=5", true);
+        sample *s = mixed_sample_open(ctx, &random, mixes[round % 3], spec,
+                                      "a=3 b=9 c=4 d=7 e=12 f=5", true);
         const double unlimited = operations_of(s, -1, NULL);
         for (int64_t limit = 512; limit < 1 << 16; limit *= 3) {
             double least = INFINITY;
@@ -85,6 +89,24 @@ Test(cpu_orders, of_matrix_chains_cost_what_the_textbook_says) {
         sample_close(s);
     }
     sinter_context_destroy(ctx);
+}
+
+/* Summing over i first needs room. Two inputs can do without, and then report the longer way. */
+BACKEND_TEST(orders, report_the_work_that_a_tight_limit_leaves) {
+    const double i = 100, j = 128, k = 90, l = 2;
+    const char *extents = "i=100 j=128 k=90 l=2";
+    random_source random = {12};
+    sample *two = sample_open(ctx, &random, SINTER_F64, "ij,jk->k", extents, true),
+           *three = sample_open(ctx, &random, SINTER_F64, "ij,jk,kl->l", extents, true);
+    cr_assert_eq(operations_of(two, -1, NULL), i * j + j * k);
+    cr_assert_eq(operations_of(two, 0, NULL), i * j * k);
+    for (int64_t limit = 0; limit <= 4096; limit += 256) {
+        const double operations = operations_of(three, limit, NULL);
+        cr_assert_eq(operations, limit < 2048 ? INFINITY : i * j + j * k + k * l, "within %d",
+                     (int)limit);
+    }
+    sample_close(two);
+    sample_close(three);
 }
 
 BACKEND_TEST(orders, can_be_given_and_read_back) {

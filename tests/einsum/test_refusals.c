@@ -28,7 +28,9 @@ VALIDATION_TEST(refusals, name_the_index_and_the_operand) {
     REFUSED(plan_three(ctx, NULL, "ij,jk->ik", x, x, x), "count is 3, but \"ij,jk->ik\" is for 2");
     REFUSED(plan_three(ctx, NULL, "ij,jk,k->ik", x, x, x), "gives inputs[2] the indices \"k\"");
     REFUSED(plan_three(ctx, NULL, "ij,jk,kl", x, half, x), "inputs[0] is F32 but inputs[2] is F16");
-    REFUSED(plan_three(ctx, NULL, "ij,jk,kl", half, half, half), "F16 takes at most two inputs");
+    REFUSED(plan_three(ctx, NULL, "ij,jk,kl", x, x, half), "output is F16: output must be F32");
+    REFUSED(plan_three(ctx, NULL, "ij,jk,kl", x, matrix_of(SINTER_C64, 3, 3), x),
+            "inputs[2] is C64 but output is F32: output must be C64");
     REFUSED(plan_three(ctx, NULL, NULL, x, x, x), "spec is NULL");
 }
 

@@ -141,8 +141,27 @@ sinter_status errand_einsums(kit *k) {
     DO(sinter_einsum_create(k->ctx, NULL, "ik,jl,k,l->ij", 4, inputs, &out, &k->einsum));
     DO(sinter_einsum_get_info(k->einsum, &info));
     see(k, &info.operations, sizeof info.operations);
-    DO(sinter_einsum_run(k->ctx, k->einsum, one, inputs, one, &out));
+    for (int run = 0; run < 10; ++run) /* a GPU takes the last ones as a graph */
+        DO(sinter_einsum_run(k->ctx, k->einsum, one, inputs, one, &out));
     return weigh_out(k);
+}
+
+sinter_status errand_mixed_einsums(kit *k) {
+    stock *d = k->device;
+    const sinter_scalar one = sinter_real(1), zero = sinter_real(0);
+    const sinter_tensor floats = sinter_matrix(d->floats, SINTER_F32, 8, 8, 8, 1),
+                        pairs = sinter_matrix(d->floats, SINTER_C64, 8, 8, 8, 1);
+    sinter_tensor halves = sinter_matrix(d->spare, SINTER_BF16, 8, 8, 8, 1),
+                  narrow = sinter_vector(d->results, SINTER_BF16, 8),
+                  turned = sinter_vector(d->out, SINTER_C64, 8);
+    const sinter_tensor *short_inputs[] = {&halves, &halves, &halves},
+                        *mixed_inputs[] = {&floats, &pairs, &floats};
+    DO(sinter_copy(k->ctx, &floats, &halves));
+    DO(sinter_einsum(k->ctx, "ij->j", one, 1, short_inputs, zero, &narrow));
+    DO(sinter_einsum(k->ctx, "ij,jk,kl->l", one, 3, short_inputs, one, &narrow));
+    DO(look_at(k, &narrow));
+    DO(sinter_einsum(k->ctx, "ij,jk*,kl->l", one, 3, mixed_inputs, zero, &turned));
+    return look_at(k, &turned);
 }
 
 sinter_status errand_tuning(kit *k) {

@@ -51,6 +51,7 @@ typedef struct kit {
     M(mixed_types, 2)      \
     M(plans, 5)            \
     M(einsums, 5)          \
+    M(mixed_einsums, 5)    \
     M(tuning, 1)           \
     M(attention, 50)       \
     M(quantized_layer, 5)  \
