@@ -1,7 +1,7 @@
 /* Turns a call that keeps coming back into one graph launch.
 
    A graph holds its addresses and host scalars, so it serves only calls that repeat them all.
-   Making it costs the host as much as about five runs without it. So a plan counts its latest few
+   Making it costs the host as much as two to five runs without it. So a plan counts its latest few
    different calls, and makes a graph for one that has come more often than that. */
 #include "host/backend/operations.h"
 #include "host/einsum/plan.h"
@@ -12,7 +12,6 @@
 enum {
     REMEMBERED_CALLS = 4, /* enough for an iteration whose vectors take turns */
     RUNS_BEFORE_A_GRAPH = 8,
-    FEWEST_STEPS = 3, /* two kernels can follow each other sooner than two graphs do */
 };
 
 typedef struct replay {
@@ -29,7 +28,7 @@ typedef struct replays {
 } replays;
 
 sinter_status replays_create(const sinter_context *ctx, sinter_einsum_plan *plan) {
-    if (!context_is_gpu(ctx) || plan->step_count < FEWEST_STEPS)
+    if (!context_is_gpu(ctx) || plan->step_count == 1)
         return SINTER_OK;
     plan->replays = calloc(1, sizeof *plan->replays);
     return plan->replays ? SINTER_OK : OUT_OF_HOST_MEMORY();
