@@ -21,10 +21,7 @@ __global__ void __launch_bounds__(COPY_THREADS)
         Numbers<To, N> result;
 #pragma unroll
         for (int i = 0; i < N; ++i)
-            if constexpr (std::is_same_v<From, To>)
-                result.at[i] = values[d].at[i];
-            else
-                result.at[i] = converted<To>(values[d].at[i]);
+            result.at[i] = copied<To>(values[d].at[i]);
         if (has_item(plan, d))
             *reinterpret_cast<Numbers<To, N> *>(plan.to + at[d].to) = result;
     }
@@ -33,21 +30,12 @@ __global__ void __launch_bounds__(COPY_THREADS)
 #define MOVER(T) launchable<direct_kernel<T, T, 1>>
 const gpu_kernel *const movers[] = {EACH_UNIT(MOVER)};
 
-// A type has no conversion to itself.
-template <class From, class To, int N> constexpr const gpu_kernel *converter() {
-    if constexpr (std::is_same_v<From, To>)
-        return nullptr;
-    else
-        return launchable<direct_kernel<From, To, N>>;
-}
-#define CONVERTERS(From, To) \
-    { converter<From, To, 1>(), converter<From, To, COPY_CONVERTED_AT_ONCE>() }
-#define CONVERTERS_FROM(From)                                                           \
-    CONVERTERS(From, __half), CONVERTERS(From, __nv_bfloat16), CONVERTERS(From, float), \
-        CONVERTERS(From, double)
-const gpu_kernel *const converters[REAL_TYPES * REAL_TYPES][2] = {
-    CONVERTERS_FROM(__half), CONVERTERS_FROM(__nv_bfloat16), CONVERTERS_FROM(float),
-    CONVERTERS_FROM(double)};
+#define CONVERTERS(From, To)                                            \
+    {                                                                   \
+        launchable<direct_kernel<From, To, 1>>,                         \
+            launchable<direct_kernel<From, To, COPY_CONVERTED_AT_ONCE>> \
+    }
+const gpu_kernel *const converters[][2] = {EACH_CONVERSION(CONVERTERS)};
 
 } // namespace
 } // namespace sinter
@@ -56,6 +44,5 @@ cudaError_t gpu_copy_direct(const gpu_queue *queue, const copy_plan *plan) {
     using namespace sinter;
     if (plan->kernel == COPY_DIRECT)
         return launch_copy(queue, movers[unit_index(plan)], plan);
-    const int pair = (plan->from_type - SINTER_F16) * REAL_TYPES + (plan->to_type - SINTER_F16);
-    return launch_copy(queue, converters[pair][plan->unit > 1], plan);
+    return launch_copy(queue, converters[conversion_index(plan)][plan->unit > 1], plan);
 }

@@ -30,6 +30,25 @@ template <class To, class From> __device__ __forceinline__ To converted(From val
         return wide != wide ? __longlong_as_double(0x7ff8000000000000) : (double)wide;
 }
 
+template <class To, class From> __device__ __forceinline__ To copied(From value) {
+    if constexpr (std::is_same_v<From, To>)
+        return value;
+    else
+        return converted<To>(value);
+}
+
+// M(From, To) for each two different real types, in the order of conversion_index.
+#define EACH_CONVERSION(M)                                                                      \
+    M(__half, __nv_bfloat16), M(__half, float), M(__half, double), M(__nv_bfloat16, __half),    \
+        M(__nv_bfloat16, float), M(__nv_bfloat16, double), M(float, __half),                    \
+        M(float, __nv_bfloat16), M(float, double), M(double, __half), M(double, __nv_bfloat16), \
+        M(double, float)
+
+inline int conversion_index(const copy_plan *plan) {
+    const int from = plan->from_type - SINTER_F16, to = plan->to_type - SINTER_F16;
+    return from * (REAL_TYPES - 1) + to - (to > from);
+}
+
 // Where this thread's items are. One that is past the tile's end stands for the last. One pass
 // reads each axis once.
 __device__ __forceinline__ void locate_items(const copy_plan &plan,

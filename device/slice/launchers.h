@@ -12,5 +12,6 @@ LAUNCHER cudaError_t gpu_copy_direct(const gpu_queue *queue, const copy_plan *pl
 LAUNCHER cudaError_t gpu_copy_promoting(const gpu_queue *queue, const copy_plan *plan);
 LAUNCHER cudaError_t gpu_copy_rows(const gpu_queue *queue, const copy_plan *plan);
 LAUNCHER cudaError_t gpu_copy_staged(const gpu_queue *queue, const copy_plan *plan);
+LAUNCHER cudaError_t gpu_copy_transposing(const gpu_queue *queue, const copy_plan *plan);
 
 #endif

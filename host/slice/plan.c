@@ -151,18 +151,12 @@ static bool plan_rows(copy_plan *plan, const copy_problem *problem) {
     return true;
 }
 
-/* False if the direct kernel is as good as any. */
 static bool plan_by_chunks(copy_plan *plan, const copy_problem *problem) {
     const problem_axis inner = problem->axes[0];
     const int nearest = nearest_in_source(problem);
     int64_t units = 1;
-    plan->low = plan->from;
-    plan->high = plan->from + plan->unit;
-    for (int a = 0; a < problem->rank; ++a) {
-        const int64_t reach = problem->axes[a].from * (problem->axes[a].extent - 1);
-        *(reach < 0 ? &plan->low : &plan->high) += reach;
+    for (int a = 0; a < problem->rank; ++a)
         units *= problem->axes[a].extent;
-    }
     if (inner.to != plan->unit || units < FEWEST_STAGED ||
         imaxabs(problem->axes[nearest].from) > COPY_CHUNK)
         return false;
@@ -171,6 +165,30 @@ static bool plan_by_chunks(copy_plan *plan, const copy_problem *problem) {
         plan_rows(plan, problem))
         return true;
     return !(has_long_rows && nearest == 0 && plan->unit >= 8) && plan_staged(plan, problem);
+}
+
+static void find_bounds(copy_plan *plan, const copy_problem *problem, int unit_bytes) {
+    plan->low = plan->from;
+    plan->high = plan->from + unit_bytes;
+    for (int a = 0; a < problem->rank; ++a) {
+        const int64_t reach = problem->axes[a].from * (problem->axes[a].extent - 1);
+        *(reach < 0 ? &plan->low : &plan->high) += reach;
+    }
+}
+
+/* False if the direct kernel is as good as any. */
+static bool plan_for_gpu(copy_plan *plan, const copy_problem *problem) {
+    if (plan->kernel == COPY_DIRECT) {
+        find_bounds(plan, problem, plan->unit);
+        return (plan->unit < COPY_CHUNK &&
+                plan_transposing(plan, problem, plan->unit, plan->unit)) ||
+               plan_by_chunks(plan, problem);
+    }
+    if (plan->kernel == COPY_PROMOTING || plan->unit > 1)
+        return false;
+    const int from_bytes = (int)sinter_dtype_size(plan->from_type);
+    find_bounds(plan, problem, from_bytes);
+    return plan_transposing(plan, problem, from_bytes, (int)sinter_dtype_size(plan->to_type));
 }
 
 static sinter_dtype part_type(sinter_dtype dtype) {
@@ -208,6 +226,6 @@ void copy_plan_make(const sinter_tensor *from, const sinter_tensor *to, bool for
         widen(plan, &problem, for_gpu ? COPY_CONVERTED_AT_ONCE : 1, true);
     }
     order_by_source(&problem);
-    if (!for_gpu || from->dtype != to->dtype || !plan_by_chunks(plan, &problem))
+    if (!for_gpu || !plan_for_gpu(plan, &problem))
         plan_direct(plan, &problem, for_gpu ? GPU_TILE_ITEMS : CPU_TILE_ITEMS);
 }

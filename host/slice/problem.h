@@ -50,4 +50,7 @@ bool walk_keeps_alignment(const copy_plan *plan, copy_walk walk);
 /* staged_plan.c. False if no tile suits the staged kernel. */
 bool plan_staged(copy_plan *plan, const copy_problem *problem);
 
+/* transposing_plan.c. False if the copy is no transpose, or if its matrices are too small. */
+bool plan_transposing(copy_plan *plan, const copy_problem *problem, int from_bytes, int to_bytes);
+
 #endif

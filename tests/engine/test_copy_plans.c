@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum { ORIGIN = 1 << 24, MOST_STAGE_BYTES = 56 << 10 };
-static _Alignas(COPY_CHUNK) char source_space[2 * ORIGIN], target_space[2 * ORIGIN];
+static _Alignas(COPY_SECTOR) char source_space[2 * ORIGIN], target_space[2 * ORIGIN];
 static const char *came_from[2 * ORIGIN]; /* for each byte of the target */
 static int64_t bytes_moved;
 
@@ -62,6 +62,25 @@ static void follow_stage(const copy_plan *plan, const char *from, const char *to
     }
 }
 
+/* Each tile's piece of a column begins at a sector, and takes only rows that the tile reads. */
+static void follow_matrix(const copy_plan *plan, const char *from, const char *to) {
+    const int64_t size = plan->unit, side = COPY_TILE_SIDE(size);
+    REQUIRE(plan->column_tiles.value * (uint32_t)plan->tile_columns >= plan->across.count,
+            "too few columns");
+    for (uint32_t j = 0; j < plan->across.count; ++j) {
+        const char *column = to + copy_locate(plan, plan->across, j).to;
+        const int64_t lead = (int64_t)((uintptr_t)column % COPY_SECTOR) / size;
+        REQUIRE(lead <= plan->rows_above &&
+                    plan->row_tiles.value * side - lead >= plan->along.count,
+                "too few rows");
+        for (uint32_t i = 0; i < plan->along.count; ++i) {
+            const char *row = from + copy_locate(plan, plan->along, i).from;
+            REQUIRE((uintptr_t)row % COPY_WORD == 0 || plan->tile_columns < side, "misaligned");
+            move(row + j * size, column + i * size, size);
+        }
+    }
+}
+
 static sinter_tensor view_in(char *space, sinter_dtype dtype, arrangement where) {
     where.view.dtype = dtype;
     where.view.data =
@@ -78,7 +97,7 @@ static bool fits_its_space(const sinter_tensor *tensor) {
 
 Test(cpu_copy_plans, move_every_byte_to_its_place) {
     random_source random = {51};
-    int uses[COPY_STAGED + 1] = {0};
+    int uses[COPY_TRANSPOSING + 1] = {0};
     for (int round = 0; round < 1500; ++round) {
         const sinter_dtype dtype = (sinter_dtype[]){SINTER_U8,  SINTER_U8,  SINTER_F16,
                                                     SINTER_F32, SINTER_C64, SINTER_C128}[round % 6];
@@ -99,8 +118,10 @@ Test(cpu_copy_plans, move_every_byte_to_its_place) {
         bytes_moved = 0;
         for (uint32_t t = 0; t < plan.tiles.count; ++t) {
             const copy_offsets at = copy_locate(&plan, plan.tiles, t);
-            (plan.kernel == COPY_STAGED ? follow_stage : follow_items)(&plan, plan.from + at.from,
-                                                                       plan.to + at.to);
+            (plan.kernel == COPY_STAGED ? follow_stage
+             : plan.kernel == COPY_TRANSPOSING
+                 ? follow_matrix
+                 : follow_items)(&plan, plan.from + at.from, plan.to + at.to);
         }
         for (int64_t i = 0, count = element_count(&to); i < count; ++i) {
             const char **got =
@@ -111,8 +132,10 @@ Test(cpu_copy_plans, move_every_byte_to_its_place) {
         }
         REQUIRE(bytes_moved <= 3 * element_count(&to) * size, "round %d writes much twice", round);
     }
-    cr_assert(uses[COPY_DIRECT] > 100 && uses[COPY_ROWS] > 100 && uses[COPY_STAGED] > 100,
-              "%d %d %d", uses[COPY_DIRECT], uses[COPY_ROWS], uses[COPY_STAGED]);
+    cr_assert(uses[COPY_DIRECT] > 100 && uses[COPY_ROWS] > 100 && uses[COPY_STAGED] > 100 &&
+                  uses[COPY_TRANSPOSING] > 20,
+              "%d %d %d %d", uses[COPY_DIRECT], uses[COPY_ROWS], uses[COPY_STAGED],
+              uses[COPY_TRANSPOSING]);
 }
 
 /* A kernel takes each item's elements in one access on either side. */

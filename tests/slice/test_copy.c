@@ -1,5 +1,6 @@
 #include "tests/reference/slices.h"
 #include "tests/support/layouts.h"
+#include "tests/support/operand.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -80,6 +81,77 @@ BACKEND_TEST(copy, moves_images_and_matrices) {
         assert_copy(ctx, place_noise(ctx, &random, cases[c].dtype, source),
                     place_raw(ctx, cases[c].dtype, target, NULL), c);
     }
+}
+
+/* Two matrices, whose sides lie on and around the edges of a GPU's tiles. Each side has its own
+   padding and its own shift, so rows and columns begin anywhere in a word and in a sector. */
+static void copy_transposed(sinter_context *ctx, random_source *random, sinter_dtype from,
+                            sinter_dtype to, int round) {
+    static const int64_t sides[] = {225, 256, 321, 353, 373, 449};
+    const int64_t shape[] = {2, ONE_OF(random, sides), ONE_OF(random, sides)};
+    arrangement views[2];
+    for (int side = 0; side < 2; ++side) {
+        const bool is_aligned = round >> side & 1;
+        const int64_t length = shape[1 + side], sign = one_in(random, 4) ? -1 : 1;
+        const int64_t pitch =
+            is_aligned ? (length + 31) / 32 * 32 : length + random_below(random, 3);
+        views[side] = row_major(3, shape);
+        views[side].view.strides[0] = pitch * shape[2 - side];
+        views[side].view.strides[1 + side] = 1;
+        views[side].view.strides[2 - side] = sign * pitch;
+        views[side].shift = is_aligned ? 0 : (int)random_below(random, 4);
+    }
+    assert_copy(ctx, place_noise(ctx, random, from, views[0]), place_raw(ctx, to, views[1], NULL),
+                round);
+}
+
+BACKEND_TEST(copy, transposes_at_any_alignment) {
+    static const sinter_dtype types[] = {SINTER_U8, SINTER_I16, SINTER_F32, SINTER_F64};
+    random_source random = {61};
+    for (int round = 0; round < 32; ++round)
+        copy_transposed(ctx, &random, types[round / 8], types[round / 8], round);
+}
+
+BACKEND_TEST(copy, transposes_and_converts) {
+    random_source random = {62};
+    for (sinter_dtype from = SINTER_F16; from <= SINTER_F64; ++from)
+        for (sinter_dtype to = SINTER_F16; to <= SINTER_F64; ++to)
+            for (int round = 0; round < 4 && to != from; round += 3)
+                copy_transposed(ctx, &random, from, to, round);
+}
+
+/* Rows and columns of several axes each. */
+BACKEND_TEST(copy, transposes_short_axes_together) {
+    static const sinter_dtype types[] = {SINTER_U8, SINTER_F16, SINTER_F32};
+    random_source random = {63};
+    for (int round = 0; round < 6; ++round) {
+        const arrangement target = row_major(6, (int64_t[]){7, 5, 7 + round % 2, 3, 9, 13});
+        arrangement source = target;
+        for (int64_t axis = 0, stride = 1; axis < 6; stride *= source.view.shape[axis++])
+            source.view.strides[axis] = stride;
+        assert_copy(ctx, place_noise(ctx, &random, types[round / 2], source),
+                    place_raw(ctx, types[round / 2], target, NULL), round);
+    }
+}
+
+/* There are no guard bytes, so a memory checker sees a word that reaches past the source. */
+BACKEND_TEST(copy, transposes_to_the_end_of_an_allocation) {
+    enum { ROWS = 223, COLUMNS = 247 };
+    random_source random = {64};
+    uint8_t *bytes = random_bytes(&random, ROWS * COLUMNS), *got = must_allocate(ROWS * COLUMNS, 1);
+    sinter_tensor from, to;
+    OK(sinter_tensor_alloc(ctx, SINTER_U8, 2, (int64_t[]){ROWS, COLUMNS}, &from));
+    OK(sinter_tensor_alloc(ctx, SINTER_U8, 2, (int64_t[]){COLUMNS, ROWS}, &to));
+    OK(sinter_upload(ctx, bytes, &from));
+    const sinter_tensor turned = sinter_matrix(from.data, SINTER_U8, COLUMNS, ROWS, 1, COLUMNS);
+    OK(sinter_copy(ctx, &turned, &to));
+    OK(sinter_download(ctx, &to, got));
+    for (int i = 0; i < ROWS * COLUMNS; ++i)
+        REQUIRE(got[i] == bytes[i % ROWS * COLUMNS + i / ROWS], "element %d", i);
+    OK(sinter_tensor_free(ctx, &from));
+    OK(sinter_tensor_free(ctx, &to));
+    free(bytes);
+    free(got);
 }
 
 BACKEND_TEST(copy, converts_any_view) {

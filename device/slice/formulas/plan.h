@@ -1,6 +1,6 @@
 /* A copy as plain data. It is cut into tiles of one size: where an extent is no multiple of the
-   tile's, the last tile moves back and writes some elements a second time. So no kernel has a
-   partial tile. All strides count bytes. */
+   tile's, the last tile moves back and writes some elements a second time. So only the transposing
+   kernel, which cuts its own tiles, has partial ones. All strides count bytes. */
 #ifndef SINTER_DEVICE_SLICE_FORMULAS_PLAN_H
 #define SINTER_DEVICE_SLICE_FORMULAS_PLAN_H
 
@@ -10,7 +10,9 @@
 #include <sinter/tensor.h>
 
 enum {
-    COPY_CHUNK = 16, /* bytes in the widest access */
+    COPY_CHUNK = 16,  /* bytes in the widest access */
+    COPY_WORD = 4,    /* bytes that a lane of the transposing kernel reads, at the least */
+    COPY_SECTOR = 32, /* a GPU is slow to write only some bytes of one */
     COPY_THREADS = 256,
     COPY_DEPTH = 4, /* items that a thread of the direct and the row kernel has in flight */
     COPY_TILE_AXES = 12,
@@ -39,13 +41,17 @@ typedef enum copy_kernel {
     COPY_CONVERTING, /* `items` are one real number, or COPY_CONVERTED_AT_ONCE aligned ones */
     COPY_PROMOTING,  /* `items` are one element, or COPY_PROMOTED_AT_ONCE aligned ones */
     COPY_ROWS,       /* `items` are contiguous runs at any alignment, along at most one axis */
-    COPY_STAGED      /* `items` are runs of the source, and their `to` is in shared memory */
+    COPY_STAGED,     /* `items` are runs of the source, and their `to` is in shared memory */
+    COPY_TRANSPOSING /* `tiles` are whole matrices, and there are no `items` */
 } copy_kernel;
 
 /* A promotion takes integers to a floating type, or real numbers to complex ones. An item of it
    writes at most a chunk, so that a warp's stores leave no gaps. */
 #define COPY_PROMOTED_AT_ONCE(to_bytes) \
     ((to_bytes) <= 4 ? (int)COPY_CONVERTED_AT_ONCE : COPY_CHUNK / (int)(to_bytes))
+
+/* The elements along a side of the transposing kernel's tile: at least a word for each lane. */
+#define COPY_TILE_SIDE(element_bytes) ((element_bytes) == 1 ? 128 : 64)
 
 enum { REAL_TYPES = SINTER_F64 - SINTER_F16 + 1 };
 
@@ -68,6 +74,12 @@ typedef struct copy_plan {
     int run_low; /* where a source run begins, from its first element */
     int stage_bytes;
     bool rotates; /* lanes read neighbouring chunks of the stage, so they must not go in step */
+
+    /* The transposing kernel's matrices have a row for each position `along`, and a column for each
+       `across`. Rows are contiguous in the source, and columns in the destination. */
+    divisor row_tiles, column_tiles; /* in one matrix */
+    int tile_columns; /* the tile's side, less one word if rows may begin within a word */
+    int rows_above;   /* a tile also reads these, so that it can begin each column at a sector */
     copy_axis axes[COPY_AXES];
 } copy_plan;
 
