@@ -7,7 +7,7 @@ namespace {
 
 constexpr int SIDE = 128, THREADS = 256, WARP_ROWS = 2 * BLOCK_ROWS;
 constexpr int STEP = 64, STEPS_HELD = 3; // two blocks fit in an A100's shared memory
-constexpr int CHUNK = 16, LINE_CHUNKS = STEP / CHUNK;
+constexpr int LINE_CHUNKS = STEP / CHUNK;
 
 struct Slab {
     Quad chunks[SIDE * LINE_CHUNKS];
@@ -27,21 +27,13 @@ struct Slab {
         for (int part = 0; part < SIDE; part += THREADS / LINE_CHUNKS) {
             const int line = part + threadIdx.x / LINE_CHUNKS;
             const int bytes = line < lines - first ? length : 0;
-            asm volatile(
-                "cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(address(line, chunk)),
-                "l"(bytes ? line_of(from, batch, first + line) + k : from.data), "r"(bytes)
-                : "memory");
+            fetch_chunk(address(line, chunk),
+                        bytes ? line_of(from, batch, first + line) + k : from.data, bytes);
         }
     }
 
-    // Four matrices of 8 lines by one chunk. Each lane names one line of one of them.
     __device__ __forceinline__ Quad fragments(int line, int chunk) const {
-        Quad words;
-        asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                     : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3])
-                     : "r"(address(line, chunk))
-                     : "memory");
-        return words;
+        return load_fragments(address(line, chunk));
     }
 };
 

@@ -2,8 +2,8 @@
 #ifndef SINTER_DEVICE_QUANTIZED_PRODUCTS_CUH
 #define SINTER_DEVICE_QUANTIZED_PRODUCTS_CUH
 
+#include "device/common/formulas/divisor.h"
 #include "device/quantized/epilogue.cuh"
-
 namespace sinter {
 
 __device__ __forceinline__ const char *line_of(const byte_matrix &matrix, int batch, int64_t line) {
@@ -25,6 +25,24 @@ template <bool IS_SIGNED> struct ByteType {
     static constexpr char name[] = {IS_SIGNED ? 's' : 'u', '8', 0};
 };
 
+constexpr int CHUNK = sizeof(Quad);
+
+// Starts to copy a chunk to shared memory. Only the first `bytes` are read, and zeros follow them.
+__device__ __forceinline__ void fetch_chunk(uint32_t to, const char *from, int bytes) {
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from), "r"(bytes)
+                 : "memory");
+}
+
+// Four matrices of 8 lines by one chunk. Each lane names one line of one of them.
+__device__ __forceinline__ Quad load_fragments(uint32_t chunk) {
+    Quad words;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(words.at[0]), "=r"(words.at[1]), "=r"(words.at[2]), "=r"(words.at[3])
+                 : "r"(chunk)
+                 : "memory");
+    return words;
+}
+
 // sums += a b, for 16 x 32 of a and 32 x 8 of b.
 template <bool A_IS_SIGNED, bool B_IS_SIGNED>
 __device__ __forceinline__ void multiply_fragments(uint32_t *sums, Quad a, uint32_t b0,
@@ -39,21 +57,30 @@ __device__ __forceinline__ void multiply_fragments(uint32_t *sums, Quad a, uint3
 // Tiles are dealt in bands of rows, down each column of a band, so that those that run at the same
 // time share their lines in the L2 cache.
 struct TileOrder {
-    uint32_t row_tiles, column_tiles, band;
-    int64_t tasks;
+    divisor batch_tiles, band_tiles;
+    divisor height, last_height; // of a band, in tiles
+    uint32_t whole_bands, tasks;
 
-    TileOrder(const stage_plan &plan, int rows, int columns)
-        : row_tiles((uint32_t)divide_up(plan.rows, rows)),
-          column_tiles((uint32_t)divide_up(plan.columns, columns)), band(2048 / rows),
-          tasks(plan.batches * row_tiles * column_tiles) {}
+    TileOrder(const stage_plan &plan, int rows, int columns) {
+        const int64_t down = divide_up(plan.rows, rows), across = divide_up(plan.columns, columns);
+        const int64_t band = least_of(2048 / rows, down);
+        batch_tiles = divisor_of(down * across);
+        band_tiles = divisor_of(band * across);
+        height = divisor_of(band);
+        last_height = divisor_of(down % band ? down % band : band);
+        whole_bands = uint32_t(down / band);
+        tasks = uint32_t(plan.batches * down * across);
+    }
 
     __device__ __forceinline__ Corner corner(uint32_t task, int rows, int columns) const {
-        const uint32_t batch = task / (row_tiles * column_tiles);
-        task -= batch * row_tiles * column_tiles;
-        const uint32_t first = task / (band * column_tiles) * band;
-        const uint32_t height = min(band, row_tiles - first);
-        task -= first * column_tiles;
-        return {(int)batch, (int)(first + task % height) * rows, (int)(task / height) * columns};
+        const uint32_t batch = quotient(task, batch_tiles);
+        task -= batch * batch_tiles.value;
+        const uint32_t band = quotient(task, band_tiles);
+        task -= band * band_tiles.value;
+        const divisor own_height = band < whole_bands ? height : last_height;
+        const uint32_t column = quotient(task, own_height);
+        const uint32_t row = band * height.value + task - column * own_height.value;
+        return {(int)batch, (int)row * rows, (int)column * columns};
     }
 };
 

@@ -133,6 +133,7 @@ static sinter_status prepare(sinter_context *ctx, product_call *call, bool has_p
         lines_as_matrix(ctx, b, false, &plan->b);
     }
     plan->b_is_in_panels = weights && ctx->operations->pack_panels;
+    plan->b_is_settled = weights != NULL; /* packing ends with a kernel that only reads it */
     if (weights)
         plan->b = weights->matrix;
     return weights ? weights_keep_if_recorded(ctx, weights) : SINTER_OK;

@@ -111,6 +111,7 @@ enum {
 typedef struct qgemm_plan {
     byte_matrix a, b;
     bool b_is_in_panels; /* then its line stride is a panel's */
+    bool b_is_settled;   /* the previous kernel does not write it */
     int64_t depth;       /* not 0 */
     stage_plan stage;    /* without acc */
 } qgemm_plan;
