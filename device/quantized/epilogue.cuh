@@ -72,6 +72,16 @@ template <int ROWS, int COLUMNS> struct alignas(16) TileTerms {
         }
     }
 
+    // For a whole warp.
+    __device__ __forceinline__ bool any_may_overflow() const {
+        const any_32_bits *const quads = reinterpret_cast<const any_32_bits *>(may_overflow);
+        uint32_t any = 0;
+#pragma unroll
+        for (int first = 0; first < COLUMNS / QUAD; first += WARP)
+            any |= quads[(first + threadIdx.x % WARP) % (COLUMNS / QUAD)];
+        return __any_sync(WHOLE_WARP, any);
+    }
+
     __device__ __forceinline__ QuadTerms quad_at(int column) const {
         QuadTerms terms;
 #pragma unroll

@@ -57,15 +57,9 @@ template <class Terms> struct HalfBlock {
         Chunks &chunks = reinterpret_cast<Chunks &>(patch);
         __syncwarp();
 #pragma unroll
-        for (int i = 0; i < BLOCK_CHUNKS; i += 2) {
-            const uint32_t to =
-                __cvta_generic_to_shared(&chunks[lane % BLOCK_ROWS][i + lane / BLOCK_ROWS]);
-            asm volatile(
-                "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(to),
-                "r"(quads[i].at[0]), "r"(quads[i].at[2]), "r"(quads[i + 1].at[0]),
-                "r"(quads[i + 1].at[2])
-                : "memory");
-        }
+        for (int i = 0; i < BLOCK_CHUNKS; i += 2)
+            store_matrices(&chunks[lane % BLOCK_ROWS][i + lane / BLOCK_ROWS], quads[i].at[0],
+                           quads[i].at[2], quads[i + 1].at[0], quads[i + 1].at[2]);
         __syncwarp();
         const int chunk = lane % BLOCK_CHUNKS;
         const uint32_t column = (uint32_t)corner.column + left + chunk * CHUNK_COLUMNS;

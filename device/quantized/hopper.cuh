@@ -21,12 +21,63 @@ __device__ __forceinline__ void fetch_box(const CUtensorMap &map, int k, int lin
                  : "memory");
 }
 
+// The same, to this place and this barrier in both blocks of a cluster.
+__device__ __forceinline__ void fetch_box_for_pair(const CUtensorMap &map, int k, int line,
+                                                   int batch, void *to, Barrier &barrier) {
+    asm volatile(
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        ".multicast::cluster [%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(shared_address(to)),
+        "l"(&map), "r"(k), "r"(line), "r"(batch), "r"(shared_address(&barrier)), "h"(uint16_t{0b11})
+        : "memory");
+}
+
+// Arrives at the barrier that has this place in one of the cluster's blocks.
+__device__ __forceinline__ void arrive_in(int block, Barrier &barrier) {
+    asm volatile(
+        "{\n.reg .b32 there;\nmapa.shared::cluster.u32 there, %0, %1;\n"
+        "mbarrier.arrive.shared::cluster.b64 _, [there];\n}" ::"r"(shared_address(&barrier)),
+        "r"(block)
+        : "memory");
+}
+
+// A barrier for all threads of the cluster, which does not wait for their stores.
+__device__ __forceinline__ void meet_cluster() {
+    asm volatile("barrier.cluster.arrive.relaxed;\nbarrier.cluster.wait;" ::: "memory");
+}
+
+// A store with no branch around it, into which the compiler would move the loads of `chunk`.
+__device__ __forceinline__ void store_if(bool is_wanted, uintptr_t to, uint4 chunk) {
+    asm volatile("{\n.reg .pred wanted;\nsetp.ne.b32 wanted, %0, 0;\n"
+                 "@wanted st.global.v4.b32 [%1], {%2, %3, %4, %5};\n}" ::"r"((int)is_wanted),
+                 "l"(to), "r"(chunk.x), "r"(chunk.y), "r"(chunk.z), "r"(chunk.w)
+                 : "memory");
+}
+
+// Stores four matrices, each of 8 rows of 16 bytes. Lane 4 r + w has word w of row r of each, and
+// lane 8 m + r says where row r of matrix m goes.
+__device__ __forceinline__ void store_matrices(uint4 *row, uint32_t first, uint32_t second,
+                                               uint32_t third, uint32_t fourth) {
+    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
+                     shared_address(row)),
+                 "r"(first), "r"(second), "r"(third), "r"(fourth)
+                 : "memory");
+}
+
 // How wgmma finds lines in a slab: their address and the distance of eight, in units of 16 bytes,
 // and the code of the shuffle.
 template <int DEPTH> __device__ __forceinline__ uint64_t slab_descriptor(const void *lines) {
     return (shared_address(lines) & 0x3ffff) / 16 | UINT64_C(1) << 16 |
            uint64_t{8 * DEPTH / 16} << 32 | uint64_t{DEPTH == SLAB_DEPTH ? 1 : 2} << 62;
 }
+
+#define NAMES_128                                                                    \
+    NAMES_64                                                                         \
+    ", %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79"              \
+    ", %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92"              \
+    ", %93, %94, %95, %96, %97, %98, %99, %100, %101, %102, %103, %104, %105"        \
+    ", %106, %107, %108, %109, %110, %111, %112, %113, %114, %115, %116, %117, %118" \
+    ", %119, %120, %121, %122, %123, %124, %125, %126, %127, %128, %129, %130"
+#define SUMS_128(i) SUMS_64(i), SUMS_64(i + 64)
 
 // Starts sums = a b, or sums += a b, for 64 x 32 of a and 32 x 2 COUNT of b.
 template <bool A_IS_SIGNED, bool B_IS_SIGNED, int COUNT>
@@ -41,6 +92,7 @@ __device__ __forceinline__ void start_product(uint32_t *sums, uint64_t a, uint64
         : "memory")
     WGMMA(32, "m64n64k32", "%35.%36");
     WGMMA(64, "m64n128k32", "%67.%68");
+    WGMMA(128, "m64n256k32", "%131.%132");
 }
 
 } // namespace sinter
