@@ -43,7 +43,7 @@ target_sources(test_multigrid PRIVATE
 target_sources(test_factor PRIVATE
   multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
-target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter>)
+target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter> contract/trial.c)
 target_link_libraries(test_engine PRIVATE
   $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>
   $<TARGET_NAME_IF_EXISTS:ZLIB::ZLIB> sinter_amd ${CMAKE_DL_LIBS})
@@ -58,7 +58,7 @@ foreach(label cpu gpu)
   add_run(factor ${label}.public_matrices ${label} "${label}_data/*")
   add_run(reduce ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
   add_run(reducers ${label}.portable ${label} "${label}_same_bits/as_recorded" SINTER_PORTABLE=1)
-  add_run(contract ${label}.portable ${label} "${label}_oracle/*f32" SINTER_PORTABLE=1)
+  add_run(contract ${label}.portable ${label} "${label}_oracle/*@(f16|f32|f64)" SINTER_PORTABLE=1)
   add_run(attention ${label}.portable ${label} "${label}_attention/matches*" SINTER_PORTABLE=1)
   add_run(quantized ${label}.portable ${label} "${label}_oracle/*" SINTER_PORTABLE=1)
   add_run(slice ${label}.portable ${label} "${label}_copy/@(moves_images|promotes)*" SINTER_PORTABLE=1)

@@ -2,7 +2,7 @@
 #ifndef SINTER_DEVICE_COMMON_HOPPER_CUH
 #define SINTER_DEVICE_COMMON_HOPPER_CUH
 
-#include "reductions/gpu/primitives.cuh"
+#include "device/common/warp.cuh"
 
 namespace sinter {
 
@@ -27,6 +27,19 @@ struct Barrier {
     __device__ __forceinline__ void arrive() {
         asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this))
                      : "memory");
+    }
+
+    __device__ __forceinline__ void arrive_for_warp() {
+        __syncwarp();
+        if (threadIdx.x % WARP == 0)
+            arrive();
+    }
+
+    // Arrives once the thread's cp.async so far have landed.
+    __device__ __forceinline__ void arrive_after_copies() {
+        asm volatile(
+            "cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(shared_address(this))
+            : "memory");
     }
 
     __device__ __forceinline__ void arrive_expecting(int bytes) {
@@ -55,6 +68,23 @@ __device__ __forceinline__ void pass_by(int barrier, int threads) {
     asm volatile("bar.arrive %0, %1;" ::"r"(barrier), "r"(threads) : "memory");
 }
 
+// Meets, and tells all whether any of them says yes.
+__device__ __forceinline__ bool any_at(int barrier, int threads, bool says_yes) {
+    int any;
+    asm volatile("{\n.reg .pred yes;\nsetp.ne.b32 yes, %3, 0;\nbar.red.or.pred yes, %1, %2, yes;\n"
+                 "selp.b32 %0, 1, 0, yes;\n}"
+                 : "=r"(any)
+                 : "r"(barrier), "r"(threads), "r"((int)says_yes)
+                 : "memory");
+    return __any_sync(WHOLE_WARP, any); // so that the compiler knows the warp to agree
+}
+
+constexpr int MOST_SLOTS = 8;
+
+struct RingBarriers {
+    Barrier filled[MOST_SLOTS], emptied[MOST_SLOTS];
+};
+
 // A place in the ring.
 struct Cursor {
     int slot = 0;
@@ -71,9 +101,46 @@ struct Cursor {
     }
 };
 
+// Stores four matrices, each of 8 rows of 16 bytes. Lane 4 r + w has word w of row r of each, and
+// lane 8 m + r says where row r of matrix m goes, or its column r if it is TRANSPOSED.
+template <bool TRANSPOSED = false>
+__device__ __forceinline__ void store_matrices(const void *row, uint32_t first, uint32_t second,
+                                               uint32_t third, uint32_t fourth) {
+#define STORE_MATRICES(suffix)                                                     \
+    asm volatile("stmatrix.sync.aligned.m8n8.x4" suffix                            \
+                 ".shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(shared_address(row)), \
+                 "r"(first), "r"(second), "r"(third), "r"(fourth)                  \
+                 : "memory")
+    if constexpr (TRANSPOSED)
+        STORE_MATRICES(".trans");
+    else
+        STORE_MATRICES("");
+#undef STORE_MATRICES
+}
+
+// Lets wgmma see what this thread has written to shared memory, or seen there.
+__device__ __forceinline__ void show_to_wgmma() {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+// How wgmma finds a matrix in shared memory. The two strides are PTX's leading and stride byte
+// offsets, and the shuffle is that of the 16-byte packs in lines of so many bytes.
+enum Shuffle : uint64_t { NO_SHUFFLE, SHUFFLE_OF_128, SHUFFLE_OF_64 };
+
+__device__ __forceinline__ uint64_t matrix_descriptor(uint32_t address, uint64_t leading,
+                                                      uint64_t stride, Shuffle shuffle) {
+    return (address & 0x3ffff) / 16 | leading / 16 << 16 | stride / 16 << 32 | shuffle << 62;
+}
+
+// The same matrix, so many bytes further on.
+__device__ __forceinline__ uint64_t advanced(uint64_t descriptor, uint32_t bytes) {
+    return descriptor >> 32 << 32 | ((uint32_t)descriptor + bytes / 16);
+}
+
 // wgmma names each of a thread's sums.
-#define NAMES_32                                                              \
-    "%3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18" \
+#define NAMES_16 "%3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18"
+#define NAMES_32 \
+    NAMES_16     \
     ", %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34"
 #define NAMES_64                                                                       \
     NAMES_32                                                                           \

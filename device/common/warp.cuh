@@ -4,13 +4,27 @@
 
 #include "reductions/gpu/primitives.cuh"
 
+#include <type_traits>
+
 namespace sinter {
+
+// Through a shuffle, so that the compiler knows it to be the same across the warp.
+__device__ __forceinline__ int own_warp() {
+    return __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
+}
 
 template <class T> __device__ __forceinline__ T across_warp(T value, int distance) {
     if constexpr (Arithmetic<T>::is_complex)
         return {across_warp(value.re, distance), across_warp(value.im, distance)};
     else
         return __shfl_xor_sync(WHOLE_WARP, value, distance);
+}
+
+template <class T> __device__ __forceinline__ T from_lane(T value, int lane) {
+    if constexpr (std::is_class_v<T>) // complex
+        return {from_lane(value.re, lane), from_lane(value.im, lane)};
+    else
+        return __shfl_sync(WHOLE_WARP, value, lane);
 }
 
 // Lane i takes lane i + 16, then i + 8, and so on. Every lane gets the total.

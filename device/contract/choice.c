@@ -4,10 +4,16 @@
 static cudaError_t launch_sums(const gpu_queue *queue, const contract_plan *plan) {
     if (plan->role != ROLE_MULTIPLY)
         return gpu_contract_overflow(queue, plan);
-    if (!plan->is_skinny)
+    switch (plan->kernel) {
+    case KERNEL_TILED:
         return gpu_contract_tiled(queue, plan);
-    return plan->skinny.is_outer ? gpu_contract_outer(queue, plan)
-                                 : gpu_contract_skinny(queue, plan);
+    case KERNEL_STREAMED:
+        return gpu_contract_streamed(queue, plan);
+    case KERNEL_DIRECT:
+        return gpu_contract_direct(queue, plan);
+    default:
+        return (plan->skinny.is_outer ? gpu_contract_outer : gpu_contract_skinny)(queue, plan);
+    }
 }
 
 cudaError_t gpu_contract(const gpu_queue *queue, const contract_plan *plan) {

@@ -54,6 +54,18 @@ __device__ __forceinline__ Vector<T, N> load_vector(const char *first, int64_t s
     return vector;
 }
 
+// Through an intrinsic, or the compiler may split a store of 16 bytes.
+template <class T, int N>
+__device__ __forceinline__ void store_vector(char *place, const Vector<T, N> &vector) {
+    if constexpr (alignof(Vector<T, N>) == sizeof(int4)) {
+        int4 bits;
+        memcpy(&bits, &vector, sizeof bits);
+        __stwb(reinterpret_cast<int4 *>(place), bits);
+    } else {
+        *reinterpret_cast<Vector<T, N> *>(place) = vector;
+    }
+}
+
 template <contract_type TYPE> struct Output {
     using S = Sum<TYPE>;
     using Math = Arithmetic<S>;
@@ -83,9 +95,9 @@ template <contract_type TYPE> struct Output {
     // The same to one aligned vector, for a kernel that has already asked what c's type is.
     template <class T, int N>
     __device__ __forceinline__ void store_as(char *c, const S *sums) const {
-        Vector<T, N> &place = *reinterpret_cast<Vector<T, N> *>(c), vector;
+        Vector<T, N> vector;
         if (reads) {
-            vector = place;
+            vector = *reinterpret_cast<Vector<T, N> *>(c);
 #pragma unroll
             for (int i = 0; i < N; ++i)
                 vector.at[i] = T(Math::mad(beta, S(vector.at[i]), Math::mul(alpha, sums[i])));
@@ -94,13 +106,7 @@ template <contract_type TYPE> struct Output {
             for (int i = 0; i < N; ++i)
                 vector.at[i] = T(Math::mul(alpha, sums[i]));
         }
-        if constexpr (alignof(Vector<T, N>) == sizeof(int4)) {
-            int4 bits;
-            memcpy(&bits, &vector, sizeof bits);
-            __stwb(reinterpret_cast<int4 *>(c), bits);
-        } else {
-            place = vector;
-        }
+        store_vector(c, vector);
     }
 };
 

@@ -10,6 +10,9 @@ CONTRACT_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 LAUNCHER cudaError_t gpu_contract_skinny(const gpu_queue *queue, const contract_plan *plan);
 LAUNCHER cudaError_t gpu_contract_outer(const gpu_queue *queue, const contract_plan *plan);
 LAUNCHER cudaError_t gpu_contract_tiled(const gpu_queue *queue, const contract_plan *plan);
+/* These two only if the queue `has_wgmma`. */
+LAUNCHER cudaError_t gpu_contract_streamed(const gpu_queue *queue, const contract_plan *plan);
+LAUNCHER cudaError_t gpu_contract_direct(const gpu_queue *queue, const contract_plan *plan);
 /* Either step of formulas/overflow.h. */
 LAUNCHER cudaError_t gpu_contract_overflow(const gpu_queue *queue, const contract_plan *plan);
 /* Adds up the parts of a split sum. */

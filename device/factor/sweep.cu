@@ -3,6 +3,7 @@
 // With a schedule, the rows of a slice do not need each other, and a level costs one trip through
 // the L2 cache. Without one the rows may form a chain, for which that would be far too slow.
 // Results then pass through shuffles within a slice, and through shared memory to the next.
+#include "device/common/warp.cuh"
 #include "device/factor/formulas/sweep.h"
 #include "device/factor/tickets.cuh"
 
@@ -10,13 +11,6 @@ namespace sinter {
 namespace {
 
 constexpr int WARPS = TICKET_THREADS / WARP;
-
-template <class T> __device__ __forceinline__ T from_lane(T value, int lane) {
-    if constexpr (Arithmetic<T>::is_complex)
-        return {from_lane(value.re, lane), from_lane(value.im, lane)};
-    else
-        return __shfl_sync(WHOLE_WARP, value, lane);
-}
 
 // Tests of the result are made here, and not kept from earlier ones. Dozens of predicates that live
 // across a shuffle are more than ptxas can place.

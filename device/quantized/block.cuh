@@ -24,11 +24,6 @@ template <int TILE_ROWS, int TILE_COLUMNS, int TILE_BLOCKS = 1> struct Tile {
     };
 };
 
-// Through a shuffle, so that the compiler knows it to be the same across the warp.
-__device__ __forceinline__ int own_warp() {
-    return __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0);
-}
-
 template <class T, bool IN_HALVES> struct Block {
     const Launch &launch;
     const qgemm_plan &plan;

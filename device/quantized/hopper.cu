@@ -21,7 +21,7 @@ __device__ __forceinline__ void take_tiles(const Block<T, IN_HALVES> &block) {
     const int thread = threadIdx.x % GROUP_THREADS;
     const uint32_t first = blockIdx.x + group * gridDim.x;
     Cursor cursor;
-    for (uint32_t task = first, set = group; task < launch.order.tasks;
+    for (uint32_t task = first, set = group; task < launch.tiling.tasks;
          task += T::GROUPS * gridDim.x, set ^= !TAKES_TURNS) {
         auto &terms = block.shared.terms[set];
         const Corner corner = block.ring.corner_of(task);
@@ -35,7 +35,7 @@ __device__ __forceinline__ void take_tiles(const Block<T, IN_HALVES> &block) {
             meet_at(TURN_BARRIER + group, T::WORKERS);
         }
         const auto hand_over = [&] {
-            if (TAKES_TURNS && task + gridDim.x < launch.order.tasks)
+            if (TAKES_TURNS && task + gridDim.x < launch.tiling.tasks)
                 pass_by(TURN_BARRIER + 1 - group, T::WORKERS);
         };
         uint32_t sums[T::ROWS * T::COLUMNS / GROUP_THREADS];
@@ -82,7 +82,7 @@ struct Shape {
     const gpu_kernel *kernel, *halves_kernel;
     int rows, columns, blocks_in_cluster, threads, blocks_on_sm, slot_bytes, other_bytes;
 
-    TileOrder order(const stage_plan &plan) const {
+    Tiling tiling(const stage_plan &plan) const {
         return {plan, blocks_in_cluster * rows, columns};
     }
 
@@ -119,7 +119,7 @@ const Shape shapes[] = {shape_of<PairedTile>(), shape_of<Tile<128, 128>>(),
 bool suits_pairs(const stage_plan &plan, int steps, int processors) {
     const int fewest_steps = ends_in_bytes(plan) || ends_in_halves(plan) ? 16 : 64;
     const auto rounds = [&](const Shape &shape) {
-        return divide_up(shape.order(plan).tasks, shape.clusters_on(processors));
+        return divide_up(shape.tiling(plan).tasks, shape.clusters_on(processors));
     };
     return steps >= fewest_steps && processors >= PairedTile::BLOCKS &&
            15 * 2 * rounds(shapes[PAIRED]) <= 16 * rounds(shapes[LARGE]);
@@ -131,7 +131,7 @@ const Shape &choose_shape(const stage_plan &plan, int steps, int processors) {
     constexpr int FEW_STEPS = 8; // with no more, finishing a tile takes longer than its product
     const auto tiles_for_each_sm = [&](const Shape &shape) {
         const bool fits = plan.rows > shape.rows / 2 && plan.columns > shape.columns / 2;
-        return fits ? (double)shape.order(plan).tasks / processors : 0;
+        return fits ? (double)shape.tiling(plan).tasks / processors : 0;
     };
     if (tiles_for_each_sm(shapes[LARGE]) > (steps > FEW_STEPS ? MOST_SMS : 1))
         return shapes[suits_pairs(plan, steps, processors) ? PAIRED : LARGE];
@@ -167,7 +167,7 @@ cudaError_t gpu_qgemm_hopper(const gpu_queue *queue, const qgemm_plan *plan) {
     constexpr int RESERVED_BYTES = 1024; // by CUDA, for each block
     const int room = (queue->shared_bytes_limit + RESERVED_BYTES) / shape.blocks_on_sm -
                      RESERVED_BYTES - shape.other_bytes;
-    Launch launch = {{},    {},    shape.order(stage),  min(room / shape.slot_bytes, MOST_SLOTS),
+    Launch launch = {{},    {},    shape.tiling(stage), min(room / shape.slot_bytes, MOST_SLOTS),
                      steps, depth, ends_in_bytes(stage)};
     CUresult result =
         describe(queue->encode_map, *plan, plan->a, stage.rows, depth, shape.rows, &launch.a);
@@ -176,7 +176,7 @@ cudaError_t gpu_qgemm_hopper(const gpu_queue *queue, const qgemm_plan *plan) {
                           shape.columns / shape.blocks_in_cluster, &launch.b);
     if (result != CUDA_SUCCESS)
         return (cudaError_t)result;
-    const int64_t clusters = least_of(launch.order.tasks, shape.clusters_on(queue->processors));
+    const int64_t clusters = least_of(launch.tiling.tasks, shape.clusters_on(queue->processors));
     void *arguments[] = {&launch, (void *)plan};
     return gpu_launch(queue, ends_in_halves(stage) ? shape.halves_kernel : shape.kernel,
                       (unsigned)clusters * shape.blocks_in_cluster, shape.threads,

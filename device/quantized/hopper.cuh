@@ -53,21 +53,9 @@ __device__ __forceinline__ void store_if(bool is_wanted, uintptr_t to, uint4 chu
                  : "memory");
 }
 
-// Stores four matrices, each of 8 rows of 16 bytes. Lane 4 r + w has word w of row r of each, and
-// lane 8 m + r says where row r of matrix m goes.
-__device__ __forceinline__ void store_matrices(uint4 *row, uint32_t first, uint32_t second,
-                                               uint32_t third, uint32_t fourth) {
-    asm volatile("stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(
-                     shared_address(row)),
-                 "r"(first), "r"(second), "r"(third), "r"(fourth)
-                 : "memory");
-}
-
-// How wgmma finds lines in a slab: their address and the distance of eight, in units of 16 bytes,
-// and the code of the shuffle.
 template <int DEPTH> __device__ __forceinline__ uint64_t slab_descriptor(const void *lines) {
-    return (shared_address(lines) & 0x3ffff) / 16 | UINT64_C(1) << 16 |
-           uint64_t{8 * DEPTH / 16} << 32 | uint64_t{DEPTH == SLAB_DEPTH ? 1 : 2} << 62;
+    return matrix_descriptor(shared_address(lines), 16, 8 * DEPTH,
+                             DEPTH == SLAB_DEPTH ? SHUFFLE_OF_128 : SHUFFLE_OF_64);
 }
 
 #define NAMES_128                                                                    \

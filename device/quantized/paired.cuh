@@ -30,7 +30,7 @@ template <bool IN_HALVES> struct PairedRoles {
         const auto &ring = block.ring;
         const stage_plan &stage = block.plan.stage;
         await_previous_kernel();
-        for (uint32_t task = ring.cluster, set = 0; task < block.launch.order.tasks;
+        for (uint32_t task = ring.cluster, set = 0; task < block.launch.tiling.tasks;
              task += ring.clusters, set ^= 1) {
             auto &terms = block.shared.terms[set];
             const Corner corner = ring.corner_of(task);
@@ -67,7 +67,7 @@ template <bool IN_HALVES> struct PairedRoles {
         const int warp = own_warp(), group = warp / GROUP_WARPS;
         Cursor cursor;
         await_previous_kernel();
-        for (uint32_t task = ring.cluster, set = 0; task < block.launch.order.tasks;
+        for (uint32_t task = ring.cluster, set = 0; task < block.launch.tiling.tasks;
              task += ring.clusters, set ^= 1) {
             uint32_t sums[T::COLUMNS / 2];
             with_signs(block.plan,

@@ -67,11 +67,11 @@ __device__ __forceinline__ void multiply_slabs(const Slab &a, const Slab &b, int
 }
 
 __global__ void __launch_bounds__(THREADS, 2)
-    portable_kernel(TileOrder order, const __grid_constant__ qgemm_plan plan) {
+    portable_kernel(Tiling tiling, const __grid_constant__ qgemm_plan plan) {
     extern __shared__ Quad memory[];
     Shared &shared = reinterpret_cast<Shared &>(*memory);
     const stage_plan &stage = plan.stage;
-    const Corner corner = order.corner(blockIdx.x, SIDE, SIDE);
+    const Corner corner = tiling.corner(blockIdx.x, SIDE, SIDE);
     const int warp = threadIdx.x / WARP, row = warp / 2 * WARP_ROWS,
               column = warp % 2 * BLOCK_COLUMNS;
     const auto fetch = [&](int slot, int64_t k) {
@@ -109,8 +109,8 @@ __global__ void __launch_bounds__(THREADS, 2)
 
 cudaError_t gpu_qgemm_portable(const gpu_queue *queue, const qgemm_plan *plan) {
     using namespace sinter;
-    TileOrder order(plan->stage, SIDE, SIDE);
-    void *arguments[] = {&order, (void *)plan};
-    return gpu_launch(queue, launchable<portable_kernel, MUCH_SHARED_MEMORY>, (unsigned)order.tasks,
-                      THREADS, sizeof(Shared), arguments);
+    Tiling tiling(plan->stage, SIDE, SIDE);
+    void *arguments[] = {&tiling, (void *)plan};
+    return gpu_launch(queue, launchable<portable_kernel, MUCH_SHARED_MEMORY>,
+                      (unsigned)tiling.tasks, THREADS, sizeof(Shared), arguments);
 }

@@ -3,6 +3,7 @@
 #define SINTER_DEVICE_QUANTIZED_PRODUCTS_CUH
 
 #include "device/common/formulas/divisor.h"
+#include "device/common/tile_order.cuh"
 #include "device/quantized/epilogue.cuh"
 namespace sinter {
 
@@ -54,33 +55,18 @@ __device__ __forceinline__ void multiply_fragments(uint32_t *sums, Quad a, uint3
           "C"(ByteType<A_IS_SIGNED>::name), "C"(ByteType<B_IS_SIGNED>::name));
 }
 
-// Tiles are dealt in bands of rows, down each column of a band, so that those that run at the same
-// time share their lines in the L2 cache.
-struct TileOrder {
-    divisor batch_tiles, band_tiles;
-    divisor height, last_height; // of a band, in tiles
-    uint32_t whole_bands, tasks;
+// A product's tiles of some size, in the order in which they are dealt.
+struct Tiling {
+    TileOrder order;
+    uint32_t tasks;
 
-    TileOrder(const stage_plan &plan, int rows, int columns) {
-        const int64_t down = divide_up(plan.rows, rows), across = divide_up(plan.columns, columns);
-        const int64_t band = least_of(2048 / rows, down);
-        batch_tiles = divisor_of(down * across);
-        band_tiles = divisor_of(band * across);
-        height = divisor_of(band);
-        last_height = divisor_of(down % band ? down % band : band);
-        whole_bands = uint32_t(down / band);
-        tasks = uint32_t(plan.batches * down * across);
-    }
+    Tiling(const stage_plan &plan, int rows, int columns)
+        : order(divide_up(plan.rows, rows), divide_up(plan.columns, columns), 2048 / rows),
+          tasks(uint32_t(plan.batches * order.tiles.value)) {}
 
     __device__ __forceinline__ Corner corner(uint32_t task, int rows, int columns) const {
-        const uint32_t batch = quotient(task, batch_tiles);
-        task -= batch * batch_tiles.value;
-        const uint32_t band = quotient(task, band_tiles);
-        task -= band * band_tiles.value;
-        const divisor own_height = band < whole_bands ? height : last_height;
-        const uint32_t column = quotient(task, own_height);
-        const uint32_t row = band * height.value + task - column * own_height.value;
-        return {(int)batch, (int)row * rows, (int)column * columns};
+        const TilePlace place = order.place(task);
+        return {(int)place.batch, (int)place.row * rows, (int)place.column * columns};
     }
 };
 

@@ -8,21 +8,15 @@
 
 namespace sinter {
 
-constexpr int MOST_SLOTS = 8;
-
 struct Launch {
     CUtensorMap a, b;
-    TileOrder order; // of whole clusters' tiles
+    Tiling tiling; // of whole clusters' tiles
     int slots, steps, slab_depth;
     bool ends_in_bytes;
 };
 
 template <int ROWS, int COLUMNS> struct Slot {
     char a[ROWS * SLAB_DEPTH], b[COLUMNS * SLAB_DEPTH];
-};
-
-struct RingBarriers {
-    Barrier filled[MOST_SLOTS], emptied[MOST_SLOTS];
 };
 
 // In a cluster of two BLOCKS, the tiles lie one below the other, and so have the same b.
@@ -49,7 +43,7 @@ template <int ROWS, int COLUMNS, int BLOCKS> struct Ring {
     }
 
     __device__ __forceinline__ Corner corner_of(uint32_t task) const {
-        Corner corner = launch.order.corner(task, BLOCKS * ROWS, COLUMNS);
+        Corner corner = launch.tiling.corner(task, BLOCKS * ROWS, COLUMNS);
         corner.row += rank * ROWS;
         return corner;
     }
@@ -68,7 +62,7 @@ template <int ROWS, int COLUMNS, int BLOCKS> struct Ring {
 
     __device__ __forceinline__ void fetch() const {
         Cursor cursor;
-        for (uint32_t task = cluster; task < launch.order.tasks; task += clusters) {
+        for (uint32_t task = cluster; task < launch.tiling.tasks; task += clusters) {
             const Corner corner = corner_of(task);
             if (task == cluster)
                 await_previous_kernel();

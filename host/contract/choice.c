@@ -33,8 +33,9 @@ static double cublas_estimate(const strategy *made, contract_type type, const wo
     const double products =
         passes * w->batch * padded(w->m, tile) * padded(w->n, tile) * (w->k + 16);
     const bool is_tf32 = made->blas.allows_tf32 && (type == CONTRACT_F32 || type == CONTRACT_C64);
+    const double efficiency = is_tf32 ? 5 : type == CONTRACT_F32 && tile < 64 ? 0.75 : 1;
     return 1.5 * launch * passes +
-           together(w->bytes / memory_rate, products / cublas_rates[type] / (is_tf32 ? 5 : 1));
+           together(w->bytes / memory_rate, products / cublas_rates[type] / efficiency);
 }
 
 /* Each group of columns reads a again, and a thread's own steps come one after another. */
@@ -60,11 +61,14 @@ static double tiled_estimate(const contract_plan *plan, const work *w) {
                         sums * ((double)plan->split_length + tile_overheads[plan->type]) / rate);
 }
 
-static double gpu_estimate(const strategy *made, contract_type type, const work *w) {
+static double gpu_estimate(const strategy *made, contract_type type, const work *w,
+                           int processors) {
     const double copies =
         w->copied_bytes > 0 ? launch * (double)made->passes + 2 * w->copied_bytes / memory_rate : 0;
     if (made->kind >= STRATEGY_BLAS)
         return copies + cublas_estimate(made, type, w);
+    if (made->kind >= STRATEGY_TALL_STREAM)
+        return copies + hopper_estimate(&made->plan, w->bytes, processors);
     return copies + launch * (made->plan.splits > 1 ? 2 : 1) +
            (made->kind == STRATEGY_SKINNY ? skinny_estimate : tiled_estimate)(&made->plan, w);
 }
@@ -93,6 +97,16 @@ static double cpu_estimate(const strategy *made, contract_type type, const work 
            6000 * (double)plan->tasks;
 }
 
+/* Split products have an error of their own, about that of 80 ordinary additions in a row. cuBLAS
+   does fewer than that in a short sum, and in a small product, whose sums it cuts into many parts.
+ */
+static bool would_lose_accuracy(const strategy *made, const work *w) {
+    if (made->kind >= STRATEGY_BLAS || !plan_splits_floats(&made->plan))
+        return false;
+    const double outputs = w->batch * w->m * w->n, steps = w->k * parts_of(made->plan.type);
+    return steps < 80 || (outputs < 0x1p19 && outputs * steps < 0x1p29);
+}
+
 double strategy_estimate(const strategy *made, const contract_problem *problem,
                          const strategy_setting *setting) {
     work w = {.batch = (double)group_count(problem, GROUP_BATCH),
@@ -108,7 +122,9 @@ double strategy_estimate(const strategy *made, const contract_problem *problem,
         w.m = (double)made->blas.m;
         w.n = (double)made->blas.n;
     }
+    if (would_lose_accuracy(made, &w))
+        return INFINITY;
     const int parts = parts_of(problem->type); /* a complex multiply-add is four real ones */
-    return setting->is_gpu ? gpu_estimate(made, problem->type, &w)
+    return setting->is_gpu ? gpu_estimate(made, problem->type, &w, setting->hopper.processors)
                            : parts * parts * cpu_estimate(made, problem->type, &w);
 }

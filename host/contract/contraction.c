@@ -54,7 +54,8 @@ sinter_status contraction_make(sinter_context *ctx, const sinter_contraction_opt
     contraction->wanted = options.kernel;
     contraction->setting = (strategy_setting){
         context_is_gpu(ctx), options.allows_tf32 != 0, ctx->threads,
-        least_of(options.workspace_limit < 0 ? own_size : options.workspace_limit, boundless)};
+        least_of(options.workspace_limit < 0 ? own_size : options.workspace_limit, boundless),
+        ctx->hopper};
     if (views[TENSOR_C].count == 0) {
         contraction_describe(contraction);
         return SINTER_OK;

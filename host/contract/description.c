@@ -26,11 +26,17 @@ static void name_blas(sinter_contraction *contraction, const strategy *made) {
 
 static void name_own_kernel(sinter_contraction *contraction, const contract_plan *plan) {
     const bool is_gpu = contraction->setting.is_gpu;
-    if (plan->is_skinny)
+    if (plan->kernel == KERNEL_SKINNY)
         say(contraction, "skinny %s",
             is_gpu && plan->skinny.is_outer ? "outer product"
             : plan->runs_along_k[TENSOR_A]  ? "along k"
                                             : "along m");
+    else if (plan->kernel == KERNEL_STREAMED)
+        say(contraction, "streamed tiles of %d x %d%s", plan->streamed.used[GROUP_M],
+            plan->streamed.used[GROUP_N], plan_splits_floats(plan) ? " by split products" : "");
+    else if (plan->kernel == KERNEL_DIRECT)
+        say(contraction, "direct tiles of %d x %d summed in F64", direct_tile_rows(plan),
+            direct_tile_columns(plan));
     else if (is_gpu)
         say(contraction, "tiles of %d x %d", tile_rows_of(plan->type, plan->tiled.kind),
             tile_columns_of(plan->type, plan->tiled.kind));

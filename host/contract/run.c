@@ -16,9 +16,10 @@ static sinter_status submit_own_kernel(sinter_context *ctx, const strategy *take
                                        const operands *on) {
     contract_plan plan = taken->plan;
     for (int t = 0; t < TENSORS; ++t) {
-        const int vector_bytes = plan.is_skinny ? skinny_width(plan.type, plan.skinny.vectors) *
-                                                      element_bytes_of(plan.stored_types[t])
-                                                : 16;
+        const int vector_bytes = plan.kernel == KERNEL_SKINNY
+                                     ? skinny_width(plan.type, plan.skinny.vectors) *
+                                           element_bytes_of(plan.stored_types[t])
+                                     : 16;
         plan.data[t] = on->data[t];
         plan.is_vector[t] =
             plan.is_vector[t] && (uintptr_t)plan.data[t] % (unsigned)vector_bytes == 0;

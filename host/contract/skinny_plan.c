@@ -111,7 +111,7 @@ void plan_skinny(strategy_draft *draft) {
     contract_plan *plan = &draft->made->plan;
     arrange(&draft->problem);
     plan_begin(&draft->problem, plan);
-    plan->is_skinny = true;
+    plan->kernel = KERNEL_SKINNY;
     if (plan->groups[GROUP_K].count <
         least_of(plan->groups[GROUP_N].count, plan->groups[GROUP_M].count))
         plan->runs_along_k[TENSOR_A] = false;

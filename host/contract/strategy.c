@@ -52,8 +52,7 @@ bool plan_copy(strategy_draft *draft, int tensor, int inner_group, int outer_gro
 void plan_split(strategy_draft *draft, int64_t wanted, int64_t granule) {
     contract_plan *plan = &draft->made->plan;
     const plan_group *groups = plan->groups;
-    const int64_t outputs =
-        groups[GROUP_M].count * groups[GROUP_N].count * groups[GROUP_BATCH].count;
+    const int64_t outputs = plan_outputs(plan);
     wanted = least_of(wanted, workspace_left(draft) / sum_bytes_of(plan->type) / outputs);
     if (wanted < 2 || groups[GROUP_K].count <= granule)
         return;
@@ -69,6 +68,12 @@ bool strategy_make(const contract_problem *problem, const strategy_setting *sett
     *made = (strategy){.kind = kind, .passes = 1};
     if (kind >= STRATEGY_BLAS) {
         if (!plan_blas(&draft, kind == STRATEGY_COPY_AND_BLAS))
+            return false;
+    } else if (kind == STRATEGY_DIRECT) {
+        if (!plan_direct(&draft))
+            return false;
+    } else if (kind >= STRATEGY_TALL_STREAM) {
+        if (!plan_streamed(&draft, (tile_kind)(kind - STRATEGY_TALL_STREAM)))
             return false;
     } else if (kind == STRATEGY_SKINNY) {
         plan_skinny(&draft);

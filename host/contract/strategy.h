@@ -3,6 +3,7 @@
 #define HOST_CONTRACT_STRATEGY_H
 
 #include "host/contract/problem.h"
+#include "host/core/context.h"
 #include "reductions/counts.h"
 
 #include <sinter/contract.h>
@@ -14,6 +15,9 @@ typedef enum strategy_kind {
     STRATEGY_TALL_TILES, /* in the order of tile_kind; the CPU has only the first */
     STRATEGY_SQUARE_TILES,
     STRATEGY_SMALL_TILES,
+    STRATEGY_TALL_STREAM, /* likewise */
+    STRATEGY_SQUARE_STREAM,
+    STRATEGY_DIRECT,
     STRATEGY_BLAS,
     STRATEGY_COPY_AND_BLAS,
     STRATEGY_KINDS
@@ -24,6 +28,7 @@ typedef struct strategy_setting {
     bool is_gpu, allows_tf32;
     int threads;
     int64_t workspace_limit;
+    hopper_traits hopper;
 } strategy_setting;
 
 /* cuBLAS names a kernel beforehand for each of these: 256 bytes, 16 bytes, and one element. */
@@ -67,9 +72,14 @@ static inline int callers_tensor(bool is_swapped, int tensor) {
 bool strategy_make(const contract_problem *problem, const strategy_setting *setting,
                    strategy_kind kind, strategy *made);
 
-/* choice.c. What a run is likely to take, roughly, in microseconds. */
+/* choice.c. What a run is likely to take, roughly, in microseconds. It is infinite for a
+   strategy that would be less accurate than BLAS. */
 double strategy_estimate(const strategy *made, const contract_problem *problem,
                          const strategy_setting *setting);
+
+/* hopper_estimate.c. The same for a plan of one of Hopper's kernels alone, given its tensors'
+ * bytes. */
+double hopper_estimate(const contract_plan *plan, double bytes, int processors);
 
 /* What the planners share. `draft` is their own copy of the problem. */
 typedef struct strategy_draft {
@@ -93,6 +103,8 @@ void plan_split(strategy_draft *draft, int64_t wanted, int64_t granule);
 
 void plan_skinny(strategy_draft *draft);
 void plan_tiled(strategy_draft *draft, tile_kind kind);
+bool plan_streamed(strategy_draft *draft, tile_kind kind);
+bool plan_direct(strategy_draft *draft);
 bool plan_blas(strategy_draft *draft, bool copies);
 
 #endif

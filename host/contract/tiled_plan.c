@@ -1,63 +1,13 @@
 /* Plans the tiled kernels. The work is in ordering each group's axes, so that a tile's neighbours
    are neighbours in memory in all three tensors. */
+#include "host/contract/axis_order.h"
 #include "host/contract/strategy.h"
 #include "host/cpu/contract/limits.h"
 
 enum {
     BUSY_BLOCKS = 400, /* three on each SM of a large GPU */
-    /* An input this much smaller than c is read so often that a copy in the tiles' order pays. */
-    SMALL_INPUT_SHARE = 16,
     WORTH_A_LAUNCH = 16 << 20,
 };
-
-static void sort_steps(contract_problem *problem) {
-    const int larger = tensor_bytes(problem, TENSOR_B) > tensor_bytes(problem, TENSOR_A);
-    const bool other_cares = nearest_group(problem, !larger) == GROUP_K;
-    sort_group(problem, GROUP_K,
-               nearest_group(problem, larger) != GROUP_K && other_cares ? !larger : larger);
-}
-
-/* Leaves the tensor's nearest axis with `length` steps, at the front, and the rest of it behind. */
-static void split_nearest(contract_problem *problem, int tensor, int64_t length) {
-    const int at = nearest_axis(problem, tensor);
-    contract_axis *axis = &problem->axes[at], rest = *axis;
-    if (axis->extent == length)
-        return;
-    rest.extent /= length;
-    for (int t = 0; t < TENSORS; ++t)
-        rest.strides[t] *= length;
-    axis->extent = length;
-    problem->axes[problem->rank++] = rest;
-    move_axis(problem, problem->rank - 1, rest.group, true);
-}
-
-/* Puts a piece of two tensors' nearest axes at the front of their group, in that order. */
-static void interleave(contract_problem *problem, int group, const int tensors[2],
-                       const int64_t lengths[2]) {
-    for (int t = 1; t >= 0; --t)
-        split_nearest(problem, tensors[t], lengths[t]);
-    for (int t = 1; t >= 0; --t)
-        move_axis(problem, nearest_axis(problem, tensors[t]), group, true);
-}
-
-static int64_t piece_of_nearest(const contract_problem *problem, int tensor, int64_t most) {
-    return INT64_C(1) << __builtin_ctzll(
-               (uint64_t)(problem->axes[nearest_axis(problem, tensor)].extent | most));
-}
-
-/* Where a and b run along different axes of the sum, a slab takes a piece of each. */
-static void interleave_steps(contract_problem *problem) {
-    const int a_axis = nearest_axis(problem, TENSOR_A), b_axis = nearest_axis(problem, TENSOR_B);
-    if (nearest_group(problem, TENSOR_A) != GROUP_K ||
-        nearest_group(problem, TENSOR_B) != GROUP_K || a_axis == b_axis)
-        return;
-    const int first = b_axis < a_axis, depth = tile_depth_of(problem->type);
-    const int64_t own = piece_of_nearest(problem, first, depth / 4),
-                  other = piece_of_nearest(problem, !first, depth / own);
-    if (own > 1 && other > 1 &&
-        tensor_bytes(problem, !first) > tensor_bytes(problem, first) / SMALL_INPUT_SHARE)
-        interleave(problem, GROUP_K, (int[]){first, !first}, (int64_t[]){own, other});
-}
 
 /* The group is the input's own: M for a, N for b. Where the input and c run along different axes of
    it, a tile takes a piece of each. Returns the bits of the input's piece then, and else 0. */
@@ -105,7 +55,7 @@ static void plan_for_gpu(strategy_draft *draft, tile_kind kind) {
         swap_inputs(problem);
     sort_steps(problem);
     copy_small_inputs(draft);
-    interleave_steps(problem);
+    interleave_steps(problem, tile_depth_of(problem->type));
     const int c_side = nearest_group(problem, TENSOR_C) == GROUP_N;
     int c_bits = __builtin_ctz((unsigned)widths[c_side]), skipped[2];
     for (int t = TENSOR_A; t <= TENSOR_B; ++t)

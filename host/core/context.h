@@ -20,6 +20,12 @@ typedef struct context_child {
     void (*destroy)(struct context_child *child);
 } context_child;
 
+/* What planners need to know of a GPU for which this build has Hopper's own kernels. */
+typedef struct hopper_traits {
+    int processors;        /* all its SMs, or 0 for any other device */
+    bool has_fast_doubles; /* some models are slow in F64 */
+} hopper_traits;
+
 struct sinter_context {
     const backend *backend;
     const struct operation_table *operations;
@@ -31,7 +37,8 @@ struct sinter_context {
     void *buffers;   /* a tsearch tree: see buffers.c */
     struct workspace *workspace;
     struct plan_cache *plan_cache;
-    int processors;           /* of a GPU: the SMs that its stream may use */
+    int processors; /* of a GPU: the SMs that its stream may use */
+    hopper_traits hopper;
     int threads;              /* of a CPU, and else 0 */
     struct rank_group *ranks; /* or NULL */
     sinter_memory_usage usage;

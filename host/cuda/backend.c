@@ -122,6 +122,16 @@ static sinter_status load_kernels(cuda_state *gpu) {
     return cuda_check(error, "loading the kernels");
 }
 
+static sinter_status note_hopper_traits(sinter_context *ctx, const cuda_state *gpu) {
+    int slowness;
+    TRY(cuda_check(cudaDeviceGetAttribute(&slowness, cudaDevAttrSingleToDoublePrecisionPerfRatio,
+                                          gpu->ordinal),
+                   "reading the GPU's properties"));
+    if (gpu->queue.has_wgmma)
+        ctx->hopper = (hopper_traits){gpu->queue.processors, slowness <= 2};
+    return SINTER_OK;
+}
+
 static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
     /* A blocking stream, so that the caller's plain cudaMemcpy is ordered with Sinter's work. */
     TRY(cuda_check(cudaStreamCreate(&gpu->own_stream), "making a stream"));
@@ -187,6 +197,8 @@ static sinter_status start(sinter_context *ctx, cuda_state *gpu) {
     TRY(retain_primary(gpu));
     TRY(cuda_enter(ctx));
     sinter_status status = load_kernels(gpu);
+    if (status == SINTER_OK)
+        status = note_hopper_traits(ctx, gpu);
     if (status == SINTER_OK)
         status = make_resources(ctx, gpu);
     cuda_leave(ctx);

@@ -77,6 +77,45 @@ trial trial_of(sinter_context *ctx, random_source *random, sinter_dtype dtype, c
     return mixed_trial_of(ctx, random, all_in(dtype), spec, extents, is_plain);
 }
 
+static void insert_label(random_source *random, char *labels, int64_t *shape, char label,
+                         int64_t extent) {
+    const size_t rank = strlen(labels), at = (size_t)random_below(random, (int64_t)rank + 1);
+    memmove(labels + at + 1, labels + at, rank - at + 1);
+    memmove(shape + at + 1, shape + at, (rank - at) * sizeof *shape);
+    labels[at] = label;
+    shape[at] = extent;
+}
+
+/* A role says how often an index is in a, b and c, and 'o' gives it the extent 1 there. */
+trial random_trial(sinter_context *ctx, random_source *random, trial_types types) {
+    static const char *const roles[] = {"101", "011", "110", "101", "011", "110", "101",
+                                        "011", "110", "111", "111", "100", "010", "200",
+                                        "201", "120", "o11", "1o1", "o10"};
+    static const int64_t extents[] = {1, 2, 3, 4, 5, 7, 8, 8, 12, 16, 16, 24, 33, 40, 64, 72, 130};
+    char labels[3][SINTER_MAX_RANK + 1] = {""}, spec[3 * SINTER_MAX_RANK + 8];
+    int64_t shapes[3][SINTER_MAX_RANK], counts[3] = {1, 1, 1}, products = 1;
+    for (int index = 0, wanted = (int)random_below(random, 9); index < wanted; ++index) {
+        const char *role = roles[random_below(random, COUNT_OF(roles))];
+        const int64_t extent =
+            random_below(random, 80) ? extents[random_below(random, COUNT_OF(extents))] : 0;
+        const int64_t size = extent > 0 ? extent : 1;
+        bool fits = products * size <= 1000000;
+        for (int t = A; t <= C; ++t)
+            fits &= counts[t] * (role[t] == '2' ? size * size : role[t] == '1' ? size : 1) <= 20000;
+        for (int t = A; t <= C && fits; ++t)
+            for (int use = role[t] == 'o' ? 1 : role[t] - '0'; use > 0; --use) {
+                insert_label(random, labels[t], shapes[t], "aBcDeFgH"[index],
+                             role[t] == 'o' ? 1 : extent);
+                counts[t] *= role[t] == 'o' ? 1 : size;
+            }
+        products *= fits ? size : 1;
+    }
+    const int64_t stars = random_below(random, 4);
+    snprintf(spec, sizeof spec, "%s%s,%s%s->%s", labels[A], stars & 1 ? "*" : "", labels[B],
+             stars & 2 ? "*" : "", labels[C]);
+    return trial_open(ctx, random, types, spec, shapes, random_below(random, 2));
+}
+
 void trial_close(trial *t) {
     for (int which = A; which <= C; ++which) {
         discard(&t->tensors[which]);

@@ -36,6 +36,8 @@ trial mixed_trial_of(sinter_context *ctx, random_source *random, trial_types typ
                      const char *spec, const char *extents, bool is_plain);
 trial trial_of(sinter_context *ctx, random_source *random, sinter_dtype dtype, const char *spec,
                const char *extents, bool is_plain);
+/* Of a random spec, with repeated, broadcast and empty indices. */
+trial random_trial(sinter_context *ctx, random_source *random, trial_types types);
 void trial_close(trial *t);
 
 void trial_reset(trial *t);

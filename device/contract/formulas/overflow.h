@@ -80,11 +80,6 @@ SINTER_INLINE void early_sum_replace(const contract_plan *plan, int64_t index, s
     }
 }
 
-SINTER_INLINE int64_t plan_outputs(const contract_plan *plan) {
-    const plan_group *groups = plan->groups;
-    return groups[GROUP_M].count * groups[GROUP_N].count * groups[GROUP_BATCH].count;
-}
-
 SINTER_INLINE tensor_offsets output_locate(const contract_plan *plan, int64_t index) {
     tensor_offsets at = {{0, 0, 0}};
     SINTER_NO_UNROLL

@@ -94,6 +94,31 @@ CONTRACT_CONSTANT int tile_depth_of(contract_type type) {
     return type <= CONTRACT_BF16 ? 32 : type == CONTRACT_C128 ? 8 : 16;
 }
 
+/* Hopper's two kernels take only so many axes in a group, and so many indices. */
+enum { HOPPER_MOST_AXES = 7, HOPPER_MOST_INDICES = 1 << 30 };
+
+/* The streamed kernel has tall and square tiles, for all types but C128. A slab is as deep as this
+   many bytes of k. */
+enum { STREAMED_SLAB_BYTES = 128, STREAMED_SHORT_RUN = 32 };
+
+CONTRACT_CONSTANT int streamed_rows_of(contract_type type, tile_kind kind) {
+    return kind == TALL_TILE && type <= CONTRACT_BF16 ? 256 : 128;
+}
+
+CONTRACT_CONSTANT int streamed_columns_of(contract_type type, tile_kind kind) {
+    return kind == TALL_TILE ? 32 : type == CONTRACT_C64 ? 64 : type == CONTRACT_F64 ? 80 : 128;
+}
+
+/* A block of the direct kernel has so many warps, each with a patch of so many rows. */
+enum { DIRECT_WARPS = 4, DIRECT_ROWS = 32, DIRECT_DEPTH = 16 };
+
+typedef enum contract_kernel {
+    KERNEL_TILED,
+    KERNEL_SKINNY, /* the batch's axes are among those of M */
+    KERNEL_STREAMED,
+    KERNEL_DIRECT
+} contract_kernel;
+
 /* The last two are the steps of overflow.h. */
 typedef enum contract_role { ROLE_MULTIPLY, ROLE_SHRINK_SUMS, ROLE_ADD_EXCESS } contract_role;
 
@@ -103,7 +128,7 @@ typedef struct contract_plan {
     /* Each is `type`, except that c may be F32 if that has 16 bits, and one input may be real if
        that is complex. Such an input has no vectors, and a skinny plan with one has none at all. */
     contract_type stored_types[TENSORS];
-    bool is_skinny; /* then the batch's axes are among those of M */
+    contract_kernel kernel;
     bool conjugates[2];
     bool runs_along_k[2];    /* the input's nearest elements do, so neighbouring threads should */
     bool is_vector[TENSORS]; /* a GPU may move whole aligned vectors of it */
@@ -111,7 +136,8 @@ typedef struct contract_plan {
     plan_group groups[GROUPS];
 
     /* The sum is cut into `splits` parts of `split_length` steps. If there are several, they go to
-       partials[split][batch][n][m], and a second pass adds them in order. */
+       partials[split][batch][n][m], and a second pass adds them in order. The streamed kernel swaps
+       m and n there if c runs along n. */
     int64_t splits, split_length;
     void *partials;
     fast_count row_tiles, column_tiles;
@@ -129,6 +155,21 @@ typedef struct contract_plan {
             int c_first_bit, c_bits;
         } tiled;
         struct {
+            tile_kind kind;
+            int used[2]; /* of a tile's rows and of its columns */
+            bool c_runs_along_n;
+            /* If above 1, a tile's rows are so many along a's nearest axis, by the rest along c's.
+             */
+            int piece_of_a;
+            /* If not 0, c has runs of so many columns, and each row's continue the row's before. */
+            int short_run;
+        } streamed;
+        struct {
+            int columns; /* of a warp's patch: 16 or 32 */
+            /* 2^this warps of a block share a patch's sum, and 2^this patches lie in a column. */
+            int sharer_bits, row_bits;
+        } direct;
+        struct {
             int rows, columns, depth;
         } cpu;
         struct {
@@ -140,6 +181,26 @@ typedef struct contract_plan {
     scalar_program alpha, beta;
     plan_axis axes[CONTRACT_AXES];
 } contract_plan;
+
+CONTRACT_CONSTANT int64_t plan_outputs(const contract_plan *plan) {
+    const plan_group *groups = plan->groups;
+    return groups[GROUP_M].count * groups[GROUP_N].count * groups[GROUP_BATCH].count;
+}
+
+/* As device/contract/hopper/split.cuh describes. */
+CONTRACT_CONSTANT bool plan_splits_floats(const contract_plan *plan) {
+    return plan->kernel == KERNEL_STREAMED &&
+           (plan->type == CONTRACT_F32 || plan->type == CONTRACT_C64);
+}
+
+SINTER_INLINE int direct_tile_rows(const contract_plan *plan) {
+    return DIRECT_ROWS << plan->direct.row_bits;
+}
+
+SINTER_INLINE int direct_tile_columns(const contract_plan *plan) {
+    return plan->direct.columns *
+           (DIRECT_WARPS >> (plan->direct.sharer_bits + plan->direct.row_bits));
+}
 
 /* Whether a complex kernel must take the input's imaginary parts as 0. */
 SINTER_INLINE bool plan_promotes(const contract_plan *plan, int input) {

@@ -47,11 +47,11 @@ void cpu_contract(const cpu_team *team, const contract_plan *plan) {
     const double elements =
         (double)groups[GROUP_BATCH].count * (m * k + k * n + m * n + m * n * k / 8);
     /* With few tiles, each thread takes one run of them, so that it packs each slab once. */
-    const double most = plan->is_skinny ? INFINITY : (2 << 20) * 3.9 * team->threads;
+    const double most = plan->kernel == KERNEL_SKINNY ? INFINITY : (2 << 20) * 3.9 * team->threads;
     team_run(team, plan->tasks,
              fmin(elements * sum_bytes_of(plan->type),
                   plan->tasks < 64 * team->threads ? most : INFINITY),
-             plan->is_skinny ? skinny_share : tiled_share, &work);
+             plan->kernel == KERNEL_SKINNY ? skinny_share : tiled_share, &work);
     if (plan->splits > 1)
         join_parts(&work);
 }
