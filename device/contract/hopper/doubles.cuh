@@ -1,4 +1,4 @@
-// The products of F64, for which there is mma but no wgmma. See halves.cuh for the outside.
+// The products of F64, for which there is mma but no wgmma. halves.cuh has the interface.
 #ifndef SINTER_DEVICE_CONTRACT_HOPPER_DOUBLES_CUH
 #define SINTER_DEVICE_CONTRACT_HOPPER_DOUBLES_CUH
 

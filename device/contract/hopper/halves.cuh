@@ -1,6 +1,6 @@
 // The products of F16 and BF16, which wgmma takes straight from the ring.
 //
-// Each type's Products has the same outside. `multiply` takes a task's slots from the ring and
+// Each type's Products has the same interface. `multiply` takes a task's slots from the ring and
 // releases all but the last, at which it leaves the cursor. `sum(block, j, i)` is then element i of
 // an mma's result, for the warp's rows of that block and the columns from 8 j.
 #ifndef SINTER_DEVICE_CONTRACT_HOPPER_HALVES_CUH

@@ -74,12 +74,14 @@ template <contract_type TYPE, class C, int ROWS, int COLUMNS, bool ALONG_N> stru
         }
     }
 
+    // As many as divide a line's vectors evenly. The other lanes take the next lines.
     static constexpr __host__ __device__ int lanes_across(int count) {
         const int vectors = LENGTH / count;
         return vectors % WARP ? vectors & -vectors : WARP;
     }
 
-    // ACROSS lanes lie side by side in a line, and take `width` of its elements at a time.
+    // ACROSS lanes lie side by side in a line, and take `width` of its elements at a time. If the
+    // line IS_SPREAD, it may be made of pieces, and c's neighbours then lie a piece apart in it.
     template <int COUNT, bool IS_SPREAD, bool GOES_OUT, int ACROSS = lanes_across(COUNT)>
     __device__ __forceinline__ void copy(const RowPieces &pieces,
                                          unsigned width = ACROSS * COUNT) const {
@@ -97,6 +99,8 @@ template <contract_type TYPE, class C, int ROWS, int COLUMNS, bool ALONG_N> stru
         }
     }
 
+    // From the sheet to c, or from c to the sheet. Short runs are taken one at a time, so that the
+    // runs of several rows fill whole cache lines.
     template <bool GOES_OUT> __device__ __forceinline__ void copy(const RowPieces &pieces) const {
         if (!plan.is_vector[TENSOR_C])
             copy<1, !ALONG_N, GOES_OUT>(pieces);
@@ -125,6 +129,15 @@ template <contract_type TYPE, class C, int ROWS, int COLUMNS, bool ALONG_N> stru
         return sheet[ALONG_N ? row * PITCH + column : column * PITCH + row];
     }
 
+    __device__ __forceinline__ void store_pair(unsigned row, unsigned column, Pair<C> pair) const {
+        if constexpr (ALONG_N) {
+            reinterpret_cast<Pair<C> &>(element(row, column)) = pair;
+        } else {
+            element(row, column) = pair.at[0];
+            element(row, column + 1) = pair.at[1];
+        }
+    }
+
     // `finish` takes a sum, and the element that c had there if it has been copied in.
     template <class Products, class Finish>
     __device__ __forceinline__ void fill_sheet(const Products &products, Finish finish) const {
@@ -141,11 +154,8 @@ template <contract_type TYPE, class C, int ROWS, int COLUMNS, bool ALONG_N> stru
                 for (int i = 0; i < 2; ++i)
                     pairs[q].at[i] = C(finish(products.sum(block, left / 8 + q / 2, q % 2 * 2 + i),
                                               element(row, column + i)));
-                if constexpr (sizeof(C) > 2 && ALONG_N)
-                    reinterpret_cast<Pair<C> &>(element(row, column)) = pairs[q];
-                else if constexpr (sizeof(C) > 2)
-                    element(row, column) = pairs[q].at[0],
-                                 element(row, column + 1) = pairs[q].at[1];
+                if constexpr (sizeof(C) > 2)
+                    store_pair(row, column, pairs[q]);
             }
             if constexpr (sizeof(C) == 2)
                 store_halves(top, left, pairs);
@@ -170,40 +180,6 @@ template <contract_type TYPE, class C, int ROWS, int COLUMNS, bool ALONG_N> stru
         copy<true>(pieces);
     }
 };
-
-// For a split sum. Its parts run in c's direction.
-template <class S, int COLUMNS, class Products>
-__device__ __forceinline__ void write_partial_sums(const contract_plan &plan, const Task &task,
-                                                   unsigned warp, const Products &products) {
-    const int64_t m = (int64_t)task.place.row * plan.streamed.used[GROUP_M];
-    const int64_t n = (int64_t)task.place.column * plan.streamed.used[GROUP_N];
-    const unsigned rows = min(plan.groups[GROUP_M].count - m, (int64_t)plan.streamed.used[GROUP_M]);
-    const unsigned columns =
-        min(plan.groups[GROUP_N].count - n, (int64_t)plan.streamed.used[GROUP_N]);
-    const bool along_n = plan.streamed.c_runs_along_n;
-    const int64_t down = along_n ? plan.groups[GROUP_N].count : 1,
-                  across = along_n ? 1 : plan.groups[GROUP_M].count;
-    const bool has_pairs = along_n && down % 2 == 0; // half of a sector is slow to write
-    S *corner = partial_at<S>(plan, task.place.batch, 0, 0) + m * down + n * across;
-#pragma unroll
-    for (int eighth = 0; eighth < 2 * Products::STACK; ++eighth) {
-        const unsigned row = first_row_of<Products::STACK>(warp) + eighth / 2 * WGMMA_ROWS +
-                             eighth % 2 * 8 + lane_row();
-        S *place = corner + row * down + lane_pair() * across;
-#pragma unroll
-        for (int j = 0; j < COLUMNS / 8; ++j, place += 8 * across) {
-            const int wanted = row < rows ? (int)columns - (int)(8 * j + lane_pair()) : 0;
-            const Pair<S> pair = {products.sum(eighth / 2, j, eighth % 2 * 2),
-                                  products.sum(eighth / 2, j, eighth % 2 * 2 + 1)};
-            if (has_pairs && wanted > 0)
-                *reinterpret_cast<Pair<S> *>(place) = pair;
-            if (!has_pairs && wanted > 0)
-                place[0] = pair.at[0];
-            if (!has_pairs && wanted > 1)
-                place[across] = pair.at[1];
-        }
-    }
-}
 
 } // namespace sinter::hopper
 

@@ -1,4 +1,4 @@
-// The products of F32 and C64, by the parts of split.cuh. See halves.cuh for the outside.
+// The products of F32 and C64, by the parts of split.cuh. halves.cuh has the interface.
 //
 // a's parts stay in registers, and b's go back to shared memory. A complex product is a real one of
 // twice the depth, with a column for the real part of each result and one for the imaginary part.
@@ -25,18 +25,24 @@ template <class T, int COLUMNS> struct SingleProducts {
     using Fragments = uint32_t[PARTS][HALVES][4]; // a's parts
     T sums[COLUMNS / 8][4] = {};
 
-    // Takes the lane's two of 8 steps, which are a word of one block if real, and else of two.
+    // A lane's two steps make one word of an operand if they are real, and else one word each.
+    static __device__ __forceinline__ Pair<float> reals_of(Pair<T> pair, int word,
+                                                           bool conjugates) {
+        if constexpr (IS_COMPLEX)
+            return {pair.at[word].re, conjugated_if(conjugates, pair.at[word]).im};
+        else
+            return pair;
+    }
+
+    // Calls `take` with each word's number, each part's number, and that part of that word.
     template <class Take>
     static __device__ __forceinline__ void split(Splitter &splitter, Pair<T> pair, bool conjugates,
                                                  Take take) {
-        uint32_t parts[PARTS];
 #pragma unroll
         for (int word = 0; word < REALS; ++word) {
-            if constexpr (IS_COMPLEX)
-                splitter.split(pair.at[word].re, conjugated_if(conjugates, pair.at[word]).im,
-                               parts);
-            else
-                splitter.split(pair.at[0], pair.at[1], parts);
+            const Pair<float> reals = reals_of(pair, word, conjugates);
+            uint32_t parts[PARTS];
+            splitter.split(reals.at[0], reals.at[1], parts);
 #pragma unroll
             for (int p = 0; p < PARTS; ++p)
                 take(word, p, parts[p]);
@@ -115,13 +121,10 @@ template <class T, int COLUMNS> struct SingleProducts {
         }
     }
 
-    // An element's two real numbers, or two real elements.
     static __device__ __forceinline__ Pair<double> widened(Pair<T> pair, int word,
                                                            bool conjugates) {
-        if constexpr (IS_COMPLEX)
-            return {pair.at[word].re, conjugated_if(conjugates, pair.at[word]).im};
-        else
-            return {pair.at[0], pair.at[1]};
+        const Pair<float> reals = reals_of(pair, word, conjugates);
+        return {reals.at[0], reals.at[1]};
     }
 
     // For a slab that cannot be split.

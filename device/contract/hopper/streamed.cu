@@ -5,6 +5,7 @@
 #include "device/contract/hopper/gather.cuh"
 #include "device/contract/hopper/halves.cuh"
 #include "device/contract/hopper/output.cuh"
+#include "device/contract/hopper/partials.cuh"
 #include "device/contract/hopper/singles.cuh"
 #include "reductions/counts.h"
 

@@ -17,7 +17,7 @@ __device__ __forceinline__ bool is_present(uint64_t address) {
     return address < ABSENT / 2;
 }
 
-// Calls `use` with the direction of an input's slabs as a constant.
+// Calls `use` with the direction of an input as a constant.
 template <class Use>
 __device__ __forceinline__ void with_direction(const contract_plan &plan, int input, Use use) {
     plan.runs_along_k[input] ? use(std::true_type()) : use(std::false_type());
