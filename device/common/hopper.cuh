@@ -69,12 +69,12 @@ __device__ __forceinline__ void pass_by(int barrier, int threads) {
 }
 
 // Meets, and tells all whether any of them says yes.
-__device__ __forceinline__ bool any_at(int barrier, int threads, bool says_yes) {
+template <int BARRIER, int THREADS> __device__ __forceinline__ bool any_at(bool says_yes) {
     int any;
     asm volatile("{\n.reg .pred yes;\nsetp.ne.b32 yes, %3, 0;\nbar.red.or.pred yes, %1, %2, yes;\n"
                  "selp.b32 %0, 1, 0, yes;\n}"
                  : "=r"(any)
-                 : "r"(barrier), "r"(threads), "r"((int)says_yes)
+                 : "n"(BARRIER), "n"(THREADS), "r"((int)says_yes)
                  : "memory");
     return __any_sync(WHOLE_WARP, any); // so that the compiler knows the warp to agree
 }

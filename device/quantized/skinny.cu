@@ -23,6 +23,15 @@ __device__ __forceinline__ uint32_t chunk_address(const Line *lines, unsigned li
     return __cvta_generic_to_shared(lines + line) + (chunk ^ line % CHUNKS) * CHUNK;
 }
 
+// Zeros follow the `bytes`. cp.async could do this, but initcheck would take it to read them too.
+__device__ __forceinline__ void copy_end_of_line(uint32_t to, const char *from, int bytes) {
+    char *chunk = static_cast<char *>(__cvta_shared_to_generic(to));
+    *reinterpret_cast<uint4 *>(chunk) = {};
+#pragma unroll 4
+    for (int i = 0; i < bytes; ++i)
+        chunk[i] = from[i];
+}
+
 // One lane's part in copying up to MOST lines, step after step. A warp copies four at a time.
 template <int MOST> struct Copier {
     static constexpr int AT_ONCE = WARP / CHUNKS;
@@ -53,10 +62,12 @@ template <int MOST> struct Copier {
             return;
         }
         const int bytes = min(max(depth - (int)k - chunk * CHUNK, 0), CHUNK);
-        source -= bytes ? 0 : chunk * CHUNK; // back into the line
 #pragma unroll 1
         for (int i = 0; i < lines_left; i += AT_ONCE, source += stride)
-            fetch_chunk(address_below(i), source, bytes);
+            if (bytes == CHUNK)
+                fetch_chunk(address_below(i), source, CHUNK);
+            else
+                copy_end_of_line(address_below(i), source, bytes);
     }
 };
 

@@ -64,7 +64,8 @@ sinter_status errand_contractions(kit *k) {
     return weigh_out(k);
 }
 
-/* Each product adds to c. The last one may take BLAS, which only a GPU's tests are sure to have. */
+/* Each product adds to c. The last one may take BLAS, which only a GPU's tests are sure to have.
+   It is left out in F16, where racecheck cannot follow cuBLAS. */
 static sinter_status add_by_each_kernel(kit *k, sinter_scalar alpha, const sinter_tensor *a,
                                         const sinter_tensor *b, sinter_tensor *c) {
     const sinter_contraction_kernel kernels[] = {SINTER_KERNEL_SKINNY, SINTER_KERNEL_TILED,
@@ -72,7 +73,7 @@ static sinter_status add_by_each_kernel(kit *k, sinter_scalar alpha, const sinte
                                                                            : SINTER_KERNEL_ANY};
     sinter_contraction_options options = SINTER_CONTRACTION_OPTIONS_INIT;
     options.workspace_limit = 1 << 20;
-    for (size_t i = 0; i < COUNT_OF(kernels); ++i) {
+    for (size_t i = 0; i < COUNT_OF(kernels) - (a->dtype == SINTER_F16); ++i) {
         options.kernel = kernels[i];
         DO(sinter_contraction_create(k->ctx, &options, "ik,kj->ij", a, b, c, &k->plan));
         DO(sinter_contraction_run(k->ctx, k->plan, alpha, a, b, sinter_real(1), c));

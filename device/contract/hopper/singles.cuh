@@ -121,46 +121,49 @@ template <class T, int COLUMNS> struct SingleProducts {
         }
     }
 
-    static __device__ __forceinline__ Pair<double> widened(Pair<T> pair, int word,
-                                                           bool conjugates) {
-        const Pair<float> reals = reals_of(pair, word, conjugates);
-        return {reals.at[0], reals.at[1]};
+    // The lane's words of 16 rows or columns of a slab, which begin at own_x + x.
+    template <class Slab>
+    static __device__ __forceinline__ void widen(const contract_plan &plan, int input,
+                                                 const Slab &slab, unsigned own_x, unsigned x,
+                                                 Pair<double> (&words)[QUARTERS][2]) {
+        Pair<T> pairs[DEPTH / 8][2];
+        with_direction(plan, input, [&](auto along_k) {
+#pragma unroll
+            for (int i = 0; i < DEPTH / 4; ++i)
+                pairs[i / 2][i % 2] =
+                    slab.template pair<along_k.value>(own_x, lane_pair(), x + i % 2 * 8, i / 2 * 8);
+        });
+#pragma unroll
+        for (int i = 0; i < 2 * QUARTERS; ++i) {
+            const Pair<float> reals =
+                reals_of(pairs[i / 2 / REALS][i % 2], i / 2 % REALS, plan.conjugates[input]);
+            words[i / 2][i % 2] = {reals.at[0], reals.at[1]};
+        }
     }
 
     // For a slab that cannot be split.
     template <class Slot>
     __device__ __forceinline__ void multiply_in_doubles(const contract_plan &plan, const Slot &slot,
                                                         unsigned warp) {
-        Pair<double> a[QUARTERS][2];
-        with_direction(plan, TENSOR_A, [&](auto along_k) {
+        Pair<double> a[QUARTERS][2], b[QUARTERS][2];
+        widen(plan, TENSOR_A, slot.a, first_row_of<STACK>(warp) + lane_row(), 0, a);
 #pragma unroll
-            for (int i = 0; i < 2 * QUARTERS; ++i)
-                a[i / 2][i % 2] = widened(
-                    slot.a.template pair<along_k.value>(first_row_of<STACK>(warp) + lane_row(),
-                                                        lane_pair(), i % 2 * 8, i / 2 / REALS * 8),
-                    i / 2 % REALS, plan.conjugates[TENSOR_A]);
-        });
-        with_direction(plan, TENSOR_B, [&](auto along_k) {
+        for (int j = 0; j < COLUMNS / 8; ++j) {
+            if (j % 2 == 0)
+                widen(plan, TENSOR_B, slot.b, lane_row(), 8 * j, b);
+            double re[4] = {}, im[4] = {};
 #pragma unroll
-            for (int j = 0; j < COLUMNS / 8; ++j) {
-                double re[4] = {}, im[4] = {};
-#pragma unroll
-                for (int q = 0; q < QUARTERS; ++q) {
-                    const Pair<double> b =
-                        widened(slot.b.template pair<along_k.value>(lane_row(), lane_pair(), 8 * j,
-                                                                    q / REALS * 8),
-                                q % REALS, plan.conjugates[TENSOR_B]);
-                    add_doubles(re[0], re[1], re[2], re[3], a[q][0], a[q][1],
-                                {b.at[0], IS_COMPLEX ? -b.at[1] : b.at[1]});
-                    if constexpr (IS_COMPLEX)
-                        add_doubles(im[0], im[1], im[2], im[3], a[q][0], a[q][1],
-                                    {b.at[1], b.at[0]});
-                }
-#pragma unroll
-                for (int i = 0; i < 4; ++i)
-                    sums[j][i] = Arithmetic<T>::add(sums[j][i], Arithmetic<T>::make(re[i], im[i]));
+            for (int q = 0; q < QUARTERS; ++q) {
+                const auto [first, second] = b[q][j % 2].at;
+                add_doubles(re[0], re[1], re[2], re[3], a[q][0], a[q][1],
+                            {first, IS_COMPLEX ? -second : second});
+                if constexpr (IS_COMPLEX)
+                    add_doubles(im[0], im[1], im[2], im[3], a[q][0], a[q][1], {second, first});
             }
-        });
+#pragma unroll
+            for (int i = 0; i < 4; ++i)
+                sums[j][i] = Arithmetic<T>::add(sums[j][i], Arithmetic<T>::make(re[i], im[i]));
+        }
     }
 
     // A long sum is cut into short ones, which err less. Their total waits in the warp's part of
@@ -193,9 +196,8 @@ template <class T, int COLUMNS> struct SingleProducts {
         bool other_saw_extremes = false;
         if (is_late) {
             const auto &slot = ring.await(cursor);
-            other_saw_extremes =
-                any_at(PARTS_BARRIER, WORKERS,
-                       prepare<false, true>(plan, slot, slot, warp, scratch, turn, a));
+            other_saw_extremes = any_at<PARTS_BARRIER, WORKERS>(
+                prepare<false, true>(plan, slot, slot, warp, scratch, turn, a));
         }
 #pragma unroll 1
         for (int slabs = 1;; ++slabs, steps -= DEPTH, turn ^= 1) {
@@ -209,17 +211,21 @@ template <class T, int COLUMNS> struct SingleProducts {
                     : prepare<true, true>(plan, slot,
                                           ring.await(is_late ? Cursor(next) : Cursor(cursor)), warp,
                                           scratch, turn ^ is_late, a);
-            const bool has_extremes = any_at(is_late ? LATE_GROUP_BARRIER : PARTS_BARRIER,
-                                             is_late ? GROUP_THREADS : WORKERS, saw_extremes) ||
-                                      other_saw_extremes;
-            if (has_extremes)
+            const bool has_extremes =
+                is_late
+                    ? any_at<LATE_GROUP_BARRIER, GROUP_THREADS>(saw_extremes) || other_saw_extremes
+                    : any_at<PARTS_BARRIER, WORKERS>(saw_extremes);
+            if (has_extremes) {
                 multiply_in_doubles(plan, slot, warp);
-            if (!is_last)
-                ring.release(cursor.slot);
-            if (!has_extremes)
+                if (!is_last)
+                    ring.release(cursor.slot);
+            } else {
+                if (!is_last)
+                    ring.release(cursor.slot);
                 multiply_parts(a, scratch, turn, 0);
-            if (!has_extremes && steps > DEPTH / 2)
-                multiply_parts(a, scratch, turn, 1);
+                if (steps > DEPTH / 2)
+                    multiply_parts(a, scratch, turn, 1);
+            }
             if (is_last && slabs > SHORT_SUM_SLABS)
                 settle<true>(ring.template sheet<T>(), warp, true);
             if (is_last)
@@ -228,7 +234,7 @@ template <class T, int COLUMNS> struct SingleProducts {
                 settle<false>(ring.template sheet<T>(), warp, slabs > SHORT_SUM_SLABS);
             cursor = next;
             if (is_late)
-                other_saw_extremes = any_at(PARTS_BARRIER, WORKERS, saw_extremes);
+                other_saw_extremes = any_at<PARTS_BARRIER, WORKERS>(saw_extremes);
         }
     }
 
