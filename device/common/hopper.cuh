@@ -29,10 +29,12 @@ struct Barrier {
                      : "memory");
     }
 
+    // One lane makes all 32 arrivals.
     __device__ __forceinline__ void arrive_for_warp() {
         __syncwarp();
         if (threadIdx.x % WARP == 0)
-            arrive();
+            asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0], 32;" ::"r"(shared_address(this))
+                         : "memory");
     }
 
     // Arrives once the thread's cp.async so far have landed.

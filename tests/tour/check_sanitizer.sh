@@ -20,4 +20,5 @@ racecheck | synccheck)
     export SINTER_HOST_LOOPS=1          # neither tool can follow a loop in a graph
     ;;
 esac
+[[ $tool != synccheck ]] || options+=(--num-cuda-barriers 256) # it guesses too few for Hopper's rings
 compute-sanitizer "${options[@]}" "$soak" cuda 1 0

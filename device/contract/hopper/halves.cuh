@@ -55,7 +55,7 @@ template <contract_type TYPE, int ROWS, int COLUMNS> struct HalfProducts {
                     start<a_along_k.value, b_along_k.value, DEPTH / 2>(a, b, previous >= 0);
                 await_products<1>();
                 if (previous >= 0)
-                    ring.release(previous);
+                    ring.release_after_wgmma(previous);
                 if (steps <= DEPTH)
                     break;
                 previous = cursor.slot;

@@ -48,8 +48,8 @@ template <class T, int ROWS, int COLUMNS> struct Ring {
 
     __device__ __forceinline__ void open() const {
         if (threadIdx.x < MOST_SLOTS) {
-            barriers.filled[threadIdx.x].open(GROUP_THREADS + GROUP_WARPS);
-            barriers.emptied[threadIdx.x].open(WORKER_WARPS);
+            barriers.filled[threadIdx.x].open(2 * GROUP_THREADS);
+            barriers.emptied[threadIdx.x].open(WORKERS);
         }
         __syncthreads();
     }
@@ -70,7 +70,13 @@ template <class T, int ROWS, int COLUMNS> struct Ring {
         return slots[cursor.slot];
     }
 
+    // Each thread arrives for its own reads, which racecheck can follow.
     __device__ __forceinline__ void release(int slot) const {
+        barriers.emptied[slot].arrive();
+    }
+
+    // If only wgmma has read it.
+    __device__ __forceinline__ void release_after_wgmma(int slot) const {
         barriers.emptied[slot].arrive_for_warp();
     }
 };

@@ -184,37 +184,36 @@ template <class T, int COLUMNS> struct SingleProducts {
         }
     }
 
-    // So that one warpgroup splits while the other multiplies, they meet at opposite points of
-    // their cycles. The second splits its share of b one slab ahead, and so multiplies later.
+    // So that one warpgroup splits while the other multiplies, the first splits before they meet
+    // and the second after. The second must then split its share of b one slab ahead.
     template <class Ring>
     __device__ __forceinline__ void multiply(const contract_plan &plan, const Ring &ring,
                                              Scratch &scratch, Cursor &cursor, unsigned warp,
                                              int steps) {
         const bool is_late = warp >= GROUP_WARPS;
         int turn = (cursor.slot + cursor.parity * ring.size) % 2; // alternates across tasks too
-        Fragments a;
-        bool other_saw_extremes = false;
-        if (is_late) {
-            const auto &slot = ring.await(cursor);
-            other_saw_extremes = any_at<PARTS_BARRIER, WORKERS>(
-                prepare<false, true>(plan, slot, slot, warp, scratch, turn, a));
-        }
+        Fragments unused;
+        bool saw_extremes =
+            is_late && prepare<false, true>(plan, ring.slots[cursor.slot], ring.await(cursor), warp,
+                                            scratch, turn, unused);
 #pragma unroll 1
         for (int slabs = 1;; ++slabs, steps -= DEPTH, turn ^= 1) {
             const bool is_last = steps <= DEPTH;
             const auto &slot = ring.slots[cursor.slot];
             Cursor next = cursor;
             next.advance(ring.size);
-            const bool saw_extremes =
-                is_late && is_last
-                    ? prepare<true, false>(plan, slot, slot, warp, scratch, turn, a)
-                    : prepare<true, true>(plan, slot,
-                                          ring.await(is_late ? Cursor(next) : Cursor(cursor)), warp,
-                                          scratch, turn ^ is_late, a);
-            const bool has_extremes =
-                is_late
-                    ? any_at<LATE_GROUP_BARRIER, GROUP_THREADS>(saw_extremes) || other_saw_extremes
-                    : any_at<PARTS_BARRIER, WORKERS>(saw_extremes);
+            Fragments a;
+            if (!is_late)
+                saw_extremes =
+                    prepare<true, true>(plan, slot, ring.await(cursor), warp, scratch, turn, a);
+            bool has_extremes = any_at<PARTS_BARRIER, WORKERS>(saw_extremes);
+            if (is_late) {
+                saw_extremes = is_last
+                                   ? prepare<true, false>(plan, slot, slot, warp, scratch, turn, a)
+                                   : prepare<true, true>(plan, slot, ring.await(next), warp,
+                                                         scratch, turn ^ 1, a);
+                has_extremes |= any_at<LATE_GROUP_BARRIER, GROUP_THREADS>(saw_extremes);
+            }
             if (has_extremes) {
                 multiply_in_doubles(plan, slot, warp);
                 if (!is_last)
@@ -233,8 +232,6 @@ template <class T, int COLUMNS> struct SingleProducts {
             if (slabs % SHORT_SUM_SLABS == 0)
                 settle<false>(ring.template sheet<T>(), warp, slabs > SHORT_SUM_SLABS);
             cursor = next;
-            if (is_late)
-                other_saw_extremes = any_at<PARTS_BARRIER, WORKERS>(saw_extremes);
         }
     }
 

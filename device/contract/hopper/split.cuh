@@ -6,7 +6,7 @@
 // additions keep the running sum (Ootomo and Yokota, 2022).
 //
 // The parts of very small numbers would underflow, those of very large ones overflow, and Inf has
-// none. A slab with such *extremes* is multiplied in F64 instead, at about the speed of plain F32.
+// none. A slab with such *extremes* is multiplied in F64 instead, which takes twice as long.
 #ifndef SINTER_DEVICE_CONTRACT_HOPPER_SPLIT_CUH
 #define SINTER_DEVICE_CONTRACT_HOPPER_SPLIT_CUH
 
