@@ -18,8 +18,13 @@ __attribute__((format(printf, 2, 3))) static void say(sinter_contraction *contra
 static void name_blas(sinter_contraction *contraction, const strategy *made) {
     const bool is_gpu = contraction->setting.is_gpu;
     say(contraction, is_gpu ? "cuBLAS" : "OpenBLAS");
-    if (is_gpu && !made->blas_kernels[0][true].is_known)
-        say(contraction, " with a kernel that it picks in each run");
+    int answers = 0;
+    for (int level = 0; level < BLAS_ALIGNMENTS; ++level)
+        answers +=
+            made->blas_kernels[level][false].is_known + made->blas_kernels[level][true].is_known;
+    if (is_gpu && answers < 2 * BLAS_ALIGNMENTS)
+        say(contraction, " with a kernel that it picks in %s",
+            answers > 0 ? "some runs" : "each run");
     if (made->passes > 1)
         say(contraction, " in %" PRId64 " passes", made->passes);
 }

@@ -92,7 +92,8 @@ static uint32_t batch_alignment(const blas_plan *p, int tensor, unsigned first) 
     return 1U << __builtin_ctzll(step | (first > (unsigned)size ? first : (unsigned)size));
 }
 
-/* The parts of a split 16-bit sum must be added in F32. */
+/* The parts of a split 16-bit sum must be added in F32. Gauss's complex product in three
+   multiplications would lose a small imaginary part. */
 static cublasStatus_t state_wishes(const gemm *call, unsigned alignment,
                                    cublasLtMatmulPreference_t wishes) {
     static const cublasLtMatmulPreferenceAttributes_t alignments[] = {
@@ -102,7 +103,10 @@ static cublasStatus_t state_wishes(const gemm *call, unsigned alignment,
     const uint32_t reductions = call->plan->c_type < CONTRACT_F32
                                     ? CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE
                                     : CUBLASLT_REDUCTION_SCHEME_MASK;
+    const uint64_t methods = ~CUBLASLT_NUMERICAL_IMPL_FLAGS_GAUSSIAN;
     TRY_CUBLAS(blas->LtMatmulPreferenceInit_internal(wishes, sizeof *wishes));
+    TRY_CUBLAS(blas->LtMatmulPreferenceSetAttribute(wishes, CUBLASLT_MATMUL_PREF_IMPL_MASK,
+                                                    &methods, sizeof methods));
     for (int t = 0; t <= TENSORS; ++t) {
         const uint32_t bytes = batch_alignment(call->plan, t < TENSORS ? t : TENSOR_C, alignment);
         TRY_CUBLAS(
@@ -135,6 +139,10 @@ static cublasStatus_t find_kernel(const gemm *call, unsigned alignment, blas_ker
     return CUBLAS_STATUS_SUCCESS;
 }
 
+static bool is_refusal(cublasStatus_t status) {
+    return status == CUBLAS_STATUS_NOT_SUPPORTED || status == CUBLAS_STATUS_INVALID_VALUE;
+}
+
 sinter_status cuda_find_blas_kernel(sinter_context *ctx, const blas_plan *plan,
                                     blas_promise promise, blas_kernel *found) {
     const int64_t *leading = plan->leading;
@@ -144,9 +152,7 @@ sinter_status cuda_find_blas_kernel(sinter_context *ctx, const blas_plan *plan,
         return SINTER_OK;
     const gemm call = describe(ctx->state, plan, promise.has_host_scalars);
     const cublasStatus_t status = find_kernel(&call, promise.alignment, found);
-    const bool has_none =
-        status == CUBLAS_STATUS_NOT_SUPPORTED || status == CUBLAS_STATUS_INVALID_VALUE;
-    return has_none ? SINTER_OK : cublas_check(call.blas, status);
+    return is_refusal(status) ? SINTER_OK : cublas_check(call.blas, status);
 }
 
 /* `scalars` are as blas_store_scalars leaves them. */
@@ -197,9 +203,12 @@ static sinter_status call_cublas(sinter_context *ctx, const void *argument) {
     else
         TRY(cuda_check(gpu_store_blas_scalars(&gpu->queue, plan), "launching"));
     const double *scalars = call.has_host_scalars ? on_host : (const double *)plan->workspace;
-    return cublas_check(
-        call.blas, (plan->kernel.is_known ? multiply_with_known_kernel : multiply_with_any_kernel)(
-                       &call, scalars, gpu->queue.stream));
+    const cublasStatus_t status =
+        plan->kernel.is_known ? multiply_with_known_kernel(&call, scalars, gpu->queue.stream)
+                              : CUBLAS_STATUS_NOT_SUPPORTED;
+    return cublas_check(call.blas, is_refusal(status)
+                                       ? multiply_with_any_kernel(&call, scalars, gpu->queue.stream)
+                                       : status);
 }
 
 sinter_status cuda_multiply_matrices(sinter_context *ctx, const blas_plan *plan) {

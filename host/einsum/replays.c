@@ -117,7 +117,8 @@ sinter_status einsum_submit_or_replay(sinter_context *ctx, const sinter_einsum_p
         ++latest->runs;
         return einsum_submit(ctx, plan, call, workspace);
     }
-    if (!latest->graph)
-        TRY(record(ctx, plan, call, workspace, &latest->graph));
-    return graph_launch(latest->graph);
+    if (latest->graph || record(ctx, plan, call, workspace, &latest->graph) == SINTER_OK)
+        return graph_launch(latest->graph);
+    latest->runs = 0; /* the steps may still run, as on a card that has no room for a graph */
+    return einsum_submit(ctx, plan, call, workspace);
 }
