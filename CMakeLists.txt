@@ -69,8 +69,11 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   host/*.c device/*.c device/*.cu reductions/*.c)
 list(FILTER sources EXCLUDE REGEX "^host/(cli|mpi)/")
 if(NOT SINTER_CUDA)
-  list(FILTER sources EXCLUDE REGEX "^(host/(cuda|jit)|device/[a-z]+)/[^/]+$")
+  list(FILTER sources EXCLUDE REGEX "^(host/(cuda|jit)|device/[a-z]+)/[^/]+$|\\.cu$")
 endif()
+# A spill there triples the time of F32 products, and no test would notice.
+set_source_files_properties(device/contract/hopper/streamed.cu PROPERTIES
+  COMPILE_OPTIONS -Xptxas=--warn-on-spills)
 add_library(sinter SHARED ${sources})
 add_library(Sinter::sinter ALIAS sinter)
 target_include_directories(sinter PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

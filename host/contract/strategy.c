@@ -62,26 +62,28 @@ void plan_split(strategy_draft *draft, int64_t wanted, int64_t granule) {
         workspace_reserve(draft, plan->splits * outputs * sum_bytes_of(plan->type));
 }
 
+static bool plan_kind(strategy_draft *draft, strategy_kind kind) {
+    if (kind >= STRATEGY_BLAS)
+        return plan_blas(draft, kind == STRATEGY_COPY_AND_BLAS);
+    if (kind == STRATEGY_DIRECT)
+        return plan_direct(draft);
+    if (kind >= STRATEGY_TALL_STREAM)
+        return plan_streamed(draft, (tile_kind)(kind - STRATEGY_TALL_STREAM));
+    if (kind > STRATEGY_TALL_TILES && !draft->setting->is_gpu)
+        return false;
+    if (kind == STRATEGY_SKINNY)
+        plan_skinny(draft);
+    else
+        plan_tiled(draft, (tile_kind)(kind - STRATEGY_TALL_TILES));
+    return true;
+}
+
 bool strategy_make(const contract_problem *problem, const strategy_setting *setting,
                    strategy_kind kind, strategy *made) {
     strategy_draft draft = {*problem, setting, made};
     *made = (strategy){.kind = kind, .passes = 1};
-    if (kind >= STRATEGY_BLAS) {
-        if (!plan_blas(&draft, kind == STRATEGY_COPY_AND_BLAS))
-            return false;
-    } else if (kind == STRATEGY_DIRECT) {
-        if (!plan_direct(&draft))
-            return false;
-    } else if (kind >= STRATEGY_TALL_STREAM) {
-        if (!plan_streamed(&draft, (tile_kind)(kind - STRATEGY_TALL_STREAM)))
-            return false;
-    } else if (kind == STRATEGY_SKINNY) {
-        plan_skinny(&draft);
-    } else if (setting->is_gpu || kind == STRATEGY_TALL_TILES) {
-        plan_tiled(&draft, (tile_kind)(kind - STRATEGY_TALL_TILES));
-    } else {
+    if (!plan_kind(&draft, kind))
         return false;
-    }
     made->is_swapped = draft.problem.is_swapped;
     return kind >= STRATEGY_BLAS || !setting->is_gpu || made->plan.tasks <= INT32_MAX;
 }

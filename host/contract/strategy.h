@@ -15,7 +15,7 @@ typedef enum strategy_kind {
     STRATEGY_TALL_TILES, /* in the order of tile_kind; the CPU has only the first */
     STRATEGY_SQUARE_TILES,
     STRATEGY_SMALL_TILES,
-    STRATEGY_TALL_STREAM, /* likewise */
+    STRATEGY_TALL_STREAM, /* likewise; these three are Hopper's */
     STRATEGY_SQUARE_STREAM,
     STRATEGY_DIRECT,
     STRATEGY_BLAS,
