@@ -34,12 +34,16 @@ int64_t piece_of_nearest(const contract_problem *problem, int tensor, int64_t mo
                (uint64_t)(problem->axes[nearest_axis(problem, tensor)].extent | most));
 }
 
+bool steps_disagree(const contract_problem *problem) {
+    return nearest_group(problem, TENSOR_A) == GROUP_K &&
+           nearest_group(problem, TENSOR_B) == GROUP_K &&
+           nearest_axis(problem, TENSOR_A) != nearest_axis(problem, TENSOR_B);
+}
+
 void interleave_steps(contract_problem *problem, int depth) {
-    const int a_axis = nearest_axis(problem, TENSOR_A), b_axis = nearest_axis(problem, TENSOR_B);
-    if (nearest_group(problem, TENSOR_A) != GROUP_K ||
-        nearest_group(problem, TENSOR_B) != GROUP_K || a_axis == b_axis)
+    if (!steps_disagree(problem))
         return;
-    const int first = b_axis < a_axis;
+    const int first = nearest_axis(problem, TENSOR_B) < nearest_axis(problem, TENSOR_A);
     const int64_t own = piece_of_nearest(problem, first, depth / 4),
                   other = piece_of_nearest(problem, !first, depth / own);
     if (own > 1 && other > 1 &&

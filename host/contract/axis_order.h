@@ -10,7 +10,10 @@ enum { SMALL_INPUT_SHARE = 16 };
 /* Orders the sum as the larger input would have it, or the one that runs along it. */
 void sort_steps(contract_problem *problem);
 
-/* Where a and b run along different axes of the sum, a slab of this depth takes a piece of each. */
+/* Whether a and b run along different axes of the sum. */
+bool steps_disagree(const contract_problem *problem);
+
+/* Where they do, a slab of this depth takes a piece of each. */
 void interleave_steps(contract_problem *problem, int depth);
 
 /* Puts a piece of two tensors' nearest axes at the front of their group, in that order. */

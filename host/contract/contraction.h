@@ -89,6 +89,9 @@ sinter_status call_check_contraction(const sinter_context *ctx,
 /* run.c */
 sinter_status contraction_run(sinter_context *ctx, const sinter_contraction *contraction,
                               const contract_call *call);
+/* Copies a tensor's data into its stand-in, or back out of it. */
+sinter_status submit_stand_in(sinter_context *ctx, const stand_in *copy, void *data,
+                              char *workspace, bool goes_in);
 /* The strategy that would run the call, or NULL if none can. */
 const strategy *strategy_for(const sinter_contraction *contraction, const contract_call *call);
 

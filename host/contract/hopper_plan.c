@@ -26,13 +26,3 @@ bool hopper_plan_begin(const contract_problem *problem, contract_kernel kernel,
             return false;
     return true;
 }
-
-bool input_has_vectors(const contract_plan *plan, int input) {
-    const int group = plan->runs_along_k[input] ? GROUP_K : GROUP_M + input;
-    return plan_has_vectors(plan, input, group, plan->groups[group].first,
-                            16 / element_bytes_of(plan->type));
-}
-
-int64_t tile_count(const contract_plan *plan) {
-    return plan->row_tiles.value * plan->column_tiles.value * plan->groups[GROUP_BATCH].count;
-}

@@ -17,9 +17,4 @@ void copy_inputs_that_disagree(strategy_draft *draft);
 bool hopper_plan_begin(const contract_problem *problem, contract_kernel kernel,
                        contract_plan *plan);
 
-/* Of 16 bytes, in the direction in which the input runs. */
-bool input_has_vectors(const contract_plan *plan, int input);
-
-int64_t tile_count(const contract_plan *plan);
-
 #endif

@@ -162,3 +162,13 @@ bool plan_has_vectors(const contract_plan *plan, int tensor, int group, int firs
         others |= a < first || a >= past ? plan->axes[a].strides[tensor] : 0;
     return (run | others) % (width * size) == 0;
 }
+
+bool input_has_vectors(const contract_plan *plan, int input) {
+    const int group = plan->runs_along_k[input] ? GROUP_K : GROUP_M + input;
+    return plan_has_vectors(plan, input, group, plan->groups[group].first,
+                            16 / element_bytes_of(plan->type));
+}
+
+int64_t tile_count(const contract_plan *plan) {
+    return plan->row_tiles.value * plan->column_tiles.value * plan->groups[GROUP_BATCH].count;
+}

@@ -59,5 +59,9 @@ void plan_begin(const contract_problem *problem, contract_plan *plan);
 /* Whether `width` steps from the plan's axis `first` are always one aligned vector of the tensor,
    given aligned data. */
 bool plan_has_vectors(const contract_plan *plan, int tensor, int group, int first, int width);
+/* Of 16 bytes, in the direction in which the input runs. */
+bool input_has_vectors(const contract_plan *plan, int input);
+
+int64_t tile_count(const contract_plan *plan);
 
 #endif

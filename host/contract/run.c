@@ -44,11 +44,11 @@ static sinter_status submit_blas(sinter_context *ctx, const strategy *taken, con
     return submit_multiply_matrices(ctx, &plan);
 }
 
-static sinter_status submit_stand_in(sinter_context *ctx, const stand_in *copy, const operands *on,
-                                     int tensor, bool goes_in) {
+sinter_status submit_stand_in(sinter_context *ctx, const stand_in *copy, void *data,
+                              char *workspace, bool goes_in) {
     sinter_tensor given = copy->given, packed = copy->packed;
-    given.data = on->data[tensor];
-    packed.data = on->workspace + copy->offset;
+    given.data = data;
+    packed.data = workspace + copy->offset;
     return goes_in ? copy_apart(ctx, &given, &packed) : copy_apart(ctx, &packed, &given);
 }
 
@@ -60,13 +60,15 @@ static sinter_status submit_pass(sinter_context *ctx, const strategy *taken, con
         const stand_in *copy = &taken->copies[t];
         if (copy->is_used && !scalar_is_host_zero(t == TENSOR_C ? &on.beta : &on.alpha) &&
             (is_first || taken->pass_strides[t] != 0))
-            TRY(submit_stand_in(ctx, copy, part, t, true));
+            TRY(submit_stand_in(ctx, copy, part->data[t], part->workspace, true));
         on.data[callers_tensor(taken->is_swapped, t)] =
             copy->is_used ? on.workspace + copy->offset : part->data[t];
     }
     TRY((taken->kind >= STRATEGY_BLAS ? submit_blas : submit_own_kernel)(ctx, taken, &on));
     const stand_in *result = &taken->copies[TENSOR_C];
-    return result->is_used ? submit_stand_in(ctx, result, part, TENSOR_C, false) : SINTER_OK;
+    return result->is_used
+               ? submit_stand_in(ctx, result, part->data[TENSOR_C], part->workspace, false)
+               : SINTER_OK;
 }
 
 static sinter_status submit_strategy(sinter_context *ctx, const strategy *taken,

@@ -122,10 +122,7 @@ static void order_steps(strategy_draft *draft) {
     const int larger = tensor_bytes(problem, TENSOR_B) > tensor_bytes(problem, TENSOR_A),
               smaller = !larger;
     sort_steps(problem);
-    const bool disagree = nearest_group(problem, larger) == GROUP_K &&
-                          nearest_group(problem, smaller) == GROUP_K &&
-                          nearest_axis(problem, smaller) != nearest_axis(problem, larger);
-    if (!disagree || tensor_bytes(problem, larger) < WORTH_A_COPY ||
+    if (!steps_disagree(problem) || tensor_bytes(problem, larger) < WORTH_A_COPY ||
         !plan_copy(draft, smaller, GROUP_K, GROUP_M + smaller))
         interleave_steps(problem, slab_depth(problem));
 }

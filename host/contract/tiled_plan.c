@@ -62,14 +62,12 @@ static void plan_for_gpu(strategy_draft *draft, tile_kind kind) {
         skipped[t] = order_free_axes(problem, t, widths[t], &c_bits);
 
     plan_begin(problem, plan);
-    const int pack = 16 / element_bytes_of(plan->type), depth = tile_depth_of(plan->type);
+    const int depth = tile_depth_of(plan->type);
     plan->tiled.kind = kind;
     plan->tiled.c_first_bit = skipped[c_side] + (c_side ? __builtin_ctz((unsigned)widths[0]) : 0);
     plan->tiled.c_bits = c_bits;
-    for (int t = TENSOR_A; t <= TENSOR_B; ++t) {
-        const int group = plan->runs_along_k[t] ? GROUP_K : GROUP_M + t;
-        plan->is_vector[t] = plan_has_vectors(plan, t, group, plan->groups[group].first, pack);
-    }
+    for (int t = TENSOR_A; t <= TENSOR_B; ++t)
+        plan->is_vector[t] = input_has_vectors(plan, t);
     const int c_pack = 16 / element_bytes_of(plan->stored_types[TENSOR_C]);
     plan->is_vector[TENSOR_C] =
         c_pack <= 1 << c_bits &&
@@ -77,8 +75,7 @@ static void plan_for_gpu(strategy_draft *draft, tile_kind kind) {
                          c_pack);
     plan->row_tiles = count_of(divide_up(plan->groups[GROUP_M].count, widths[0]));
     plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, widths[1]));
-    const int64_t tiles =
-        plan->row_tiles.value * plan->column_tiles.value * plan->groups[GROUP_BATCH].count;
+    const int64_t tiles = tile_count(plan);
     plan_split(draft, least_of(BUSY_BLOCKS / tiles, plan->groups[GROUP_K].count / (6 * depth)),
                depth);
     plan->tasks = tiles * plan->splits;
@@ -87,8 +84,7 @@ static void plan_for_gpu(strategy_draft *draft, tile_kind kind) {
 static int64_t count_tiles(contract_plan *plan) {
     plan->row_tiles = count_of(divide_up(plan->groups[GROUP_M].count, plan->cpu.rows));
     plan->column_tiles = count_of(divide_up(plan->groups[GROUP_N].count, plan->cpu.columns));
-    return plan->row_tiles.value * plan->column_tiles.value * plan->groups[GROUP_BATCH].count *
-           plan->splits;
+    return tile_count(plan) * plan->splits;
 }
 
 /* SIMD lanes run along m, so that should be c's direction. */

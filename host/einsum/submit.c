@@ -1,7 +1,6 @@
 /* Submits the steps of a plan. */
 #include "host/core/scalar.h"
 #include "host/einsum/plan.h"
-#include "host/slice/copy.h"
 #include "host/transfer/transfer.h"
 
 /* A real 1 is the first part of a complex one, so this serves inputs of both kinds. */
@@ -28,14 +27,6 @@ static void *data_at(tensor_place place, const sinter_einsum_plan *plan, const e
     return workspace + (place.kind == FROM_START ? place.at : plan->workspace_bytes - place.at);
 }
 
-static sinter_status submit_conversion(sinter_context *ctx, const stand_in *copy, void *narrow,
-                                       void *wide, bool widens) {
-    sinter_tensor given = copy->given, packed = copy->packed;
-    given.data = narrow;
-    packed.data = wide;
-    return widens ? copy_apart(ctx, &given, &packed) : copy_apart(ctx, &packed, &given);
-}
-
 static sinter_status submit_step(sinter_context *ctx, const sinter_einsum_plan *plan, int at,
                                  const einsum_call *call, char *workspace) {
     const einsum_step *step = &plan->steps[at];
@@ -55,13 +46,12 @@ static sinter_status submit_step(sinter_context *ctx, const sinter_einsum_plan *
         tensors[t].data = copy->is_used && workspace ? workspace + copy->offset : places[t];
         TRY(view_measure("an intermediate", &tensors[t], &pair.views[t]));
         if (copy->is_used && !scalar_is_host_zero(t == TENSOR_C ? &pair.beta : &pair.alpha))
-            TRY(submit_conversion(ctx, copy, places[t], tensors[t].data, true));
+            TRY(submit_stand_in(ctx, copy, places[t], workspace, true));
     }
     TRY(contraction_run(ctx, &step->contraction, &pair));
     const stand_in *result = &step->widened[TENSOR_C];
-    return result->is_used
-               ? submit_conversion(ctx, result, places[TENSOR_C], tensors[TENSOR_C].data, false)
-               : SINTER_OK;
+    return result->is_used ? submit_stand_in(ctx, result, places[TENSOR_C], workspace, false)
+                           : SINTER_OK;
 }
 
 sinter_status einsum_submit(sinter_context *ctx, const sinter_einsum_plan *plan,
