@@ -9,8 +9,6 @@
 #include <float.h>
 #include <inttypes.h>
 
-#define OPTIONS_LAYOUT SIZED_LAYOUT(sinter_attention_options, mask, SINTER_ATTENTION_OPTIONS_INIT)
-
 enum {
     FLOATS = 1U << SINTER_F16 | 1U << SINTER_BF16 | 1U << SINTER_F32,
     FLAGS = 1U << SINTER_U8 | 1U << SINTER_I8
@@ -125,9 +123,8 @@ static void plan_operands(const operands *all, attention_plan *plan) {
 static sinter_status attend(sinter_context *ctx, const sinter_attention_options *given,
                             const sinter_tensor *q, const sinter_tensor *k, const sinter_tensor *v,
                             const sinter_tensor *y) {
-    sinter_attention_options options = SINTER_ATTENTION_OPTIONS_INIT;
-    if (given)
-        TRY(sized_read("options", given, OPTIONS_LAYOUT, &options));
+    sinter_attention_options options;
+    TRY(sized_read_options(given, &attention_options_layout, &options));
     if (!(fabs(options.scale) <= FLT_MAX))
         return REFUSE("options.scale is %g, but must be a finite F32", options.scale);
     operands all = {0};

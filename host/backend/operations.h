@@ -58,6 +58,8 @@ typedef struct operation_table {
 
     /* The rest is for one back end only, and NULL in the other. */
     sinter_status (*graph_prepare)(sinter_context *ctx, node_list *nodes);
+    /* Adds prepared nodes to the caller's stream capture. */
+    sinter_status (*graph_splice)(sinter_context *ctx, node_list *nodes);
     void (*graph_forget)(node_list *nodes);
     /* False if the stream belongs to a green context with only some of the card's SMs. */
     bool (*has_whole_gpu)(const sinter_context *ctx);

@@ -24,3 +24,12 @@ void sinter_context_destroy(sinter_context *ctx) {
     free(ctx);
     scope_end(frame.outer);
 }
+
+void sinter_context_release(sinter_context *ctx) {
+    if (!ctx)
+        return;
+    call_frame frame;
+    const sinter_status status = call_begin(&frame, ctx, __func__);
+    ctx->destroy_when_unused = sinter_context_destroy;
+    (void)call_end(&frame, status);
+}

@@ -10,8 +10,7 @@
 enum { MOST_RANKS = 1 << 18 }; /* each takes a byte of the stack */
 
 static sinter_status read_hooks(const sinter_ranks *given, sinter_ranks *hooks) {
-    *hooks = (sinter_ranks)SINTER_RANKS_INIT;
-    TRY(sized_read("ranks", given, SIZED_LAYOUT(sinter_ranks, release, SINTER_RANKS_INIT), hooks));
+    TRY(sized_read("ranks", given, &ranks_layout, hooks));
     if (hooks->rank < 0 || hooks->rank >= hooks->count)
         return REFUSE("ranks->rank is %d, but must be from 0 to below ranks->count, which is %d",
                       hooks->rank, hooks->count);
@@ -111,6 +110,10 @@ int sinter_context_rank(const sinter_context *ctx) {
 
 int sinter_context_rank_count(const sinter_context *ctx) {
     return ctx && ctx->ranks ? ctx->ranks->hooks.count : 1;
+}
+
+void *sinter_context_communicator(const sinter_context *ctx) {
+    return ctx && ctx->ranks ? ctx->ranks->hooks.communicator : NULL;
 }
 
 sinter_status sinter_agree(sinter_context *ctx, sinter_status status) {

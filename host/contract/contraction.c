@@ -21,12 +21,7 @@ int64_t contraction_workspace_bytes(const sinter_contraction *contraction) {
 /* `given` may be NULL. */
 static sinter_status read_options(const sinter_contraction_options *given,
                                   sinter_contraction_options *options) {
-    *options = (sinter_contraction_options)SINTER_CONTRACTION_OPTIONS_INIT;
-    if (given)
-        TRY(sized_read(
-            "options", given,
-            SIZED_LAYOUT(sinter_contraction_options, conjugates_b, SINTER_CONTRACTION_OPTIONS_INIT),
-            options));
+    TRY(sized_read_options(given, &contraction_options_layout, options));
     if (options->workspace_limit < -1)
         return REFUSE("options->workspace_limit is %" PRId64 ", but must be a size or -1",
                       options->workspace_limit);
@@ -110,7 +105,8 @@ sinter_status sinter_contraction_create(sinter_context *ctx,
                                         const sinter_contraction_options *options, const char *spec,
                                         const sinter_tensor *a, const sinter_tensor *b,
                                         const sinter_tensor *c, sinter_contraction **plan) {
-    RETURN_CALL(ctx, create_from_spec(ctx, options, spec, a, b, c, plan));
+    RETURN_CALL(ctx,
+                context_count_handle(ctx, create_from_spec(ctx, options, spec, a, b, c, plan)));
 }
 
 static sinter_status create_from_labels(sinter_context *ctx,
@@ -137,20 +133,19 @@ sinter_status sinter_contraction_create_labelled(sinter_context *ctx,
                                                  const sinter_tensor *b, const sinter_tensor *c,
                                                  sinter_contraction **plan) {
     const int *const lists[TENSORS] = {a_labels, b_labels, c_labels};
-    RETURN_CALL(ctx, create_from_labels(ctx, options, lists, a, b, c, plan));
+    RETURN_CALL(ctx,
+                context_count_handle(ctx, create_from_labels(ctx, options, lists, a, b, c, plan)));
 }
 
 void sinter_contraction_destroy(sinter_contraction *plan) {
-    if (plan)
-        destroy(&plan->child);
+    context_take_back(__func__, (context_child *)plan, destroy);
 }
 
 static sinter_status get_info(const sinter_contraction *contraction,
                               sinter_contraction_info *info) {
     if (!contraction)
         return REFUSE("plan is NULL");
-    TRY(sized_check("info", info,
-                    SIZED_LAYOUT(sinter_contraction_info, seconds, SINTER_CONTRACTION_INFO_INIT)));
+    TRY(sized_check("info", info, &contraction_info_layout));
     const contract_problem *problem = &contraction->problem;
     const sinter_contraction_info whole = {sizeof whole,
                                            contraction->strategy_count > 0

@@ -9,6 +9,7 @@ sinter_status call_begin(call_frame *frame, sinter_context *ctx, const char *nam
     *frame = (call_frame){scope_begin(name), ctx, false};
     if (!ctx)
         return REFUSE("ctx is NULL");
+    ++ctx->open_calls;
     if (!ctx->backend->enter)
         return SINTER_OK;
     const sinter_status status = ctx->backend->enter(ctx);
@@ -29,10 +30,18 @@ static void end_recorded_call(sinter_context *ctx, sinter_status status) {
 /* After another failure, the fault stays for a later call. */
 static sinter_status report_fault(sinter_context *ctx, sinter_status status) {
     ctx->reports_faults = false;
-    if (status != SINTER_OK || !ctx->index_fault || ctx->index_fault->extent == 0)
+    if (status != SINTER_OK || !ctx->faults)
         return status;
-    const index_fault fault = *ctx->index_fault;
-    *ctx->index_fault = (index_fault){0};
+    if (ctx->faults->has_missed_solve) {
+        ctx->faults->has_missed_solve = false;
+        return FAIL(SINTER_NOT_CONVERGED,
+                    "an earlier recorded solve missed its tolerance. This call did its work, and "
+                    "sinter_solver_get_report describes a solver's latest solve");
+    }
+    const index_fault fault = ctx->faults->index;
+    if (fault.extent == 0)
+        return SINTER_OK;
+    ctx->faults->index = (index_fault){0};
     return FAIL(SINTER_BAD_INDEX,
                 "an earlier sinter_gather met the index %" PRId64 " on an axis of extent %" PRId64
                 ", and wrote zeros for it",
@@ -40,13 +49,16 @@ static sinter_status report_fault(sinter_context *ctx, sinter_status status) {
 }
 
 sinter_status call_end(const call_frame *frame, sinter_status status) {
-    if (frame->ctx && frame->ctx->reports_faults && frame->ctx->callback_depth == 0)
-        status = report_fault(frame->ctx, status);
-    if (frame->ctx && frame->ctx->recording)
-        end_recorded_call(frame->ctx, status);
+    sinter_context *ctx = frame->ctx;
+    if (ctx && ctx->reports_faults && ctx->callback_depth == 0)
+        status = report_fault(ctx, status);
+    if (ctx && ctx->recording)
+        end_recorded_call(ctx, status);
     if (frame->has_entered)
-        frame->ctx->backend->leave(frame->ctx);
+        ctx->backend->leave(ctx);
     scope_end(frame->outer);
+    if (ctx && --ctx->open_calls == 0 && ctx->handles == 0 && ctx->destroy_when_unused)
+        ctx->destroy_when_unused(ctx);
     return status;
 }
 
@@ -54,6 +66,21 @@ void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(co
     child->ctx = ctx;
     child->destroy = destroy;
     LIST_INSERT_HEAD(&ctx->children, child, link);
+}
+
+sinter_status context_count_handle(sinter_context *ctx, sinter_status status) {
+    ctx->handles += status == SINTER_OK;
+    return status;
+}
+
+void context_take_back(const char *call, context_child *child, void (*let_go)(context_child *)) {
+    if (!child)
+        return;
+    call_frame frame;
+    const sinter_status status = call_begin(&frame, child->ctx, call);
+    --child->ctx->handles;
+    let_go(child);
+    (void)call_end(&frame, status);
 }
 
 sinter_status context_ask_if_capturing(const sinter_context *ctx, bool *is_capturing) {
@@ -108,8 +135,7 @@ void *sinter_get_stream(const sinter_context *ctx) {
 static sinter_status get_usage(const sinter_context *ctx, sinter_memory_usage *usage) {
     if (!ctx)
         return REFUSE("ctx is NULL");
-    TRY(sized_check("usage", usage,
-                    SIZED_LAYOUT(sinter_memory_usage, allocations, SINTER_MEMORY_USAGE_INIT)));
+    TRY(sized_check("usage", usage, &memory_usage_layout));
     sized_write(&ctx->usage, usage);
     return SINTER_OK;
 }

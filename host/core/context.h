@@ -26,6 +26,12 @@ typedef struct hopper_traits {
     bool has_fast_doubles; /* some models are slow in F64 */
 } hopper_traits;
 
+/* What goes wrong after its call has returned. It is in host memory that the back end can write. */
+typedef struct late_faults {
+    index_fault index;
+    int has_missed_solve;
+} late_faults;
+
 struct sinter_context {
     const backend *backend;
     const struct operation_table *operations;
@@ -41,8 +47,12 @@ struct sinter_context {
     hopper_traits hopper;
     int threads;              /* of a CPU, and else 0 */
     struct rank_group *ranks; /* or NULL */
+    bool has_local_sums;      /* see sinter_set_local_sums */
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
+    int64_t handles; /* the tensors and the children that the caller has yet to free */
+    int open_calls;
+    void (*destroy_when_unused)(sinter_context *ctx); /* NULL until it is released */
     sinter_graph *recording;
     sinter_status recording_failure;     /* of a call that may have left only some of its nodes */
     struct buffer_set *recorded_buffers; /* of the caller's recording, or NULL */
@@ -50,8 +60,8 @@ struct sinter_context {
     pending_graphs;       /* launched, with results that the host still lacks */
     bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck and synccheck fail on WHILE nodes */
     int callback_depth;
-    index_fault *index_fault; /* the back end's, or NULL for "check" */
-    bool reports_faults;      /* the call in progress does, at its end */
+    late_faults *faults; /* the back end's, or NULL for "check" */
+    bool reports_faults; /* the call in progress does, at its end */
     sinter_listener listener;
     void *listener_user;
     char *label;
@@ -59,6 +69,11 @@ struct sinter_context {
 
 static inline bool context_is_gpu(const sinter_context *ctx) {
     return ctx->backend->locate != NULL;
+}
+
+/* Whether the caller's reductions are collective. */
+static inline bool context_sums_span_ranks(const sinter_context *ctx) {
+    return ctx->ranks && !ctx->has_local_sums;
 }
 
 typedef struct call_frame {
@@ -79,8 +94,15 @@ sinter_status call_end(const call_frame *frame, sinter_status status);
 
 void context_adopt(sinter_context *ctx, context_child *child, void (*destroy)(context_child *));
 
-/* Says that the call in progress waits for all earlier work, so that it is the one to report a bad
-   index. Calls that make an object or are collective do not, since they must not fail this late. */
+/* Takes the status of a public call's work, and if that is SINTER_OK, counts the handle that the
+   caller has got from it. */
+sinter_status context_count_handle(sinter_context *ctx, sinter_status status);
+
+/* The whole body of a public function that frees a child, which may be NULL. */
+void context_take_back(const char *call, context_child *child, void (*let_go)(context_child *));
+
+/* Says that the call in progress waits for all earlier work, so that it is the one to report a late
+   fault. Calls that make an object or are collective do not, since they must not fail this late. */
 static inline void context_report_faults(sinter_context *ctx) {
     ctx->reports_faults |= !ctx->recording && ctx->callback_depth == 0;
 }

@@ -5,22 +5,41 @@
 
 #include "host/core/error.h"
 
+/* Each has its name without "sinter_", its macro of defaults, and the last field of the release
+   that introduced it, which never changes. */
+#define EACH_SIZED_STRUCT(X)                                              \
+    X(attention_options, SINTER_ATTENTION_OPTIONS_INIT, mask)             \
+    X(contraction_info, SINTER_CONTRACTION_INFO_INIT, seconds)            \
+    X(contraction_options, SINTER_CONTRACTION_OPTIONS_INIT, conjugates_b) \
+    X(csr_arrays, SINTER_CSR_ARRAYS_INIT, values)                         \
+    X(einsum_info, SINTER_EINSUM_INFO_INIT, workspace_bytes)              \
+    X(einsum_options, SINTER_EINSUM_OPTIONS_INIT, order)                  \
+    X(memory_usage, SINTER_MEMORY_USAGE_INIT, allocations)                \
+    X(precond_info, SINTER_PRECOND_INFO_INIT, hierarchy)                  \
+    X(qgemm_options, SINTER_QGEMM_OPTIONS_INIT, scales)                   \
+    X(ranks, SINTER_RANKS_INIT, release)                                  \
+    X(solve_options, SINTER_SOLVE_OPTIONS_INIT, history_capacity)         \
+    X(solve_report, SINTER_SOLVE_REPORT_INIT, relative_residual)          \
+    X(solver_info, SINTER_SOLVER_INFO_INIT, asymmetric_column)            \
+    X(solver_setup, SINTER_SOLVER_SETUP_INIT, precondition_user)
+
 typedef struct sized_layout {
     size_t oldest, current; /* sizes */
-    const char *init;       /* the name of its _INIT macro, for messages */
+    const void *defaults;
+    const char *init; /* the name of its macro, for messages */
 } sized_layout;
 
-/* `last` is the last field of the release that introduced the type. It never changes. */
-#define SIZED_LAYOUT(type, last, init)                                                          \
-    ((sized_layout){offsetof(type, last) + sizeof(__typeof__(((type *)0)->last)), sizeof(type), \
-                    #init})
+#define DECLARE_LAYOUT(name, init, last) extern const sized_layout name##_layout;
+EACH_SIZED_STRUCT(DECLARE_LAYOUT)
 
-#define CSR_ARRAYS_LAYOUT SIZED_LAYOUT(sinter_csr_arrays, values, SINTER_CSR_ARRAYS_INIT)
+sinter_status sized_check(const char *name, const void *given, const sized_layout *layout);
 
-sinter_status sized_check(const char *name, const void *given, sized_layout layout);
+/* Checks the caller's struct, and fills in `whole` from it and from the defaults. */
+sinter_status sized_read(const char *name, const void *given, const sized_layout *layout,
+                         void *whole);
 
-/* Checks the caller's struct, and copies its fields over `whole`, which holds the defaults. */
-sinter_status sized_read(const char *name, const void *given, sized_layout layout, void *whole);
+/* The same for the argument `options`, where NULL stands for the defaults. */
+sinter_status sized_read_options(const void *given, const sized_layout *layout, void *whole);
 
 /* Copies as many fields of `whole` as the caller's struct has, once that has been checked. */
 void sized_write(const void *whole, void *given);

@@ -50,6 +50,7 @@ static sinter_status tensor_alloc(sinter_context *ctx, sinter_dtype dtype, int r
     TRY(context_check_not_capturing(ctx, "allocating"));
     TRY(buffer_allocate(ctx, count, sinter_dtype_size(dtype), &fresh.data));
     buffer_around(ctx, fresh.data)->is_callers = true;
+    ++ctx->handles;
     *tensor = fresh;
     return SINTER_OK;
 }
@@ -70,6 +71,7 @@ static sinter_status tensor_free(sinter_context *ctx, sinter_tensor *tensor) {
     TRY(context_check_not_capturing(ctx, "freeing"));
     tensor->data = NULL;
     held->is_callers = false;
+    --ctx->handles;
     return buffer_release(ctx, held);
 }
 

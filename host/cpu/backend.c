@@ -93,7 +93,7 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
     cpu_team chosen = choose_team(threads);
     chosen.workers = workers_create(chosen.threads);
     cpu_team *team = malloc(sizeof *team);
-    sinter_pair *partials = malloc(REDUCE_SCRATCH_BYTES + sizeof(index_fault));
+    sinter_pair *partials = malloc(REDUCE_SCRATCH_BYTES + sizeof(late_faults));
     if (!chosen.workers || !team || !partials) {
         workers_destroy(chosen.workers);
         free(team);
@@ -106,8 +106,8 @@ sinter_status cpu_open(sinter_context *ctx, int threads) {
     ctx->state = team;
     ctx->threads = team->threads;
     ctx->partials = partials;
-    ctx->index_fault = (void *)((char *)partials + REDUCE_SCRATCH_BYTES);
-    *ctx->index_fault = (index_fault){0};
+    ctx->faults = (void *)((char *)partials + REDUCE_SCRATCH_BYTES);
+    *ctx->faults = (late_faults){0};
     context_count_scratch(ctx, REDUCE_SCRATCH_BYTES);
     snprintf(ctx->device, sizeof ctx->device, "cpu:%d", team->threads);
     snprintf(ctx->name, sizeof ctx->name, "CPU (%d thread%s%s)", team->threads,

@@ -150,9 +150,9 @@ static sinter_status make_resources(sinter_context *ctx, cuda_state *gpu) {
     const size_t scratch_bytes = REDUCE_SCRATCH_BYTES + sizeof *gpu->first_fault;
     const size_t mailbox_bytes = (MAILBOX_SLOTS + LOOP_REPORT_SLOTS) * sizeof *gpu->mailbox;
     void *mailbox;
-    TRY(cuda_allocate_host(ctx, mailbox_bytes + sizeof(index_fault), &mailbox));
-    gpu->mailbox = memset(mailbox, 0, mailbox_bytes + sizeof(index_fault));
-    ctx->index_fault = (void *)((char *)mailbox + mailbox_bytes);
+    TRY(cuda_allocate_host(ctx, mailbox_bytes + sizeof(late_faults), &mailbox));
+    gpu->mailbox = memset(mailbox, 0, mailbox_bytes + sizeof(late_faults));
+    ctx->faults = (void *)((char *)mailbox + mailbox_bytes);
     TRY(cuda_check(cudaMalloc((void **)&ctx->partials, scratch_bytes),
                    "allocating scratch memory"));
     gpu->first_fault = (void *)((char *)ctx->partials + REDUCE_SCRATCH_BYTES);
@@ -190,7 +190,7 @@ static void cuda_close(sinter_context *ctx) {
         gpu->driver.release(gpu->device);
     free(gpu);
     ctx->state = ctx->partials = NULL;
-    ctx->index_fault = NULL;
+    ctx->faults = NULL;
 }
 
 static sinter_status start(sinter_context *ctx, cuda_state *gpu) {

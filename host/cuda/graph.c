@@ -10,13 +10,13 @@ static sinter_status recorded(cudaError_t error) {
 
 static sinter_status add_loop(sinter_context *ctx, const graph_node *loop);
 
-/* Fills `graph`. A loop's body ends with its test. */
-static sinter_status build(sinter_context *ctx, cudaGraph_t graph, const graph_node *first,
+/* Extends `chain`. A loop's body ends with its test. */
+static sinter_status build(sinter_context *ctx, graph_chain *chain, const graph_node *first,
                            const loop_test *test, cudaGraphConditionalHandle handle) {
     cuda_state *gpu = ctx->state;
-    graph_chain chain = {.add_node = gpu->driver.add_node, .graph = graph},
-                *outer = gpu->queue.chain;
-    gpu->queue.chain = &chain;
+    graph_chain *outer = gpu->queue.chain;
+    chain->add_node = gpu->driver.add_node;
+    gpu->queue.chain = chain;
     sinter_status status = nodes_walk(ctx, first, add_loop);
     if (status == SINTER_OK && test)
         status = recorded(gpu_steer_loop(&gpu->queue, test, false, handle));
@@ -33,14 +33,15 @@ static sinter_status add_loop(sinter_context *ctx, const graph_node *loop) {
         cudaGraphConditionalHandleCreate(&node.conditional.handle, gpu->queue.chain->graph, 0, 0)));
     TRY(recorded(gpu_steer_loop(&gpu->queue, test, true, node.conditional.handle)));
     TRY(recorded(gpu_extend_chain(gpu->queue.chain, &node)));
-    return build(ctx, node.conditional.phGraph_out[0], loop->body, test, node.conditional.handle);
+    return build(ctx, &(graph_chain){.graph = node.conditional.phGraph_out[0]}, loop->body, test,
+                 node.conditional.handle);
 }
 
 static sinter_status instantiate(sinter_context *ctx, node_list *nodes) {
     cudaGraph_t built;
     cudaGraphExec_t executable = NULL;
     TRY(recorded(cudaGraphCreate(&built, 0)));
-    sinter_status status = build(ctx, built, nodes->first, NULL, 0);
+    sinter_status status = build(ctx, &(graph_chain){.graph = built}, nodes->first, NULL, 0);
     if (status == SINTER_OK)
         status = cuda_check_captured(cudaGraphInstantiate(&executable, built, 0));
     cudaGraphDestroy(built);
@@ -48,16 +49,44 @@ static sinter_status instantiate(sinter_context *ctx, node_list *nodes) {
     return status;
 }
 
-sinter_status cuda_graph_prepare(sinter_context *ctx, node_list *nodes) {
+/* A graph with loops cannot be launched into the caller's capture, so its nodes are built again, in
+   the graph that is being captured. */
+static sinter_status splice(sinter_context *ctx, node_list *nodes) {
+    graph_chain chain = {0};
+    const cudaGraphNode_t *before;
+    const cudaGraphEdgeData *edges;
+    size_t count;
+    enum cudaStreamCaptureStatus state;
+    TRY(recorded(cudaStreamGetCaptureInfo(ctx->stream, &state, NULL, &chain.graph, &before, &edges,
+                                          &count)));
+    if (state != cudaStreamCaptureStatusActive)
+        return recorded(cudaErrorStreamCaptureInvalidated);
+    TRY(recorded(cudaGraphAddNode(&chain.last, chain.graph, before, edges, count,
+                                  &(struct cudaGraphNodeParams){.type = cudaGraphNodeTypeEmpty})));
+    TRY(build(ctx, &chain, nodes->first, NULL, 0));
+    return recorded(cudaStreamUpdateCaptureDependencies(ctx->stream, &chain.last, NULL, 1,
+                                                        cudaStreamSetCaptureDependencies));
+}
+
+static sinter_status in_their_context(sinter_context *ctx, node_list *nodes,
+                                      sinter_status (*make)(sinter_context *, node_list *)) {
     cuda_state *gpu = ctx->state;
-    if (nodes->is_paced)
-        return SINTER_OK;
     if (nodes->calls_out)
         TRY(cuda_push_capture_context(gpu));
-    const sinter_status status = instantiate(ctx, nodes);
+    const sinter_status status = make(ctx, nodes);
     if (nodes->calls_out)
         gpu->driver.pop(&(CUcontext){NULL});
-    TRY(status);
+    return status;
+}
+
+sinter_status cuda_graph_splice(sinter_context *ctx, node_list *nodes) {
+    return in_their_context(ctx, nodes, splice);
+}
+
+sinter_status cuda_graph_prepare(sinter_context *ctx, node_list *nodes) {
+    if (nodes->is_paced)
+        return SINTER_OK;
+    TRY(in_their_context(ctx, nodes, instantiate));
     /* Now, so that the first launch allocates nothing either. */
     return recorded(cudaGraphUpload(nodes->executable, ctx->stream));
 }

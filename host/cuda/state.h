@@ -123,6 +123,7 @@ sinter_status cuda_check_captured(cudaError_t error);
 
 /* graph.c */
 sinter_status cuda_graph_prepare(sinter_context *ctx, node_list *nodes);
+sinter_status cuda_graph_splice(sinter_context *ctx, node_list *nodes);
 sinter_status cuda_graph_run(sinter_context *ctx, const node_list *nodes);
 void cuda_graph_forget(node_list *nodes);
 

@@ -15,11 +15,7 @@
 /* `given` may be NULL. */
 static sinter_status read_options(const sinter_einsum_options *given,
                                   sinter_einsum_options *options) {
-    *options = (sinter_einsum_options)SINTER_EINSUM_OPTIONS_INIT;
-    if (given)
-        TRY(sized_read("options", given,
-                       SIZED_LAYOUT(sinter_einsum_options, order, SINTER_EINSUM_OPTIONS_INIT),
-                       options));
+    TRY(sized_read_options(given, &einsum_options_layout, options));
     const int64_t limit = options->workspace_limit;
     if (limit < -1)
         return REFUSE("options->workspace_limit is %" PRId64 ", but must be a size or -1", limit);
@@ -100,23 +96,18 @@ static sinter_status create(sinter_context *ctx, const sinter_einsum_options *op
 sinter_status sinter_einsum_create(sinter_context *ctx, const sinter_einsum_options *options,
                                    const char *spec, int count, const sinter_tensor *const *inputs,
                                    const sinter_tensor *output, sinter_einsum_plan **plan) {
-    RETURN_CALL(ctx, create(ctx, options, spec, count, inputs, output, plan));
+    RETURN_CALL(ctx,
+                context_count_handle(ctx, create(ctx, options, spec, count, inputs, output, plan)));
 }
 
 void sinter_einsum_destroy(sinter_einsum_plan *plan) {
-    if (!plan)
-        return;
-    call_frame frame;
-    const sinter_status status = call_begin(&frame, plan->child.ctx, __func__);
-    destroy(&plan->child);
-    (void)call_end(&frame, status);
+    context_take_back(__func__, (context_child *)plan, destroy);
 }
 
 static sinter_status get_info(const sinter_einsum_plan *plan, sinter_einsum_info *info) {
     if (!plan)
         return REFUSE("plan is NULL");
-    TRY(sized_check("info", info,
-                    SIZED_LAYOUT(sinter_einsum_info, workspace_bytes, SINTER_EINSUM_INFO_INIT)));
+    TRY(sized_check("info", info, &einsum_info_layout));
     const sinter_einsum_info whole = {sizeof whole, plan->count - 1, plan->order, plan->operations,
                                       plan->workspace_bytes};
     sized_write(&whole, info);

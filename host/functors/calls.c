@@ -67,7 +67,7 @@ static sinter_status run(sinter_context *ctx, const fused_call *call) {
     const sinter_functor *functor = call->functor;
     const bool is_local = functor && functor->version == SINTER_FUNCTOR_VERSION &&
                           functor->signature.accumulators == 0;
-    return is_local ? status : ranks_agree(ctx, status);
+    return is_local || ctx->has_local_sums ? status : ranks_agree(ctx, status);
 }
 
 sinter_status sinter_functor_run(sinter_context *ctx, const sinter_functor *functor, int64_t site,

@@ -143,27 +143,31 @@ static sinter_status end(sinter_context *ctx, sinter_graph **out) {
     TRY(check_recording(ctx));
     sinter_graph *graph = ctx->recording;
     const sinter_status status = out ? graph_end(ctx) : SINTER_OK;
-    if (out && status == SINTER_OK)
-        *out = graph;
-    else
+    if (!out || status != SINTER_OK) {
         graph_free(graph);
-    return status;
+        return status;
+    }
+    *out = graph;
+    return context_count_handle(ctx, status);
 }
 
 sinter_status sinter_graph_end(sinter_context *ctx, sinter_graph **graph) {
     RETURN_CALL(ctx, end(ctx, graph));
 }
 
-void sinter_graph_destroy(sinter_graph *graph) {
-    if (!graph)
-        return;
-    sinter_context *ctx = graph->child.ctx;
-    call_frame frame;
-    sinter_status status = call_begin(&frame, ctx, __func__);
-    if (status == SINTER_OK && graph->has_pending_results)
-        status = context_wait(ctx);
+int sinter_context_is_recording(const sinter_context *ctx) {
+    return ctx && ctx->recording;
+}
+
+static void let_go(context_child *child) {
+    sinter_graph *graph = (sinter_graph *)child;
+    if (graph->has_pending_results)
+        (void)context_wait(child->ctx);
     graph_free(graph);
-    (void)call_end(&frame, status);
+}
+
+void sinter_graph_destroy(sinter_graph *graph) {
+    context_take_back(__func__, (context_child *)graph, let_go);
 }
 
 static sinter_status check_real(const sinter_context *ctx, const char *name,

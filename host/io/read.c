@@ -37,7 +37,7 @@ static sinter_status read_matrix(const char *path, sinter_mtx_shape shape,
                                  sinter_csr_arrays *arrays) {
     if (shape != SINTER_MTX_ANY_SHAPE && shape != SINTER_MTX_SQUARE)
         return REFUSE("shape is %d, not SINTER_MTX_ANY_SHAPE or SINTER_MTX_SQUARE", (int)shape);
-    TRY(sized_check("arrays", arrays, CSR_ARRAYS_LAYOUT));
+    TRY(sized_check("arrays", arrays, &csr_arrays_layout));
     const mtx_form form = shape == SINTER_MTX_SQUARE ? MTX_AS_SQUARE : MTX_AS_MATRIX;
     sinter_csr_arrays read = SINTER_CSR_ARRAYS_INIT;
     TRY(read_file(path, (mtx_demand){form, SINTER_MTX_ANY_LENGTH}, &read));
@@ -105,10 +105,10 @@ void sinter_mtx_free_matrix(sinter_csr_arrays *arrays) {
     free((void *)arrays->row_offsets);
     free((void *)arrays->columns);
     free((void *)arrays->values);
-    const sized_layout layout = CSR_ARRAYS_LAYOUT;
-    if (arrays->size < layout.oldest || arrays->size > layout.current) /* as when it was zeroed */
-        arrays->size = layout.oldest;
-    sized_write(&(sinter_csr_arrays)SINTER_CSR_ARRAYS_INIT, arrays);
+    const sized_layout *layout = &csr_arrays_layout;
+    if (arrays->size < layout->oldest || arrays->size > layout->current) /* as when it was zeroed */
+        arrays->size = layout->oldest;
+    sized_write(layout->defaults, arrays);
 }
 
 void sinter_mtx_free_vector(sinter_tensor *vector) {

@@ -19,6 +19,7 @@
 
 typedef struct mpi_link {
     MPI_Comm comm;
+    MPI_Comm lent; /* see sinter_context_communicator */
     MPI_Request gather;
     int messages;
     MPI_Request exchange[]; /* two for each rank */
@@ -81,11 +82,14 @@ static bool mpi_is_running(void) {
     return started && !ended;
 }
 
-/* On the wrong thread, the communicator is left for MPI_Finalize to free. */
+/* On the wrong thread, the communicators are left for MPI_Finalize to free. */
 static void release(void *user) {
     mpi_link *link = user;
-    if (link->comm != MPI_COMM_NULL && mpi_is_running() && thread_may_call_mpi())
+    const bool may_free = mpi_is_running() && thread_may_call_mpi();
+    if (may_free && link->comm != MPI_COMM_NULL)
         MPI_Comm_free(&link->comm);
+    if (may_free && link->lent != MPI_COMM_NULL)
+        MPI_Comm_free(&link->lent);
     free(link);
 }
 
@@ -146,15 +150,18 @@ static sinter_status check_communicator(MPI_Comm comm) {
 static sinter_status open_link(MPI_Comm comm, sinter_ranks *ranks) {
     mpi_link *link = malloc(sizeof *link + 2 * (size_t)ranks->count * sizeof(MPI_Request));
     if (link) {
-        link->comm = MPI_COMM_NULL;
+        link->comm = link->lent = MPI_COMM_NULL;
+        ranks->communicator = &link->lent;
         link->gather = MPI_REQUEST_NULL;
     }
     ranks->user = link;
     int all_have_one = link != NULL;
-    const int code = MPI_Allreduce(MPI_IN_PLACE, &all_have_one, 1, MPI_INT, MPI_LAND, comm);
+    int code = MPI_Allreduce(MPI_IN_PLACE, &all_have_one, 1, MPI_INT, MPI_LAND, comm);
     if (code == MPI_SUCCESS && !(link && all_have_one))
         return sinter_fail(SINTER_OUT_OF_MEMORY, "a rank is out of host memory");
-    return check_mpi(code == MPI_SUCCESS ? MPI_Comm_dup(comm, &link->comm) : code);
+    if (code == MPI_SUCCESS)
+        code = MPI_Comm_dup(comm, &link->comm);
+    return check_mpi(code == MPI_SUCCESS ? MPI_Comm_dup(comm, &link->lent) : code);
 }
 
 static sinter_status create_rank(const char *device, const sinter_ranks *ranks,

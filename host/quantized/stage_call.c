@@ -186,12 +186,8 @@ static sinter_status check_output(stage_call *call, const char *name, const sint
 sinter_status stage_begin(stage_call *call, const sinter_context *ctx,
                           const sinter_qgemm_options *options, const char *c_name,
                           const sinter_tensor *c, bool has_planes, stage_plan *plan) {
-    *call = (stage_call){
-        .ctx = ctx, .options = SINTER_QGEMM_OPTIONS_INIT, .has_planes = has_planes, .plan = plan};
-    if (options)
-        TRY(sized_read("options", options,
-                       SIZED_LAYOUT(sinter_qgemm_options, scales, SINTER_QGEMM_OPTIONS_INIT),
-                       &call->options));
+    *call = (stage_call){.ctx = ctx, .has_planes = has_planes, .plan = plan};
+    TRY(sized_read_options(options, &qgemm_options_layout, &call->options));
     options = &call->options;
     TRY(check_output(call, c_name, c));
     const int row_axes = c->rank - 1;

@@ -119,14 +119,13 @@ static sinter_status pack(sinter_context *ctx, const sinter_tensor *b, sinter_qg
 
 sinter_status sinter_qgemm_pack(sinter_context *ctx, const sinter_tensor *b,
                                 sinter_qgemm_weights **weights) {
-    RETURN_CALL(ctx, pack(ctx, b, weights));
+    RETURN_CALL(ctx, context_count_handle(ctx, pack(ctx, b, weights)));
+}
+
+static void let_go(context_child *child) {
+    release(child->ctx, child);
 }
 
 void sinter_qgemm_weights_destroy(sinter_qgemm_weights *weights) {
-    if (!weights)
-        return;
-    call_frame frame;
-    const sinter_status status = call_begin(&frame, weights->child.ctx, __func__);
-    release(weights->child.ctx, weights);
-    (void)call_end(&frame, status);
+    context_take_back(__func__, (context_child *)weights, let_go);
 }

@@ -100,6 +100,12 @@ static inline sinter_status ranks_agree_on(sinter_context *ctx, sinter_status st
     return step;
 }
 
+/* Must come before a gather of block records, since a rank that has left a callback with a failure
+   sends a short one. */
+static inline sinter_status ranks_agree_if_called_back(sinter_context *ctx) {
+    return ctx->callback_depth > 0 ? ranks_agree(ctx, SINTER_OK) : SINTER_OK;
+}
+
 /* ranks_agree after a callback that may make collective calls. A rank whose callback has failed may
    have left some out, so its record may meet one of those on the other ranks. */
 sinter_status ranks_agree_after_callback(sinter_context *ctx, sinter_status status);

@@ -54,3 +54,10 @@ sinter_pair merge_ranks(const rank_group *group, const gathering *room, sinter_c
     }
     return total;
 }
+
+void merge_block(const rank_group *group, int sums, const sinter_pair *first, size_t pitch,
+                 double *results) {
+    for (int s = 0; s < sums; ++s)
+        results[s] = sinter_canonical(
+            sinter_rounded(merge_ranks(group, &group->own, SINTER_SUM, first + s, pitch)));
+}

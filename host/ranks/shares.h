@@ -21,6 +21,10 @@ sinter_status await_shares(sinter_context *ctx);
 sinter_pair merge_ranks(const rank_group *group, const gathering *room, sinter_combine kind,
                         const sinter_pair *first, size_t pitch);
 
+/* Merges and rounds adjacent `sums` of the gather in group->own, which are laid out likewise. */
+void merge_block(const rank_group *group, int sums, const sinter_pair *first, size_t pitch,
+                 double *results);
+
 /* Copies a result from host memory to where the caller wants it. */
 sinter_status deliver_merged(sinter_context *ctx, const void *from, void *to, size_t bytes,
                              bool to_host);

@@ -148,10 +148,10 @@ static sinter_status submit_dots(sinter_context *ctx, const block_call *call, co
 }
 
 sinter_status block_dot(sinter_context *ctx, const block_call *call, double *result) {
-    if (ctx->ranks && ctx->callback_depth > 0) /* a rank that has left it sends a short record */
-        TRY(ranks_agree(ctx, SINTER_OK));
-    if (ctx->ranks)
+    if (context_sums_span_ranks(ctx)) {
+        TRY(ranks_agree_if_called_back(ctx));
         return global_block_dot(ctx, call, result, SINTER_OK);
+    }
     operands all;
     launch_io io = {.result = result};
     TRY(check_vectors(ctx, call, &all));

@@ -79,7 +79,7 @@ sinter_status fused_plan(sinter_context *ctx, const fused_call *call, reduce_pla
 sinter_status fused_run(sinter_context *ctx, const fused_call *call) {
     if (call->functor->rows.is_row_functor)
         return rows_run(ctx, call);
-    if (ctx->ranks && call->functor->signature.accumulators > 0)
+    if (context_sums_span_ranks(ctx) && call->functor->signature.accumulators > 0)
         return global_fused(ctx, call, SINTER_OK);
     reduce_plan plan;
     TRY(fused_plan(ctx, call, &plan));

@@ -93,13 +93,6 @@ static sinter_status share_block(sinter_context *ctx, const block_call *call, co
     return SINTER_OK;
 }
 
-static void merge_block(const rank_group *group, int sums, const sinter_pair *first, size_t pitch,
-                        double *results) {
-    for (int s = 0; s < sums; ++s)
-        results[s] = sinter_canonical(
-            sinter_rounded(merge_ranks(group, &group->own, SINTER_SUM, first + s, pitch)));
-}
-
 sinter_status global_block_dot(sinter_context *ctx, const block_call *call, double *result,
                                sinter_status status) {
     rank_group *group = ctx->ranks;

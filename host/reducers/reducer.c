@@ -55,7 +55,7 @@ static int64_t select_axes(const view *from, axis_set axes, sinter_tensor *selec
 }
 
 static bool is_global(const sinter_context *ctx, const reducer_call *call) {
-    return ctx->ranks && !call->along_axes;
+    return context_sums_span_ranks(ctx) && !call->along_axes;
 }
 
 static sinter_status check_not_empty(const planning *self) {

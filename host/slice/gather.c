@@ -128,7 +128,7 @@ static sinter_status gather(sinter_context *ctx, int axis, const sinter_tensor *
                         .wide = indices->dtype == SINTER_I64,
                         .extent = extent,
                         .index_step = extent > 1 ? x->strides[call.axis] * call.x.element_bytes : 0,
-                        .fault = ctx->index_fault};
+                        .fault = ctx->faults ? &ctx->faults->index : NULL};
     merge_axes(&call, &plan);
     widen(&plan);
     return submit_gather(ctx, &plan);

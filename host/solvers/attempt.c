@@ -62,6 +62,24 @@ static bool weighs_rows(const attempt *self) {
     return self->chosen.weighs && !self->method->needs_hermitian;
 }
 
+static void forget_loops(attempt *self) {
+    if (self->loops.graph)
+        graph_free(self->loops.graph);
+    self->loops = (program){0};
+    self->processors = -1;
+}
+
+sinter_status attempt_fit_stream(attempt *self) {
+    executor *run = self->system->run;
+    if (self->loops.steps.submit && self->processors == run->ctx->processors)
+        return SINTER_OK;
+    forget_loops(self);
+    self->loops = (program){{run_loops, self}, !system_is_recordable(self->system), NULL};
+    TRY(run->table->prepare(run, &self->loops));
+    self->processors = run->ctx->processors;
+    return SINTER_OK;
+}
+
 static sinter_status prepare(attempt *self) {
     const linear_system *system = self->system;
     const sinter_solver_setup *setup = &system->setup;
@@ -92,11 +110,8 @@ static sinter_status prepare(attempt *self) {
                  .state = state,
                  .first_state = first_state};
     system->run->control = state;
-    self->processors = system->run->ctx->processors;
     TRY(self->method->prepare(self->work));
-    self->loops = (program){
-        {run_loops, self}, system_has_callbacks(system) && !setup->callbacks_are_recordable, NULL};
-    return system->run->table->prepare(system->run, &self->loops);
+    return attempt_fit_stream(self);
 }
 
 sinter_status attempt_prepare(attempt *self, const linear_system *system, const choice *chosen) {
@@ -109,8 +124,7 @@ sinter_status attempt_prepare(attempt *self, const linear_system *system, const 
 }
 
 void attempt_release(attempt *self) {
-    if (self->loops.graph)
-        graph_free(self->loops.graph);
+    forget_loops(self);
     pool_release(&self->memory);
     preconditioner_destroy(self->m);
     *self = (attempt){0};
@@ -144,6 +158,16 @@ static bool trusts_null_directions(const attempt *self) {
             (!self->system->facts.has_weak_entry || self->method->needs_definite_m));
 }
 
+static krylov_facts facts_for(const attempt *self) {
+    const bool is_lu = self->chosen.preconditioner == SINTER_PRECONDITIONER_LU;
+    return (krylov_facts){.operator_norm = self->system->operator_norm,
+                          .level = level_for(self->system),
+                          .trusts_null_directions = trusts_null_directions(self),
+                          .is_nonsingular = is_lu && self->m->factors.failed_pivots == 0,
+                          .is_singular = is_lu && self->m->factors.failed_pivots > 0,
+                          .is_unprobed = system_is_unprobed(self->system)};
+}
+
 static krylov_rules rules_for(const attempt *self, const solve_call *call, patience limits) {
     const linear_system *system = self->system;
     const sinter_solve_options *options = call->options;
@@ -158,10 +182,9 @@ static krylov_rules rules_for(const attempt *self, const solve_call *call, patie
         .price = limits.price,
         .most_spent = limits.most_spent,
         .history = call->history,
+        .missed = call->missed,
         .epsilon = system_epsilon(system),
         .allowance = has_matrix ? 2 * system_epsilon(system) : 0,
-        .operator_norm = system->operator_norm,
-        .level = level_for(system),
         .gain_exponent = self->chosen.operator_gain,
         .is_fixed_count = options->tolerance == 0 && options->absolute_tolerance == 0,
         .has_guess = options->use_guess != 0,
@@ -170,27 +193,29 @@ static krylov_rules rules_for(const attempt *self, const solve_call *call, patie
         .weighs_rows = weighs_rows(self),
         .has_cycles = self->method->has_cycles,
         .always_improves = self->method->always_improves && system_suits_cg(system),
-        .trusts_null_directions = trusts_null_directions(self),
-        .is_nonsingular = self->chosen.preconditioner == SINTER_PRECONDITIONER_LU &&
-                          self->m->factors.failed_pivots == 0,
-        .is_unprobed = system_is_unprobed(system),
         .b = address_of(call->b),
         .b_copy = address_of(has_matrix ? &system->q : &system->correction)};
 }
 
-static sinter_status store_first_state(const attempt *self, const solve_call *call, patience limits,
-                                       const krylov_findings *found) {
-    executor *run = self->system->run;
+/* `before` is how the last attempt ended, or zeros. */
+static void fill_first_state(const attempt *self, const solve_call *call, patience limits,
+                             const krylov_control *before) {
     krylov_control *first = self->work->first_state;
-    *first = (krylov_control){.stop = KRYLOV_UNSTARTED,
+    *first = (krylov_control){.facts = facts_for(self),
+                              .stop = KRYLOV_UNSTARTED,
                               .skips_start = true,
                               .skips_delivery = true,
                               .rules = rules_for(self, call, limits),
-                              .found = *found};
-    first->found.is_singular |=
-        self->chosen.preconditioner == SINTER_PRECONDITIONER_LU && !first->rules.is_nonsingular;
-    first->rules.pause_at = next_pause(call->options, found->iterations);
-    return run->table->store(run, first, self->work->state, self->method->state_bytes);
+                              .found = before->found};
+    first->facts.is_singular |= before->facts.is_singular;
+    first->rules.pause_at = next_pause(call->options, before->found.iterations);
+}
+
+/* Its bytes from `begin` to `end`. */
+static sinter_status store_first_state(const attempt *self, size_t begin, size_t end) {
+    executor *run = self->system->run;
+    return run->table->store(run, (const char *)self->work->first_state + begin,
+                             (char *)self->work->state + begin, end - begin);
 }
 
 static sinter_status check_the_start(const attempt *self, const solve_call *call, bool is_first) {
@@ -240,7 +265,8 @@ sinter_status attempt_run(attempt *self, const solve_call *call, bool is_first, 
                           krylov_control *control) {
     executor *run = self->system->run;
     const krylov_control *state = self->work->state;
-    TRY(store_first_state(self, call, limits, is_first ? &(krylov_findings){0} : &control->found));
+    fill_first_state(self, call, limits, is_first ? &(krylov_control){0} : control);
+    TRY(store_first_state(self, 0, self->method->state_bytes));
     TRY(check_the_start(self, call, is_first));
     for (;;) {
         TRY(run->table->launch(run, &self->loops));
@@ -252,4 +278,24 @@ sinter_status attempt_run(attempt *self, const solve_call *call, bool is_first, 
             return SINTER_OK;
         TRY(end_pause(self, call->options, control));
     }
+}
+
+/* ---- A recorded run ---- */
+
+sinter_status attempt_store_facts(const attempt *self, bool is_new) {
+    krylov_control *first = self->work->first_state;
+    first->facts = facts_for(self);
+    return store_first_state(self, 0, is_new ? sizeof *first : sizeof first->facts);
+}
+
+sinter_status attempt_record(attempt *self, const solve_call *call, patience limits) {
+    executor *run = self->system->run;
+    fill_first_state(self, call, limits, &(krylov_control){0});
+    TRY(store_first_state(self, sizeof(krylov_facts), self->method->state_bytes));
+    TRY(check_the_start(self, call, true));
+    TRY(run->ctx->recording
+            ? run_loops(self)
+            : run->ctx->operations->graph_splice(run->ctx, &self->loops.graph->nodes));
+    run->skip = NULL;
+    return step_assign(run, &self->system->best, call->x);
 }

@@ -22,6 +22,9 @@ typedef struct attempt {
 sinter_status attempt_prepare(attempt *self, const linear_system *system, const choice *chosen);
 void attempt_release(attempt *self);
 
+/* Records the loops again if the context's stream now has another share of the GPU. */
+sinter_status attempt_fit_stream(attempt *self);
+
 /* What a solve hands to each of its attempts. */
 typedef struct solve_call {
     const sinter_solve_options
@@ -29,6 +32,7 @@ typedef struct solve_call {
     const sinter_tensor *b, *x;
     double *history; /* within the reach of the finish hooks, or NULL */
     int64_t history_capacity;
+    int *missed; /* see krylov_rules */
 } solve_call;
 
 /* When an attempt gives way to the next. */
@@ -44,5 +48,12 @@ typedef struct patience {
    `skips_delivery`. */
 sinter_status attempt_run(attempt *self, const solve_call *call, bool is_first, patience limits,
                           krylov_control *control);
+
+/* Tells recorded runs what is now known of A and M. Of an attempt that `is_new`, the state then
+   also says that nothing has run. */
+sinter_status attempt_store_facts(const attempt *self, bool is_new);
+
+/* Gives a whole solve to the graph that is being recorded, or to the caller's capture. */
+sinter_status attempt_record(attempt *self, const solve_call *call, patience limits);
 
 #endif

@@ -49,7 +49,7 @@ static sinter_status recompute_residual(const linear_system *system,
     TRY(step_call_back(run, &(linear_callback){setup->apply, setup->apply_user, true, 0}, x, q));
     return step(
         run, &functor_check_difference,
-        SCALARS(FACTOR(control->found.to_check), sinter_real_at(&control->rules.operator_norm)),
+        SCALARS(FACTOR(control->found.to_check), sinter_real_at(&control->facts.operator_norm)),
         VECTORS(x, q, terms));
 }
 

@@ -27,12 +27,16 @@ choice driver_first_choice(const driver *self) {
     return direct.why ? direct : list.rungs[0];
 }
 
+bool driver_has_one_attempt(const driver *self) {
+    const sinter_solver_setup *setup = &self->system.setup;
+    return setup->method != SINTER_METHOD_AUTO &&
+           setup->preconditioner != SINTER_PRECONDITIONER_AUTO && !self->system.run->ctx->ranks;
+}
+
 static bool can_keep_attempt(const driver *self, const choice *chosen) {
-    const executor *run = self->system.run;
     const attempt *current = &self->current;
-    return current->work && choices_are_equal(&current->chosen, chosen) &&
-           (run->table->is_steered || current->processors == run->ctx->processors) &&
-           !preconditioner_is_outdated(current->m);
+    return self->is_recorded || (current->work && choices_are_equal(&current->chosen, chosen) &&
+                                 !preconditioner_is_outdated(current->m));
 }
 
 /* Going on with less would make the result depend on the free memory. */
@@ -54,12 +58,16 @@ static sinter_status explain(const linear_system *system, sinter_preconditioner 
 
 /* One attempt holds memory at a time. May be HALTED. */
 static sinter_status take_up(driver *self, const choice *chosen) {
-    if (!can_keep_attempt(self, chosen)) {
+    const bool is_new = !can_keep_attempt(self, chosen);
+    if (is_new) {
         attempt_release(&self->current);
         TRY(attempt_prepare(&self->current, &self->system, chosen));
     } else if (self->has_new_values) {
         TRY(preconditioner_refresh(self->current.m));
     }
+    TRY(attempt_fit_stream(&self->current));
+    if (driver_has_one_attempt(self) && (is_new || self->has_new_values))
+        TRY(attempt_store_facts(&self->current, is_new));
     self->current.chosen.why = chosen->why;
     self->has_new_values = false;
     self->setup_seconds += self->current.m->setup_seconds;
@@ -172,7 +180,7 @@ static bool may_go_on(const linear_system *system, const choice *chosen,
     /* With not even two digits gained, A may be singular, which complete LU would show. */
     const bool is_in_doubt = system_is_open(system) && found->best.scaled > 0.01;
     const bool is_at_its_best = check_is_at_rounding_level(control) &&
-                                (control->rules.is_nonsingular ||
+                                (control->facts.is_nonsingular ||
                                  (control->stop == KRYLOV_STAGNATION &&
                                   found->best.scaled > control->rules.tolerance && !is_in_doubt));
     const bool is_least =
@@ -300,9 +308,17 @@ static sinter_status deliver_x(driver *self, const solve_call *call, krylov_cont
     return run->table->load(run, self->current.work->state, &unused, sizeof unused); /* to wait */
 }
 
+static void finish_report(driver *self, const krylov_control *control,
+                          sinter_solve_report *report) {
+    report->setup_seconds = self->setup_seconds;
+    self->setup_seconds = 0;
+    climb_report(&self->climb, &self->system, report);
+    report_finish(report, control);
+}
+
 sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,
                            const sinter_tensor *b, const sinter_tensor *x,
-                           sinter_solve_report *report) {
+                           sinter_solve_report *report, bool *has_missed) {
     executor *run = self->system.run;
     solve_call call = {.options = options, .b = b, .x = x};
     krylov_control control = {0};
@@ -310,11 +326,35 @@ sinter_status driver_solve(driver *self, const sinter_solve_options *options, bo
     TRY(run->table->defer(run, history_place(run, &self->history, history_on_host, &call)));
     self->upgrade.is_ruled_out = false;
     TRY(end_call(self, run_attempts(self, &call, &control, report)));
-    report->setup_seconds = self->setup_seconds;
-    self->setup_seconds = 0;
     if (control.skips_delivery)
         TRY(deliver_x(self, &call, &control));
-    climb_report(&self->climb, &self->system, report);
-    report_finish(report, &control);
+    finish_report(self, &control, report);
+    *has_missed = krylov_has_missed(&control);
     return run->table->agree(run, history_deliver(run, &call, control.found.iterations));
+}
+
+sinter_status driver_record(driver *self, const sinter_solve_options *options,
+                            const sinter_tensor *b, const sinter_tensor *x) {
+    executor *run = self->system.run;
+    late_faults *faults = run->ctx->faults;
+    solve_call call = {
+        .options = options, .b = b, .x = x, .missed = faults ? &faults->has_missed_solve : NULL};
+    const sinter_solve_report blank = SINTER_SOLVE_REPORT_INIT;
+    run->table->reset(run);
+    TRY(history_place(run, &self->history, false, &call));
+    self->is_recorded = true;
+    return attempt_record(&self->current, &call,
+                          patience_for(&self->system, &blank, &self->current.chosen));
+}
+
+sinter_status driver_read_report(driver *self, sinter_solve_report *report, bool *has_missed) {
+    executor *run = self->system.run;
+    krylov_control control;
+    TRY(run->table->load(run, self->current.work->state, &control, sizeof control));
+    if (!control.done || control.is_paused)
+        return REFUSE("no solve of this solver has run to its end: launch the graph first");
+    report_add_attempt(report, &self->current, &control);
+    finish_report(self, &control, report);
+    *has_missed = krylov_has_missed(&control);
+    return SINTER_OK;
 }

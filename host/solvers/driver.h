@@ -13,6 +13,7 @@ typedef struct driver {
     upgrade_record upgrade;
     climb_record climb;
     bool has_new_values;  /* that the current attempt has yet to follow */
+    bool is_recorded;     /* graphs may point into the current attempt, so it stays for good */
     double setup_seconds; /* since the last report */
     history_buffer history;
 } driver;
@@ -27,9 +28,19 @@ choice driver_first_choice(const driver *self);
 /* Does now what the next solve would do to follow the matrix. Collective. */
 sinter_status driver_refresh(driver *self);
 
-/* The arguments have been validated. A solve that does not converge is SINTER_OK here. */
+/* The arguments have been validated. A solve that `has_missed` is SINTER_OK here. */
 sinter_status driver_solve(driver *self, const sinter_solve_options *options, bool history_on_host,
                            const sinter_tensor *b, const sinter_tensor *x,
-                           sinter_solve_report *report);
+                           sinter_solve_report *report, bool *has_missed);
+
+/* Whether the host has no choice to make during a solve, so that one can be recorded. */
+bool driver_has_one_attempt(const driver *self);
+
+/* For such a driver, in a graph or a capture. The history is in the context's memory. */
+sinter_status driver_record(driver *self, const sinter_solve_options *options,
+                            const sinter_tensor *b, const sinter_tensor *x);
+
+/* Of the latest solve of a driver that is recorded. Waits. */
+sinter_status driver_read_report(driver *self, sinter_solve_report *report, bool *has_missed);
 
 #endif

@@ -96,7 +96,7 @@ static sinter_status create(sinter_context *ctx, const sinter_solver_setup *give
 
 sinter_status sinter_precond_create(sinter_context *ctx, const sinter_solver_setup *setup,
                                     sinter_precond **m) {
-    RETURN_CALL(ctx, create(ctx, setup, m));
+    RETURN_CALL(ctx, context_count_handle(ctx, create(ctx, setup, m)));
 }
 
 static sinter_status check_handle(const sinter_context *ctx, const sinter_precond *self) {
@@ -144,8 +144,7 @@ sinter_status sinter_precond_refresh(sinter_context *ctx, sinter_precond *m) {
 static sinter_status get_info(const sinter_precond *self, sinter_precond_info *info) {
     if (!self)
         return REFUSE("m is NULL");
-    TRY(sized_check("info", info,
-                    SIZED_LAYOUT(sinter_precond_info, hierarchy, SINTER_PRECOND_INFO_INIT)));
+    TRY(sized_check("info", info, &precond_info_layout));
     sized_write(&(sinter_precond_info){0, self->system.setup.preconditioner, self->m->setup_seconds,
                                        self->m->levels, self->m->factors},
                 info);
@@ -156,11 +155,10 @@ sinter_status sinter_precond_get_info(const sinter_precond *m, sinter_precond_in
     RETURN_SCOPED(get_info(m, info));
 }
 
+static void let_go(context_child *child) {
+    release(child->ctx, child);
+}
+
 void sinter_precond_destroy(sinter_precond *m) {
-    if (!m)
-        return;
-    call_frame frame;
-    const sinter_status status = call_begin(&frame, m->child.ctx, __func__);
-    release(m->child.ctx, m);
-    (void)call_end(&frame, status);
+    context_take_back(__func__, (context_child *)m, let_go);
 }

@@ -93,11 +93,7 @@ static void describe_cause(const sinter_solve_report *report, char *text, size_t
             report->lu_entries, report->lu_work);
 }
 
-sinter_status report_status(const sinter_solve_report *report,
-                            const sinter_solve_options *options) {
-    const bool is_fixed_count = options->tolerance == 0 && options->absolute_tolerance == 0;
-    if (!reasons[report->reason].cause || (is_fixed_count && report->reason != SINTER_NOT_FINITE))
-        return SINTER_OK;
+sinter_status report_miss(const sinter_solve_report *report) {
     char cause[256] = "";
     describe_cause(report, cause, sizeof cause);
     return FAIL(SINTER_NOT_CONVERGED,

@@ -9,7 +9,7 @@ void report_add_attempt(sinter_solve_report *report, const attempt *ended,
                         const krylov_control *control);
 void report_finish(sinter_solve_report *report, const krylov_control *control);
 
-/* SINTER_OK, or SINTER_NOT_CONVERGED with the cause as the thread's latest failure. */
-sinter_status report_status(const sinter_solve_report *report, const sinter_solve_options *options);
+/* SINTER_NOT_CONVERGED, with the cause as the thread's latest failure. */
+sinter_status report_miss(const sinter_solve_report *report);
 
 #endif

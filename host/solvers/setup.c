@@ -92,10 +92,7 @@ static sinter_status check_factor_settings(const sinter_solver_setup *setup) {
 
 sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *given,
                          sinter_solver_setup *setup) {
-    *setup = (sinter_solver_setup)SINTER_SOLVER_SETUP_INIT;
-    TRY(sized_read("setup", given,
-                   SIZED_LAYOUT(sinter_solver_setup, precondition_user, SINTER_SOLVER_SETUP_INIT),
-                   setup));
+    TRY(sized_read("setup", given, &solver_setup_layout, setup));
     TRY(check_operator(ctx, setup));
     if (!method_of(setup->method))
         return REFUSE("setup->method is %d, which is no method", (int)setup->method);

@@ -2,6 +2,7 @@
 #include "host/core/buffers.h"
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
+#include "host/graph/graph.h"
 #include "host/solvers/agreement.h"
 #include "host/solvers/driver.h"
 #include "host/solvers/report.h"
@@ -14,6 +15,7 @@ struct sinter_solver {
     context_child child;
     driver driver;
     int64_t serial; /* on ranks */
+    int references; /* the caller's, and one for each recorded solve */
     bool is_solving;
 };
 
@@ -22,6 +24,17 @@ static void destroy(context_child *child) {
     driver_close(&solver->driver);
     LIST_REMOVE(child, link);
     free(solver);
+}
+
+static void release(sinter_context *ctx, void *object) {
+    (void)ctx;
+    sinter_solver *solver = object;
+    if (--solver->references == 0)
+        destroy(&solver->child);
+}
+
+static void let_go(context_child *child) {
+    release(child->ctx, child);
 }
 
 static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_setup *given,
@@ -46,6 +59,7 @@ static sinter_status create(sinter_context *ctx, const sinter_solver_setup *give
         return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &solver->child, destroy);
     solver->serial = serial;
+    solver->references = 1;
     solver->driver.system.setup = setup;
     solver->driver.system.all_rows = all_rows;
     status = driver_open(ctx, &solver->driver);
@@ -58,16 +72,11 @@ static sinter_status create(sinter_context *ctx, const sinter_solver_setup *give
 
 sinter_status sinter_solver_create(sinter_context *ctx, const sinter_solver_setup *setup,
                                    sinter_solver **solver) {
-    RETURN_CALL(ctx, create(ctx, setup, solver));
+    RETURN_CALL(ctx, context_count_handle(ctx, create(ctx, setup, solver)));
 }
 
 void sinter_solver_destroy(sinter_solver *solver) {
-    if (!solver)
-        return;
-    call_frame frame;
-    const sinter_status status = call_begin(&frame, solver->child.ctx, __func__);
-    destroy(&solver->child);
-    (void)call_end(&frame, status);
+    context_take_back(__func__, (context_child *)solver, let_go);
 }
 
 static sinter_status check_handle(const sinter_context *ctx, const sinter_solver *solver) {
@@ -95,8 +104,7 @@ sinter_status sinter_solver_refresh(sinter_context *ctx, sinter_solver *solver) 
 static sinter_status get_info(const sinter_solver *solver, sinter_solver_info *info) {
     if (!solver)
         return REFUSE("solver is NULL");
-    TRY(sized_check("info", info,
-                    SIZED_LAYOUT(sinter_solver_info, asymmetric_column, SINTER_SOLVER_INFO_INIT)));
+    TRY(sized_check("info", info, &solver_info_layout));
     const choice first = driver_first_choice(&solver->driver);
     const csr_facts *facts = &solver->driver.system.facts;
     sized_write(&(sinter_solver_info){0, first.method, first.preconditioner, first.restart,
@@ -118,12 +126,7 @@ static sinter_status check_tolerance(const char *name, double value) {
 /* `given` may be NULL. */
 static sinter_status read_options(const linear_system *system, const sinter_solve_options *given,
                                   sinter_solve_options *options) {
-    *options = (sinter_solve_options)SINTER_SOLVE_OPTIONS_INIT;
-    if (given)
-        TRY(sized_read(
-            "options", given,
-            SIZED_LAYOUT(sinter_solve_options, history_capacity, SINTER_SOLVE_OPTIONS_INIT),
-            options));
+    TRY(sized_read_options(given, &solve_options_layout, options));
     if (options->tolerance == SINTER_DEFAULT_TOLERANCE)
         options->tolerance = system_is_single(system) ? 1e-5 : 1e-8;
     TRY(check_tolerance("tolerance", options->tolerance));
@@ -155,18 +158,63 @@ static sinter_status check_history(const sinter_context *ctx, const sinter_solve
 
 static sinter_status check_solve(const sinter_context *ctx, const sinter_solver *solver,
                                  const sinter_solve_options *given, const sinter_tensor *b,
-                                 const sinter_tensor *x, const sinter_solve_report *report,
-                                 sinter_solve_options *options, bool *history_on_host) {
+                                 const sinter_tensor *x, sinter_solve_options *options,
+                                 bool *history_on_host) {
     TRY(check_handle(ctx, solver));
     TRY(read_options(&solver->driver.system, given, options));
     view input, output;
     TRY(setup_check_vectors(ctx, &solver->driver.system.setup, "b", b, &input, "x", x, &output));
-    if (options->history)
-        TRY(check_history(ctx, options, &input, &output, history_on_host));
-    TRY(sized_check(
-        "report", report,
-        SIZED_LAYOUT(sinter_solve_report, relative_residual, SINTER_SOLVE_REPORT_INIT)));
-    return context_check_not_capturing(ctx, "a solve");
+    return options->history ? check_history(ctx, options, &input, &output, history_on_host)
+                            : SINTER_OK;
+}
+
+static sinter_status check_capture(const sinter_context *ctx, const attempt *current) {
+    if (ctx->callback_depth > 0) /* CUDA allows no loop in a child graph */
+        return REFUSE("a callback cannot solve while its stream is being captured");
+    if (ctx->paces_all_loops)
+        return REFUSE(
+            "a solve cannot be captured while SINTER_HOST_LOOPS=1 has the host run its loops");
+    if (current->processors != ctx->processors)
+        return REFUSE("the solver was made for a stream with another share of the GPU: call "
+                      "sinter_solver_refresh before the capture begins");
+    return SINTER_OK;
+}
+
+static sinter_status check_recorded_solve(const sinter_context *ctx, const driver *own,
+                                          const sinter_solve_options *options, bool history_on_host,
+                                          const sinter_solve_report *report) {
+    if (ctx->ranks)
+        return context_check_not_capturing(ctx, "a solve on ranks");
+    if (!driver_has_one_attempt(own))
+        return REFUSE("a solve can be recorded or captured only if its setup names both the method "
+                      "and the preconditioner, because the host makes the automatic choice");
+    if (!system_is_recordable(&own->system))
+        return REFUSE("a solve with callbacks can be recorded or captured only if its setup has "
+                      "callbacks_are_recordable");
+    if (options->monitor)
+        return REFUSE("a solve with a monitor cannot be recorded or captured");
+    if (history_on_host && context_is_gpu(ctx))
+        return REFUSE(
+            "options->history is in host memory, which a recorded or captured solve cannot reach");
+    if (report)
+        return REFUSE("report must be NULL in a recorded or captured solve: call "
+                      "sinter_solver_get_report after the launch");
+    if (!own->current.work || own->has_new_values)
+        return REFUSE("the solver's last refresh failed, so it needs another");
+    return ctx->recording ? SINTER_OK : check_capture(ctx, &own->current);
+}
+
+static sinter_status record(sinter_context *ctx, sinter_solver *solver,
+                            const sinter_solve_options *options, const sinter_tensor *b,
+                            const sinter_tensor *x) {
+    if (ctx->recording) {
+        ++solver->references;
+        TRY(graph_hold(ctx->recording, solver, release));
+    }
+    solver->is_solving = true;
+    const sinter_status status = driver_record(&solver->driver, options, b, x);
+    solver->is_solving = false;
+    return status;
 }
 
 static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
@@ -175,11 +223,20 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     bool history_on_host = false;
     sinter_solve_options options;
     sinter_solve_report outcome = SINTER_SOLVE_REPORT_INIT;
-    sinter_status status =
-        check_solve(ctx, solver, given, b, x, report, &options, &history_on_host);
+    bool has_missed = false;
+    bool is_recorded = ctx->recording;
+    sinter_status status = check_solve(ctx, solver, given, b, x, &options, &history_on_host);
+    if (status == SINTER_OK && !is_recorded)
+        status = context_ask_if_capturing(ctx, &is_recorded);
+    if (status == SINTER_OK)
+        status = is_recorded
+                     ? check_recorded_solve(ctx, &solver->driver, &options, history_on_host, report)
+                     : sized_check("report", report, &solve_report_layout);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
     TRY(agree_on_options(ctx, solver->serial, &options));
+    if (is_recorded)
+        return record(ctx, solver, &options, b, x);
     if (!ctx->backend->runs)
         return SINTER_OK;
     /* A callback may free a tensor, which also clears the pointer in its view. */
@@ -187,7 +244,8 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     buffer *const used[] = {buffer_retain(ctx, b->data), buffer_retain(ctx, x->data),
                             buffer_retain(ctx, options.history)};
     solver->is_solving = true;
-    status = driver_solve(&solver->driver, &options, history_on_host, &own_b, &own_x, &outcome);
+    status = driver_solve(&solver->driver, &options, history_on_host, &own_b, &own_x, &outcome,
+                          &has_missed);
     solver->is_solving = false;
     if (!ctx->ranks)
         context_report_faults(ctx);
@@ -195,7 +253,7 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
         (void)buffer_release(ctx, used[i]);
     if (status == SINTER_OK) {
         sized_write(&outcome, report);
-        return report_status(&outcome, &options);
+        return has_missed ? report_miss(&outcome) : SINTER_OK;
     }
     /* What was enqueued before a failure may still read b. */
     if (ctx->backend->synchronize)
@@ -207,4 +265,30 @@ sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver,
                            const sinter_solve_options *options, const sinter_tensor *b,
                            sinter_tensor *x, sinter_solve_report *report) {
     RETURN_CALL(ctx, solve(ctx, solver, options, b, x, report));
+}
+
+static sinter_status get_report(sinter_context *ctx, sinter_solver *solver,
+                                sinter_solve_report *report) {
+    TRY(check_handle(ctx, solver));
+    TRY(sized_check("report", report, &solve_report_layout));
+    TRY(context_check_not_capturing(ctx, "reading a report"));
+    if (!solver->driver.is_recorded)
+        return REFUSE("no solve of this solver has been recorded or captured");
+    if (!ctx->backend->runs)
+        return SINTER_OK;
+    sinter_solve_report outcome = SINTER_SOLVE_REPORT_INIT;
+    bool has_missed;
+    TRY(context_wait(ctx));
+    TRY(driver_read_report(&solver->driver, &outcome, &has_missed));
+    sized_write(&outcome, report);
+    context_report_faults(ctx);
+    if (!has_missed)
+        return SINTER_OK;
+    ctx->faults->has_missed_solve = false; /* this call tells of it */
+    return report_miss(&outcome);
+}
+
+sinter_status sinter_solver_get_report(sinter_context *ctx, sinter_solver *solver,
+                                       sinter_solve_report *report) {
+    RETURN_CALL(ctx, get_report(ctx, solver, report));
 }

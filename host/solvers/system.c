@@ -79,7 +79,7 @@ void system_close(linear_system *system) {
 bool system_may_change(const linear_system *system) {
     const sinter_csr *a = system->setup.matrix;
     return a && !a->halo &&
-           (!a->owns_arrays || a->updates != system->surveyed_updates || system->run->ctx->ranks);
+           (!a->owns_values || a->updates != system->surveyed_updates || system->run->ctx->ranks);
 }
 
 static sinter_status check_diagonal(const linear_system *system) {

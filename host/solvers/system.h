@@ -59,6 +59,10 @@ static inline bool system_has_callbacks(const linear_system *system) {
     return system->setup.apply || system->setup.precondition;
 }
 
+static inline bool system_is_recordable(const linear_system *system) {
+    return !system_has_callbacks(system) || system->setup.callbacks_are_recordable;
+}
+
 static inline bool system_is_unprobed(const linear_system *system) {
     return system_has_callbacks(system) && !system->is_probed;
 }

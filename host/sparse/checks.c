@@ -30,22 +30,32 @@ static sinter_status scan(sinter_context *ctx, const csr_view *a, csr_scan_kind 
     return ctx && ctx->backend->runs ? ctx->operations->csr_scan(ctx, &plan, fault) : SINTER_OK;
 }
 
-static sinter_status check_offsets(sinter_context *ctx, const csr_view *a) {
+static sinter_status check_offsets(sinter_context *ctx, const csr_view *a, int base) {
     int64_t row, begin, end;
     TRY(scan(ctx, a, CSR_SCAN_OFFSETS, &row));
     if (row < 0)
         return SINTER_OK;
     TRY(read_index(ctx, a, a->offsets, row, &begin));
     TRY(read_index(ctx, a, a->offsets, row + 1, &end));
+    const char *hint = row > 0 || begin + base != 1 - base ? ""
+                       : base == 0 ? " (the indices look one-based): set index_base to 1"
+                                   : " (the indices look zero-based): set index_base to 0";
     return REFUSE("row %" PRId64 " runs from offset %" PRId64 " to %" PRId64
-                  ", but row_offsets must rise from 0 to the %" PRId64 " entries%s",
-                  row, begin, end, a->entries,
-                  row == 0 && begin == 1 ? " (the indices look one-based)" : "");
+                  ", but row_offsets must rise from %d to %sthe %" PRId64 " entries%s",
+                  row + base, begin + base, end + base, base, base ? "one past " : "", a->entries,
+                  hint);
 }
 
-sinter_status csr_check_indices(sinter_context *ctx, const csr_view *a) {
+sinter_status csr_check_wrapped(const sinter_context *ctx, const char *name, const void *array,
+                                sinter_dtype dtype, int64_t count) {
+    const sinter_tensor tensor = sinter_vector((void *)array, dtype, count);
+    view checked;
+    return view_check(ctx, name, &tensor, &checked);
+}
+
+sinter_status csr_check_indices(sinter_context *ctx, const csr_view *a, int base) {
     int64_t entry, column, row = 0;
-    TRY(check_offsets(ctx, a));
+    TRY(check_offsets(ctx, a, base));
     TRY(scan(ctx, a, CSR_SCAN_COLUMNS, &entry));
     if (entry < 0)
         return SINTER_OK;
@@ -57,17 +67,19 @@ sinter_status csr_check_indices(sinter_context *ctx, const csr_view *a) {
         *(begin <= entry ? &row : &past) = middle;
     }
     return REFUSE("row %" PRId64 " has column %" PRId64 " (entry %" PRId64
-                  "), but the matrix has %" PRId64 " columns, counted from 0",
-                  row, column, entry, a->cols);
+                  "), but the matrix has %" PRId64 " columns, counted from %d",
+                  row + base, column + base, entry + base, a->cols, base);
 }
 
 sinter_status csr_check_arguments(const sinter_context *ctx, const char *name,
                                   const sinter_csr_arrays *given, sinter_csr *const *out,
                                   sinter_csr_arrays *arrays) {
-    *arrays = (sinter_csr_arrays)SINTER_CSR_ARRAYS_INIT;
-    TRY(sized_read(name, given, CSR_ARRAYS_LAYOUT, arrays));
+    TRY(sized_read(name, given, &csr_arrays_layout, arrays));
     if (!out)
         return REFUSE("matrix is NULL");
+    if (arrays->index_base != 0 && arrays->index_base != 1)
+        return REFUSE("%s->index_base is %" PRId64 ", but must be 0 or 1", name,
+                      arrays->index_base);
     return context_check_not_capturing(ctx, "making a matrix");
 }
 
@@ -102,5 +114,5 @@ sinter_status csr_check_on_host(const sinter_context *ctx, const sinter_csr_arra
     }
     a.offsets = given->row_offsets;
     a.columns = given->columns;
-    return ctx->backend->runs ? csr_check_indices(NULL, &a) : SINTER_OK;
+    return ctx->backend->runs ? csr_check_indices(NULL, &a, 0) : SINTER_OK;
 }

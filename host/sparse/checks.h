@@ -13,10 +13,15 @@ sinter_status csr_check_arguments(const sinter_context *ctx, const char *name,
 /* Checks the types and sizes, and fills in all of `a` but its arrays. */
 sinter_status csr_describe(const sinter_csr_arrays *given, csr_view *a);
 
-/* Checks offsets and columns in the context's memory. Waits. */
-sinter_status csr_check_indices(sinter_context *ctx, const csr_view *a);
+/* Checks one of the arrays that sinter_csr_wrap is given. */
+sinter_status csr_check_wrapped(const sinter_context *ctx, const char *name, const void *array,
+                                sinter_dtype dtype, int64_t count);
 
-/* Both of those, for arrays that stay in host memory. */
+/* Checks zero-based offsets and columns in the context's memory, or with a NULL `ctx` in the
+   host's. Messages count from `base`, as the caller did. Waits. */
+sinter_status csr_check_indices(sinter_context *ctx, const csr_view *a, int base);
+
+/* The types, sizes and indices of arrays that stay in host memory. */
 sinter_status csr_check_on_host(const sinter_context *ctx, const sinter_csr_arrays *given);
 
 #endif

@@ -13,7 +13,7 @@ struct sinter_csr {
     context_child child;
     csr_view arrays;
     sinter_dtype dtype;
-    bool owns_arrays;
+    bool owns_indices, owns_values;
     int64_t updates;                     /* how often sinter_csr_update has given it new values */
     struct buffer *borrowed[CSR_ARRAYS]; /* the context's buffers that it wraps, or NULL */
     int references;        /* the caller's, and one for each solver or recorded product */

@@ -4,20 +4,24 @@
 #include "host/reduce/fused.h"
 #include "host/sparse/checks.h"
 #include "host/sparse/halo.h"
+#include "host/sparse/rebase.h"
 #include "host/transfer/transfer.h"
 #include "reductions/builtin/builtin.h"
 
 #include <stdlib.h>
 
-/* Copies or borrows one of the three arrays. */
-static sinter_status take_array(sinter_csr *matrix, const char *name, const void *given,
+/* Copies or borrows one of the three arrays. A borrowed tensor is kept, so that the caller may free
+   it. An empty array may point anywhere. */
+static sinter_status take_array(sinter_csr *matrix, int which, const void *given,
                                 sinter_dtype dtype, int64_t count, const void **array) {
+    static const char *const names[CSR_ARRAYS] = {"row_offsets", "columns", "values"};
+    const char *name = names[which];
     sinter_context *ctx = matrix->child.ctx;
-    if (!matrix->owns_arrays) {
-        const sinter_tensor tensor = sinter_vector((void *)given, dtype, count);
-        view checked;
+    if (!(which == CSR_VALUES ? matrix->owns_values : matrix->owns_indices)) {
+        TRY(csr_check_wrapped(ctx, name, given, dtype, count));
         *array = given;
-        return view_check(ctx, name, &tensor, &checked);
+        matrix->borrowed[which] = buffer_retain(ctx, count > 0 ? given : NULL);
+        return SINTER_OK;
     }
     if (count == 0)
         return SINTER_OK;
@@ -26,15 +30,6 @@ static sinter_status take_array(sinter_csr *matrix, const char *name, const void
     TRY(buffer_allocate(ctx, count, sinter_dtype_size(dtype), &copy));
     *array = copy;
     return upload_bytes(ctx, given, copy, (size_t)count * sinter_dtype_size(dtype));
-}
-
-/* So that the caller may free the tensors that hold them. An empty array may point anywhere. */
-static void retain_wrapped(sinter_csr *matrix) {
-    const sinter_context *ctx = matrix->child.ctx;
-    const csr_view *a = &matrix->arrays;
-    matrix->borrowed[CSR_OFFSETS] = buffer_retain(ctx, a->rows > 0 ? a->offsets : NULL);
-    matrix->borrowed[CSR_COLUMNS] = buffer_retain(ctx, a->entries > 0 ? a->columns : NULL);
-    matrix->borrowed[CSR_VALUES] = buffer_retain(ctx, a->entries > 0 ? a->values : NULL);
 }
 
 static sinter_status schedule_wrapped(sinter_csr *matrix) {
@@ -53,26 +48,26 @@ static sinter_status schedule_wrapped(sinter_csr *matrix) {
 static sinter_status fill(sinter_csr *matrix, const sinter_csr_arrays *given) {
     csr_view *a = &matrix->arrays;
     TRY(csr_describe(given, a));
-    TRY(take_array(matrix, "row_offsets", given->row_offsets, given->index_dtype,
+    TRY(take_array(matrix, CSR_OFFSETS, given->row_offsets, given->index_dtype,
                    a->rows ? a->rows + 1 : 0, &a->offsets));
-    TRY(take_array(matrix, "columns", given->columns, given->index_dtype, a->entries, &a->columns));
-    TRY(take_array(matrix, "values", given->values, given->dtype, a->entries, &a->values));
-    if (!matrix->owns_arrays)
-        retain_wrapped(matrix);
-    TRY(csr_check_indices(matrix->child.ctx, a));
+    TRY(take_array(matrix, CSR_COLUMNS, given->columns, given->index_dtype, a->entries,
+                   &a->columns));
+    TRY(take_array(matrix, CSR_VALUES, given->values, given->dtype, a->entries, &a->values));
+    TRY(csr_check_indices(matrix->child.ctx, a, 0));
     if (!context_is_gpu(matrix->child.ctx) || a->rows == 0)
         return SINTER_OK;
-    return matrix->owns_arrays ? csr_make_schedule(matrix, given->row_offsets)
-                               : schedule_wrapped(matrix);
+    return matrix->owns_indices ? csr_make_schedule(matrix, given->row_offsets)
+                                : schedule_wrapped(matrix);
 }
 
 static void destroy(context_child *child) {
     sinter_csr *matrix = (sinter_csr *)child;
-    if (matrix->owns_arrays) {
+    if (matrix->owns_indices) {
         (void)buffer_free(child->ctx, (void *)matrix->arrays.offsets);
         (void)buffer_free(child->ctx, (void *)matrix->arrays.columns);
-        (void)buffer_free(child->ctx, (void *)matrix->arrays.values);
     }
+    if (matrix->owns_values)
+        (void)buffer_free(child->ctx, (void *)matrix->arrays.values);
     for (int array = 0; array < CSR_ARRAYS; ++array)
         (void)buffer_release(child->ctx, matrix->borrowed[array]);
     (void)buffer_free(child->ctx, (void *)matrix->arrays.schedule.tasks);
@@ -94,9 +89,16 @@ sinter_status csr_make(sinter_context *ctx, const sinter_csr_arrays *given, bool
     sinter_csr *matrix = malloc(sizeof *matrix);
     if (!matrix)
         return OUT_OF_HOST_MEMORY();
-    *matrix = (sinter_csr){.dtype = arrays.dtype, .owns_arrays = copies, .references = 1};
+    void *rebased;
+    sinter_status status = csr_rebase(ctx, copies, &arrays, &rebased);
+    *matrix = (sinter_csr){.dtype = arrays.dtype,
+                           .owns_indices = copies || rebased,
+                           .owns_values = copies,
+                           .references = 1};
     context_adopt(ctx, &matrix->child, destroy);
-    const sinter_status status = fill(matrix, &arrays);
+    if (status == SINTER_OK)
+        status = fill(matrix, &arrays);
+    free(rebased);
     if (status == SINTER_OK)
         *out = matrix;
     else
@@ -106,19 +108,19 @@ sinter_status csr_make(sinter_context *ctx, const sinter_csr_arrays *given, bool
 
 sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr_arrays *host,
                                 sinter_csr **matrix) {
-    RETURN_CALL(ctx, csr_make(ctx, host, true, matrix));
+    RETURN_CALL(ctx, context_count_handle(ctx, csr_make(ctx, host, true, matrix)));
 }
 
 sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
                               sinter_csr **matrix) {
-    RETURN_CALL(ctx, csr_make(ctx, arrays, false, matrix));
+    RETURN_CALL(ctx, context_count_handle(ctx, csr_make(ctx, arrays, false, matrix)));
 }
 
 static sinter_status update(sinter_context *ctx, sinter_csr *matrix, const void *values) {
     TRY(csr_check_handle(ctx, "matrix", matrix));
     if (matrix->halo)
         return REFUSE("matrix is partitioned, so new values need a new matrix");
-    if (!matrix->owns_arrays)
+    if (!matrix->owns_values)
         return REFUSE("matrix wraps the caller's arrays: write the new values there");
     TRY(context_check_not_capturing(ctx, "updating a matrix"));
     const size_t element_bytes = sinter_dtype_size(matrix->dtype);
@@ -142,11 +144,10 @@ sinter_status sinter_csr_update(sinter_context *ctx, sinter_csr *matrix, const v
     RETURN_CALL(ctx, update(ctx, matrix, values));
 }
 
+static void let_go(context_child *child) {
+    csr_release((sinter_csr *)child);
+}
+
 void sinter_csr_destroy(sinter_csr *matrix) {
-    if (!matrix)
-        return;
-    call_frame frame;
-    const sinter_status status = call_begin(&frame, matrix->child.ctx, __func__);
-    csr_release(matrix);
-    (void)call_end(&frame, status);
+    context_take_back(__func__, (context_child *)matrix, let_go);
 }

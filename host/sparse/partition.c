@@ -5,6 +5,7 @@
 #include "host/ranks/exchange.h"
 #include "host/sparse/checks.h"
 #include "host/sparse/partition_survey.h"
+#include "host/sparse/rebase.h"
 #include "host/sparse/split.h"
 #include "host/transfer/transfer.h"
 
@@ -18,6 +19,7 @@ typedef struct partition {
     sinter_context *ctx;
     const sinter_ranks *hooks;
     sinter_csr_arrays given;
+    void *rebased;          /* its indices, if the caller's are one-based */
     int64_t *starts, first; /* each rank's first row and then the count of all; this rank's */
     row_split split;
     int64_t *incoming, *outgoing; /* for each rank, the elements in a product's message */
@@ -31,6 +33,7 @@ static sinter_status check_arguments(partition *self, const sinter_csr_arrays *g
     TRY(csr_check_arguments(self->ctx, "host", given, out, &self->given));
     if (self->hooks && self->hooks->count > 1 && !self->hooks->start_exchange)
         return REFUSE("the context's ranks have no start_exchange, which such a matrix needs");
+    TRY(csr_rebase(self->ctx, true, &self->given, &self->rebased));
     return csr_check_on_host(self->ctx, &self->given);
 }
 
@@ -192,10 +195,11 @@ static sinter_status create(sinter_context *ctx, const sinter_csr_arrays *given,
     split_free(&self.split);
     free(self.incoming);
     free(self.sent);
+    free(self.rebased);
     return status;
 }
 
 sinter_status sinter_csr_create_partitioned(sinter_context *ctx, const sinter_csr_arrays *host,
                                             sinter_csr **matrix) {
-    RETURN_CALL(ctx, create(ctx, host, matrix));
+    RETURN_CALL(ctx, context_count_handle(ctx, create(ctx, host, matrix)));
 }

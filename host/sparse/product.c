@@ -106,7 +106,9 @@ static sinter_status multiply_on_ranks(sinter_context *ctx, const csr_call *call
     if (status == SINTER_OK)
         status =
             is_local ? submit_product(ctx, call, NULL) : halo_multiply(call->a, call->x, call->y);
-    return dot ? global_fused(ctx, dot, status) : status;
+    if (dot && context_sums_span_ranks(ctx))
+        return global_fused(ctx, dot, status);
+    return dot && status == SINTER_OK ? fused_run(ctx, dot) : status;
 }
 
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call) {

@@ -6,8 +6,8 @@
    are copied when they are recorded. A result or a download in host memory is filled in by the
    sinter_synchronize that follows a launch.
 
-   A call that cannot be recorded (allocating, freeing, a solve, a wait) is refused, and the
-   recording goes on. */
+   A call that cannot be recorded (allocating, freeing, an automatic solve, a wait) is refused, and
+   the recording goes on. */
 #ifndef SINTER_GRAPH_H
 #define SINTER_GRAPH_H
 
@@ -24,6 +24,9 @@ SINTER_API sinter_status sinter_graph_begin(sinter_context *ctx, const char *lab
 /* Ends the recording, and makes the graph. With `graph` NULL, or on any failure, the recording is
    dropped. On a GPU this calls the work of sinter_enqueue. */
 SINTER_API sinter_status sinter_graph_end(sinter_context *ctx, sinter_graph **graph);
+
+/* 1 between those two calls, and else 0. */
+SINTER_API int sinter_context_is_recording(const sinter_context *ctx);
 
 /* Enqueues the whole graph on the context's stream. Never waits, unless SINTER_HOST_LOOPS=1 has
    the host run its loops. Refused while recording, and in the caller's own stream capture. */

@@ -44,10 +44,11 @@ typedef struct sinter_ranks {
     /* If nonzero, a GPU's products exchange memory from cudaMalloc, and else pinned host memory. */
     int exchanges_device_memory;
     void (*release)(void *user); /* when the context is destroyed; may be NULL */
+    void *communicator;          /* Sinter only hands it back, to libraries that are built on it */
 } sinter_ranks;
 
 #define SINTER_RANKS_INIT \
-    { sizeof(sinter_ranks), 0, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL }
+    { sizeof(sinter_ranks), 0, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL }
 
 /* sinter_context_create for one of several ranks. Collective, unless the size, rank, count or
    callbacks of `ranks` are wrong. If it fails, `release` is not called. */
@@ -58,15 +59,28 @@ SINTER_API sinter_status sinter_context_create_rank(const char *device, const si
 SINTER_API int sinter_context_rank(const sinter_context *ctx);
 SINTER_API int sinter_context_rank_count(const sinter_context *ctx);
 
+/* The `communicator` of its ranks, or NULL. On a context from sinter/mpi.h it points to an MPI_Comm
+   with the same ranks, on which Sinter sends nothing, and which lives as long as the context. */
+SINTER_API void *sinter_context_communicator(const sinter_context *ctx);
+
 /* Shares the outcome of local work: SINTER_OK if every rank passes that, and else the first failing
    rank's `status`, with its sinter_last_error() as everyone's. Collective. Without ranks it returns
    `status`. */
 SINTER_API sinter_status sinter_agree(sinter_context *ctx, sinter_status status);
 
+/* While `is_local` is nonzero, whole-tensor reductions, functors with sums and block dots cover
+   this rank's part alone, and are as on a context without ranks. Products and solvers stay
+   collective, and a solver's own sums span all ranks. Local, and never waits. */
+SINTER_API sinter_status sinter_set_local_sums(sinter_context *ctx, int is_local);
+
+/* Replaces each of `count` doubles in host memory by its sum over the ranks, in one gather for up
+   to 64 of them. Collective, also while sums are local. Without ranks the values stay. */
+SINTER_API sinter_status sinter_sum_over_ranks(sinter_context *ctx, int count, double *values);
+
 /* A square matrix whose rows are partitioned as vectors are. `host` has this rank's rows, with
-   offsets from 0; `cols` and the columns count over all ranks. It is copied and checked as by
-   sinter_csr_create, and messages count rows within their rank. Products and solvers take it like
-   any matrix, and a product has the bits that one rank would give. Collective, and waits. */
+   offsets from `index_base`; `cols` and the columns count over all ranks. It is copied and checked
+   as by sinter_csr_create, and messages count rows within their rank. Products and solvers take it
+   like any matrix, and a product has the bits that one rank would give. Collective, and waits. */
 SINTER_API sinter_status sinter_csr_create_partitioned(sinter_context *ctx,
                                                        const sinter_csr_arrays *host,
                                                        sinter_csr **matrix);

@@ -6,6 +6,7 @@
 #include <sinter/block.h>
 #include <sinter/context.h>
 #include <sinter/contract.h>
+#include <sinter/defaults.h>
 #include <sinter/einsum.h>
 #include <sinter/functor.h>
 #include <sinter/graph.h>

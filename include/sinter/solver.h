@@ -250,16 +250,27 @@ SINTER_API sinter_status sinter_solver_refresh(sinter_context *ctx, sinter_solve
 SINTER_API sinter_status sinter_solver_get_info(const sinter_solver *solver,
                                                 sinter_solver_info *info);
 
-/* Never waits. Accepts NULL. */
+/* Frees the solver once no graph uses it. Never waits. Accepts NULL. */
 SINTER_API void sinter_solver_destroy(sinter_solver *solver);
 
 /* Solves A x = b, and waits. b and x are one-dimensional, have A's type, and do not overlap.
    `options` may be NULL for the defaults. A solve that misses its tolerance returns
    SINTER_NOT_CONVERGED, fills in the report, and leaves its best iterate in x. A stop by the
    monitor is SINTER_OK, and so is a fixed count that meets no NaN or Inf. If a callback fails, x is
-   unchanged. */
+   unchanged.
+
+   While a graph is recorded or the stream is captured, the solve is recorded instead. The setup
+   must then name both the method and the preconditioner, any callbacks must be recordable, and
+   `report` and the monitor must be NULL. A launch uses the matrix's values as they are then, and
+   the preconditioner as of the last sinter_solver_refresh. If it misses its tolerance, the next
+   call that would return SINTER_BAD_INDEX after a bad gather returns SINTER_NOT_CONVERGED. */
 SINTER_API sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver,
                                       const sinter_solve_options *options, const sinter_tensor *b,
                                       sinter_tensor *x, sinter_solve_report *report);
+
+/* For a solver that has been recorded or captured: waits, and gives the report and the status of
+   its latest solve, as sinter_solve would have. Refused if none has run. */
+SINTER_API sinter_status sinter_solver_get_report(sinter_context *ctx, sinter_solver *solver,
+                                                  sinter_solve_report *report);
 
 #endif

@@ -6,20 +6,21 @@
 
 typedef struct sinter_csr sinter_csr;
 
-/* Row i holds entries row_offsets[i] to row_offsets[i + 1] - 1. Indices start at 0. A row's columns
-   may come in any order, and repeated ones add up. */
+/* Row i holds entries row_offsets[i] to row_offsets[i + 1] - 1. A row's columns may come in any
+   order, and repeated ones add up. */
 typedef struct sinter_csr_arrays {
     size_t size;              /* set by SINTER_CSR_ARRAYS_INIT */
     sinter_dtype dtype;       /* of values: F32, F64, C64 or C128 */
     sinter_dtype index_dtype; /* of row_offsets and columns: I32 or I64 */
     int64_t rows, cols, entries;
-    const void *row_offsets; /* rows + 1 of them, rising from 0 to `entries` */
+    const void *row_offsets; /* rows + 1 of them, rising by `entries` in all */
     const void *columns;     /* one for each entry */
     const void *values;      /* one for each entry */
+    int64_t index_base;      /* the number of the first entry and the first column: 0 or 1 */
 } sinter_csr_arrays;
 
 #define SINTER_CSR_ARRAYS_INIT \
-    { sizeof(sinter_csr_arrays), SINTER_F64, SINTER_I32, 0, 0, 0, NULL, NULL, NULL }
+    { sizeof(sinter_csr_arrays), SINTER_F64, SINTER_I32, 0, 0, 0, NULL, NULL, NULL, 0 }
 
 /* A matrix that holds its own copy of arrays in host memory. Waits. An offset or a column out of
    range is an error that names the row. */
@@ -28,7 +29,8 @@ SINTER_API sinter_status sinter_csr_create(sinter_context *ctx, const sinter_csr
 
 /* A matrix on the caller's arrays in the context's memory, which must outlive it and its solvers.
    It sees to that itself for those from sinter_tensor_alloc. The values may change between calls;
-   the offsets and columns may not. Waits, and checks the indices as sinter_csr_create does. */
+   the offsets and columns may not. It copies those two if they are one-based. Waits, and checks the
+   indices as sinter_csr_create does. */
 SINTER_API sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arrays,
                                          sinter_csr **matrix);
 

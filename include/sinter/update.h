@@ -33,4 +33,7 @@ SINTER_API sinter_status sinter_multiply(sinter_context *ctx, const sinter_tenso
 SINTER_API sinter_status sinter_divide(sinter_context *ctx, const sinter_tensor *x,
                                        const sinter_tensor *y, sinter_tensor *z);
 
+/* z = |x|, element by element. A complex z gets the imaginary part 0 */
+SINTER_API sinter_status sinter_abs(sinter_context *ctx, const sinter_tensor *x, sinter_tensor *z);
+
 #endif

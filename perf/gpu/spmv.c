@@ -125,7 +125,7 @@ static void compare(sinter_context *ctx, const struct family *family) {
     product job = {.x = random_vector(ctx, a.rows), .y = random_vector(ctx, a.rows)};
     sparse_peer_open(&job.a, ctx,
                      &(sinter_csr_arrays){sizeof(sinter_csr_arrays), SINTER_F64, SINTER_I32, a.rows,
-                                          a.rows, a.entries, a.offsets, a.columns, a.values});
+                                          a.rows, a.entries, a.offsets, a.columns, a.values, 0});
     check(&job, &a);
     double best = INFINITY;
     for (job.a.algorithm = 0; job.a.algorithm < PEER_ALGORITHMS; ++job.a.algorithm)

@@ -118,7 +118,7 @@ Test(cpu_bounds, of_host_memory_in_a_tensor) {
     REFUSED(sinter_upload(ctx, f.end - 1, &f.y.view), "host leaves its buffer");
     sinter_csr *matrix;
     const sinter_csr_arrays arrays = {sizeof arrays,     SINTER_F64,        SINTER_I32, 1, 2, 2,
-                                      (int32_t[]){0, 2}, (int32_t[]){0, 1}, f.end - 1};
+                                      (int32_t[]){0, 2}, (int32_t[]){0, 1}, f.end - 1,  0};
     REFUSED(sinter_csr_create(ctx, &arrays, &matrix), "values leaves its buffer");
     assert_untouched(ctx, &f);
     sinter_context_destroy(ctx);

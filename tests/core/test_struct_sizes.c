@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { ROOM = 1024 };
+enum { ROOM = 2048 };
 
 typedef struct old_struct {
     _Alignas(max_align_t) unsigned char bytes[ROOM];
@@ -104,4 +104,42 @@ Test(cpu_struct_sizes, of_ranks) {
     OK(sinter_context_create_rank("cpu:1", ranks, &ctx));
     cr_assert_eq(sinter_context_rank_count(ctx), 1);
     sinter_context_destroy(ctx);
+}
+
+/* Static structs have no stray bytes in their padding. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `init` is a list in braces
+#define ASSERT_INIT(name, init)                                                     \
+    do {                                                                            \
+        static const sinter_##name wanted = init;                                   \
+        old_struct room;                                                            \
+        memset(&room, GUARD_BYTE, ROOM);                                            \
+        OK(sinter_##name##_init((void *)&room, sizeof wanted));                     \
+        cr_assert_arr_eq(&room, &wanted, sizeof wanted, #name);                     \
+        assert_kept_to(&room, sizeof wanted);                                       \
+        REFUSED(sinter_##name##_init((void *)&room, sizeof wanted + 8), "size is"); \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+Test(cpu_struct_sizes, functions_fill_in_the_defaults) {
+    ASSERT_INIT(attention_options, SINTER_ATTENTION_OPTIONS_INIT);
+    ASSERT_INIT(contraction_info, SINTER_CONTRACTION_INFO_INIT);
+    ASSERT_INIT(contraction_options, SINTER_CONTRACTION_OPTIONS_INIT);
+    ASSERT_INIT(csr_arrays, SINTER_CSR_ARRAYS_INIT);
+    ASSERT_INIT(einsum_info, SINTER_EINSUM_INFO_INIT);
+    ASSERT_INIT(einsum_options, SINTER_EINSUM_OPTIONS_INIT);
+    ASSERT_INIT(memory_usage, SINTER_MEMORY_USAGE_INIT);
+    ASSERT_INIT(precond_info, SINTER_PRECOND_INFO_INIT);
+    ASSERT_INIT(qgemm_options, SINTER_QGEMM_OPTIONS_INIT);
+    ASSERT_INIT(ranks, SINTER_RANKS_INIT);
+    ASSERT_INIT(solve_options, SINTER_SOLVE_OPTIONS_INIT);
+    ASSERT_INIT(solve_report, SINTER_SOLVE_REPORT_INIT);
+    ASSERT_INIT(solver_info, SINTER_SOLVER_INFO_INIT);
+    ASSERT_INIT(solver_setup, SINTER_SOLVER_SETUP_INIT);
+
+    old_struct room;
+    memset(&room, GUARD_BYTE, ROOM);
+    OK(sinter_solver_setup_init((void *)&room, 80));
+    assert_kept_to(&room, 80);
+    REFUSED(sinter_solver_setup_init((void *)&room, 72), "sinter_solver_setup_init: size is 72");
+    REFUSED(sinter_solver_setup_init(NULL, 80), "NULL");
 }

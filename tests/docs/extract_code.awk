@@ -27,8 +27,8 @@ function write_unit(    unit) {
     language = substr($0, 4)
     file_scope = statements = ""
     depth = 0
-    if ($0 !~ /^```(c|cmake|sh|json)?$/)
-        refuse("open a block at the margin, with three backticks and c, cmake, sh, json or nothing")
+    if ($0 !~ /^```(c|cmake|fortran|json|python|sh)?$/)
+        refuse("open a block at the margin, with three backticks and c, cmake, fortran, json, python, sh or nothing")
     next
 }
 

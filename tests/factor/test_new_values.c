@@ -72,7 +72,8 @@ static sinter_csr *wrap_pattern(sinter_context *ctx, const host_matrix *a, place
         a->entries,
         place_raw(ctx, SINTER_I64, dense(a->rows + 1), a->offsets).view.data,
         place_raw(ctx, SINTER_I64, dense(a->entries), a->columns).view.data,
-        values->view.data};
+        values->view.data,
+        0};
     sinter_csr *matrix = NULL;
     OK(sinter_csr_wrap(ctx, &arrays, &matrix));
     free(zeros);

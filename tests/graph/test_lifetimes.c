@@ -121,8 +121,8 @@ static sinter_csr *wrapped_matrix(sinter_context *ctx) {
     sinter_tensor offsets = filled(ctx, SINTER_I32, 3, (int32_t[]){0, 2, 4}),
                   columns = filled(ctx, SINTER_I32, 4, (int32_t[]){0, 1, 0, 1}),
                   values = DOUBLES(2, 1, 1, 3);
-    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64,   SINTER_I32, 2, 2, 4,
-                                      offsets.data,  columns.data, values.data};
+    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64,   SINTER_I32,  2, 2, 4,
+                                      offsets.data,  columns.data, values.data, 0};
     sinter_csr *matrix;
     OK(sinter_csr_wrap(ctx, &arrays, &matrix));
     free_but_find_kept(ctx, &offsets);
@@ -150,8 +150,8 @@ BACKEND_TEST(lifetimes, a_wrapped_matrix_keeps_its_arrays_for_a_graph) {
 
 BACKEND_TEST(lifetimes, a_refused_matrix_keeps_nothing) {
     sinter_tensor indices = filled(ctx, SINTER_I32, 2, (int32_t[]){1, 1}), values = DOUBLES(1);
-    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64,   SINTER_I32, 1, 1, 1,
-                                      indices.data,  indices.data, values.data};
+    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64,   SINTER_I32,  1, 1, 1,
+                                      indices.data,  indices.data, values.data, 0};
     REFUSED(sinter_csr_wrap(ctx, &arrays, &(sinter_csr *){NULL}), "row 0");
     OK(sinter_tensor_free(ctx, &indices));
     OK(sinter_tensor_free(ctx, &values));
@@ -202,8 +202,8 @@ static void note_buffer(void *user, const sinter_event *event) {
 
 /* As a stale copy of a freed tensor would try, once the pool has reused its address. */
 VALIDATION_TEST(lifetimes, a_matrixs_own_buffer_is_no_tensor) {
-    const sinter_csr_arrays arrays = {sizeof arrays,     SINTER_F64,     SINTER_I32,   1, 1, 1,
-                                      (int32_t[]){0, 1}, (int32_t[]){0}, (double[]){1}};
+    const sinter_csr_arrays arrays = {sizeof arrays,     SINTER_F64,     SINTER_I32,    1, 1, 1,
+                                      (int32_t[]){0, 1}, (int32_t[]){0}, (double[]){1}, 0};
     sinter_tensor stale = sinter_vector(NULL, SINTER_F64, 1);
     OK(sinter_set_listener(ctx, note_buffer, &stale.data));
     OK(sinter_csr_create(ctx, &arrays, &(sinter_csr *){NULL}));

@@ -185,7 +185,7 @@ VALIDATION_TEST(record, refusals_leave_the_recording_usable) {
     REFUSED(sinter_synchronize(ctx), "a wait cannot be recorded");
     REFUSED(sinter_csr_create(ctx, &arrays, &setup.matrix), "making a matrix cannot");
     REFUSED(sinter_solver_create(ctx, &setup, &solver), "making a solver cannot");
-    REFUSED(sinter_solve(ctx, solver, NULL, &x.view, &spare, &report), "a solve cannot");
+    REFUSED(sinter_solve(ctx, solver, NULL, &x.view, &spare, &report), "only if its setup names");
     REFUSED(sinter_graph_launch(ctx, earlier), "a graph launch cannot");
     REFUSED(sinter_graph_begin(ctx, NULL), "beginning a graph cannot");
     REFUSED(sinter_max_loc(ctx, &x.view, &never, (int64_t *)&never), "overlaps");

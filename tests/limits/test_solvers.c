@@ -4,7 +4,7 @@
 static sinter_status wrap(sinter_context *ctx, sinter_dtype index_dtype, int64_t rows, int64_t cols,
                           int64_t entries) {
     const sinter_csr_arrays arrays = {sizeof arrays, SINTER_C128, index_dtype, rows, cols,
-                                      entries,       NULL,        NULL,        NULL};
+                                      entries,       NULL,        NULL,        NULL, 0};
     sinter_csr *matrix = NULL;
     const sinter_status status = sinter_csr_wrap(ctx, &arrays, &matrix);
     sinter_csr_destroy(matrix);

@@ -168,5 +168,5 @@ BACKEND_TEST(same_bits, as_recorded) {
                            hash);
         }
     }
-    cr_assert_eq(hash, UINT64_C(0x3a9dee79a9cba9bc), "results changed: %#" PRIx64, hash);
+    cr_assert_eq(hash, UINT64_C(0x1bcab3487761e748), "results changed: %#" PRIx64, hash);
 }

@@ -126,9 +126,12 @@ static sinter_status status_after(const linear_system *system) {
                : SINTER_NOT_CONVERGED;
 }
 
-static void run_solver(linear_system *system) {
-    const sinter_status status = sinter_solve(system->ctx, system->solver, &system->options,
-                                              &system->b.view, &system->x.view, &system->report);
+static sinter_status run_solver(linear_system *system) {
+    return sinter_solve(system->ctx, system->solver, &system->options, &system->b.view,
+                        &system->x.view, &system->report);
+}
+
+static void assert_status(const linear_system *system, sinter_status status) {
     REQUIRE(status == SINTER_OK || status == SINTER_NOT_CONVERGED, "%s", sinter_last_error());
     cr_assert_eq(status, status_after(system));
     if (status != SINTER_OK)
@@ -136,7 +139,11 @@ static void run_solver(linear_system *system) {
 }
 
 uint64_t system_try(linear_system *system) {
-    run_solver(system);
+    return system_judge(system, run_solver(system));
+}
+
+uint64_t system_judge(const linear_system *system, sinter_status status) {
+    assert_status(system, status);
     number *b = fetch(&system->b), *x = fetch(&system->x);
     if (system->report.reason != SINTER_NOT_FINITE)
         assert_residuals(system, b, x);
@@ -171,7 +178,7 @@ double system_error(const linear_system *system, const number *solution) {
 tally tally_solve(linear_system *system) {
     tally events;
     tally_start(system->ctx, &events);
-    run_solver(system);
+    assert_status(system, run_solver(system));
     OK(sinter_set_listener(system->ctx, NULL, NULL));
     return events;
 }

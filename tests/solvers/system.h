@@ -61,6 +61,8 @@ residuals measure_residuals(const host_matrix *a, bool is_matrix_free, const num
 /* Solves, and asserts that the reported residuals are the true ones, and that the reason and the
    status agree with them. Returns a hash of x. */
 uint64_t system_try(linear_system *system);
+/* The same for a solve that has just ended with `status`. */
+uint64_t system_judge(const linear_system *system, sinter_status status);
 /* Also asserts the reason. */
 uint64_t system_solve(linear_system *system, sinter_reason expected);
 

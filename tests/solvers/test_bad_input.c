@@ -46,8 +46,8 @@ BACKEND_TEST(solver_input, jacobi_names_the_row_with_a_zero_and_follows_wrapped_
     placed values = place_doubles(ctx, 3, (double[]){1, 0, 0});
     placed b = place_doubles(ctx, 3, (double[]){1, 1, 1}), x = place_doubles(ctx, 3, NULL);
     const sinter_csr_arrays arrays = {
-        sizeof arrays,     SINTER_F64,        SINTER_I32,      3, 3, 3,
-        indices.view.data, indices.view.data, values.view.data};
+        sizeof arrays,     SINTER_F64,        SINTER_I32,       3, 3, 3,
+        indices.view.data, indices.view.data, values.view.data, 0};
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
     setup.preconditioner = SINTER_PRECONDITIONER_JACOBI;
     OK(sinter_csr_wrap(ctx, &arrays, &setup.matrix));

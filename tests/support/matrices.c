@@ -95,7 +95,8 @@ sinter_csr_arrays matrix_arrays(const host_matrix *a, sinter_dtype index_dtype) 
                                entries,
                                indices_as(index_dtype, a->offsets, a->rows + 1),
                                indices_as(index_dtype, a->columns, entries),
-                               values};
+                               values,
+                               0};
 }
 
 void arrays_free(sinter_csr_arrays *arrays) {

@@ -69,6 +69,6 @@ sinter_status look_at(kit *k, const sinter_tensor *tensor) {
 
 sinter_csr_arrays rod_of(const stock *arrays) {
     return (sinter_csr_arrays){
-        sizeof(sinter_csr_arrays), SINTER_F64,      SINTER_I32,    UNKNOWNS, UNKNOWNS, ENTRIES,
-        arrays->offsets,           arrays->columns, arrays->values};
+        sizeof(sinter_csr_arrays), SINTER_F64,      SINTER_I32,     UNKNOWNS, UNKNOWNS, ENTRIES,
+        arrays->offsets,           arrays->columns, arrays->values, 0};
 }

@@ -18,8 +18,8 @@ static inline void append(small_matrix *a, int32_t column, double value) {
 
 /* Makes it the kit's matrix. */
 static inline sinter_status create_small(kit *k, const small_matrix *a, int32_t rows) {
-    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64, SINTER_I32, rows,     rows,
-                                      a->entries,    a->offsets, a->columns, a->values};
+    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64, SINTER_I32, rows,      rows,
+                                      a->entries,    a->offsets, a->columns, a->values, 0};
     return sinter_csr_create(k->ctx, &arrays, &k->matrix);
 }
 

@@ -11,8 +11,8 @@ sinter_status errand_sparse_products(kit *k) {
     DO(sinter_csr_multiply_dot(k->ctx, k->matrix, &x, &y, got));
     see(k, got, sizeof got);
     DO(kit_tidy(k));
-    arrays = (sinter_csr_arrays){arrays.size, SINTER_F64,  SINTER_I64,      2,        UNKNOWNS,
-                                 ENTRIES,     d->two_rows, d->wide_columns, d->values};
+    arrays = (sinter_csr_arrays){arrays.size, SINTER_F64,  SINTER_I64,      2,         UNKNOWNS,
+                                 ENTRIES,     d->two_rows, d->wide_columns, d->values, 0};
     DO(sinter_csr_wrap(k->ctx, &arrays, &k->matrix));
     DO(sinter_csr_multiply(k->ctx, k->matrix, &x, &two));
     return look_at(k, &two);
@@ -107,6 +107,36 @@ sinter_status errand_minres(kit *k) {
     return solve_with_matrix(k, SINTER_MINRES);
 }
 
+/* Its matrix is one-based. */
+sinter_status errand_recorded_solve(kit *k) {
+    const sinter_csr_arrays arrays = {sizeof arrays,
+                                      SINTER_F64,
+                                      SINTER_I32,
+                                      2,
+                                      2,
+                                      4,
+                                      (int32_t[]){1, 3, 5},
+                                      (int32_t[]){1, 2, 1, 2},
+                                      (double[]){4, 1, 1, 3},
+                                      1};
+    const sinter_tensor b = doubles(k->device->x, 2);
+    sinter_tensor x = doubles(k->device->out, 2);
+    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
+    DO(sinter_csr_create(k->ctx, &arrays, &k->matrix));
+    setup.matrix = k->matrix;
+    setup.method = SINTER_CG;
+    setup.preconditioner = SINTER_PRECONDITIONER_JACOBI;
+    DO(sinter_solver_create(k->ctx, &setup, &k->solver));
+    DO(sinter_graph_begin(k->ctx, "solve"));
+    k->is_recording = true;
+    DO(sinter_solve(k->ctx, k->solver, NULL, &b, &x, NULL));
+    DO(sinter_abs(k->ctx, &x, &x));
+    DO(sinter_graph_end(k->ctx, &k->graph));
+    k->is_recording = false;
+    DO(sinter_graph_launch(k->ctx, k->graph));
+    return look_at(k, &x);
+}
+
 static int halve(void *user, const sinter_tensor *x, sinter_tensor *y, void *stream) {
     const kit *k = user;
     (void)stream;
@@ -136,8 +166,8 @@ sinter_status errand_change_of_method(kit *k) {
             columns[count] = column;
             values[count++] = column == row ? 1 : 2;
         }
-    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64, SINTER_I32, ROWS,  ROWS,
-                                      count,         offsets,    columns,    values};
+    const sinter_csr_arrays arrays = {sizeof arrays, SINTER_F64, SINTER_I32, ROWS,   ROWS,
+                                      count,         offsets,    columns,    values, 0};
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
     DO(sinter_csr_create(k->ctx, &arrays, &k->matrix));
     setup.matrix = k->matrix;

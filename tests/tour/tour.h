@@ -62,6 +62,7 @@ typedef struct kit {
     M(pipelined_cg, 1)     \
     M(bicgstab, 1)         \
     M(gmres, 1)            \
+    M(recorded_solve, 1)   \
     M(minres, 1)           \
     M(flexible_gmres, 1)   \
     M(change_of_method, 1) \

@@ -60,7 +60,7 @@ SINTER_INLINE void cg_watch_alpha(cg_state *cg, double alpha) {
 /* `rr` and `ss` are the squares of the residual's plain and scaled norms. */
 SINTER_INLINE void cg_end_iteration(cg_state *cg, double rr, double ss, double rz) {
     const double pq = cg->pq[0], alpha = cg->rz / pq;
-    if (cg->solve.rules.is_unprobed && krylov_stops_for_units(&cg->solve, fabs(pq / cg->rz)))
+    if (cg->solve.facts.is_unprobed && krylov_stops_for_units(&cg->solve, fabs(pq / cg->rz)))
         return;
     const bool is_indefinite = cg_looks_indefinite(cg, pq);
     if (is_indefinite || !krylov_is_finite(pq) || !krylov_is_finite(alpha)) {

@@ -56,21 +56,21 @@ SINTER_INLINE bool check_has_grown(const krylov_control *solve, const krylov_qua
 
 SINTER_INLINE void check_watch_growth(krylov_control *solve, krylov_quality *x) {
     krylov_findings *found = &solve->found;
-    x->has_grown = check_has_grown(solve, x) && !solve->rules.is_nonsingular;
-    found->looks_singular &= !solve->rules.is_nonsingular;
+    x->has_grown = check_has_grown(solve, x) && !solve->facts.is_nonsingular;
+    found->looks_singular &= !solve->facts.is_nonsingular;
     if (!x->has_grown && 2 * x->scaled <= found->landmark.scaled) {
         found->landmark = *x;
         found->looks_singular &= check_is_huge(solve, x);
     }
-    found->looks_singular |= x->has_grown || found->is_singular ||
-                             (solve->met_null_direction && solve->rules.trusts_null_directions);
+    found->looks_singular |= x->has_grown || solve->facts.is_singular ||
+                             (solve->met_null_direction && solve->facts.trusts_null_directions);
 }
 
 /* A far larger x is not worth a gain in the third digit, nor any if it has grown along a null
    direction that is known to be there. Once the scaled test is met, the plain one decides. */
 SINTER_INLINE bool check_is_better(const krylov_control *solve, const krylov_quality *x) {
     const krylov_quality *best = &solve->found.best;
-    if (x->has_grown && solve->found.is_singular)
+    if (x->has_grown && solve->facts.is_singular)
         return false;
     if (fmax(x->scaled, best->scaled) <= solve->rules.tolerance)
         return x->plain < best->plain;
@@ -147,7 +147,8 @@ SINTER_INLINE void check_restart(krylov_control *solve, const check_norms *norms
     solve->start = solve->estimate = check_own_norm(solve, norms);
     const double b_plain = found->b_plain / found->plain_factor;
     const double b_own = rules->weighs ? found->b_scaled : b_plain;
-    const int exponent = rules->level - check_exponent_of(solve->start) - check_exponent_of(b_own);
+    const int exponent =
+        solve->facts.level - check_exponent_of(solve->start) - check_exponent_of(b_own);
     solve->to_method = check_power_of_two(exponent);
     solve->from_method = check_power_of_two(rules->gain_exponent - exponent - found->exponent);
     solve->estimate_unit = ldexp(1 / b_own, -exponent);
@@ -187,6 +188,8 @@ SINTER_INLINE void check_set_flags(krylov_control *solve, krylov_stop verdict) {
     solve->skips_start = verdict != KRYLOV_RESTART;
     /* The caller's x must outlast a callback that fails later on. */
     solve->skips_delivery = !solve->done || krylov_is_failure(verdict) || solve->offers_last;
+    if (solve->done && solve->rules.missed && krylov_has_missed(solve))
+        *solve->rules.missed = true;
 }
 
 /* A residual below 1e-140 of b always passes, since its squares would soon underflow. */
@@ -204,7 +207,7 @@ SINTER_INLINE bool check_is_fluke(const krylov_control *solve, const krylov_qual
     const krylov_rules *rules = &solve->rules;
     const bool is_small_anyway =
         x->residual <= rules->absolute_tolerance && rules->absolute_tolerance > 0;
-    return !rules->is_fixed_count && !rules->is_nonsingular && krylov_is_finite(x->noise) &&
+    return !rules->is_fixed_count && !solve->facts.is_nonsingular && krylov_is_finite(x->noise) &&
            ((x->has_grown && check_is_huge(solve, x)) || (8 * x->noise >= 1 && !is_small_anyway));
 }
 
@@ -235,7 +238,7 @@ SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, 
     const bool is_answer = check_last_is_best(solve, &x, verdict, has_drifted);
     solve->last = x;
     solve->offers_last = is_answer && !is_better && verdict == KRYLOV_ITERATION_LIMIT &&
-                         rules->is_unprobed && !rules->is_fixed_count;
+                         solve->facts.is_unprobed && !rules->is_fixed_count;
     solve->keeps_x = is_better || (is_answer && !solve->offers_last);
     if (solve->keeps_x != 0)
         found->best = x;

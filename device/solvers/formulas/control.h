@@ -31,7 +31,17 @@ typedef enum krylov_stop {
     KRYLOV_CONVERGED
 } krylov_stop;
 
-/* What the caller asked for, and what the host knows of this attempt. No hook changes it. */
+/* What the host knows of A and M, which new values can change. No hook changes it. */
+typedef struct krylov_facts {
+    double operator_norm;        /* of an operator that has no matrix, or 0 while it is unknown */
+    int level;                   /* the method gets a residual whose norm is about 2^level */
+    bool trusts_null_directions; /* those that the method meets are A's, and not M's */
+    bool is_nonsingular;         /* as complete LU has found, so x may be as large as it likes */
+    bool is_singular;            /* as complete LU has found, in this attempt or an earlier one */
+    bool is_unprobed;            /* it has callbacks, of which nothing is known yet */
+} krylov_facts;
+
+/* What the caller asked for, and how this attempt goes about it. No hook changes it. */
 typedef struct krylov_rules {
     double tolerance, absolute_tolerance;
     int64_t max_iterations, pause_at, history_capacity;
@@ -40,20 +50,16 @@ typedef struct krylov_rules {
     int64_t price;      /* it gives way if it seems to need more iterations than this; or 0 */
     int64_t most_spent; /* and once it has taken this many; or 0 */
     double *history;
-    double epsilon;       /* of the vectors */
-    double allowance;     /* the share of a row's terms that counts as their rounding */
-    double operator_norm; /* of an operator that has no matrix, or 0 while it is unknown */
-    int level;            /* the method gets a residual whose norm is about 2^level */
-    int gain_exponent;    /* the method's operator is A times 2^gain_exponent */
+    int *missed;       /* set if a recorded solve misses its tolerance; else NULL */
+    double epsilon;    /* of the vectors */
+    double allowance;  /* the share of a row's terms that counts as their rounding */
+    int gain_exponent; /* the method's operator is A times 2^gain_exponent */
     bool is_fixed_count, has_guess, has_monitor;
-    bool weighs;                 /* the method's estimate is of the scaled residual */
-    bool weighs_rows;            /* and its very equations are scaled */
-    bool has_cycles;             /* a check always costs the method a restart */
-    bool always_improves;        /* in a norm of its own, which the residual may not show */
-    bool trusts_null_directions; /* those that the method meets are A's, and not M's */
-    bool is_nonsingular;         /* as complete LU has found, so x may be as large as it likes */
-    bool is_unprobed;            /* it has callbacks, of which nothing is known yet */
-    vector_address b, b_copy;    /* the caller's, and where a check wants it */
+    bool weighs;              /* the method's estimate is of the scaled residual */
+    bool weighs_rows;         /* and its very equations are scaled */
+    bool has_cycles;          /* a check always costs the method a restart */
+    bool always_improves;     /* in a norm of its own, which the residual may not show */
+    vector_address b, b_copy; /* the caller's, and where a check wants it */
 } krylov_rules;
 
 /* A power of two as two factors, since one may lie outside the range of the vectors' type. */
@@ -81,7 +87,6 @@ typedef struct krylov_findings {
     krylov_quality best;
     krylov_quality landmark; /* of the last x that halved the scaled residual without growing */
     bool looks_singular;
-    bool is_singular; /* as complete LU has found */
 } krylov_findings;
 
 /* Progress in stretches of iterations, each measured by its least estimate. */
@@ -93,6 +98,7 @@ typedef struct krylov_forecast {
 
 /* Each method's state begins with this. Residuals in it are relative to b. */
 typedef struct krylov_control {
+    krylov_facts facts; /* first, since a recorded solve leaves them as they are */
     /* The skip flags: of the inner loop, where it is a krylov_stop; of the outer one; of the
        method's start; of the check's last step; and of the copy to the caller's x. */
     int stop, done, skips_start, is_paused, skips_delivery;
@@ -133,6 +139,13 @@ SINTER_INLINE bool krylov_is_failure(krylov_stop stop) {
     return stop > KRYLOV_HALTED && stop < KRYLOV_CONVERGED;
 }
 
+/* Whether a solve that has ended so is SINTER_NOT_CONVERGED. */
+SINTER_INLINE bool krylov_has_missed(const krylov_control *solve) {
+    return solve->rules.is_fixed_count ? solve->stop == KRYLOV_NOT_FINITE
+                                       : solve->stop == KRYLOV_ITERATION_LIMIT ||
+                                             krylov_is_failure((krylov_stop)solve->stop);
+}
+
 SINTER_INLINE bool krylov_is_single(const krylov_control *solve) {
     return solve->rules.epsilon > DBL_EPSILON;
 }
@@ -145,7 +158,7 @@ SINTER_INLINE bool krylov_sign_changed(double before, double now) {
    cannot hold, and then it gives up, so that the host probes them. */
 SINTER_INLINE bool krylov_stops_for_units(krylov_control *solve, double stretch) {
     const double limit = krylov_is_single(solve) ? 0x1p64 : 0x1p256;
-    if (!solve->rules.is_unprobed || solve->steps > 0 || (stretch < limit && stretch * limit > 1))
+    if (!solve->facts.is_unprobed || solve->steps > 0 || (stretch < limit && stretch * limit > 1))
         return false;
     solve->stop = KRYLOV_STAGNATION;
     return true;

@@ -82,10 +82,16 @@ static bool receive_rows(const findings *found, problem *task) {
     void *offsets = malloc(bytes_of(own.rows + 1, found->index_dtype));
     void *columns = malloc(bytes_of(own.entries + 1, found->index_dtype));
     void *values = malloc(bytes_of(own.entries + 1, found->dtype));
-    task->a = task->generated =
-        (sinter_csr_arrays){sizeof task->a, found->dtype, found->index_dtype,
-                            own.rows,       found->rows,  own.entries,
-                            offsets,        columns,      values};
+    task->a = task->generated = (sinter_csr_arrays){sizeof task->a,
+                                                    found->dtype,
+                                                    found->index_dtype,
+                                                    own.rows,
+                                                    found->rows,
+                                                    own.entries,
+                                                    offsets,
+                                                    columns,
+                                                    values,
+                                                    0};
     const bool has_room = (offsets && columns && values) || REJECT("out of memory for its rows");
     if (!all_succeeded(has_room) || !has_room)
         return false;
