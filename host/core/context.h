@@ -47,11 +47,9 @@ struct sinter_context {
     hopper_traits hopper;
     int threads;              /* of a CPU, and else 0 */
     struct rank_group *ranks; /* or NULL */
-    bool has_local_sums;      /* see sinter_set_local_sums */
     sinter_memory_usage usage;
     LIST_HEAD(, context_child) children; /* newest first, so a solver comes before its matrix */
     int64_t handles; /* the tensors and the children that the caller has yet to free */
-    int open_calls;
     void (*destroy_when_unused)(sinter_context *ctx); /* NULL until it is released */
     sinter_graph *recording;
     sinter_status recording_failure;     /* of a call that may have left only some of its nodes */
@@ -59,9 +57,10 @@ struct sinter_context {
     TAILQ_HEAD(, sinter_graph)
     pending_graphs;       /* launched, with results that the host still lacks */
     bool paces_all_loops; /* SINTER_HOST_LOOPS=1: racecheck and synccheck fail on WHILE nodes */
-    int callback_depth;
+    int open_calls, callback_depth;
     late_faults *faults; /* the back end's, or NULL for "check" */
     bool reports_faults; /* the call in progress does, at its end */
+    bool has_local_sums; /* see sinter_set_local_sums */
     sinter_listener listener;
     void *listener_user;
     char *label;

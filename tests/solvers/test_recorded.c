@@ -230,7 +230,14 @@ BACKEND_TEST(recorded, keeps_its_options) {
     matrix_free(&a);
 }
 
-/* Implicit steps of u' = -u, which halve u until it is small. */
+static int advance(void *user, void *stream) {
+    linear_system *system = user;
+    (void)stream;
+    return (int)sinter_copy(system->ctx, &system->x.view, &system->b.view);
+}
+
+/* Implicit steps of u' = -u, which halve u until it is small. On a GPU, the caller's work moves
+   the graph to another context, where CG's resident kernel must run too. */
 BACKEND_TEST(recorded, in_a_loop_outlives_its_handles) {
     host_matrix a = diagonal_matrix(SINTER_F64, 3, (double[]){2, 2, 2});
     linear_system system = system_open(ctx, &a, (number[]){64, 32, 16}, false);
@@ -241,7 +248,7 @@ BACKEND_TEST(recorded, in_a_loop_outlives_its_handles) {
     cr_assert(sinter_context_is_recording(ctx));
     OK(sinter_loop_begin(ctx, sinter_real_at(size.view.data), sinter_real(3), 100, &trips));
     OK(add_solve(&system));
-    OK(sinter_copy(ctx, &system.x.view, &system.b.view));
+    OK(sinter_enqueue(ctx, advance, &system));
     OK(sinter_max_abs(ctx, &system.b.view, size.view.data));
     OK(sinter_loop_end(ctx));
     OK(sinter_graph_end(ctx, &graph));
