@@ -1,0 +1,20 @@
+/* Sinter's failures as Python's exceptions. Each function returns false once it has raised one. */
+#ifndef CORE_ERRORS_H
+#define CORE_ERRORS_H
+
+#include <Python.h>
+
+#include <sinter/sinter.h>
+
+#include <stdbool.h>
+
+/* Raises the exception for a status other than SINTER_OK, with this thread's latest message. */
+bool succeeded(sinter_status status);
+
+/* Raises InvalidArgument. The format is that of PyUnicode_FromFormat. */
+bool refuse(const char *format, ...);
+
+/* Whether an entry point of the module got as many arguments as it takes. */
+bool has_arguments(Py_ssize_t count, Py_ssize_t wanted);
+
+#endif

@@ -1,0 +1,206 @@
+"""What differs between the array libraries. _core calls these methods for every array.
+
+No library is imported here: whoever passes one of its arrays has done that.
+"""
+
+import sys
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._errors import InvalidArgument
+from ._types import HOST, TYPE_NAMES, TYPE_NUMBERS, Array
+
+_VERSION = (1, 0)
+_ON_CPU, _ON_CUDA, _MANAGED = 1, 2, 13
+_NO_ORDERING, _DEFAULT_STREAM = -1, 1
+_NUMPY_TYPES = {number: np.dtype(name) for number, name in TYPE_NAMES.items() if name != "bfloat16"}
+
+
+class Buffer:
+    """A result in Sinter's own memory, for a library to take over through DLPack."""
+
+    def __init__(self, shape: tuple[int, ...], dtype: int, gpu: int) -> None:
+        self._handle = _core.create_buffer(shape, dtype, gpu)
+        self._device = (_ON_CPU, 0) if gpu == HOST else (_ON_CUDA, gpu)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return self._device
+
+    def __dlpack__(
+        self,
+        *,
+        stream: int | None = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> object:
+        """No stream has to wait, because the call that wrote the buffer did."""
+        if copy or dl_device not in (None, self._device):
+            raise BufferError("Sinter lends its results only where they are, without a copy")
+        return _core.lend_buffer(self._handle, max_version is not None and max_version >= _VERSION)
+
+
+class Library:
+    """Any library that speaks DLPack. Its calls run on CUDA's default stream, and wait."""
+
+    has_current_stream = False
+    is_numpy = False
+    exchange_table: object = None
+
+    def lend(self, array: Array, stream: int | None) -> object:
+        """A DLPack capsule, or the array itself if the library has a table of C functions.
+
+        `stream` is that of a call that runs for another library on a GPU, and otherwise None.
+        """
+        is_on_gpu = array.__dlpack_device__()[0] in (_ON_CUDA, _MANAGED)
+        stream = (stream or _DEFAULT_STREAM) if is_on_gpu else None
+        try:
+            return array.__dlpack__(stream=stream, max_version=_VERSION)
+        except TypeError:  # the protocol's way to meet a library from before version 1
+            return array.__dlpack__(stream=stream)
+
+    def lend_writable(self, array: Array, stream: int | None) -> object:
+        return self.lend(array, stream)
+
+    def current_stream(self, gpu: int) -> tuple[int, object]:
+        """Its address, and an object that keeps it alive."""
+        return 0, None
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
+        return Buffer(shape, dtype, gpu)
+
+    def finish(self, like: Array, result: Array) -> Array:
+        """What the caller gets for an array from `empty`."""
+        if hasattr(like, "__array_namespace__"):
+            return like.__array_namespace__().from_dlpack(result)
+        return np.from_dlpack(result) if result.__dlpack_device__()[0] == _ON_CPU else result
+
+
+class Jax(Library):
+    def __init__(self, jax: ModuleType) -> None:
+        self._from_dlpack = jax.numpy.from_dlpack
+
+    def lend_writable(self, array: Array, stream: int | None) -> object:
+        raise InvalidArgument("out is a JAX array, and those are immutable")
+
+    def finish(self, like: Array, result: Array) -> Array:
+        return self._from_dlpack(result)
+
+
+class NumPy(Library):
+    is_numpy = True
+
+    def lend(self, array: Array, stream: int | None) -> object:
+        try:
+            return array.__dlpack__(max_version=_VERSION)
+        except (AttributeError, BufferError):
+            pass
+        # It is a list or a number, or has a byte order or strides that DLPack cannot describe.
+        plain = np.asarray(array)
+        dtype = _NUMPY_TYPES.get(TYPE_NUMBERS.get(plain.dtype.name, 0))
+        if dtype is None:
+            raise TypeError(
+                f"Sinter cannot take a {type(array).__name__} with elements of type {plain.dtype}"
+            )
+        return np.require(plain, dtype, ["C", "A"]).__dlpack__(max_version=_VERSION)
+
+    def lend_writable(self, array: Array, stream: int | None) -> object:
+        if not isinstance(array, np.ndarray):
+            raise TypeError(f"out must be an array, but is a {type(array).__name__}")
+        return array.__dlpack__(max_version=_VERSION)
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
+        if dtype not in _NUMPY_TYPES:
+            raise TypeError(f"NumPy has no type {TYPE_NAMES[dtype]}")
+        return np.empty(shape, _NUMPY_TYPES[dtype])
+
+    def finish(self, like: Array, result: Array) -> Array:
+        return result if result.ndim else result[()]
+
+
+class StreamLibrary(Library):
+    """Its calls run on its current stream, so they are in order with its kernels and with its
+    allocator, and need no wait. _core returns its arrays as they are."""
+
+    has_current_stream = True
+
+    def finish(self, like: Array, result: Array) -> Array:
+        return result
+
+
+class CuPy(StreamLibrary):
+    def __init__(self, cupy: ModuleType) -> None:
+        self._cupy = cupy
+        self._current_gpu = cupy.cuda.runtime.getDevice
+        self._current_stream = cupy.cuda.get_current_stream
+
+    def lend(self, array: Array, stream: int | None) -> object:
+        return array.__dlpack__(stream=stream or _NO_ORDERING, max_version=_VERSION)
+
+    lend_writable = lend
+
+    def current_stream(self, gpu: int) -> tuple[int, object]:
+        stream = self._current_stream(gpu)
+        return stream.ptr, stream
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
+        if gpu == self._current_gpu():
+            return self._cupy.ndarray(shape, _NUMPY_TYPES.get(dtype, "bfloat16"))
+        with self._cupy.cuda.Device(gpu):
+            return self.empty(like, shape, dtype, gpu)
+
+
+class Torch(StreamLibrary):
+    def __init__(self, torch: ModuleType) -> None:
+        self._torch = torch
+        self._types = {number: getattr(torch, name, None) for number, name in TYPE_NAMES.items()}
+        self._mark_changed = torch.autograd.graph.increment_version
+        self.exchange_table = getattr(torch.Tensor, "__dlpack_c_exchange_api__", None)
+
+    def lend(self, array: Array, stream: int | None) -> object:
+        if array.requires_grad and self._torch.is_grad_enabled():
+            raise InvalidArgument(
+                "a tensor requires grad, but Sinter computes no gradients: "
+                "detach it, or use torch.no_grad()"
+            )
+        if array.is_conj() or array.is_neg():  # which its memory does not show
+            array = array.resolve_conj().resolve_neg()
+        if stream is None and self.exchange_table:
+            return array
+        return array.detach().__dlpack__(stream=(stream or _NO_ORDERING) if array.is_cuda else None)
+
+    def lend_writable(self, array: Array, stream: int | None) -> object:
+        if array.is_conj() or array.is_neg():
+            raise InvalidArgument("out is a lazily conjugated or negated view")
+        loan = self.lend(array, stream)
+        self._mark_changed(array)  # so autograd refuses to use the values that it saved there
+        return loan
+
+    def current_stream(self, gpu: int) -> tuple[int, object]:
+        stream = self._torch.cuda.current_stream(gpu)
+        return stream.cuda_stream, stream
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
+        return like.new_empty(shape, dtype=self._types[dtype])
+
+
+@cache
+def _only(kind: Any, *modules: ModuleType) -> Any:
+    return kind(*modules)
+
+
+def library_for(cls: type) -> Any:
+    """_core asks once for each class of array."""
+    packages = {base.__module__.partition(".")[0] for base in cls.__mro__}
+    if "numpy.ma" in sys.modules and issubclass(cls, np.ma.MaskedArray):
+        raise TypeError("Sinter would ignore the mask of a masked array: pass its filled()")
+    if "numpy" in packages or not hasattr(cls, "__dlpack__"):
+        return _only(NumPy)
+    for package, kind in ("torch", Torch), ("cupy", CuPy), ("jax", Jax):
+        if package in packages:
+            return _only(kind, sys.modules[package])
+    return _only(Library)

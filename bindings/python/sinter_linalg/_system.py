@@ -1,0 +1,128 @@
+"""What a Solver and a Preconditioner share: their options, their matrix and its new values."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypedDict
+
+import numpy as np
+
+from . import _core
+from ._devices import gpu_and_threads
+from ._errors import InvalidArgument
+from ._matrices import Csr, Matrix, as_csr
+from ._types import HOST, TYPE_NAMES, TYPE_NUMBERS, Array, DType, type_number
+
+
+class SetupOptions(TypedDict, total=False):
+    """The keywords of a set-up.
+
+    Attributes:
+        device: "cpu", "cpu:THREADS", "cuda", "cuda:N", or "auto" for a GPU if there is one. By
+            default it is where the data is. On a GPU, arrays on the host are copied to and fro.
+        dtype: float32, float64, complex64 or complex128. By default it is that of the data.
+        method: "cg", "pipecg", "minres", "bicgstab", "gmres", "fgmres", or "auto" by default.
+        preconditioner: "none", "jacobi", "bjacobi", "amg", "ilu", "ilut", "lu", or "auto" by
+            default.
+        restart: The steps in a cycle of GMRES, 30 by default.
+        block_size: How many adjacent unknowns belong to one node, for "amg" and "bjacobi".
+        near_null: For "amg", the vectors that A nearly annihilates, of the shape (rows, count).
+        coordinates: For "amg", those of the nodes, which give the rigid-body modes.
+        drop_tolerance, fill_ratio: What "ilut" drops and keeps, 1e-4 and 10 by default.
+        max_factor_entries, max_factor_work: The budget of "ilut" and "lu".
+        progress: Is called with a stage's name and its finished fraction during a long
+            factorization. It can stop that by raising an exception.
+    """
+
+    device: str | None
+    dtype: DType
+    method: str
+    preconditioner: str
+    restart: int
+    block_size: int
+    near_null: Array
+    coordinates: Array
+    drop_tolerance: float
+    fill_ratio: float
+    max_factor_entries: float
+    max_factor_work: float
+    progress: Callable[[str, float], object] | None
+
+
+class Target(NamedTuple):
+    """Where a system is solved, and in which type."""
+
+    gpu: int
+    threads: int
+    dtype: int
+
+
+def _solver_type(numbers: list[int]) -> int:
+    """NumPy's promotion, where half types count as float32, and integers alone as float64."""
+    common = np.result_type(*(TYPE_NAMES[n].replace("bfloat16", "float32") for n in numbers))
+    least = np.float32 if common.kind in "fc" else np.float64
+    return TYPE_NUMBERS[np.result_type(common, least).name]
+
+
+def target_for(options: SetupOptions, *arrays: Array, dtype: DType = None) -> Target:
+    """What the options name, or else what suits the arrays and an operator's `dtype`."""
+    facts = [_core.describe_array(array) for array in arrays]
+    numbers = [number for number, _, _ in facts]
+    if (own := type_number(dtype)) is not None:
+        numbers.append(own)
+    number = type_number(options.get("dtype")) or _solver_type(numbers)
+    if (device := options.get("device")) is not None:
+        return Target(*gpu_and_threads(str(device)), number)
+    return Target(next((gpu for _, _, gpu in facts if gpu != HOST), HOST), 0, number)
+
+
+def check_names(options: Any, *known: Any) -> None:
+    names = [name for kind in known for name in kind.__annotations__]
+    for name in options.keys() - names:
+        raise TypeError(f"there is no option {name}; there are {', '.join(names)}")
+
+
+class System(NamedTuple):
+    """One set-up in C. `matrix` is None for an operator."""
+
+    handle: object
+    target: Target
+    rows: int
+    matrix: Csr | None
+
+
+class Recipe(NamedTuple):
+    """How to make a System, and to make it again for another matrix."""
+
+    options: SetupOptions
+    has_m: bool = False
+    is_preconditioner: bool = False
+
+    def build(self, target: Target, rows: int, matrix: Csr | None) -> System:
+        """The system uses the matrix's arrays, if they are on its device and of its type."""
+        own = {key: value for key, value in self.options.items() if key not in ("device", "dtype")}
+        if own.get("preconditioner") == "callback" and not self.has_m:
+            raise InvalidArgument('the preconditioner "callback" needs M')
+        if self.has_m and own.get("preconditioner", "auto") not in ("auto", "callback"):
+            raise InvalidArgument("give M or preconditioner, but not both")
+        handle = _core.create_system(*target, rows, matrix, self.has_m, self.is_preconditioner, own)
+        return System(handle, target, rows, matrix)
+
+    def build_on_copy(self, target: Target, matrix: Csr) -> System:
+        """For a system that is kept: the caller may change or sort the matrix at any time."""
+        offsets, columns, values = matrix
+        is_on_device = _core.describe_array(values)[2] == target.gpu
+        own = Csr(
+            _core.copy(offsets, None, None),
+            _core.copy(columns, None, None),
+            _core.copy(values, target.dtype, None) if is_on_device else values,
+        )
+        return self.build(target, own.rows, own)._replace(matrix=own._replace(values=None))
+
+    def update(self, system: System, new: Matrix | Array) -> System:
+        assert system.matrix is not None
+        if len(np.shape(new)) != 1:
+            matrix = as_csr(new)
+            if not matrix.has_pattern_of(system.matrix):
+                return self.build_on_copy(system.target, matrix)
+            new = matrix.values
+        _core.update_system(system.handle, new, self.options.get("progress"))
+        return system

@@ -1,0 +1,13 @@
+# `cmake --build BUILD --target perf-python` runs the benchmark of the Python package.
+if(NOT TARGET sinter_python)
+  return()
+endif()
+
+add_library(python_calls_from_c MODULE from_c.c)
+target_link_libraries(python_calls_from_c PRIVATE Sinter::sinter sinter_settings)
+
+add_custom_target(perf-python USES_TERMINAL VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=$<TARGET_FILE_DIR:sinter_python>/..
+          $<TARGET_FILE:Python::Interpreter> -B ${CMAKE_CURRENT_SOURCE_DIR}/calls.py
+          $<TARGET_FILE:python_calls_from_c>)
+add_dependencies(perf-python sinter_python)

@@ -1,0 +1,117 @@
+"""What a call costs from Python beyond the same call from C, for each library that is installed.
+
+The arrays are tiny, so the time is that of the call itself: on a GPU, the time to enqueue it.
+Python allocates each result unless the case says `out`, and C never does. The two take turns, and
+each figure is a median.
+"""
+
+import argparse
+import ctypes
+import functools
+import importlib.util
+import json
+import os
+import statistics
+import subprocess
+import sys
+import timeit
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sinter_linalg as sl
+
+GROUP = "python.calls"
+SIDE, CALLS, TURNS = 8, 100, 31
+
+# The first word of a case is its name in from_c.c.
+CASES = {
+    "dot": "sl.dot(x, y)",
+    "norm2": "sl.norm2(x)",
+    "axpy out": "sl.axpy(1e-9, x, y, out=y)",
+    "sum": "sl.sum(x, 1)",
+    "softmax": "sl.softmax(x)",
+    "softmax out": "sl.softmax(x, out=z)",
+    "layer_norm": "sl.layer_norm(x, row, row)",
+    "transpose": "sl.transpose(x)",
+    "einsum": "sl.einsum('ij,jk->ik', x, y)",
+    "qgemm": "sl.qgemm(q, q)",
+    "solve": "solver.solve(row)",
+}
+
+Put = Callable[[Any], Any]
+
+
+def libraries(device: str) -> Iterator[tuple[str, Put]]:
+    """Each one's name, and the function that copies a NumPy array into it."""
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    for name in ("numpy", "torch") if device == "cpu" else ("cupy", "torch", "jax"):
+        if not importlib.util.find_spec(name):
+            print(f"{name} is skipped: it is not installed", file=sys.stderr)
+            continue
+        module = importlib.import_module(name)
+        if name == "torch":
+            yield name, functools.partial(module.tensor, device=device)
+        else:
+            yield name, module.device_put if name == "jax" else module.array
+
+
+def names_for(put: Put, device: str) -> dict[str, Any]:
+    ones = np.ones((SIDE, SIDE), np.float32)
+    arrays = {"x": ones, "y": ones, "z": ones, "row": ones[0], "q": ones.astype(np.int8)}
+    solver = sl.Solver(np.eye(SIDE, dtype=np.float32), device=device)
+    return {"sl": sl, "solver": solver} | {name: put(array) for name, array in arrays.items()}
+
+
+def time_in_turns(c: ctypes.CDLL, case: str, names: dict[str, Any]) -> tuple[float, float]:
+    """Python's microseconds and C's."""
+    timer = timeit.Timer(CASES[case], globals=names)
+    from_python, from_c = [], []
+    for _ in range(TURNS):
+        from_python.append(timer.timeit(CALLS) / CALLS * 1e6)
+        from_c.append(c.microseconds_for(case.split()[0].encode(), CALLS))
+    if min(from_c) < 0:
+        sys.exit(f"{case} failed in C")
+    return statistics.median(from_python), statistics.median(from_c)
+
+
+def measure(c: ctypes.CDLL, device: str) -> Iterator[tuple[str, float, float]]:
+    if error := c.open_device(device.encode()):
+        sys.exit(error.decode())
+    for library, put in libraries(device):
+        names = names_for(put, device)
+        for case in CASES:
+            if not (library == "jax" and "out" in case):
+                yield f"{library} {device} {case}", *time_in_turns(c, case, names)
+
+
+def commit() -> str:
+    command = ["git", "-C", str(Path(__file__).parent), "rev-parse", "--short", "HEAD"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or "unknown"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("from_c", type=Path, help="the library that is built from from_c.c")
+    parser.add_argument("--json", action="store_true", help="print what sinter-perf --json would")
+    parser.add_argument("--commit", help="the commit to name there, if this is no git checkout")
+    arguments = parser.parse_args()
+    c = ctypes.CDLL(str(arguments.from_c.resolve()))
+    c.open_device.restype, c.microseconds_for.restype = ctypes.c_char_p, ctypes.c_double
+
+    best, rows = sl.device_info(), []
+    table = sys.stderr if arguments.json else sys.stdout
+    print(f"{'group':17} {'case':26} {'Python us':>10} {'C us':>8} {'more':>8}", file=table)
+    for device in ("cpu", "cuda") if best.device.startswith("cuda") else ("cpu",):
+        for case, own, base in measure(c, device):
+            print(f"{GROUP:17} {case:26} {own:10.2f} {base:8.2f} {own - base:8.2f}", file=table)
+            times = {"sinter_us": round(own, 3), "baseline": "C", "baseline_us": round(base, 3)}
+            rows.append({"group": GROUP, "case": case, **times, "bytes": 0})
+    if arguments.json:
+        run = {"device": best.name, "cpu": sl.device_info("cpu").name}
+        print(json.dumps(run | {"commit": arguments.commit or commit(), "results": rows}))
+
+
+if __name__ == "__main__":
+    main()
