@@ -1,0 +1,14 @@
+# shellcheck shell=bash disable=SC2034 # the scripts that source this use its variable
+# Sets `python` to an interpreter with the packages of requirements.txt. That is the given one if it
+# has them, so that its CuPy, PyTorch and JAX are tested too. Otherwise they are installed.
+# Takes the arguments PYTHON VIRTUAL_ENVIRONMENT.
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd) python=$1
+
+if ! "$python" -c "import numpy, pytest, scikit_build_core, scipy" 2>/dev/null; then
+    if ! { [[ -x $2/bin/pip ]] || "$python" -m venv "$2"; } || ! "$2/bin/python3" -m pip install --quiet \
+        --disable-pip-version-check --no-compile --retries 1 --requirement "$here/requirements.txt"; then
+        echo "SKIPPED: the packages of $here/requirements.txt cannot be installed"
+        exit
+    fi
+    python=$2/bin/python3
+fi
