@@ -60,17 +60,19 @@ contains
    end subroutine arrays_that_need_copies
 
    subroutine operators_on_tensors()
-      type(sinter_solver) :: inner
+      type(by_matrix) :: product
+      type(by_solver) :: rough
       type(sinter_tensor) :: tb, tx
       type(sinter_graph) :: graph
 
-      call sinter_solver_create(ctx, by_matrix(a=a), SINTER_F64, n, inner, SINTER_CG, &
+      product%a = a
+      call sinter_solver_create(ctx, product, SINTER_F64, n, rough%inner, SINTER_CG, &
                                 callbacks_are_recordable=.true.)
       x = 0
-      call sinter_solve(inner, b, x)
+      call sinter_solve(rough%inner, b, x)
       call check_close(x, truth, "a recordable operator", 1.0e-5_dp)
 
-      call sinter_solver_create(a, solver, SINTER_FGMRES, precondition=by_solver(inner=inner))
+      call sinter_solver_create(a, solver, SINTER_FGMRES, precondition=rough)
       call sinter_tensor_create(ctx, b, tb)
       call sinter_tensor_alloc(ctx, SINTER_F64, [n], tx)
       call sinter_solve(solver, tb, tx, report)
@@ -78,11 +80,11 @@ contains
       call check(report%iterations < 10, "the inner solve does most of the work")
 
       call sinter_graph_begin(ctx)
-      call sinter_solve(inner, tb, tx, stat=stat, errmsg=errmsg)
+      call sinter_solve(rough%inner, tb, tx, stat=stat, errmsg=errmsg)
       call check_refused("cannot have a sinter_operator")
       call sinter_graph_end(ctx, graph)
       call sinter_free(graph)
-      call sinter_free(inner)
+      call sinter_free(rough%inner)
       call sinter_free(solver)
       call release([tb, tx])
    end subroutine operators_on_tensors
