@@ -155,10 +155,12 @@ static int32_t allot_room(sweep *self) {
         0, fmin(fmin(self->room, 4 * self->rule.fill_ratio * fmax(own, usual)), rows->count));
 }
 
+/* A Hermitian M gets the adjoint of U for its L, so there each entry of U counts twice. */
 static void limit_fill(sweep *self, int32_t most) {
+    const bool is_mirrored = self->task->keeps_diagonal;
     keep_largest(&self->lower, self->upper.count < most / 2 ? most - self->upper.count : most / 2);
-    keep_largest(&self->upper, most - self->lower.count);
-    self->room -= self->lower.count + self->upper.count;
+    keep_largest(&self->upper, is_mirrored ? most / 2 : most - self->lower.count);
+    self->room -= self->upper.count + (is_mirrored ? self->upper.count : self->lower.count);
 }
 
 static sinter_status store_row(sweep *self, wide pivot) {

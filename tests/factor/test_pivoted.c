@@ -52,13 +52,17 @@ BACKEND_TEST(pivoted, threshold_ilu_is_stronger_the_less_it_drops) {
 }
 
 BACKEND_TEST(pivoted, threshold_ilu_keeps_to_its_fill_ratio) {
-    host_matrix a = model_matrix(SINTER_F64, CONVECTION, 10);
-    for (int ratio = 1; ratio <= 4; ++ratio) {
-        const int64_t entries = factors_of(precond_for(ctx, &a, dropping(0, ratio))).entries;
-        cr_expect(entries <= ratio * a.entries && entries > ratio * a.entries / 4,
-                  "%d entries for %d times %d", (int)entries, ratio, (int)a.entries);
+    for (int is_hermitian = 0; is_hermitian < 2; ++is_hermitian) {
+        host_matrix a = model_matrix(SINTER_F64, is_hermitian ? POISSON : CONVECTION, 10);
+        for (int ratio = 1; ratio <= 4; ++ratio) {
+            sinter_solver_setup setup = dropping(0, ratio);
+            setup.method = is_hermitian ? SINTER_CG : setup.method;
+            const int64_t entries = factors_of(precond_for(ctx, &a, setup)).entries;
+            cr_expect(entries <= ratio * a.entries && entries > ratio * a.entries / 4,
+                      "%d entries for %d times %d", (int)entries, ratio, (int)a.entries);
+        }
+        matrix_free(&a);
     }
-    matrix_free(&a);
 }
 
 /* In the units of its unknowns, the matrix is [1 1 0; 1 2 0; 0 1 1]. */
