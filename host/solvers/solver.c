@@ -228,7 +228,7 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     sinter_status status = check_solve(ctx, solver, given, b, x, &options, &history_on_host);
     if (status == SINTER_OK && !is_recorded)
         status = context_ask_if_capturing(ctx, &is_recorded);
-    if (status == SINTER_OK)
+    if (status == SINTER_OK && (is_recorded || report))
         status = is_recorded
                      ? check_recorded_solve(ctx, &solver->driver, &options, history_on_host, report)
                      : sized_check("report", report, &solve_report_layout);
@@ -252,7 +252,8 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
     for (size_t i = 0; i < sizeof used / sizeof(buffer *); ++i)
         (void)buffer_release(ctx, used[i]);
     if (status == SINTER_OK) {
-        sized_write(&outcome, report);
+        if (report)
+            sized_write(&outcome, report);
         return has_missed ? report_miss(&outcome) : SINTER_OK;
     }
     /* What was enqueued before a failure may still read b. */

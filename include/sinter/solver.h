@@ -254,10 +254,10 @@ SINTER_API sinter_status sinter_solver_get_info(const sinter_solver *solver,
 SINTER_API void sinter_solver_destroy(sinter_solver *solver);
 
 /* Solves A x = b, and waits. b and x are one-dimensional, have A's type, and do not overlap.
-   `options` may be NULL for the defaults. A solve that misses its tolerance returns
-   SINTER_NOT_CONVERGED, fills in the report, and leaves its best iterate in x. A stop by the
-   monitor is SINTER_OK, and so is a fixed count that meets no NaN or Inf. If a callback fails, x is
-   unchanged.
+   `options` may be NULL for the defaults, and `report` may be NULL. A solve that misses its
+   tolerance returns SINTER_NOT_CONVERGED, fills in the report, and leaves its best iterate in x. A
+   stop by the monitor is SINTER_OK, and so is a fixed count that meets no NaN or Inf. If a callback
+   fails, x is unchanged.
 
    While a graph is recorded or the stream is captured, the solve is recorded instead. The setup
    must then name both the method and the preconditioner, any callbacks must be recordable, and

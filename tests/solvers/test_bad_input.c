@@ -15,7 +15,7 @@ VALIDATION_TEST(solver_input, is_refused_by_name) {
     REFUSED(sinter_solve(ctx, solver, NULL, &shorter, x, report),
             "b is [2] and the matrix is [3, 3], but b must be [3]");
     REFUSED(sinter_solve(ctx, solver, NULL, b, b, report), "x is written, but overlaps b");
-    REFUSED(sinter_solve(ctx, solver, NULL, b, x, NULL), "report is NULL");
+    OK(sinter_solve(ctx, solver, NULL, b, x, NULL));
     REFUSED(sinter_solve(ctx, solver, WITH(size = 8), b, x, report), "SINTER_SOLVE_OPTIONS_INIT");
     REFUSED(sinter_solve(ctx, solver, WITH(tolerance = NAN), b, x, report), "tolerance is nan");
     REFUSED(sinter_solve(ctx, solver, WITH(absolute_tolerance = -1), b, x, report),

@@ -92,7 +92,7 @@ contains
       call this%take(b, "b")
       call this%take(x, "x")
       call this%check(c_solve_report_init(outcome, c_sizeof(outcome)))
-      outcome_address = c_loc(outcome)
+      outcome_address = merge(c_loc(outcome), c_null_ptr, present(report))
       if (present(history)) then
          adjacent_history = history
          options%history_capacity = size(history, kind=int64)
@@ -104,7 +104,6 @@ contains
          options%monitor_user = c_loc(kept)
       end if
       if (c_context_is_recording(this%context) /= 0) then
-         if (.not. present(report)) outcome_address = c_null_ptr
          if (present(history)) call this%refuse("a solve in a graph cannot have a history")
          if (has_operators(solver)) then
             call this%refuse("a solve in a graph cannot have a sinter_operator")
