@@ -115,6 +115,14 @@ if(SINTER_INSTALL)
   include(cmake/Install.cmake)
 endif()
 
+# Each is built if what it needs is found, and within a parent project only if that asks for it.
+foreach(binding fortran)
+  string(TOUPPER SINTER_${binding} option)
+  if(PROJECT_IS_TOP_LEVEL OR ${option})
+    add_subdirectory(bindings/${binding})
+  endif()
+endforeach()
+
 # A parent project gets none of the rest.
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -151,6 +151,7 @@ if(TARGET sinter_mpi)
   set_tests_properties(package.mpi.cpu package.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun)
 endif()
 
+add_subdirectory(fortran)
 add_subdirectory(encoder)
 add_subdirectory(abi)
 add_subdirectory(docs)
