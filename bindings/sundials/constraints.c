@@ -33,15 +33,16 @@ static void compare(sunrealtype c, N_Vector x, N_Vector z) {
 static sunbooleantype test_inverse(N_Vector x, N_Vector z) {
     family *kin = family_of(z);
     double zeros;
-    const sinter_status status = invert_nonzero(kin->ctx, operand(kin, x), operand(kin, z), &zeros);
+    const sinter_status status =
+        invert_nonzero(kin->ctx, awaited_operand(kin, x), operand(kin, z), &zeros);
     return conclude_update(z, "N_VInvTest", status, 1, &z) == FLAG_SUCCESS && zeros == 0;
 }
 
 static sunbooleantype test_constraints(N_Vector c, N_Vector x, N_Vector m) {
     family *kin = family_of(x);
     double violations;
-    const sinter_status status =
-        mark_violations(kin->ctx, operand(kin, c), operand(kin, x), operand(kin, m), &violations);
+    const sinter_status status = mark_violations(kin->ctx, awaited_operand(kin, c), operand(kin, x),
+                                                 operand(kin, m), &violations);
     return conclude_update(x, "N_VConstrMask", status, 1, &m) == FLAG_SUCCESS && violations == 0;
 }
 
@@ -50,7 +51,7 @@ static sunrealtype min_quotient(N_Vector top, N_Vector bottom) {
     family *kin = family_of(top);
     double found[RESULTS];
     const sinter_status status =
-        least_quotient(kin->ctx, operand(kin, top), operand(kin, bottom), found);
+        least_quotient(kin->ctx, awaited_operand(kin, top), operand(kin, bottom), found);
     if (conclude(top, "N_VMinQuotient", status) != FLAG_SUCCESS)
         return NAN;
     return found[QUOTIENTS] > 0 ? (sunrealtype)found[LEAST] : SUN_BIG_REAL;

@@ -61,8 +61,8 @@ static int get_buffer_size(N_Vector v, sunindextype *bytes) {
 }
 
 static int pack(N_Vector v, void *buffer) {
-    return conclude(v, "N_VBufPack",
-                    sinter_download(family_of(v)->ctx, N_VGetTensor_Sinter(v), buffer));
+    family *kin = family_of(v);
+    return conclude(v, "N_VBufPack", sinter_download(kin->ctx, awaited_operand(kin, v), buffer));
 }
 
 static int unpack(N_Vector v, void *buffer) {
@@ -78,12 +78,13 @@ static sinter_status write_elements(N_Vector v, FILE *file) {
         PIECE = 1024,
         DIGITS = SINTER_SUNREAL == SINTER_F32 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG
     };
-    const family *kin = family_of(v);
-    sunrealtype *data = N_VGetTensor_Sinter(v)->data, values[PIECE];
+    family *kin = family_of(v);
+    const sinter_tensor *whole = awaited_operand(kin, v);
+    sunrealtype values[PIECE];
     for (int64_t first = 0; first < kin->local_length; first += PIECE) {
         const int64_t rest = kin->local_length - first, count = rest < PIECE ? rest : PIECE;
-        const sinter_tensor piece =
-            sinter_vector(data ? data + first : NULL, SINTER_SUNREAL, count);
+        sunrealtype *data = whole->data ? (sunrealtype *)whole->data + first : NULL;
+        const sinter_tensor piece = sinter_vector(data, whole->dtype, count);
         TRY(sinter_download(kin->ctx, &piece, values));
         for (int64_t i = 0; i < count; ++i)
             if (fprintf(file, "%.*g\n", DIGITS, (double)values[i]) < 0)

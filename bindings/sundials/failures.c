@@ -27,8 +27,9 @@ sinter_status check_vector(const char *call, const char *name, N_Vector v) {
     return REFUSE("%s: %s is %s", call, name, v ? "not a Sinter vector" : "NULL");
 }
 
+static sinter_tensor blank; /* never written */
+
 sinter_tensor *operand(family *kin, N_Vector v) {
-    static sinter_tensor blank;
     if (!is_sinter_vector(v))
         snprintf(kin->misfit, sizeof kin->misfit, "an operand is not a Sinter vector");
     else if (family_of(v)->ctx != kin->ctx)
@@ -38,6 +39,13 @@ sinter_tensor *operand(family *kin, N_Vector v) {
                  (long long)kin->local_length, (long long)family_of(v)->local_length);
     else
         return &((vector *)v->content)->view;
+    return &blank;
+}
+
+sinter_tensor *awaited_operand(family *kin, N_Vector v) {
+    if (!sinter_context_is_recording(kin->ctx))
+        return operand(kin, v);
+    snprintf(kin->misfit, sizeof kin->misfit, "it waits for a result, so it cannot be recorded");
     return &blank;
 }
 

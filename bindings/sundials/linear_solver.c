@@ -31,7 +31,7 @@ static int verdict(const linear_solver *self, double tol) {
 }
 
 static sinter_status check_operand(family *kin, N_Vector v) {
-    const sinter_tensor *view = operand(kin, v);
+    const sinter_tensor *view = awaited_operand(kin, v);
     if (view->dtype != SINTER_SUNREAL)
         return REFUSE("%s", kin->misfit);
     return view->data || kin->local_length == 0 ? SINTER_OK : REFUSE("an operand has no data");
@@ -51,7 +51,7 @@ static sinter_status check_arguments(linear_solver *self, N_Vector x, N_Vector b
 static sinter_status improve(linear_solver *self, N_Vector x, N_Vector b, double tol) {
     N_Vector guess = self->has_zero_guess ? NULL : x;
     self->has_zero_guess = false; /* it holds for one solve */
-    TRY(sinter_agree(self->kin->ctx, check_arguments(self, x, b, tol)));
+    TRY(agree(self->kin->ctx, check_arguments(self, x, b, tol)));
     TRY(self->kind->find_correction(self, guess, b, tol));
     if (verdict(self, tol) == SUNLS_CONV_FAIL)
         return SINTER_OK;

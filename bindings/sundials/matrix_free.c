@@ -82,11 +82,9 @@ static sinter_status apply_diagonal(const matrix_free *self, diagonal d, const s
                                                              y);
 }
 
-static int apply_operator(void *user, const sinter_tensor *x, sinter_tensor *y, void *stream) {
-    matrix_free *self = user;
+static sinter_status apply_operator(matrix_free *self, const sinter_tensor *x, sinter_tensor *y) {
     N_Vector first = self->base.work[0], second = self->base.work[1];
     bool passes;
-    (void)stream; /* it is the context's */
     TRY(screen(self, x, y, &passes));
     if (!passes)
         return SINTER_OK;
@@ -98,13 +96,11 @@ static int apply_operator(void *user, const sinter_tensor *x, sinter_tensor *y, 
     return apply_diagonal(self, row_scale(self), N_VGetTensor_Sinter(image), y);
 }
 
-static int apply_preconditioner(void *user, const sinter_tensor *x, sinter_tensor *y,
-                                void *stream) {
-    matrix_free *self = user;
+static sinter_status apply_preconditioner(matrix_free *self, const sinter_tensor *x,
+                                          sinter_tensor *y) {
     N_Vector first = self->base.work[0], second = self->base.work[1];
     const diagonal e = self->is_symmetric ? inverse(row_scale(self)) : column_scale(self);
     bool passes = true;
-    (void)stream;
     if (self->has_own)
         TRY(screen(self, x, y, &passes));
     if (!passes)
@@ -114,6 +110,18 @@ static int apply_preconditioner(void *user, const sinter_tensor *x, sinter_tenso
         TRY(precondition(self, self->is_symmetric ? SUN_PREC_LEFT : SUN_PREC_RIGHT, first, second));
     N_Vector image = self->has_own ? second : first;
     return apply_diagonal(self, inverse(column_scale(self)), N_VGetTensor_Sinter(image), y);
+}
+
+/* Both leave the stream aside, since it is the context's. */
+static int operator_callback(void *self, const sinter_tensor *x, sinter_tensor *y, void *stream) {
+    (void)stream;
+    return apply_operator(self, x, y) != SINTER_OK;
+}
+
+static int preconditioner_callback(void *self, const sinter_tensor *x, sinter_tensor *y,
+                                   void *stream) {
+    (void)stream;
+    return apply_preconditioner(self, x, y) != SINTER_OK;
 }
 
 /* ---- Solving ---- */
@@ -152,7 +160,7 @@ static sinter_status find_correction(linear_solver *base, N_Vector guess, N_Vect
     if (base->first_norm <= tol || !isfinite(base->first_norm))
         return sinter_fill(base->kin->ctx, sinter_real(0), correction);
     TRY(linear_solver_run(base, 0, tol, self->scaled_residual, base->correction));
-    if (base->report.iterations > 0) /* else rounding alone could look like progress */
+    if (base->report.relative_residual < 1) /* else rounding alone could look like progress */
         base->last_norm = base->report.residual;
     return apply_diagonal(self, column_scale(self), correction, correction);
 }
@@ -224,7 +232,7 @@ static sinter_status make_own_part(N_Vector y, sinter_method method, int pretype
 static sinter_status make(N_Vector y, sinter_method method, int pretype, int maxl,
                           SUNContext sunctx, SUNLinearSolver *made) {
     const family *kin = family_of(y);
-    TRY(sinter_agree(kin->ctx, make_own_part(y, method, pretype, sunctx, made)));
+    TRY(agree(kin->ctx, make_own_part(y, method, pretype, sunctx, made)));
     matrix_free *self = (*made)->content;
     self->base.max_iterations = maxl > 0 ? maxl : DEFAULT_MAXL;
     sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
@@ -233,9 +241,9 @@ static sinter_status make(N_Vector y, sinter_method method, int pretype, int max
         setup.restart = self->base.max_iterations;
     setup.dtype = SINTER_SUNREAL;
     setup.rows = kin->local_length;
-    setup.apply = apply_operator;
+    setup.apply = operator_callback;
     setup.apply_user = setup.precondition_user = self;
-    setup.precondition = self->has_own || self->is_symmetric ? apply_preconditioner : NULL;
+    setup.precondition = self->has_own || self->is_symmetric ? preconditioner_callback : NULL;
     setup.preconditioner =
         setup.precondition ? SINTER_PRECONDITIONER_CALLBACK : SINTER_PRECONDITIONER_NONE;
     return sinter_solver_create(kin->ctx, &setup, &self->base.solver);

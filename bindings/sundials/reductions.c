@@ -4,7 +4,7 @@
 #include <math.h>
 
 sinter_status weighted_rms(family *kin, N_Vector x, N_Vector w, N_Vector mask, double *norm) {
-    return sinter_wrms_norm(kin->ctx, operand(kin, x), operand(kin, w),
+    return sinter_wrms_norm(kin->ctx, awaited_operand(kin, x), operand(kin, w),
                             mask ? operand(kin, mask) : NULL, norm);
 }
 
@@ -18,27 +18,31 @@ static double rms_for(const char *call, N_Vector x, N_Vector w, N_Vector mask) {
 static sunrealtype dot(N_Vector x, N_Vector y) {
     family *kin = family_of(y);
     double sum;
-    const sinter_status status = sinter_dot(kin->ctx, operand(kin, x), operand(kin, y), &sum);
+    const sinter_status status =
+        sinter_dot(kin->ctx, awaited_operand(kin, x), operand(kin, y), &sum);
     return (sunrealtype)conclude_reduction(y, "N_VDotProd", status, &sum);
 }
 
 static sunrealtype max_norm(N_Vector x) {
+    family *kin = family_of(x);
     double norm;
-    const sinter_status status = sinter_max_abs(family_of(x)->ctx, N_VGetTensor_Sinter(x), &norm);
+    const sinter_status status = sinter_max_abs(kin->ctx, awaited_operand(kin, x), &norm);
     return (sunrealtype)conclude_reduction(x, "N_VMaxNorm", status, &norm);
 }
 
 static sunrealtype l1_norm(N_Vector x) {
+    family *kin = family_of(x);
     double norm;
-    const sinter_status status = sinter_norm1(family_of(x)->ctx, N_VGetTensor_Sinter(x), &norm);
+    const sinter_status status = sinter_norm1(kin->ctx, awaited_operand(kin, x), &norm);
     return (sunrealtype)conclude_reduction(x, "N_VL1Norm", status, &norm);
 }
 
 static sunrealtype minimum(N_Vector x) {
-    if (family_of(x)->global_length == 0)
+    family *kin = family_of(x);
+    if (kin->global_length == 0)
         return SUN_BIG_REAL;
     sunrealtype least;
-    const sinter_status status = sinter_min(family_of(x)->ctx, N_VGetTensor_Sinter(x), &least);
+    const sinter_status status = sinter_min(kin->ctx, awaited_operand(kin, x), &least);
     return conclude(x, "N_VMin", status) == FLAG_SUCCESS ? least : NAN;
 }
 

@@ -34,7 +34,7 @@ static void forget_matrix(sparse *self) {
 
 static sinter_status refresh(sparse *self, const sinter_csr_arrays *rows) {
     sinter_context *ctx = self->base.kin->ctx;
-    TRY(sinter_agree(ctx, sinter_csr_update(ctx, self->setup.matrix, rows->values)));
+    TRY(agree(ctx, sinter_csr_update(ctx, self->setup.matrix, rows->values)));
     return sinter_solver_refresh(ctx, self->base.solver);
 }
 
@@ -42,7 +42,7 @@ static sinter_status refresh(sparse *self, const sinter_csr_arrays *rows) {
 static sinter_status rebuild(sparse *self, sinter_csr_arrays *rows) {
     sinter_context *ctx = self->base.kin->ctx;
     forget_matrix(self);
-    TRY(sinter_agree(ctx, sinter_csr_create(ctx, rows, &self->setup.matrix)));
+    TRY(agree(ctx, sinter_csr_create(ctx, rows, &self->setup.matrix)));
     self->pattern = *rows;
     self->pattern.values = rows->row_offsets = rows->columns = NULL;
     return sinter_solver_create(ctx, &self->setup, &self->base.solver);
@@ -50,7 +50,7 @@ static sinter_status rebuild(sparse *self, sinter_csr_arrays *rows) {
 
 static sinter_status take_matrix(sparse *self, SUNMatrix A, sinter_csr_arrays *rows) {
     const family *kin = self->base.kin;
-    TRY(sinter_agree(kin->ctx, sparse_rows_read(A, kin->local_length, rows)));
+    TRY(agree(kin->ctx, sparse_rows_read(A, kin->local_length, rows)));
     double new_patterns = !self->base.solver || !sparse_rows_share_pattern(&self->pattern, rows);
     TRY(sinter_sum_over_ranks(kin->ctx, 1, &new_patterns));
     return new_patterns > 0 ? rebuild(self, rows) : refresh(self, rows);
@@ -172,7 +172,6 @@ SUNLinearSolver SUNLinSol_SinterSparse(N_Vector y, SUNMatrix A, const sinter_sol
     if (check_vector(__func__, "y", y) != SINTER_OK)
         return NULL;
     SUNLinearSolver S = NULL;
-    const sinter_status status =
-        sinter_agree(family_of(y)->ctx, make_own_part(y, A, setup, sunctx, &S));
+    const sinter_status status = agree(family_of(y)->ctx, make_own_part(y, A, setup, sunctx, &S));
     return linear_solver_deliver(__func__, status, S);
 }

@@ -6,15 +6,13 @@
 
 /* ---- Families ---- */
 
-static void leave_family(family *kin) {
-    if (!kin || --kin->members > 0)
-        return;
-    if (kin->one.data) /* this may end the context */
+static void free_family(family *kin) {
+    if (kin && kin->one.data) /* this may end the context */
         sinter_tensor_free(kin->ctx, &kin->one);
     free(kin);
 }
 
-/* The caller is its first member, even after a failure. */
+/* It goes with its last member. If it never gets one, the caller frees it, even after a failure. */
 static sinter_status found_family(sinter_context *ctx, sunindextype local_length, family **made) {
     if (local_length < 0)
         return REFUSE("local_length is %lld, but must not be negative", (long long)local_length);
@@ -24,7 +22,6 @@ static sinter_status found_family(sinter_context *ctx, sunindextype local_length
     kin->ctx = ctx;
     kin->local_length = local_length;
     kin->is_on_gpu = strncmp(sinter_context_device(ctx), "cuda", 4) == 0;
-    kin->members = 1;
     TRY(sinter_tensor_alloc(ctx, SINTER_SUNREAL, 1, &(int64_t){1}, &kin->one));
     return sinter_fill(ctx, sinter_real(1), &kin->one);
 }
@@ -50,7 +47,8 @@ static void destroy(N_Vector v) {
             sinter_vector(self->owned, SINTER_SUNREAL, self->family->local_length);
         sinter_tensor_free(self->family->ctx, &owned);
     }
-    leave_family(self->family);
+    if (--self->family->members == 0)
+        free_family(self->family);
     free(self);
     N_VFreeEmpty(v);
 }
@@ -156,6 +154,14 @@ typedef struct request {
     sunrealtype *data;
 } request;
 
+/* Reading an element shows whether the array is in the context's memory. */
+static sinter_status adopt(N_Vector v, sunrealtype *data) {
+    const family *kin = family_of(v);
+    const sinter_tensor first = sinter_vector(data, SINTER_SUNREAL, kin->local_length > 0);
+    N_VGetTensor_Sinter(v)->data = data;
+    return attribute("data", sinter_download(kin->ctx, &first, &(sunrealtype){0}));
+}
+
 static sinter_status make_own_part(request asked, family **kin, N_Vector *v) {
     if (!asked.sunctx)
         return REFUSE("sunctx is NULL");
@@ -164,27 +170,26 @@ static sinter_status make_own_part(request asked, family **kin, N_Vector *v) {
     TRY(found_family(asked.ctx, asked.local_length, kin));
     TRY(add_member(*kin, asked.sunctx, asked.source == OWN_DATA, v));
     attach_operations(*v);
-    if (asked.source == CALLERS_DATA)
-        N_VGetTensor_Sinter(*v)->data = asked.data;
-    return SINTER_OK;
+    return asked.source == CALLERS_DATA ? adopt(*v, asked.data) : SINTER_OK;
 }
 
 static sinter_status make_on_all_ranks(request asked, family **kin, N_Vector *v) {
     if (!asked.ctx)
         return REFUSE("ctx is NULL");
-    TRY(sinter_agree(asked.ctx, make_own_part(asked, kin, v)));
+    TRY(agree(asked.ctx, make_own_part(asked, kin, v)));
     return find_global_length(*kin);
 }
 
 static N_Vector construct(const char *call, request asked) {
     family *kin = NULL;
     N_Vector v = NULL;
-    if (attribute(call, make_on_all_ranks(asked, &kin, &v)) != SINTER_OK) {
+    if (attribute(call, make_on_all_ranks(asked, &kin, &v)) == SINTER_OK)
+        return v;
+    if (v)
         destroy(v);
-        v = NULL;
-    }
-    leave_family(kin);
-    return v;
+    else
+        free_family(kin);
+    return NULL;
 }
 
 N_Vector N_VNew_Sinter(sinter_context *ctx, sunindextype local_length, SUNContext sunctx) {

@@ -46,11 +46,18 @@ sinter_status clone_vector(N_Vector model, N_Vector *clone);
 
 /* ---- Failures ---- */
 
-/* sinter_fail, with a format. */
+/* sinter_fail, with a format. The macros show an analyzer that their value is not SINTER_OK. */
 __attribute__((format(printf, 2, 3))) sinter_status fail(sinter_status status, const char *format,
                                                          ...);
-#define REFUSE(...) fail(SINTER_INVALID_ARGUMENT, __VA_ARGS__)
-#define OUT_OF_HOST_MEMORY() fail(SINTER_OUT_OF_MEMORY, "out of host memory")
+#define REFUSE(...) (fail(SINTER_INVALID_ARGUMENT, __VA_ARGS__), SINTER_INVALID_ARGUMENT)
+#define OUT_OF_HOST_MEMORY() \
+    (fail(SINTER_OUT_OF_MEMORY, "out of host memory"), SINTER_OUT_OF_MEMORY)
+
+/* sinter_agree, which likewise shows that this rank's failure stays one. */
+static inline sinter_status agree(sinter_context *ctx, sinter_status own) {
+    const sinter_status shared = sinter_agree(ctx, own);
+    return shared == SINTER_OK ? own : shared;
+}
 
 /* Refuses a `v` that is not a Sinter vector, on behalf of a public `call`. */
 sinter_status check_vector(const char *call, const char *name, N_Vector v);
@@ -58,6 +65,10 @@ sinter_status check_vector(const char *call, const char *name, N_Vector v);
 /* The view of v, or a blank one if v does not belong with `kin`. Sinter then refuses the call that
    is given it, and so no other rank is left waiting. */
 sinter_tensor *operand(family *kin, N_Vector v);
+
+/* The same for a call whose result the host needs now. While a graph is recorded, Sinter would
+   write that result much later, to a variable that has gone. */
+sinter_tensor *awaited_operand(family *kin, N_Vector v);
 
 /* Puts the name of `call` before the message of a failure. */
 sinter_status attribute(const char *call, sinter_status status);

@@ -75,7 +75,8 @@ sinter_status dot_with_each(family *kin, int count, N_Vector x, vector_list y, s
     batch part;
     for (int first = 0; first < count; first += BATCH) {
         fill_batch(kin, first, count, y, NULL, &part);
-        TRY(sinter_block_dot(kin->ctx, part.count, 1, part.views, operand(kin, x), part.numbers));
+        TRY(sinter_block_dot(kin->ctx, part.count, 1, part.views, awaited_operand(kin, x),
+                             part.numbers));
         for (int i = 0; i < part.count; ++i)
             dots[first + i] = (sunrealtype)part.numbers[i];
     }

@@ -17,7 +17,9 @@ communicator communicator_of(const sinter_context *ctx) {
 }
 
 void call_error_handlers(SUNContext sunctx, const char *call, int flag) {
-    SUNHandleErrWithMsg(__LINE__, call, "libsinter_sundials", sinter_last_error(), flag, sunctx);
+    if (sunctx)
+        SUNHandleErrWithMsg(__LINE__, call, "libsinter_sundials", sinter_last_error(), flag,
+                            sunctx);
 }
 
 #else

@@ -15,11 +15,10 @@
 #define BRUSSELATOR_FUNCTION __attribute__((unused)) static inline
 #endif
 
-/* d over the square of the spacing. Diffusion's fastest mode decays at 8 times this rate. */
-#define BRUSSELATOR_COUPLING 100
-
 typedef struct brusselator {
     int width, height;
+    /* d over the square of the spacing. Diffusion's fastest mode decays at 8 times this rate. */
+    double coupling;
 } brusselator;
 
 BRUSSELATOR_FUNCTION int brusselator_cells(brusselator grid) {
@@ -52,8 +51,8 @@ BRUSSELATOR_FUNCTION void brusselator_rates(brusselator grid, int cell, const su
         u_flow += state[2 * around[n]] - u;
         v_flow += state[2 * around[n] + 1] - v;
     }
-    own[0] = (sunrealtype)(1 + u * u * v - 4.4 * u + BRUSSELATOR_COUPLING * u_flow);
-    own[1] = (sunrealtype)(3.4 * u - u * u * v + BRUSSELATOR_COUPLING * v_flow);
+    own[0] = (sunrealtype)(1 + u * u * v - 4.4 * u + grid.coupling * u_flow);
+    own[1] = (sunrealtype)(3.4 * u - u * u * v + grid.coupling * v_flow);
 }
 
 #endif

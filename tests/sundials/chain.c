@@ -27,9 +27,7 @@ chain open_chain(sinter_context *ctx, sunindextype order, bool is_symmetric) {
 
 void close_chain(chain *a) {
     N_VDestroy(a->b);
-    N_VDestroy(a->x);
-    N_VDestroy(a->left_scale);
-    N_VDestroy(a->right_scale);
+    DESTROY(a->x, a->left_scale, a->right_scale);
 }
 
 static sunrealtype entry(const chain *a, sunindextype row, sunindextype column) {

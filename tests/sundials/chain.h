@@ -19,11 +19,11 @@ typedef struct chain {
 chain open_chain(sinter_context *ctx, sunindextype order, bool is_symmetric);
 void close_chain(chain *a);
 
-/* SUNDIALS' callbacks. They fail the test if their input is 0 or not finite. The preconditioner on
-   either side divides by the diagonal's root. */
-int chain_multiply(void *chain, N_Vector x, N_Vector y);
-int chain_set_up(void *chain);
-int chain_precondition(void *chain, N_Vector r, N_Vector z, sunrealtype tol, int side);
+/* SUNDIALS' callbacks, for which `user` is the chain. They fail the test if their input is 0 or not
+   finite. The preconditioner on either side divides by the diagonal's root. */
+int chain_multiply(void *user, N_Vector x, N_Vector y);
+int chain_set_up(void *user);
+int chain_precondition(void *user, N_Vector r, N_Vector z, sunrealtype tol, int side);
 
 /* `layout` is CSR_MAT or CSC_MAT. Zeros beside the diagonal are left out. */
 SUNMatrix chain_matrix(const chain *a, int layout);

@@ -32,8 +32,7 @@ static void open_pools(pools *all) {
 static void close_pools(pools *all) {
     for (int v = 0; v < POOL; ++v) {
         N_VDestroy(all->own.v[v]);
-        N_VDestroy(all->serial.v[v]);
-        N_VDestroy(all->serial_part.v[v]);
+        DESTROY(all->serial.v[v], all->serial_part.v[v]);
     }
     OK(sinter_tensor_free(all->ctx, &all->block));
     free(all->whole);

@@ -66,11 +66,11 @@ void integration_jacobian(const integration *run, N_Vector y, double shift, doub
         brusselator_neighbours(run->grid, cell, around);
         for (int n = 0; n < 4; ++n) {
             columns[n] = 2 * around[n] + species;
-            values[n] = (sunrealtype)(factor * BRUSSELATOR_COUPLING);
+            values[n] = (sunrealtype)(factor * run->grid.coupling);
         }
         columns[4] = row;
         values[4] =
-            (sunrealtype)(shift + factor * (reaction[species][species] - 4 * BRUSSELATOR_COUPLING));
+            (sunrealtype)(shift + factor * (reaction[species][species] - 4 * run->grid.coupling));
         columns[5] = row ^ 1;
         values[5] = (sunrealtype)(factor * reaction[species][!species]);
         SM_INDEXPTRS_S(matrix)[row + 1] = ROW_ENTRIES * (row + 1);

@@ -49,6 +49,11 @@ void write_vector(N_Vector v, const sunrealtype *values) {
         OK(N_VCopyFromHost_Sinter(v, values));
 }
 
+void destroy_vectors(N_Vector *until_null) {
+    while (*until_null)
+        N_VDestroy(*until_null++);
+}
+
 bool is_close(double got, double wanted, double tolerance) {
     return got == wanted || (isnan(got) && isnan(wanted)) ||
            (isfinite(wanted) && fabs(got - wanted) <= tolerance * fabs(wanted));

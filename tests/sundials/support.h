@@ -40,6 +40,10 @@ sunindextype part_length(N_Vector v);
 sunrealtype *read_vector(N_Vector v);
 void write_vector(N_Vector v, const sunrealtype *values);
 
+/* Destroys each of a list of vectors. */
+#define DESTROY(...) destroy_vectors((N_Vector[]){__VA_ARGS__, NULL})
+void destroy_vectors(N_Vector *until_null);
+
 /* Within a relative tolerance, or both the same infinity, or both NaN. */
 bool is_close(double got, double wanted, double tolerance);
 

@@ -27,9 +27,7 @@ BACKEND_TEST(failures, leave_nan_and_a_cause) {
         cr_assert(strstr(sinter_last_error(), misfits[m].cause), "%s", sinter_last_error());
         OK(N_VGetFailure_Sinter(z));
         cr_assert_eq(N_VL1Norm(x), 6, "the inputs are as they were");
-        N_VDestroy(bad);
-        N_VDestroy(x);
-        N_VDestroy(z);
+        DESTROY(bad, x, z);
     }
     sinter_context_destroy(other);
 }
@@ -46,9 +44,25 @@ BACKEND_TEST(failures, of_fused_operations_reach_every_output) {
     REFUSED(N_VGetFailure_Sinter(z), "may only be the first");
     cr_assert_eq(N_VLinearCombination(0, c, &x, z), BAD_INPUT);
     REFUSED(N_VGetFailure_Sinter(z), "is 0, but must be at least 1");
-    N_Vector all[] = {x, y, z, bad};
-    for (size_t v = 0; v < COUNT_OF(all); ++v)
-        N_VDestroy(all[v]);
+    DESTROY(x, y, z, bad);
+}
+
+BACKEND_TEST(failures, include_a_reduction_in_a_recording) {
+    N_Vector x = new_vector(ctx, 3, three), z = N_VClone(x);
+    sunrealtype dot;
+    OK(sinter_graph_begin(ctx, NULL));
+    cr_assert(isnan(N_VDotProd(x, x)) && isnan(N_VWrmsNorm(x, x)) && isnan(N_VMaxNorm(x)));
+    cr_assert(isnan(N_VMin(x)) && isnan(N_VL1Norm(x)) && isnan(N_VMinQuotient(x, x)));
+    cr_assert(!N_VInvTest(x, z) && !N_VConstrMask(x, x, z));
+    cr_assert_eq(N_VDotProdMulti(1, x, &x, &dot), BAD_INPUT);
+    REFUSED(N_VGetFailure_Sinter(x), "N_VDotProd: it waits for a result");
+    N_VScale(2, x, z); /* an update can be recorded */
+    sinter_graph *graph;
+    OK(sinter_graph_end(ctx, &graph));
+    OK(sinter_graph_launch(ctx, graph));
+    cr_assert_eq(N_VL1Norm(z), 12);
+    sinter_graph_destroy(graph);
+    DESTROY(x, z);
 }
 
 static int decay_then_fail(sunrealtype t, N_Vector y, N_Vector ydot, void *misfit) {
@@ -71,8 +85,7 @@ BACKEND_TEST(failures, stop_an_integrator) {
     REFUSED(N_VGetFailure_Sinter(y), "N_VScale: the operands have the lengths 3 and 2");
     CVodeFree(&cvode);
     SUNLinSolFree(solver);
-    N_VDestroy(misfit);
-    N_VDestroy(y);
+    DESTROY(misfit, y);
 }
 
 #if SUNDIALS_VERSION_MAJOR >= 7
@@ -90,9 +103,9 @@ BACKEND_TEST(failures, reach_the_error_handlers) {
     SUCCEEDS(SUNContext_PushErrHandler(sundials(), count_error, &count));
     N_VAbs(z, z);
     N_VAbs(misfit, z);
+    SUCCEEDS(SUNContext_PopErrHandler(sundials()));
     cr_assert_eq(count, 1);
     cr_assert_eq(SUNContext_GetLastError(sundials()), SUN_ERR_ARG_INCOMPATIBLE);
-    N_VDestroy(misfit);
-    N_VDestroy(z);
+    DESTROY(misfit, z);
 }
 #endif

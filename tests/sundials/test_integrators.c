@@ -11,10 +11,10 @@
 #define ARK(name) ARKode##name
 #endif
 
-static const brusselator small = {8, 6};
+static const brusselator small = {8, 6, 100};
 
 BACKEND_TEST(cvode, reaches_the_serial_answer_in_as_many_steps) {
-    const brusselator grid = {24, 20};
+    const brusselator grid = {32, 24, 300};
     integration serial = open_integration(NULL, grid, SPGMR, SUN_PREC_NONE);
     const long serial_steps = integrate_with_cvode(&serial, RTOL, false);
     for (solver_choice choice = SPGMR; choice <= SPARSE_LU; ++choice) {
@@ -147,7 +147,7 @@ static int kinsol_jacobian(N_Vector y, N_Vector residual, SUNMatrix matrix, void
 static int kinsol_precondition(N_Vector y, N_Vector y_scale, N_Vector residual,
                                N_Vector residual_scale, N_Vector v, void *user) {
     (void)y, (void)y_scale, (void)residual, (void)residual_scale, (void)user;
-    N_VScale(1 / (1 + 4 * BRUSSELATOR_COUPLING * EULER_STEP), v, v);
+    N_VScale((sunrealtype)(1 / (1 + 4 * small.coupling * EULER_STEP)), v, v);
     return 0;
 }
 
@@ -166,8 +166,7 @@ static void solve_with_kinsol(integration *run) {
                          : KINSetPreconditioner(kinsol, NULL, kinsol_precondition));
     SUCCEEDS(KINSol(kinsol, run->y, KIN_LINESEARCH, ones, ones));
     KINFree(&kinsol);
-    N_VDestroy(ones);
-    N_VDestroy(step.start);
+    DESTROY(ones, step.start);
 }
 
 BACKEND_TEST(kinsol, reaches_the_serial_answer) {

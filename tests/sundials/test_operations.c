@@ -23,8 +23,7 @@ BACKEND_TEST(operations, are_all_there_from_the_start) {
 
     OK(N_VEnableFusedOps_Sinter(v, SUNFALSE));
     cr_assert(!v->ops->nvlinearcombination && clone->ops->nvlinearcombination);
-    N_VDestroy(clone);
-    N_VDestroy(v);
+    DESTROY(clone, v);
 }
 
 BACKEND_TEST(operations, never_read_an_output) {
@@ -41,8 +40,7 @@ BACKEND_TEST(operations, never_read_an_output) {
     N_VConst(NAN, z);
     SUCCEEDS(N_VLinearCombination(3, (sunrealtype[]){1, 1, 1}, (N_Vector[]){x, x, x}, z));
     cr_assert_eq(N_VL1Norm(z), 9);
-    N_VDestroy(x);
-    N_VDestroy(z);
+    DESTROY(x, z);
 }
 
 BACKEND_TEST(operations, do_not_hide_a_nan) {
@@ -56,9 +54,7 @@ BACKEND_TEST(operations, do_not_hide_a_nan) {
     N_VScale(0, x, x);
     cr_assert(isnan(N_VL1Norm(x)));
     OK(N_VGetFailure_Sinter(x));
-    N_VDestroy(x);
-    N_VDestroy(w);
-    N_VDestroy(z);
+    DESTROY(x, w, z);
 }
 
 BACKEND_TEST(operations, take_an_empty_vector) {
@@ -84,7 +80,5 @@ BACKEND_TEST(operations, serve_a_many_vector) {
     cr_assert_eq(N_VMin(twice), -10);
     cr_assert(
         is_close(N_VWrmsNorm(many, many), N_VWrmsNorm(serial, serial), 8 * SUN_UNIT_ROUNDOFF));
-    N_Vector all[] = {twice, many, parts[0], parts[1], serial};
-    for (size_t v = 0; v < COUNT_OF(all); ++v)
-        N_VDestroy(all[v]);
+    DESTROY(twice, many, parts[0], parts[1], serial);
 }

@@ -20,8 +20,7 @@ BACKEND_TEST(vector, says_what_it_is) {
     void *data = N_VGetTensor_Sinter(v)->data;
     cr_assert_eq(N_VGetArrayPointer(v), is_gpu(ctx) ? NULL : data);
     cr_assert_eq(N_VGetDeviceArrayPointer(v), is_gpu(ctx) ? data : NULL);
-    N_VDestroy(serial);
-    N_VDestroy(v);
+    DESTROY(serial, v);
     cr_assert_eq(usage_of(ctx).bytes_in_use, 0);
 }
 
@@ -34,7 +33,7 @@ BACKEND_TEST(vector, leaves_the_callers_array_alone) {
     cr_assert(!N_VGetTensor_Sinter(borrowers[0])->data && !N_VGetTensor_Sinter(borrowers[1])->data);
     N_VScale(2, made, made);
     N_VDestroy(made);
-    for (size_t b = 0; b < COUNT_OF(borrowers); ++b) {
+    for (int b = 0; b < 3; ++b) {
         if (is_gpu(ctx))
             OK(N_VSetDeviceArrayPointer_Sinter(data, borrowers[b]));
         else
@@ -51,6 +50,7 @@ BACKEND_TEST(vector, refuses_a_pointer_of_the_other_side) {
     N_Vector v = new_vector(ctx, 3, three);
     sunrealtype host[3];
     if (is_gpu(ctx)) {
+        MAKES_NOTHING(N_VMake_Sinter(ctx, 3, host, sundials()), "N_VMake_Sinter: data: ");
         N_VSetArrayPointer(host, v);
         REFUSED(N_VGetFailure_Sinter(v), "takes no host pointer");
         cr_assert(isnan(N_VL1Norm(v)), "the old array is not used in its place");
@@ -96,8 +96,7 @@ BACKEND_TEST(vector, packs_and_unpacks) {
     SUCCEEDS(N_VBufUnpack(copy, buffer));
     require_near(copy, v, 0);
     cr_assert_eq(N_VBufPack(v, NULL), BAD_INPUT);
-    N_VDestroy(copy);
-    N_VDestroy(v);
+    DESTROY(copy, v);
 }
 
 BACKEND_TEST(vector, prints_every_digit) {

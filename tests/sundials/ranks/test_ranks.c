@@ -50,8 +50,7 @@ static void check_that_failures_reach_all(sinter_context *ctx) {
     cr_assert(isnan(N_VWrmsNorm(x, x)));
     cr_assert_eq(N_VGetFailure_Sinter(x) != SINTER_OK, is_last);
     SUNLinSolFree(S);
-    N_VDestroy(misfit);
-    N_VDestroy(x);
+    DESTROY(misfit, x);
 }
 
 #ifdef SUNDIALS_NVECTOR_MPIMANYVECTOR
@@ -66,16 +65,14 @@ static void check_many_vector(sinter_context *ctx, sinter_context *alone) {
     cr_assert(N_VDotProd(many, many) == ones + 9 * threes && N_VMin(many) == -1);
     cr_assert(is_close(N_VWrmsNorm(many, many), sqrt((ones + 81 * threes) / (ones + threes)),
                        8 * SUN_UNIT_ROUNDOFF));
-    N_VDestroy(many);
-    N_VDestroy(parts[0]);
-    N_VDestroy(parts[1]);
+    DESTROY(many, parts[0], parts[1]);
 }
 #endif
 
 /* The ranks' grids do not touch, but the steps and the Krylov spaces are common to all. */
 static void check_cvode(sinter_context *ctx, solver_choice choice) {
     /* A SUNSparseMatrix cannot be empty. */
-    const brusselator grid = {rank == 1 && choice != SPARSE_AUTO ? 0 : 4 + rank, 3};
+    const brusselator grid = {rank == 1 && choice != SPARSE_AUTO ? 0 : 4 + rank, 3, 100};
     const sunrealtype rtol = is_gpu(ctx) ? SUN_RCONST(1e-3) : RTOL; /* sharing a GPU is slow */
     integration run = open_integration(ctx, grid, choice, SUN_PREC_NONE);
     integrate_with_cvode(&run, rtol, true);

@@ -1,0 +1,99 @@
+#include "perf/sundials/tuning.h"
+
+#include "tests/reference/numbers.h"
+
+#include <cvode/cvode.h>
+#include <stdio.h>
+
+/* The first of each is SUNDIALS' default. */
+static const launch_shape update_shapes[] = {{256, 0, false},  {128, 0, false}, {512, 0, false},
+                                             {1024, 0, false}, {256, 8, false}, {256, 32, false}},
+                          reduction_shapes[] = {
+                              {256, 0, false},  {1024, 0, false}, {256, 1, false},
+                              {256, 8, false},  {512, 4, false},  {1024, 2, false},
+                              {256, 32, false}, {256, 0, true},   {1024, 2, true}};
+
+enum {
+    REDUCTIONS,
+    UPDATES,
+    OWN_STREAM,
+    CVODE_KERNELS,
+    FUSED,
+    KNOBS = FUSED + PEER_FUSED_OPERATIONS
+};
+
+typedef struct settings {
+    int at[KNOBS];
+} settings;
+
+static int positions_of(int knob) {
+#ifndef HAS_FUSED_KERNELS
+    if (knob == CVODE_KERNELS)
+        return 1;
+#endif
+    return knob == UPDATES      ? (int)COUNT_OF(update_shapes)
+           : knob == REDUCTIONS ? (int)COUNT_OF(reduction_shapes)
+                                : 2;
+}
+
+static cvode_run *open_peer(workload job, settings chosen) {
+    void *stream = chosen.at[OWN_STREAM] ? peer_stream() : NULL;
+    N_Vector y = peer_vector(unknowns_of(job), update_shapes[chosen.at[UPDATES]],
+                             reduction_shapes[chosen.at[REDUCTIONS]], stream, job.sunctx);
+    for (int operation = 0; y && operation < PEER_FUSED_OPERATIONS; ++operation)
+        if (chosen.at[FUSED + operation])
+            peer_fuse(y, operation);
+    cvode_run *run = open_run(job, y, stream, NULL);
+    if (chosen.at[CVODE_KERNELS] && CVodeSetUseIntegratorFusedKernels(run->cvode, SUNTRUE) != 0)
+        give_up("CVODE refused its fused kernels");
+    return run;
+}
+
+/* For each iteration, since their count varies a little. A long vector goes only part of the way,
+   and a short one several times. */
+static double cost_of(workload job, settings tried) {
+
+    cvode_run *run = open_peer(job, tried);
+    time_run(run, END_TIME / 10000);
+    double least = INFINITY;
+    for (int sample = 0; sample < (is_long(job) ? 1 : 3); ++sample) {
+        const double time = time_run(run, END_TIME / (is_long(job) ? 100 : 10));
+        least = fmin(least, time / (double)run->iterations);
+    }
+    close_run(run);
+    return least;
+}
+
+static void describe(settings best, char *text, size_t capacity) {
+    const launch_shape updates = update_shapes[best.at[UPDATES]],
+                       reductions = reduction_shapes[best.at[REDUCTIONS]];
+    const int *fused = best.at + FUSED;
+    snprintf(text, capacity,
+             "updates in blocks of %d, %d for each SM; %s reductions in blocks of %d, %d for each "
+             "SM; %s stream; fused:%s%s%s%s%s",
+             updates.threads, updates.blocks_per_processor,
+             reductions.avoids_atomics ? "tree" : "atomic", reductions.threads,
+             reductions.blocks_per_processor, best.at[OWN_STREAM] ? "own" : "default",
+             best.at[CVODE_KERNELS] ? " CVODE" : "", fused[0] ? " LinearCombination" : "",
+             fused[1] ? " ScaleAddMulti" : "", fused[2] ? " DotProdMulti" : "",
+             fused[3] ? " ScaleVectorArray" : "");
+}
+
+/* One knob at a time, since each governs kernels of its own. */
+cvode_run *open_tuned_peer(workload job, char *description, size_t capacity) {
+    settings best = {{0}};
+    double least = cost_of(job, best);
+    for (int knob = 0; knob < KNOBS; ++knob) {
+        for (int position = 1; position < positions_of(knob); ++position) {
+            settings tried = best;
+            tried.at[knob] = position;
+            const double cost = cost_of(job, tried);
+            if (cost < least) {
+                least = cost;
+                best = tried;
+            }
+        }
+    }
+    describe(best, description, capacity);
+    return open_peer(job, best);
+}
