@@ -1,13 +1,12 @@
 """What a call costs from Python beyond the same call from C, for each library that is installed.
 
 The arrays are tiny, so the time is that of the call itself: on a GPU, the time to enqueue it.
-Python allocates each result unless the case says `out`, and C never does. The two take turns, and
-each figure is a median.
+Python allocates each result unless the case says `out`, and C never does. The two take turns on the
+same arrays, and each figure is a median.
 """
 
 import argparse
 import ctypes
-import functools
 import importlib.util
 import json
 import os
@@ -17,7 +16,7 @@ import sys
 import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sinter_linalg as sl
@@ -40,28 +39,33 @@ CASES = {
     "solve": "solver.solve(row)",
 }
 
-Put = Callable[[Any], Any]
+SQUARE = np.ones((SIDE, SIDE), np.float32)
+ARRAYS = {
+    "x": SQUARE,
+    "y": SQUARE,
+    "z": SQUARE,
+    "q": SQUARE.astype(np.int8),
+    "acc": SQUARE.astype(np.int32),
+    "row": SQUARE[0],
+    "other_row": SQUARE[0],
+    "total": SQUARE[0],  # room for a double
+}
 
 
-def libraries(device: str) -> Iterator[tuple[str, Put]]:
-    """Each one's name, and the function that copies a NumPy array into it."""
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    for name in ("numpy", "torch") if device == "cpu" else ("cupy", "torch", "jax"):
-        if not importlib.util.find_spec(name):
-            print(f"{name} is skipped: it is not installed", file=sys.stderr)
-            continue
-        module = importlib.import_module(name)
-        if name == "torch":
-            yield name, functools.partial(module.tensor, device=device)
-        else:
-            yield name, module.device_put if name == "jax" else module.array
+class Library(NamedTuple):
+    devices: tuple[str, ...]
+    put: Callable[[Any, Any, str], Any]  # of the module, a NumPy array and the device
+    address_of: Callable[[Any], int]
 
 
-def names_for(put: Put, device: str) -> dict[str, Any]:
-    ones = np.ones((SIDE, SIDE), np.float32)
-    arrays = {"x": ones, "y": ones, "z": ones, "row": ones[0], "q": ones.astype(np.int8)}
-    solver = sl.Solver(np.eye(SIDE, dtype=np.float32), device=device)
-    return {"sl": sl, "solver": solver} | {name: put(array) for name, array in arrays.items()}
+LIBRARIES = {
+    "numpy": Library(("cpu",), lambda m, a, _: m.array(a), lambda a: a.ctypes.data),
+    "cupy": Library(("cuda",), lambda m, a, _: m.array(a), lambda a: a.data.ptr),
+    "torch": Library(
+        ("cpu", "cuda"), lambda m, a, on: m.tensor(a, device=on), lambda a: a.data_ptr()
+    ),
+    "jax": Library(("cuda",), lambda m, a, _: m.device_put(a), lambda a: a.unsafe_buffer_pointer()),
+}
 
 
 def time_in_turns(c: ctypes.CDLL, case: str, names: dict[str, Any]) -> tuple[float, float]:
@@ -79,11 +83,20 @@ def time_in_turns(c: ctypes.CDLL, case: str, names: dict[str, Any]) -> tuple[flo
 def measure(c: ctypes.CDLL, device: str) -> Iterator[tuple[str, float, float]]:
     if error := c.open_device(device.encode()):
         sys.exit(error.decode())
-    for library, put in libraries(device):
-        names = names_for(put, device)
+    solver = sl.Solver(np.eye(SIDE, dtype=np.float32), device=device)
+    for name, library in LIBRARIES.items():
+        if device not in library.devices:
+            continue
+        if not importlib.util.find_spec(name):
+            print(f"{name} is skipped: it is not installed", file=sys.stderr)
+            continue
+        module = importlib.import_module(name)
+        arrays = {key: library.put(module, array, device) for key, array in ARRAYS.items()}
+        c.use_arrays((ctypes.c_void_p * len(arrays))(*map(library.address_of, arrays.values())))
         for case in CASES:
-            if not (library == "jax" and "out" in case):
-                yield f"{library} {device} {case}", *time_in_turns(c, case, names)
+            if not (name == "jax" and "out" in case):
+                times = time_in_turns(c, case, arrays | {"sl": sl, "solver": solver})
+                yield f"{name} {device} {case}", *times
 
 
 def commit() -> str:
@@ -97,6 +110,7 @@ def main() -> None:
     parser.add_argument("--json", action="store_true", help="print what sinter-perf --json would")
     parser.add_argument("--commit", help="the commit to name there, if this is no git checkout")
     arguments = parser.parse_args()
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     c = ctypes.CDLL(str(arguments.from_c.resolve()))
     c.open_device.restype, c.microseconds_for.restype = ctypes.c_char_p, ctypes.c_double
 

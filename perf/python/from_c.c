@@ -1,4 +1,4 @@
-/* The calls of calls.py, made from C. Their results go to tensors that exist already. */
+/* The calls of calls.py, made from C on the same arrays. Their results go to arrays that exist. */
 #include <sinter/sinter.h>
 
 #include <string.h>
@@ -8,18 +8,19 @@ enum { SIDE = 8 };
 
 typedef struct operands {
     sinter_context *ctx;
-    sinter_tensor x, y, z, row, sums, total, q, acc, b, solution;
+    sinter_tensor x, y, z, q, acc, row, other_row;
+    double *total;
     sinter_solver *solver;
 } operands;
 
 static operands o;
 
 static sinter_status dot(void) {
-    return sinter_dot(o.ctx, &o.x, &o.y, o.total.data);
+    return sinter_dot(o.ctx, &o.x, &o.y, o.total);
 }
 
 static sinter_status norm2(void) {
-    return sinter_norm2(o.ctx, &o.x, o.total.data);
+    return sinter_norm2(o.ctx, &o.x, o.total);
 }
 
 static sinter_status axpy(void) {
@@ -27,7 +28,7 @@ static sinter_status axpy(void) {
 }
 
 static sinter_status sum(void) {
-    return sinter_sum_along(o.ctx, 1, (int[]){1}, &o.x, &o.sums);
+    return sinter_sum_along(o.ctx, 1, (int[]){1}, &o.x, &o.other_row);
 }
 
 static sinter_status softmax(void) {
@@ -55,7 +56,7 @@ static sinter_status qgemm(void) {
 
 static sinter_status solve(void) {
     sinter_solve_report report = SINTER_SOLVE_REPORT_INIT;
-    return sinter_solve(o.ctx, o.solver, NULL, &o.b, &o.solution, &report);
+    return sinter_solve(o.ctx, o.solver, NULL, &o.row, &o.other_row, &report);
 }
 
 static const struct {
@@ -66,16 +67,16 @@ static const struct {
              {"einsum", einsum}, {"transpose", transpose}, {"qgemm", qgemm},
              {"solve", solve}};
 
-/* Each axis has SIDE elements, and each element is 1. */
-static sinter_status make_ones(sinter_dtype dtype, int rank, sinter_tensor *tensor) {
-    int8_t ones[SIDE * SIDE];
-    memset(ones, 1, sizeof ones);
-    const sinter_status status =
-        sinter_tensor_alloc(o.ctx, dtype, rank, (int64_t[]){SIDE, SIDE}, tensor);
-    if (status || dtype == SINTER_I32)
-        return status;
-    return dtype == SINTER_I8 ? sinter_upload(o.ctx, ones, tensor)
-                              : sinter_fill(o.ctx, sinter_real(1), tensor);
+/* Takes the addresses of the arrays, in the order of ARRAYS in calls.py. */
+SINTER_API void use_arrays(void *const *data) {
+    o.x = sinter_matrix(*data++, SINTER_F32, SIDE, SIDE, SIDE, 1);
+    o.y = sinter_matrix(*data++, SINTER_F32, SIDE, SIDE, SIDE, 1);
+    o.z = sinter_matrix(*data++, SINTER_F32, SIDE, SIDE, SIDE, 1);
+    o.q = sinter_matrix(*data++, SINTER_I8, SIDE, SIDE, SIDE, 1);
+    o.acc = sinter_matrix(*data++, SINTER_I32, SIDE, SIDE, SIDE, 1);
+    o.row = sinter_vector(*data++, SINTER_F32, SIDE);
+    o.other_row = sinter_vector(*data++, SINTER_F32, SIDE);
+    o.total = *data;
 }
 
 /* For the identity matrix. */
@@ -100,13 +101,8 @@ static sinter_status make_solver(void) {
 SINTER_API const char *open_device(const char *device) {
     sinter_context_destroy(o.ctx);
     o.ctx = NULL;
-    const int has_failed = sinter_context_create(device, &o.ctx) ||
-                           sinter_set_stream(o.ctx, NULL) || make_ones(SINTER_F32, 2, &o.x) ||
-                           make_ones(SINTER_F32, 2, &o.y) || make_ones(SINTER_F32, 2, &o.z) ||
-                           make_ones(SINTER_F32, 1, &o.row) || make_ones(SINTER_F32, 1, &o.sums) ||
-                           make_ones(SINTER_F64, 0, &o.total) || make_ones(SINTER_I8, 2, &o.q) ||
-                           make_ones(SINTER_I32, 2, &o.acc) || make_ones(SINTER_F32, 1, &o.b) ||
-                           make_ones(SINTER_F32, 1, &o.solution) || make_solver();
+    const int has_failed =
+        sinter_context_create(device, &o.ctx) || sinter_set_stream(o.ctx, NULL) || make_solver();
     return has_failed ? sinter_last_error() : NULL;
 }
 

@@ -14,7 +14,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("filterwarnings", "ignore:Sparse .* tensor support is in beta")
+    config.addinivalue_line("filterwarnings", "ignore:Sparse .*(in beta|implicitly disabled)")
     try:
         sl.device_info(config.getoption("device"))
     except sl.NoDevice as error:

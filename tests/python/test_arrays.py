@@ -155,6 +155,8 @@ def test_torchs_gradients_are_never_silently_wrong(torch):
         loss.backward()
     with torch.torch.inference_mode():
         assert_array_equal(torch.get(sl.fill(2, out=torch.put([0.0]))), [2])
+        assert sl.max(torch.put(np.int16([1]))).is_inference()
+    assert not sl.max(torch.put(np.int16([1]))).is_inference()
 
 
 def test_bfloat16(torch, jax):

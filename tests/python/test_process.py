@@ -9,6 +9,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import libraries
 import numpy as np
 import pytest
 import sinter_linalg as sl
@@ -194,6 +195,6 @@ def test_only_numpy_is_needed():
 
 
 def test_running_out_of_memory():
-    huge = np.broadcast_to(np.int8(1), (2**22, 2**22))
-    with pytest.raises(MemoryError, match="sinter_qgemm_pack"):
-        sl.PackedWeights(huge)
+    huge = libraries.Stranger.Array(np.broadcast_to(1.0, (2**28, 2**28)))
+    with pytest.raises(MemoryError, match="sinter_tensor_alloc"):
+        sl.copy(huge)

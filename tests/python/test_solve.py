@@ -1,6 +1,8 @@
 """Solves of each library's matrices and operators, checked by SciPy."""
 
 import pickle
+import subprocess
+import sys
 
 import libraries
 import numpy as np
@@ -82,6 +84,11 @@ def test_dense_matrices_and_promotion(lib):
     assert_allclose(lib.get(x), [[1j], [1j]], strict=True)
 
 
+def test_a_system_without_unknowns(device):
+    x, report = sl.solve(sp.csr_array((0, 0)), [], device=device)
+    assert x.shape == (0,) and report.converged
+
+
 def test_operators(lib, device, draw):
     matrix, b = convection(5), draw(25)
     seen = []
@@ -95,7 +102,8 @@ def test_operators(lib, device, draw):
     assert report.preconditioner == "callback"
     for kept, then in seen:
         assert_array_equal(lib.get(kept), then)
-    for m in None, sp.diags(1 / matrix.diagonal()), sl.Preconditioner(matrix, device=device):
+    jacobi = sp.diags(1 / matrix.diagonal())
+    for m in None, jacobi, jacobi.todense(), sl.Preconditioner(matrix, device=device):
         x, _ = sl.solve(spla.aslinearoperator(matrix), b, M=m, device=device)
         assert residual(matrix, x, b) < 1e-8
 
@@ -133,8 +141,15 @@ def test_failure_holds_x_and_the_report(lib, draw):
     assert (report.reason, report.iterations, report.converged) == ("iteration_limit", 3, False)
     assert residual(matrix, x, b) == pytest.approx(report.relative_residual)
     assert "iteration_limit after 3 iterations" in str(report) and "cg with jacobi" in str(report)
-    again = pickle.loads(pickle.dumps(sl.NotConverged("text", x, report)))
-    assert (str(again), again.report) == ("text", report)
+
+
+def test_a_failure_can_come_from_another_process(device):
+    with pytest.raises(sl.NotConverged) as caught:
+        sl.solve(poisson(4), np.arange(16), maxiter=1, device=device)
+    program = "import pickle, sys; e = pickle.load(sys.stdin.buffer); print(e, e.x, e.report)"
+    command, error = [sys.executable, "-B", "-c", program], caught.value
+    heard = subprocess.check_output(command, input=pickle.dumps(error))
+    assert heard.decode() == f"{error} {error.x} {error.report}\n"
 
 
 @pytest.mark.parametrize("method", ["cg", "pipecg", "minres", "bicgstab", "gmres", "fgmres"])

@@ -29,17 +29,17 @@ class Unordered:
         self.array = array
         self.__dlpack_device__ = array.__dlpack_device__
 
-    def __dlpack__(self, **options):
-        return self.array.__dlpack__(stream=-1)
+    def __dlpack__(self, stream, max_version):
+        return self.array.__dlpack__(stream=-1, max_version=max_version)
 
 
 def test_without_the_order_these_tests_would_fail(with_streams):
     lib = with_streams
     own = lib.put(X)
     total = lib.put(-1.0)
-    sl.norm1(Unordered(own), out=total)
+    sl.norm1(Unordered(own), out=Unordered(total))
     with lib.new_stream():
-        sl.norm1(Unordered(lib.late_copy(own)), out=total)
+        sl.norm1(Unordered(lib.late_copy(own)), out=Unordered(total))
         assert lib.get(total) == 0
 
 
@@ -102,6 +102,19 @@ def test_a_result_that_jax_is_still_reading_is_not_reused(jax):
         squatters = [sl.scale(-1, own) for _ in range(4)]
         assert_array_equal(jax.get(late), X)
         del squatters
+
+
+def test_a_preconditioner_may_be_freed_while_its_work_is_queued(with_streams):
+    lib = with_streams
+    matrix = problems.poisson(64)
+    expected = sl.Preconditioner(matrix) @ X
+    m, own = sl.Preconditioner(lib.sparse(matrix)), lib.put(X)
+    m @ own
+    with lib.new_stream():
+        result = m @ lib.late_copy(own)
+        assert lib.is_busy()
+        del m
+        assert_array_equal(lib.get(result), expected)
 
 
 def test_streams_may_die_between_calls(cupy):

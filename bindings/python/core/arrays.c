@@ -2,14 +2,6 @@
 #include "call.h"
 #include "module.h"
 
-PyObject *call_hold(call *self, PyObject *object) {
-    if (object && !self->held)
-        self->held = PyList_New(0);
-    const bool is_held = object && self->held && PyList_Append(self->held, object) == 0;
-    Py_XDECREF(object);
-    return is_held ? object : NULL;
-}
-
 /* A capsule is not consumed but held, so its own destructor ends the loan. A library with a table
    lends the array itself. */
 static bool open_loan(const library *lender, PyObject *loan, dlpack_view *view, bool *is_writable) {
@@ -33,6 +25,18 @@ static bool open_loan(const library *lender, PyObject *loan, dlpack_view *view, 
     return true;
 }
 
+static void *first_element(const dlpack_view *view) {
+    return view->data ? (char *)view->data + view->byte_offset : NULL;
+}
+
+/* CuPy divides a negative stride in bytes by the element's size as an unsigned number. Multiplying
+   it back undoes that, and leaves a right stride as it is. */
+static int64_t signed_stride(int64_t stride, dlpack_type type) {
+    const int64_t bytes = type.bits / 8;
+    return stride < INT64_MAX / bytes ? stride
+                                      : (int64_t)((uint64_t)stride * (uint64_t)bytes) / bytes;
+}
+
 static element_type translate(const dlpack_view *from, const char *name, sinter_tensor *to) {
     const element_type type = type_from_dlpack(from->type);
     if (!type) {
@@ -43,13 +47,14 @@ static element_type translate(const dlpack_view *from, const char *name, sinter_
     }
     if (from->rank > SINTER_MAX_RANK)
         return refuse("%s has %d axes, but the most is %d", name, from->rank, SINTER_MAX_RANK);
-    to->data = from->data ? (char *)from->data + from->byte_offset : NULL;
+    to->data = first_element(from);
     to->dtype = stored_as(type);
     to->rank = from->rank;
     uint64_t dense_stride = 1;
     for (int axis = from->rank - 1; axis >= 0; --axis) {
         to->shape[axis] = from->shape[axis];
-        to->strides[axis] = from->strides ? from->strides[axis] : (int64_t)dense_stride;
+        to->strides[axis] =
+            from->strides ? signed_stride(from->strides[axis], from->type) : (int64_t)dense_stride;
         dense_stride *= (uint64_t)from->shape[axis];
     }
     return type;
@@ -70,8 +75,11 @@ static bool find_stream(call *self) {
         return true;
     if (own->library->table)
         return own->library->table->current_stream(DLPACK_CUDA, own->gpu, &own->stream) == 0;
+    PyObject *gpu = PyLong_FromLong(own->gpu);
     PyObject *pair =
-        call_hold(self, PyObject_CallFunction(own->library->current_stream, "i", own->gpu));
+        gpu ? call_hold(self, PyObject_CallFunctionObjArgs(own->library->current_stream, gpu, NULL))
+            : NULL;
+    Py_XDECREF(gpu);
     if (!pair)
         return false;
     own->stream = PyLong_AsVoidPtr(PyTuple_GetItem(pair, 0));
@@ -136,22 +144,44 @@ element_type call_write(call *self, PyObject *out, sinter_tensor *view) {
     return borrow(self, out, "out", true, view);
 }
 
+static PyObject *new_array(call *self, element_type type, int rank, const int64_t *shape) {
+    const place *own = &self->place;
+    PyObject *extents = shape_to_python(rank, shape);
+    PyObject *number = PyLong_FromLong(type), *gpu = PyLong_FromLong(own->gpu);
+    PyObject *array = extents && number && gpu
+                          ? PyObject_CallFunctionObjArgs(own->library->empty, own->first, extents,
+                                                         number, gpu, NULL)
+                          : NULL;
+    Py_XDECREF(extents);
+    Py_XDECREF(number);
+    Py_XDECREF(gpu);
+    return call_hold(self, array);
+}
+
+/* Of a new array only the address is unknown, and a library may have a quicker way to that. */
+static bool find_address(call *self, PyObject *array, void **address) {
+    const library *own = self->place.library;
+    if (own->address_of != Py_None) {
+        PyObject *number = PyObject_CallFunctionObjArgs(own->address_of, array, NULL);
+        *address = number ? PyLong_AsVoidPtr(number) : NULL;
+        Py_XDECREF(number);
+        return !PyErr_Occurred();
+    }
+    PyObject *loan =
+        own->table ? array
+                   : call_hold(self, PyObject_CallFunctionObjArgs(own->lend, array, Py_None, NULL));
+    dlpack_view lent;
+    if (!loan || !open_loan(own, loan, &lent, &(bool){false}))
+        return false;
+    *address = first_element(&lent);
+    return true;
+}
+
 PyObject *call_allocate(call *self, element_type type, int rank, const int64_t *shape,
                         sinter_tensor *view) {
-    const place *own = &self->place;
-    PyObject *array =
-        call_hold(self, PyObject_CallFunction(own->library->empty, "ONii", own->first,
-                                              shape_to_python(rank, shape), type, own->gpu));
-    if (!array)
-        return NULL;
-    PyObject *loan = own->library->table
-                         ? array
-                         : call_hold(self, PyObject_CallFunctionObjArgs(own->library->lend, array,
-                                                                        Py_None, NULL));
-    dlpack_view lent;
-    bool is_writable;
-    return loan && open_loan(own->library, loan, &lent, &is_writable) &&
-                   translate(&lent, "the result", view)
+    dlpack_view dense = {.rank = rank, .type = type_to_dlpack(type), .shape = (int64_t *)shape};
+    PyObject *array = new_array(self, type, rank, shape);
+    return array && find_address(self, array, &dense.data) && translate(&dense, "the result", view)
                ? array
                : NULL;
 }

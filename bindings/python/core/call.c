@@ -1,5 +1,26 @@
 #include "call.h"
 
+PyObject *call_hold(call *self, PyObject *object) {
+    holdings *own = &self->held;
+    if (object && own->count < FIRST_HOLDINGS)
+        return own->first[own->count++] = object;
+    if (object && !own->rest)
+        own->rest = PyList_New(0);
+    const bool is_held = object && own->rest && PyList_Append(own->rest, object) == 0;
+    Py_XDECREF(object);
+    return is_held ? object : NULL;
+}
+
+/* The end of a loan runs its library's code, which must not meet an exception under way. */
+void holdings_drop(holdings *self) {
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    while (self->count > 0)
+        Py_DECREF(self->first[--self->count]);
+    Py_CLEAR(self->rest);
+    PyErr_Restore(type, value, traceback);
+}
+
 /* The context's stream must outlive its use there, so the context keeps the stream's owner. Without
    the GIL the two references can only trade places, and call_end drops the loose one. */
 static sinter_status enter(call *self) {

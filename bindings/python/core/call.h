@@ -8,7 +8,13 @@
 #include "libraries.h"
 #include "types.h"
 
-enum { MAX_RESULTS = 9 };
+enum { MAX_RESULTS = 9, FIRST_HOLDINGS = 12 };
+
+/* References to objects. Most calls have too few to need the list. */
+typedef struct holdings {
+    int count;
+    PyObject *first[FIRST_HOLDINGS], *rest;
+} holdings;
 
 typedef struct place {
     const library *library; /* NULL before the first array */
@@ -22,7 +28,7 @@ typedef struct place {
 /* Start with all zeros. */
 typedef struct call {
     place place;
-    PyObject *held; /* a list of what must live until the call ends */
+    holdings held; /* what must live until the call ends */
     /* A library that does not work on the call's stream may reuse or read its memory at any time
        after the call, so the call must not return before the GPU is done. */
     bool must_wait;
@@ -55,9 +61,6 @@ element_type call_write(call *self, PyObject *out, sinter_tensor *view);
 /* A new, dense array of the call's library, which the call holds. */
 PyObject *call_allocate(call *self, element_type type, int rank, const int64_t *shape,
                         sinter_tensor *view);
-
-/* Takes the reference, and keeps the object until the call ends. Passes on a NULL. */
-PyObject *call_hold(call *self, PyObject *object);
 
 /* ---- Operands: operands.c ---- */
 
@@ -103,10 +106,16 @@ PyObject *shape_to_python(int rank, const int64_t *shape);
 /* Ends the call. If it is ok, returns its one result, or a tuple of them. */
 PyObject *call_finish(call *self, bool is_ok);
 
-/* Ends a call that returns none of its arrays. */
-void call_drop(call *self);
+/* ---- Holding and running: call.c ---- */
 
-/* ---- Running: call.c ---- */
+/* Takes the reference, and keeps the object until the call ends. Passes on a NULL. */
+PyObject *call_hold(call *self, PyObject *object);
+void holdings_drop(holdings *self);
+
+/* Ends a call that returns none of its arrays. */
+static inline void call_drop(call *self) {
+    holdings_drop(&self->held);
+}
 
 /* Evaluates `status`, an expression that uses (self)->ctx, without the GIL. */
 #define RUN(self, status) RUN_ON(self, NULL, status)

@@ -54,7 +54,9 @@ static context *open_context(device wanted) {
 }
 
 static void close_context(context *self) {
+    PyThreadState *thread = PyEval_SaveThread();
     sinter_context_release(self->ctx);
+    PyEval_RestoreThread(thread);
     Py_XDECREF(self->stream_owner);
     pthread_mutex_destroy(&self->lock);
     free(self);

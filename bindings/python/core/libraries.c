@@ -38,6 +38,7 @@ static bool read_library(PyObject *class, library *self) {
            (self->current_stream = PyObject_GetAttrString(self->object, "current_stream")) &&
            (self->empty = PyObject_GetAttrString(self->object, "empty")) &&
            (self->finish = PyObject_GetAttrString(self->object, "finish")) &&
+           (self->address_of = PyObject_GetAttrString(self->object, "address_of")) &&
            read_flag(self->object, "has_current_stream", &self->has_current_stream) &&
            read_flag(self->object, "is_numpy", &self->is_numpy) && read_table(self);
 }
@@ -51,8 +52,8 @@ static const library *add_class(PyObject *class) {
     Py_XDECREF(address);
     if (is_added)
         return self;
-    PyObject *const held[] = {self->object,         self->lend,  self->lend_writable,
-                              self->current_stream, self->empty, self->finish};
+    PyObject *const held[] = {self->object, self->lend,   self->lend_writable, self->current_stream,
+                              self->empty,  self->finish, self->address_of};
     for (size_t i = 0; i < sizeof held / sizeof(PyObject *); ++i)
         Py_XDECREF(held[i]);
     free(self);

@@ -9,6 +9,7 @@
 typedef struct library {
     PyObject *object;
     PyObject *lend, *lend_writable, *current_stream, *empty, *finish; /* bound methods */
+    PyObject *address_of;                                             /* a function, or None */
     const dlpack_table *table;                                        /* may be NULL */
     bool has_current_stream, is_numpy;
 } library;

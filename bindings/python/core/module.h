@@ -33,6 +33,7 @@
     X(describe_system)       \
     X(update_system)         \
     X(solve)                 \
+    X(read_report)           \
     X(precondition)
 
 #define MAYBE_UNUSED __attribute__((unused))

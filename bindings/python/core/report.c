@@ -1,6 +1,8 @@
-/* Sinter's reports as tuples. */
+/* Sinter's reports as tuples, to whose fields _report.py gives names. */
 #include "module.h"
 #include "system.h"
+
+#include <string.h>
 
 static PyObject *hierarchy_to_python(const sinter_hierarchy *h) {
     if (h->levels == 0)
@@ -35,7 +37,7 @@ static PyObject *attempts_to_python(const sinter_solve_report *report) {
     return all;
 }
 
-PyObject *report_to_python(const sinter_solve_report *r) {
+static PyObject *report_to_python(const sinter_solve_report *r) {
     return Py_BuildValue(
         "sLddddssNNdddNNNN", sinter_reason_name(r->reason), (long long)r->iterations, r->residual,
         r->relative_residual, r->scaled_residual, r->tolerance, sinter_method_name(r->method),
@@ -43,6 +45,18 @@ PyObject *report_to_python(const sinter_solve_report *r) {
         row_to_python(r->singular_row), r->setup_seconds, r->lu_entries, r->lu_work,
         PyBool_FromLong(r->lu_is_over_budget), attempts_to_python(r),
         hierarchy_to_python(&r->hierarchy), factors_to_python(&r->factors));
+}
+
+/* Reads the bytes that `solve` has returned. */
+ENTRY_POINT(read_report) {
+    sinter_solve_report report;
+    char *bytes;
+    Py_ssize_t length;
+    if (!has_arguments(count, 1) || PyBytes_AsStringAndSize(args[0], &bytes, &length) != 0 ||
+        !(length == sizeof report || refuse("these bytes are not a report")))
+        return NULL;
+    memcpy(&report, bytes, sizeof report);
+    return report_to_python(&report);
 }
 
 static PyObject *describe_solver(const linear_system *self, call *c) {

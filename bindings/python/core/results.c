@@ -83,11 +83,3 @@ PyObject *call_finish(call *self, bool is_ok) {
     call_drop(self);
     return result;
 }
-
-/* The end of a loan runs its library's code, which must not meet an exception under way. */
-void call_drop(call *self) {
-    PyObject *type, *value, *traceback;
-    PyErr_Fetch(&type, &value, &traceback);
-    Py_CLEAR(self->held);
-    PyErr_Restore(type, value, traceback);
-}

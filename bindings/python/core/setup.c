@@ -7,7 +7,7 @@
 
 typedef struct making {
     sinter_solver_setup setup;
-    bool is_preconditioner;
+    bool is_kept, is_preconditioner;
     sinter_csr_arrays csr;
     call matrix; /* the call of the matrix's arrays, in which the set-up runs */
     call modes;  /* that of near_null or the coordinates, which may be elsewhere */
@@ -104,13 +104,13 @@ static bool read_matrix(linear_system *self, making *m, PyObject *arrays) {
     m->csr.row_offsets = offsets.data;
     m->csr.columns = columns.data;
     m->csr.values = values->data;
-    if (!is_remote(self, c))
-        self->arrays = Py_NewRef(c->held);
+    /* A solve must inspect a wrapped matrix again, so one that is kept is better off as a copy. */
+    self->wraps = c->place.gpu != ON_HOST || !(m->is_kept || is_remote(self, c));
     return true;
 }
 
 static sinter_status create_matrix(linear_system *self, making *m) {
-    const sinter_status status = (self->arrays ? sinter_csr_wrap : sinter_csr_create)(
+    const sinter_status status = (self->wraps ? sinter_csr_wrap : sinter_csr_create)(
         self->home->ctx, &m->csr, &self->matrix);
     m->setup.matrix = self->matrix;
     return status;
@@ -133,7 +133,7 @@ static sinter_status set_up(linear_system *self, making *m) {
     return status;
 }
 
-enum { GPU, THREADS, DTYPE, ROWS, MATRIX, HAS_M, IS_PRECONDITIONER, OPTIONS, ARGUMENTS };
+enum { GPU, THREADS, DTYPE, ROWS, MATRIX, IS_KEPT, HAS_M, IS_PRECONDITIONER, OPTIONS, ARGUMENTS };
 
 static bool make(linear_system *self, making *m, PyObject *const *args) {
     device wanted;
@@ -144,6 +144,7 @@ static bool make(linear_system *self, making *m, PyObject *const *args) {
         !(self->home = context_borrow(wanted, NULL)))
         return false;
     self->dtype = stored_as(type);
+    m->is_kept = args[IS_KEPT] == Py_True;
     m->is_preconditioner = args[IS_PRECONDITIONER] == Py_True;
     m->setup.progress = call_progress;
     m->setup.progress_user = m->setup.apply_user = m->setup.precondition_user = self;
@@ -169,7 +170,10 @@ ENTRY_POINT(create_system) {
                 .callbacks = {.outer = &m.matrix, .progress = Py_None}};
     if (!make(self, &m, args))
         Py_CLEAR(handle);
+    if (handle && self->wraps)
+        self->arrays = m.matrix.held;
+    else
+        call_drop(&m.matrix);
     call_drop(&m.modes);
-    call_drop(&m.matrix);
     return handle;
 }

@@ -145,7 +145,8 @@ ENTRY_POINT(solve) {
                          ? call_hold(&on_host, PyUnicode_FromFormat("%s", sinter_last_error()))
                          : Py_None;
     PyObject *x = call_finish(&c, is_ok && miss && deliver(&c, &v));
-    PyObject *result = x ? Py_BuildValue("NNO", x, report_to_python(&s.report), miss) : NULL;
+    PyObject *result =
+        x ? Py_BuildValue("Ny#O", x, (char *)&s.report, (Py_ssize_t)sizeof s.report, miss) : NULL;
     call_drop(&on_host);
     return result;
 }

@@ -45,13 +45,15 @@ void system_unstage(const linear_system *self, const call *c, sinter_tensor *sta
 }
 
 static void free_system(linear_system *self) {
+    PyThreadState *thread = PyEval_SaveThread();
     /* A preconditioner's work may still be reading arrays that their library will reuse. */
-    if (self->precond && self->arrays)
+    if (self->precond && self->wraps)
         (void)sinter_synchronize(self->home->ctx);
     sinter_solver_destroy(self->solver);
     sinter_precond_destroy(self->precond);
     sinter_csr_destroy(self->matrix);
-    Py_XDECREF(self->arrays);
+    PyEval_RestoreThread(thread);
+    holdings_drop(&self->arrays);
     if (self->home)
         context_retire(self->home);
     free(self);
@@ -71,7 +73,7 @@ PyObject *system_create_empty(linear_system **self) {
 
 static sinter_status follow(linear_system *self, callbacks *own, const sinter_tensor *values) {
     sinter_context *ctx = self->home->ctx;
-    sinter_status status = !self->arrays ? sinter_csr_update(ctx, self->matrix, values->data)
+    sinter_status status = !self->wraps ? sinter_csr_update(ctx, self->matrix, values->data)
                            : is_remote(self, own->outer)
                                ? sinter_upload(ctx, values->data, &self->values)
                                : sinter_copy(ctx, values, &self->values);

@@ -18,8 +18,9 @@ typedef struct linear_system {
     context *home;
     sinter_dtype dtype;
     int64_t rows, entries;
-    sinter_csr *matrix;   /* NULL for an operator */
-    PyObject *arrays;     /* if the matrix wraps Python's arrays: a list that keeps them alive */
+    sinter_csr *matrix; /* NULL for an operator */
+    bool wraps;         /* Python's arrays, or else it has its own copy of them */
+    holdings arrays;
     sinter_tensor values; /* the wrapped ones */
     sinter_solver *solver;
     sinter_precond *precond; /* one of these two */
@@ -63,9 +64,5 @@ int call_progress(void *user, const char *stage, double fraction);
 
 /* How often Sinter must call call_monitor, for the caller's monitor and for Ctrl-C. */
 int64_t monitor_interval(const linear_system *self, const callbacks *own);
-
-/* ---- report.c. _report.py gives names to these tuples' fields. ---- */
-
-PyObject *report_to_python(const sinter_solve_report *report);
 
 #endif

@@ -42,6 +42,10 @@ class NotConverged(Error, RuntimeError):
         return type(self), (str(self), self.x, self.report)
 
 
+for _class in Error, InvalidArgument, BadIndex, OutOfMemory, DeviceError, NoDevice, NotConverged:
+    _class.__module__ = "sinter_linalg"  # which is what a traceback shows
+
+
 def class_for(status: str) -> type[Error]:
     """_core raises this for a status of the C API."""
     classes: dict[str, type[Error]] = {

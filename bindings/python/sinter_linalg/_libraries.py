@@ -4,7 +4,9 @@ No library is imported here: whoever passes one of its arrays has done that.
 """
 
 import sys
+from collections.abc import Callable
 from functools import cache
+from operator import attrgetter
 from types import ModuleType
 from typing import Any
 
@@ -18,12 +20,17 @@ _VERSION = (1, 0)
 _ON_CPU, _ON_CUDA, _MANAGED = 1, 2, 13
 _NO_ORDERING, _DEFAULT_STREAM = -1, 1
 _NUMPY_TYPES = {number: np.dtype(name) for number, name in TYPE_NAMES.items() if name != "bfloat16"}
+_SINGLE_PRECISION = {
+    TYPE_NUMBERS["float64"]: TYPE_NUMBERS["float32"],
+    TYPE_NUMBERS["complex128"]: TYPE_NUMBERS["complex64"],
+}
 
 
 class Buffer:
     """A result in Sinter's own memory, for a library to take over through DLPack."""
 
     def __init__(self, shape: tuple[int, ...], dtype: int, gpu: int) -> None:
+        self.shape, self.dtype, self.gpu = shape, dtype, gpu
         self._handle = _core.create_buffer(shape, dtype, gpu)
         self._device = (_ON_CPU, 0) if gpu == HOST else (_ON_CUDA, gpu)
 
@@ -50,6 +57,7 @@ class Library:
     has_current_stream = False
     is_numpy = False
     exchange_table: object = None
+    address_of: Callable[[Array], int] | None = None
 
     def lend(self, array: Array, stream: int | None) -> object:
         """A DLPack capsule, or the array itself if the library has a table of C functions.
@@ -82,13 +90,17 @@ class Library:
 
 class Jax(Library):
     def __init__(self, jax: ModuleType) -> None:
-        self._from_dlpack = jax.numpy.from_dlpack
+        self._jax = jax
 
     def lend_writable(self, array: Array, stream: int | None) -> object:
         raise InvalidArgument("out is a JAX array, and those are immutable")
 
     def finish(self, like: Array, result: Array) -> Array:
-        return self._from_dlpack(result)
+        # JAX would narrow a sum too, but takes much longer for it.
+        if result.dtype in _SINGLE_PRECISION and not self._jax.config.jax_enable_x64:
+            narrow = Buffer(result.shape, _SINGLE_PRECISION[result.dtype], result.gpu)
+            result = _core.copy(result, None, narrow)
+        return self._jax.numpy.from_dlpack(result)
 
 
 class NumPy(Library):
@@ -135,6 +147,7 @@ class StreamLibrary(Library):
 class CuPy(StreamLibrary):
     def __init__(self, cupy: ModuleType) -> None:
         self._cupy = cupy
+        self.address_of = attrgetter("data.ptr")
         self._current_gpu = cupy.cuda.runtime.getDevice
         self._current_stream = cupy.cuda.get_current_stream
 
@@ -158,6 +171,7 @@ class Torch(StreamLibrary):
     def __init__(self, torch: ModuleType) -> None:
         self._torch = torch
         self._types = {number: getattr(torch, name, None) for number, name in TYPE_NAMES.items()}
+        self._scalars: dict[tuple[int, int], Array] = {}
         self._mark_changed = torch.autograd.graph.increment_version
         self.exchange_table = getattr(torch.Tensor, "__dlpack_c_exchange_api__", None)
 
@@ -185,7 +199,14 @@ class Torch(StreamLibrary):
         return stream.cuda_stream, stream
 
     def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
-        return like.new_empty(shape, dtype=self._types[dtype])
+        # PyTorch parses a shape as a tuple much more slowly than it does these two forms.
+        if shape:
+            return like.new_empty(*shape, dtype=self._types[dtype])
+        if (dtype, gpu) not in self._scalars:
+            self._scalars[dtype, gpu] = self._torch.empty(
+                (), dtype=self._types[dtype], device=like.device
+            )
+        return self._torch.empty_like(self._scalars[dtype, gpu])
 
 
 @cache

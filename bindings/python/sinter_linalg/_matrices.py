@@ -45,7 +45,8 @@ def as_function(a: Matrix | Operator) -> Callable[[Array], Array]:
         return function
     if not hasattr(a, "__matmul__"):
         raise TypeError(f"M must be a matrix or an operator, but is a {type(a).__name__}")
-    return lambda x: a @ x
+    matrix = np.asarray(a) if isinstance(a, np.matrix) else a  # whose products have two axes
+    return lambda x: matrix @ x
 
 
 def _require_square(shape: tuple[int, ...]) -> None:

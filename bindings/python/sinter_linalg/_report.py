@@ -1,9 +1,12 @@
 """What Sinter says of a solve and of a set-up. The fields are in the order of core/report.c."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _core
 
 
 class Attempt(NamedTuple):
@@ -55,7 +58,8 @@ class PreconditionerInfo(NamedTuple):
     factors: Factors | None
 
 
-class Report(NamedTuple):
+@dataclass(init=False)
+class Report:
     """How a solve ended. Printing it gives a summary.
 
     Attributes:
@@ -97,6 +101,28 @@ class Report(NamedTuple):
     factors: Factors | None
     history: NDArray[np.float64] | None
 
+    def __init__(self, record: bytes, history: NDArray[np.float64] | None) -> None:
+        """Decoding C's record takes as long as a tiny solve, so it waits for the first reader."""
+        self._record = record
+        self.history = None if history is None else history[: self.iterations + 1].copy()
+
+    def _decode(self) -> None:
+        if record := vars(self).get("_record"):
+            *plain, attempts, hierarchy, factors = _core.read_report(record)
+            values = *plain, tuple(map(Attempt._make, attempts)), *_parts(hierarchy, factors)
+            vars(self).update(zip(Report.__annotations__, values, strict=False))
+            self._record = b""
+
+    if not TYPE_CHECKING:  # which would then allow any name
+
+        def __getattr__(self, name: str) -> Any:
+            self._decode()
+            return object.__getattribute__(self, name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        self._decode()  # the record has addresses of this process
+        return vars(self)
+
     @property
     def converged(self) -> bool:
         """Whether x meets the tolerance."""
@@ -121,12 +147,5 @@ def _parts(hierarchy: Any, factors: Any) -> tuple[Hierarchy | None, Factors | No
     return hierarchy and Hierarchy(*hierarchy), factors and Factors(*factors)
 
 
-def make_report(fields: tuple[Any, ...], history: NDArray[np.float64] | None) -> Report:
-    attempts = tuple(map(Attempt._make, fields[-3]))
-    if history is not None:
-        history = history[: fields[1] + 1].copy()
-    return Report._make((*fields[:-3], attempts, *_parts(*fields[-2:]), history))
-
-
-def make_preconditioner_info(fields: tuple[Any, ...]) -> PreconditionerInfo:
-    return PreconditionerInfo(fields[0], fields[1], *_parts(*fields[2:]))
+def make_preconditioner_info(facts: tuple[Any, ...]) -> PreconditionerInfo:
+    return PreconditionerInfo(facts[0], facts[1], *_parts(*facts[2:]))

@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._errors import InvalidArgument, NotConverged
 from ._matrices import Matrix, Operator, as_csr, as_function, is_operator
-from ._report import Choice, Report, make_report
+from ._report import Choice, Report
 from ._system import Recipe, SetupOptions, System, check_names, target_for
 from ._types import Array
 
@@ -79,6 +79,7 @@ def _limits(options: SolveOptions) -> tuple[Any, ...]:
 
 
 _DEFAULT_LIMITS = _limits({})
+_HISTORY = 5  # its place among them
 
 
 def _callbacks(a: Any, m: Any, options: SetupOptions) -> tuple[Any, ...]:
@@ -99,10 +100,10 @@ def _build_for(b: Array, operator: Operator, recipe: Recipe, kept: System | None
 
 
 def _answer(
-    outcome: tuple[Array, Any, str | None], limits: tuple[Any, ...]
+    outcome: tuple[Array, bytes, str | None], limits: tuple[Any, ...]
 ) -> tuple[Array, Report]:
-    x, fields, miss = outcome
-    report = make_report(fields, history=limits[5])
+    x, record, miss = outcome
+    report = Report(record, limits[_HISTORY])
     if miss is not None:
         raise NotConverged(miss, x, report)
     return x, report

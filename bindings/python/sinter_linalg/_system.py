@@ -81,7 +81,7 @@ def check_names(options: Any, *known: Any) -> None:
 
 
 class System(NamedTuple):
-    """One set-up in C. `matrix` is None for an operator."""
+    """One set-up in C. `matrix` is None for an operator, and has no values if it is kept."""
 
     handle: object
     target: Target
@@ -96,26 +96,26 @@ class Recipe(NamedTuple):
     has_m: bool = False
     is_preconditioner: bool = False
 
-    def build(self, target: Target, rows: int, matrix: Csr | None) -> System:
-        """The system uses the matrix's arrays, if they are on its device and of its type."""
+    def build(self, target: Target, rows: int, matrix: Csr | None, is_kept: bool = False) -> System:
+        """The system may use the matrix's arrays, unless it is kept and they are on the host."""
         own = {key: value for key, value in self.options.items() if key not in ("device", "dtype")}
         if own.get("preconditioner") == "callback" and not self.has_m:
             raise InvalidArgument('the preconditioner "callback" needs M')
         if self.has_m and own.get("preconditioner", "auto") not in ("auto", "callback"):
             raise InvalidArgument("give M or preconditioner, but not both")
-        handle = _core.create_system(*target, rows, matrix, self.has_m, self.is_preconditioner, own)
+        handle = _core.create_system(
+            *target, rows, matrix, is_kept, self.has_m, self.is_preconditioner, own
+        )
         return System(handle, target, rows, matrix)
 
     def build_on_copy(self, target: Target, matrix: Csr) -> System:
         """For a system that is kept: the caller may change or sort the matrix at any time."""
-        offsets, columns, values = matrix
-        is_on_device = _core.describe_array(values)[2] == target.gpu
-        own = Csr(
-            _core.copy(offsets, None, None),
-            _core.copy(columns, None, None),
-            _core.copy(values, target.dtype, None) if is_on_device else values,
-        )
-        return self.build(target, own.rows, own)._replace(matrix=own._replace(values=None))
+        offsets, columns = (_core.copy(array, None, None) for array in matrix[:2])
+        values = matrix.values
+        if _core.describe_array(values)[2] != HOST:
+            values = _core.copy(values, target.dtype, None)
+        system = self.build(target, matrix.rows, Csr(offsets, columns, values), is_kept=True)
+        return system._replace(matrix=Csr(offsets, columns, None))
 
     def update(self, system: System, new: Matrix | Array) -> System:
         assert system.matrix is not None
