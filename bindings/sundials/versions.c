@@ -17,9 +17,12 @@ communicator communicator_of(const sinter_context *ctx) {
 }
 
 void call_error_handlers(SUNContext sunctx, const char *call, int flag) {
-    if (sunctx)
-        SUNHandleErrWithMsg(__LINE__, call, "libsinter_sundials", sinter_last_error(), flag,
-                            sunctx);
+    if (!sunctx)
+        return;
+    SUNHandleErrWithMsg(__LINE__, call, "libsinter_sundials", sinter_last_error(), flag, sunctx);
+    /* Clears it, as the integrators do. Until then N_VCloneVectorArray would fail, on which SPGMR
+       crashes. */
+    (void)SUNContext_GetLastError(sunctx);
 }
 
 #else

@@ -105,7 +105,9 @@ BACKEND_TEST(failures, reach_the_error_handlers) {
     N_VAbs(misfit, z);
     SUCCEEDS(SUNContext_PopErrHandler(sundials()));
     cr_assert_eq(count, 1);
-    cr_assert_eq(SUNContext_GetLastError(sundials()), SUN_ERR_ARG_INCOMPATIBLE);
+    N_Vector *clones = N_VCloneVectorArray(2, z);
+    cr_assert_not_null(clones, "the SUNContext must go on working");
+    N_VDestroyVectorArray(clones, 2);
     DESTROY(misfit, z);
 }
 #endif

@@ -168,9 +168,6 @@ BACKEND_TEST(sparse, refuses_bad_arguments) {
     cr_assert_eq(SUNLinSolSetup(S, matrix), BAD_INPUT);
     REFUSED(N_VGetFailure_Sinter(a.x), "77");
     SUNLinSolFree(S);
-#if SUNDIALS_VERSION_MAJOR >= 7 /* one that checks for errors does nothing until this is read */
-    cr_assert_eq(SUNContext_GetLastError(sundials()), BAD_INPUT);
-#endif
 
     S = open_solver(&a, SINTER_PRECONDITIONER_AUTO);
     SUCCEEDS(SUNLinSolSetup(S, matrix));
