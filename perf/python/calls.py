@@ -22,7 +22,7 @@ import numpy as np
 import sinter_linalg as sl
 
 GROUP = "python.calls"
-SIDE, CALLS, TURNS = 8, 100, 31
+SIDE, CALLS, TURNS = 8, 100, 51
 
 # The first word of a case is its name in from_c.c.
 CASES = {
@@ -33,9 +33,12 @@ CASES = {
     "softmax": "sl.softmax(x)",
     "softmax out": "sl.softmax(x, out=z)",
     "layer_norm": "sl.layer_norm(x, row, row)",
+    "layer_norm out": "sl.layer_norm(x, row, row, out=z)",
     "transpose": "sl.transpose(x)",
     "einsum": "sl.einsum('ij,jk->ik', x, y)",
+    "einsum out": "sl.einsum('ij,jk->ik', x, y, out=z)",
     "qgemm": "sl.qgemm(q, q)",
+    "qgemm out": "sl.qgemm(q, q, out=acc)",
     "solve": "solver.solve(row)",
 }
 

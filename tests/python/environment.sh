@@ -4,7 +4,8 @@
 # Takes the arguments PYTHON VIRTUAL_ENVIRONMENT.
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd) python=$1
 
-if ! "$python" -c "import numpy, pytest, scikit_build_core, scipy" 2>/dev/null; then
+if ! "$python" -c "import numpy, pytest, scikit_build_core, scipy
+assert numpy.lib.NumpyVersion(numpy.__version__) >= '2.1.0'" 2>/dev/null; then
     if ! { [[ -x $2/bin/pip ]] || "$python" -m venv "$2"; } || ! "$2/bin/python3" -m pip install --quiet \
         --disable-pip-version-check --no-compile --retries 1 --requirement "$here/requirements.txt"; then
         echo "SKIPPED: the packages of $here/requirements.txt cannot be installed"

@@ -142,6 +142,11 @@ def test_torchs_lazy_views(torch, draw):
         sl.fill(1j, out=conjugate)
 
 
+def test_a_sparse_tensor_is_no_array(torch):
+    with pytest.raises((RuntimeError, BufferError), match="storage|layout"):
+        sl.norm2(torch.put(np.eye(2)).to_sparse())
+
+
 def test_torchs_gradients_are_never_silently_wrong(torch):
     weight = torch.torch.nn.Parameter(torch.put([3.0, 4.0]))
     with pytest.raises(sl.InvalidArgument, match="requires grad"):

@@ -182,7 +182,7 @@ def test_the_other_options_reach_sinter(lib, device, draw):
 
     full = report_of(preconditioner="ilut").factors.entries
     assert report_of(preconditioner="ilut", drop_tolerance=0.1).factors.entries < full / 2
-    assert report_of(preconditioner="ilut", fill_ratio=2).factors.entries < full
+    assert report_of(preconditioner="ilut", fill_ratio=2).factors.entries <= 2 * matrix.nnz
     assert report_of(atol=1.0).iterations < report_of().iterations
     assert report_of(tolerance=0, max_iterations=7).iterations == 7
     assert report_of(dtype="float32").tolerance == 1e-5

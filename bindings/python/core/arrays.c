@@ -46,7 +46,7 @@ static element_type translate(const dlpack_view *from, const char *name, sinter_
         return 0;
     }
     if (from->rank > SINTER_MAX_RANK)
-        return refuse("%s has %d axes, but the most is %d", name, from->rank, SINTER_MAX_RANK);
+        return REFUSE("%s has %d axes, but the most is %d", name, from->rank, SINTER_MAX_RANK);
     to->data = first_element(from);
     to->dtype = stored_as(type);
     to->rank = from->rank;
@@ -64,8 +64,15 @@ static bool find_gpu(const dlpack_view *view, const char *name, int *gpu) {
     const int kind = view->device_kind;
     *gpu = kind == DLPACK_CUDA || kind == DLPACK_MANAGED ? view->device_index : ON_HOST;
     return *gpu != ON_HOST || kind == DLPACK_CPU || kind == DLPACK_PINNED ||
-           refuse("%s is on a device of DLPack's type %d, which is not the CPU or a CUDA GPU", name,
+           REFUSE("%s is on a device of DLPack's type %d, which is not the CPU or a CUDA GPU", name,
                   kind);
+}
+
+static bool ask_address(PyObject *function, PyObject *object, void **address) {
+    PyObject *number = PyObject_CallFunctionObjArgs(function, object, NULL);
+    *address = number ? PyLong_AsVoidPtr(number) : NULL;
+    Py_XDECREF(number);
+    return !PyErr_Occurred();
 }
 
 /* A library without a current stream has ordered its work before CUDA's default stream. */
@@ -76,15 +83,12 @@ static bool find_stream(call *self) {
     if (own->library->table)
         return own->library->table->current_stream(DLPACK_CUDA, own->gpu, &own->stream) == 0;
     PyObject *gpu = PyLong_FromLong(own->gpu);
-    PyObject *pair =
+    own->stream_owner =
         gpu ? call_hold(self, PyObject_CallFunctionObjArgs(own->library->current_stream, gpu, NULL))
             : NULL;
     Py_XDECREF(gpu);
-    if (!pair)
-        return false;
-    own->stream = PyLong_AsVoidPtr(PyTuple_GetItem(pair, 0));
-    own->stream_owner = PyTuple_GetItem(pair, 1);
-    return !PyErr_Occurred();
+    return own->stream_owner &&
+           ask_address(own->library->stream_address, own->stream_owner, &own->stream);
 }
 
 static bool is_guest(const call *self, const library *lender) {
@@ -99,7 +103,7 @@ static bool join(call *self, const library *lender, PyObject *array, const char 
         return find_stream(self);
     }
     return gpu == own->gpu ||
-           refuse("%s is on %s, but %s is on %s", name, device_name((device){gpu, 0}).text,
+           REFUSE("%s is on %s, but %s is on %s", name, device_name((device){gpu, 0}).text,
                   own->first_name, device_name((device){own->gpu, 0}).text);
 }
 
@@ -117,15 +121,23 @@ static element_type borrow(call *self, PyObject *array, const char *name, bool w
     PyObject *stream = lender ? stream_for(self, lender) : NULL;
     if (!stream)
         return 0;
-    PyObject *lend = writes ? lender->lend_writable : lender->lend;
-    PyObject *loan = call_hold(self, PyObject_CallFunctionObjArgs(lend, array, stream, NULL));
     dlpack_view lent;
-    bool is_writable;
+    bool is_writable = true;
+    if (!writes && stream == Py_None && view_quickly(lender, array, &lent)) {
+        if (!call_hold(self, Py_NewRef(array)))
+            return 0;
+    } else {
+        PyObject *lend = writes ? lender->lend_writable : lender->lend;
+        PyObject *loan =
+            PyErr_Occurred() ? NULL : PyObject_CallFunctionObjArgs(lend, array, stream, NULL);
+        if (!loan || !call_hold(self, loan) || !open_loan(lender, loan, &lent, &is_writable))
+            return 0;
+    }
     int gpu;
-    if (!loan || !open_loan(lender, loan, &lent, &is_writable) || !find_gpu(&lent, name, &gpu))
+    if (!find_gpu(&lent, name, &gpu))
         return 0;
     if (writes && !is_writable)
-        return refuse("%s is read-only", name);
+        return REFUSE("%s is read-only", name);
     const element_type type = translate(&lent, name, view);
     return type && join(self, lender, array, name, gpu) ? type : 0;
 }
@@ -147,7 +159,7 @@ element_type call_write(call *self, PyObject *out, sinter_tensor *view) {
 static PyObject *new_array(call *self, element_type type, int rank, const int64_t *shape) {
     const place *own = &self->place;
     PyObject *extents = shape_to_python(rank, shape);
-    PyObject *number = PyLong_FromLong(type), *gpu = PyLong_FromLong(own->gpu);
+    PyObject *number = PyLong_FromUnsignedLong(type), *gpu = PyLong_FromLong(own->gpu);
     PyObject *array = extents && number && gpu
                           ? PyObject_CallFunctionObjArgs(own->library->empty, own->first, extents,
                                                          number, gpu, NULL)
@@ -161,12 +173,8 @@ static PyObject *new_array(call *self, element_type type, int rank, const int64_
 /* Of a new array only the address is unknown, and a library may have a quicker way to that. */
 static bool find_address(call *self, PyObject *array, void **address) {
     const library *own = self->place.library;
-    if (own->address_of != Py_None) {
-        PyObject *number = PyObject_CallFunctionObjArgs(own->address_of, array, NULL);
-        *address = number ? PyLong_AsVoidPtr(number) : NULL;
-        Py_XDECREF(number);
-        return !PyErr_Occurred();
-    }
+    if (own->array_address != Py_None)
+        return ask_address(own->array_address, array, address);
     PyObject *loan =
         own->table ? array
                    : call_hold(self, PyObject_CallFunctionObjArgs(own->lend, array, Py_None, NULL));
@@ -191,7 +199,7 @@ ENTRY_POINT(describe_array) {
     sinter_tensor x;
     const element_type type = has_arguments(count, 1) ? call_read(&c, args[0], "an array", &x) : 0;
     PyObject *facts =
-        type ? Py_BuildValue("iNi", type, shape_to_python(x.rank, x.shape), c.place.gpu) : NULL;
+        type ? Py_BuildValue("INi", type, shape_to_python(x.rank, x.shape), c.place.gpu) : NULL;
     call_drop(&c);
     return facts;
 }

@@ -16,7 +16,7 @@ static bool is_sequence(PyObject *object) {
 
 static bool reserve(block *self, const char *name, int64_t count) {
     if (count > SINTER_MAX_BLOCK)
-        return refuse("%s has %lld vectors, but the most is %d", name, (long long)count,
+        return REFUSE("%s has %lld vectors, but the most is %d", name, (long long)count,
                       SINTER_MAX_BLOCK);
     self->count = (int)count;
     self->vectors = PyMem_Malloc((size_t)count * sizeof *self->vectors);
@@ -25,7 +25,7 @@ static bool reserve(block *self, const char *name, int64_t count) {
 
 static bool split(block *self, const char *name, const sinter_tensor *stack) {
     if (stack->rank < 2)
-        return refuse("%s must be a list of vectors, or have at least 2 axes", name);
+        return REFUSE("%s must be a list of vectors, or have at least 2 axes", name);
     bool is_ok = reserve(self, name, stack->shape[0]);
     for (int i = 0; is_ok && i < self->count; ++i) {
         const sinter_slice_spec row = {.count = 1, .begin = {i}, .step = {1}, .shrink_mask = 1};
@@ -54,7 +54,7 @@ static bool read_block(call *c, PyObject *given, const char *name, bool writes, 
 }
 
 static bool convert_block(call *c, block *self, element_type type) {
-    bool is_ok = c->place.library || refuse("x and y are both empty lists");
+    bool is_ok = c->place.library || REFUSE("x and y are both empty lists");
     for (int i = 0; is_ok && i < self->count; ++i)
         is_ok = call_convert(c, &self->vectors[i], type);
     return is_ok;
@@ -93,7 +93,7 @@ ENTRY_POINT(block_dot) {
 /* Makes a new array of y's vectors the call's result, and y a view of it. */
 static bool stack_copies(call *c, block *y, element_type type) {
     if (y->count == 0 || y->vectors[0].rank == SINTER_MAX_RANK)
-        return refuse("y must have a vector, with fewer than %d axes", SINTER_MAX_RANK);
+        return REFUSE("y must have a vector, with fewer than %d axes", SINTER_MAX_RANK);
     sinter_tensor stack;
     int64_t shape[SINTER_MAX_RANK] = {y->count};
     memcpy(shape + 1, y->vectors[0].shape, (size_t)y->vectors[0].rank * sizeof *shape);
@@ -113,7 +113,7 @@ static bool update_block(call *c, call *on_host, PyObject *const *args, block *x
     PyObject *coefficients = args[0], *out = args[4];
     const bool is_in_place = out != Py_None;
     if (is_in_place && out != args[2])
-        return refuse("out must be y itself, or None");
+        return REFUSE("out must be y itself, or None");
     const library *owner = library_of(coefficients);
     call *reader = owner && owner->is_numpy ? on_host : c;
     promotion types = {0};

@@ -32,7 +32,7 @@ static void drop_handle(PyObject *capsule) {
 static bool read_shape(PyObject *tuple, int *rank, int64_t shape[SINTER_MAX_RANK]) {
     const Py_ssize_t length = PyTuple_Size(tuple);
     if (length > SINTER_MAX_RANK)
-        return refuse("the shape has %zd axes, but the most is %d", length, SINTER_MAX_RANK);
+        return REFUSE("the shape has %zd axes, but the most is %d", length, SINTER_MAX_RANK);
     for (*rank = 0; *rank < length; ++*rank)
         shape[*rank] = PyLong_AsLongLong(PyTuple_GetItem(tuple, *rank));
     return !PyErr_Occurred();

@@ -41,7 +41,7 @@ static bool take_product(const linear_system *self, call *c, PyObject *array, co
     if (!require_shape(name, &product, 1, y->shape))
         return false;
     if (is_complex(product.dtype) && !is_complex(y->dtype))
-        return refuse("%s is complex, but the system is real: make b complex", name);
+        return REFUSE("%s is complex, but the system is real: make b complex", name);
     if (!is_remote(self, c))
         return RUN_ON(c, self->home, sinter_copy(c->ctx, &product, y));
     return call_make_dense(c, &product, y->dtype) &&

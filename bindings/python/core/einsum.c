@@ -116,7 +116,7 @@ static bool einsum(call *c, PyObject *spec, PyObject *operands, PyObject *alpha,
     if (count < 0 || !PyArg_Parse(spec, "s;einsum's first argument must be a string", &n.spec))
         return false;
     if (count < 1 || count > SINTER_EINSUM_MAX_INPUTS)
-        return refuse("einsum takes 1 to %d operands, but got %zd", SINTER_EINSUM_MAX_INPUTS,
+        return REFUSE("einsum takes 1 to %d operands, but got %zd", SINTER_EINSUM_MAX_INPUTS,
                       count);
     promotion types = {0};
     for (n.count = 0; n.count < count; ++n.count) {
@@ -140,7 +140,7 @@ static bool einsum(call *c, PyObject *spec, PyObject *operands, PyObject *alpha,
         call_add_result(c, out, false);
         type = type_beside(types, given);
     } else if (beta != Py_None) {
-        return refuse("beta multiplies out, which is not given");
+        return REFUSE("beta multiplies out, which is not given");
     } else {
         sinter_tensor wanted;
         find_shape(n.spec, n.count, n.inputs, &wanted);

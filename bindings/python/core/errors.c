@@ -18,12 +18,12 @@ bool succeeded(sinter_status status) {
            raise_error(status, PyUnicode_FromFormat("%s", sinter_last_error()));
 }
 
-bool refuse(const char *format, ...) {
+void raise_invalid_argument(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     PyObject *message = PyUnicode_FromFormatV(format, arguments);
     va_end(arguments);
-    return raise_error(SINTER_INVALID_ARGUMENT, message);
+    raise_error(SINTER_INVALID_ARGUMENT, message);
 }
 
 bool has_arguments(Py_ssize_t count, Py_ssize_t wanted) {

@@ -12,7 +12,8 @@
 bool succeeded(sinter_status status);
 
 /* Raises InvalidArgument. The format is that of PyUnicode_FromFormat. */
-bool refuse(const char *format, ...);
+void raise_invalid_argument(const char *format, ...);
+#define REFUSE(...) (raise_invalid_argument(__VA_ARGS__), false)
 
 /* Whether an entry point of the module got as many arguments as it takes. */
 bool has_arguments(Py_ssize_t count, Py_ssize_t wanted);

@@ -62,7 +62,7 @@ static const operation *find_operation(PyObject *name) {
         if (operations[i].name[0] == text[0] && strcmp(operations[i].name, text) == 0)
             return &operations[i];
     if (text)
-        refuse("there is no fused call %R", name);
+        raise_invalid_argument("there is no fused call %R", name);
     return NULL;
 }
 
@@ -114,7 +114,7 @@ static bool read_operands(call *c, const operation *op, PyObject *const *args, o
 
 static bool can_receive(const sinter_tensor *out, const operands *o) {
     if (!is_floating(out->dtype) || (is_complex(o->type) && !is_complex(out->dtype)))
-        return refuse("out is %s, which cannot hold a result in %s", sinter_dtype_name(out->dtype),
+        return REFUSE("out is %s, which cannot hold a result in %s", sinter_dtype_name(out->dtype),
                       sinter_dtype_name(stored_as(o->type)));
     return require_shape("out", out, o->rank, o->shape);
 }
@@ -152,7 +152,7 @@ static bool prepare_sums(call *c, sums kind, PyObject *out, operands *o) {
     const int64_t length = kind == TWO_SUMS ? 2 : 3;
     return call_result(c, out, type, rank, &length, &o->sums) &&
            ((o->sums.dtype == type && (rank == 0 || o->sums.strides[0] == 1)) ||
-            refuse("the out for the sums must be contiguous, and %s", sinter_dtype_name(type)));
+            REFUSE("the out for the sums must be contiguous, and %s", sinter_dtype_name(type)));
 }
 
 static bool run(call *c, const operation *op, PyObject *out, PyObject *const *args) {
@@ -162,8 +162,8 @@ static bool run(call *c, const operation *op, PyObject *out, PyObject *const *ar
     operands o;
     if (!split_outputs(out, outputs + (op->sums != NO_SUM), outs))
         return false;
-    for (int i = 0, next = 0; i < vectors; ++i) {
-        o.outs[i] = op->vectors[i] == 'r' ? Py_None : outs[next++];
+    for (int i = 0, next = 0; i < MAX_VECTORS; ++i) {
+        o.outs[i] = i >= vectors || op->vectors[i] == 'r' ? Py_None : outs[next++];
         o.is_staged[i] = false;
     }
     bool is_ok = read_operands(c, op, args, &o);

@@ -84,7 +84,7 @@ bool call_read_scalar(call *self, PyObject *value, promotion *types, sinter_scal
 bool read_int(PyObject *number, int *value) {
     const long wide = PyLong_AsLong(number);
     *value = (int)wide;
-    return !PyErr_Occurred() && (*value == wide || refuse("%ld does not fit in 32 bits", wide));
+    return !PyErr_Occurred() && (*value == wide || REFUSE("%ld does not fit in 32 bits", wide));
 }
 
 bool read_double(PyObject *number, double *value) {
@@ -97,11 +97,11 @@ static bool add_axis(PyObject *number, int rank, int *count, int axes[SINTER_MAX
     if (!read_int(number, &axis))
         return false;
     if (axis < -rank || axis >= rank)
-        return refuse("axis %d is out of range for an array of %d axes", axis, rank);
+        return REFUSE("axis %d is out of range for an array of %d axes", axis, rank);
     axis += axis < 0 ? rank : 0;
     for (int i = 0; i < *count; ++i)
         if (axes[i] == axis)
-            return refuse("axis %d is named twice", axis);
+            return REFUSE("axis %d is named twice", axis);
     axes[(*count)++] = axis;
     return true;
 }

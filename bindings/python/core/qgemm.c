@@ -129,17 +129,17 @@ static bool multiply(call *c, PyObject *const *args) {
         !read_options(c, args, views, &options))
         return false;
     if (packed && packed->home->device.gpu != c->place.gpu)
-        return refuse("b was packed on %s, but a is on %s", device_name(packed->home->device).text,
+        return REFUSE("b was packed on %s, but a is on %s", device_name(packed->home->device).text,
                       device_name((device){c->place.gpu, 0}).text);
     element_type type = options.stage == SINTER_STAGE_NONE         ? SINTER_I32
                         : options.stage == SINTER_STAGE_DEQUANTIZE ? SINTER_F32
-                                                                   : (element_type)a->dtype;
+                                                                   : a->dtype;
     int64_t shape[SINTER_MAX_RANK];
     memcpy(shape, a->shape, (size_t)a->rank * sizeof *shape);
     if (a->rank > 0)
         shape[a->rank - 1] = packed ? packed->columns : columns_of(b);
     if (!type_from_python(args[DTYPE], &type) ||
-        !(type != TYPE_BOOL || refuse("dtype must not be bool")) ||
+        !(type != TYPE_BOOL || REFUSE("dtype must not be bool")) ||
         !call_result(c, args[OUT], type, a->rank, shape, product))
         return false;
     return packed ? RUN_ON(c, packed->home,

@@ -28,7 +28,7 @@ static bool read_mapping(call *c, PyObject *const *args, const char *name, eleme
                   call_read_optional(c, args[2], "zero_point", &m->own_zero_points, &m->zero_points)
             : read_double(args[1], &m->scale) &&
                   (args[2] == Py_None || read_int(args[2], &m->zero_point));
-    return has_parameters && (type != TYPE_BOOL || refuse("dtype must not be bool")) &&
+    return has_parameters && (type != TYPE_BOOL || REFUSE("dtype must not be bool")) &&
            call_result(c, args[5], type, m->from.rank, m->from.shape, &m->to);
 }
 
@@ -73,7 +73,7 @@ static bool quantize_rows(call *c, PyObject *array, PyObject *symmetric, PyObjec
         !type_from_python(dtype, &type) || !split_outputs(out, is_symmetric ? 2 : 3, outs))
         return false;
     if (x.rank == 0 || type == TYPE_BOOL)
-        return refuse(x.rank == 0 ? "x must have an axis" : "dtype must not be bool");
+        return REFUSE(x.rank == 0 ? "x must have an axis" : "dtype must not be bool");
     int64_t one_for_each_row[SINTER_MAX_RANK];
     memcpy(one_for_each_row, x.shape, (size_t)x.rank * sizeof *x.shape);
     one_for_each_row[x.rank - 1] = 1;

@@ -54,7 +54,7 @@ static const reducer *find_reducer(PyObject *name, element_type type) {
         if (strcmp(reducers[i].name, text) == 0)
             return &reducers[i];
     if (text)
-        refuse("there is no reducer %R", name);
+        raise_invalid_argument("there is no reducer %R", name);
     return NULL;
 }
 

@@ -53,7 +53,7 @@ ENTRY_POINT(read_report) {
     char *bytes;
     Py_ssize_t length;
     if (!has_arguments(count, 1) || PyBytes_AsStringAndSize(args[0], &bytes, &length) != 0 ||
-        !(length == sizeof report || refuse("these bytes are not a report")))
+        !(length == sizeof report || REFUSE("these bytes are not a report")))
         return NULL;
     memcpy(&report, bytes, sizeof report);
     return report_to_python(&report);

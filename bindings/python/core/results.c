@@ -24,7 +24,7 @@ bool require_shape(const char *name, const sinter_tensor *view, int rank, const 
     PyObject *found = shape_to_python(view->rank, view->shape);
     PyObject *wanted = found ? shape_to_python(rank, shape) : NULL;
     if (wanted)
-        refuse("%s has the shape %R, but must have %R", name, found, wanted);
+        raise_invalid_argument("%s has the shape %R, but must have %R", name, found, wanted);
     Py_XDECREF(found);
     Py_XDECREF(wanted);
     return false;
@@ -36,7 +36,7 @@ bool split_outputs(PyObject *out, int count, PyObject *outs[]) {
     for (int i = 0; i < count; ++i)
         outs[i] = i >= given ? Py_None : is_tuple ? PyTuple_GetItem(out, i) : out;
     return given <= count ||
-           refuse("out has %zd entries, but the call has %d results", given, count);
+           REFUSE("out has %zd entries, but the call has %d results", given, count);
 }
 
 void call_add_result(call *self, PyObject *array, bool is_new) {
@@ -54,7 +54,7 @@ bool call_result(call *self, PyObject *out, element_type type, int rank, const i
     call_add_result(self, out, false);
     const element_type found = call_write(self, out, view);
     if (found == TYPE_BOOL && type != TYPE_BOOL)
-        return refuse("out is boolean, but the result is %s", sinter_dtype_name(stored_as(type)));
+        return REFUSE("out is boolean, but the result is %s", sinter_dtype_name(stored_as(type)));
     return found && require_shape("out", view, rank, shape);
 }
 

@@ -9,7 +9,7 @@ static bool softmax(call *c, PyObject *array, PyObject *axis_number, PyObject *o
     int one, axes[SINTER_MAX_RANK];
     const element_type type = call_read_floating(c, array, "x", &x);
     if (!type || !read_axes(axis_number, x.rank, &one, axes) ||
-        !(one == 1 || refuse("axis must be one integer")) ||
+        !(one == 1 || REFUSE("axis must be one integer")) ||
         !call_result(c, out, type, x.rank, x.shape, &y))
         return false;
     const int axis = axes[0], last = x.rank - 1;
@@ -68,7 +68,7 @@ ENTRY_POINT(rms_norm) {
 /* C reads 0 as a wish for the default. */
 static bool read_scale(PyObject *scale, double *value) {
     return scale == Py_None ||
-           (read_double(scale, value) && (*value != 0 || refuse("scale must not be 0")));
+           (read_double(scale, value) && (*value != 0 || REFUSE("scale must not be 0")));
 }
 
 static bool attend(call *c, PyObject *const *args) {

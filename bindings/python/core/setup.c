@@ -33,7 +33,7 @@ static int find_named(const char *what, const char *name, const char *(*name_of)
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", value ? ", " : "", name_of(value));
     }
-    refuse("%s is \"%s\", but must be one of: %s", what, name, known);
+    raise_invalid_argument("%s is \"%s\", but must be one of: %s", what, name, known);
     return -1;
 }
 
@@ -41,7 +41,7 @@ static bool read_modes(linear_system *self, making *m, PyObject *near_null, PyOb
     if (near_null == Py_None && coordinates == Py_None)
         return true;
     if (near_null != Py_None && coordinates != Py_None)
-        return refuse("give near_null or coordinates, but not both");
+        return REFUSE("give near_null or coordinates, but not both");
     const bool has_vectors = near_null != Py_None;
     m->modes_field = has_vectors ? &m->setup.near_null : &m->setup.coordinates;
     call *c = &m->modes;
@@ -50,7 +50,7 @@ static bool read_modes(linear_system *self, making *m, PyObject *near_null, PyOb
                            has_vectors ? "near_null" : "coordinates", &m->given_modes);
     /* The wait is for a stream that the set-up may not run on. */
     return type && system_reaches(self, c) &&
-           call_make_dense(c, &m->given_modes, has_vectors ? (element_type)self->dtype : type) &&
+           call_make_dense(c, &m->given_modes, has_vectors ? self->dtype : type) &&
            (c->place.gpu == ON_HOST || RUN(c, sinter_synchronize(c->ctx)));
 }
 

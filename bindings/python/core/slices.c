@@ -10,9 +10,9 @@ static bool deliver(call *c, const sinter_tensor *view, element_type own, PyObje
     if (!type_from_python(dtype, &type))
         return false;
     if (type == TYPE_BOOL && own != TYPE_BOOL)
-        return refuse("a copy cannot convert %s to bool", sinter_dtype_name(view->dtype));
+        return REFUSE("a copy cannot convert %s to bool", sinter_dtype_name(view->dtype));
     return call_result(c, out, type, view->rank, view->shape, &y) &&
-           (dtype == Py_None || y.dtype == stored_as(type) || refuse("out and dtype differ")) &&
+           (dtype == Py_None || y.dtype == stored_as(type) || REFUSE("out and dtype differ")) &&
            RUN(c, sinter_copy(c->ctx, view, &y));
 }
 
@@ -25,7 +25,7 @@ ENTRY_POINT(copy) {
 
 static bool read_entry(PyObject *entry, sinter_slice_spec *spec) {
     if (spec->count == SINTER_MAX_RANK)
-        return refuse("the index has more than %d entries", SINTER_MAX_RANK);
+        return REFUSE("the index has more than %d entries", SINTER_MAX_RANK);
     const int i = spec->count++;
     spec->step[i] = 1;
     if (entry == Py_None) {
@@ -80,7 +80,7 @@ static bool permute(PyObject *given, sinter_tensor *x) {
     for (int axis = 0; axis < x->rank; ++axis)
         axes[axis] = x->rank - 1 - axis;
     return (given == Py_None || read_axes(given, x->rank, &count, axes)) &&
-           (count == x->rank || refuse("axes names %d of the %d axes of x", count, x->rank)) &&
+           (count == x->rank || REFUSE("axes names %d of the %d axes of x", count, x->rank)) &&
            succeeded(sinter_permute_view(x, axes, x));
 }
 
@@ -97,10 +97,10 @@ static bool gather(call *c, PyObject *const *args) {
     const element_type type = call_read(c, args[0], "x", &x);
     if (!type || !call_read(c, args[1], "indices", &indices) ||
         !read_axes(args[2], x.rank, &one, axes) ||
-        !(one == 1 || refuse("axis must be one integer")))
+        !(one == 1 || REFUSE("axis must be one integer")))
         return false;
     if (x.rank - 1 + indices.rank > SINTER_MAX_RANK)
-        return refuse("the result would have more than %d axes", SINTER_MAX_RANK);
+        return REFUSE("the result would have more than %d axes", SINTER_MAX_RANK);
     int64_t shape[SINTER_MAX_RANK];
     int rank = 0;
     for (int axis = 0; axis < x.rank; ++axis) {

@@ -12,7 +12,7 @@ static bool flatten(const linear_system *self, const char *name, sinter_tensor *
     if (vector->rank == 2 && vector->shape[0] == self->rows && vector->shape[1] == 1)
         vector->rank = 1;
     if (is_complex(vector->dtype) && !is_complex(self->dtype))
-        return refuse("%s is complex, but the set-up is real: give it a complex dtype", name);
+        return REFUSE("%s is complex, but the set-up is real: give it a complex dtype", name);
     return require_shape(name, vector, 1, &self->rows);
 }
 
@@ -29,7 +29,7 @@ static bool prepare(const linear_system *self, call *c, PyObject *input, const c
         !call_result(c, out, self->dtype, rank, shape, v->has_out ? &v->out : &v->output))
         return false;
     if (v->has_out && v->out.dtype != self->dtype)
-        return refuse("out is %s, but the set-up is %s", sinter_dtype_name(v->out.dtype),
+        return REFUSE("out is %s, but the set-up is %s", sinter_dtype_name(v->out.dtype),
                       sinter_dtype_name(self->dtype));
     if (v->has_out && !call_allocate(c, self->dtype, 1, shape, &v->output))
         return false;
@@ -79,8 +79,6 @@ static sinter_status run(linear_system *self, const call *c, const vectors *v, s
 }
 
 enum {
-    HANDLE,
-    B,
     X0,
     OUT,
     TOLERANCE,
@@ -92,7 +90,7 @@ enum {
     APPLY,
     PRECONDITION,
     PROGRESS,
-    ARGUMENTS
+    OPTIONS
 };
 
 static bool read_count(PyObject *number, int64_t *value) {
@@ -101,17 +99,21 @@ static bool read_count(PyObject *number, int64_t *value) {
     return !PyErr_Occurred();
 }
 
-static bool read_options(call *c, PyObject *const *args, solving *s) {
+static bool read_options(call *c, PyObject *const *given, solving *s) {
     sinter_solve_options *o = &s->options;
-    s->callbacks = (callbacks){
-        c, args[APPLY], args[PRECONDITION], args[MONITOR], args[PROGRESS], .last_monitored = -1};
-    o->use_guess = args[X0] != Py_None;
-    return (args[TOLERANCE] == Py_None || read_double(args[TOLERANCE], &o->tolerance)) &&
-           (args[ABSOLUTE_TOLERANCE] == Py_None ||
-            read_double(args[ABSOLUTE_TOLERANCE], &o->absolute_tolerance)) &&
-           read_count(args[MAX_ITERATIONS], &o->max_iterations) &&
-           read_count(args[MONITOR_EVERY], &s->callbacks.monitor_every) &&
-           (s->callbacks.monitor_every > 0 || refuse("monitor_every must be at least 1"));
+    s->callbacks = (callbacks){c,
+                               given[APPLY],
+                               given[PRECONDITION],
+                               given[MONITOR],
+                               given[PROGRESS],
+                               .last_monitored = -1};
+    o->use_guess = given[X0] != Py_None;
+    return (given[TOLERANCE] == Py_None || read_double(given[TOLERANCE], &o->tolerance)) &&
+           (given[ABSOLUTE_TOLERANCE] == Py_None ||
+            read_double(given[ABSOLUTE_TOLERANCE], &o->absolute_tolerance)) &&
+           read_count(given[MAX_ITERATIONS], &o->max_iterations) &&
+           read_count(given[MONITOR_EVERY], &s->callbacks.monitor_every) &&
+           (s->callbacks.monitor_every > 0 || REFUSE("monitor_every must be at least 1"));
 }
 
 /* The history is a dense NumPy array of doubles, wherever the vectors are. */
@@ -130,17 +132,28 @@ static bool read_guess(const linear_system *self, call *c, PyObject *array, vect
                                 call_assign(c, &guess, &v->output));
 }
 
+static bool unpack(PyObject *tuple, PyObject *options[OPTIONS]) {
+    const Py_ssize_t count = PyTuple_Size(tuple);
+    if (count < 0 || !has_arguments(count, OPTIONS))
+        return false;
+    for (int i = 0; i < OPTIONS; ++i)
+        options[i] = PyTuple_GetItem(tuple, i);
+    return true;
+}
+
 ENTRY_POINT(solve) {
-    linear_system *self = has_arguments(count, ARGUMENTS) ? system_from(args[HANDLE]) : NULL;
+    PyObject *given[OPTIONS];
+    linear_system *self =
+        has_arguments(count, 3) && unpack(args[2], given) ? system_from(args[0]) : NULL;
     if (!self)
         return NULL;
     call c = {0}, on_host = {0};
     solving s = {.options = SINTER_SOLVE_OPTIONS_INIT, .report = SINTER_SOLVE_REPORT_INIT};
     vectors v;
-    bool is_ok = read_options(&c, args, &s) && read_history(&on_host, args[HISTORY], &s.options) &&
-                 prepare(self, &c, args[B], "b", args[OUT], &v) &&
-                 read_guess(self, &c, args[X0], &v) &&
-                 RUN_ON(&c, self->home, run(self, &c, &v, &s));
+    bool is_ok =
+        read_options(&c, given, &s) && read_history(&on_host, given[HISTORY], &s.options) &&
+        prepare(self, &c, args[1], "b", given[OUT], &v) && read_guess(self, &c, given[X0], &v) &&
+        RUN_ON(&c, self->home, run(self, &c, &v, &s));
     PyObject *miss = is_ok && s.has_missed
                          ? call_hold(&on_host, PyUnicode_FromFormat("%s", sinter_last_error()))
                          : Py_None;

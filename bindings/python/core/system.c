@@ -10,14 +10,15 @@ linear_system *system_from(PyObject *handle) {
     linear_system *self = PyCapsule_GetPointer(handle, SYSTEM_CAPSULE);
     if (!self || self->running_thread != PyThread_get_thread_ident())
         return self;
-    refuse("a callback must not use the solver or the preconditioner that calls it");
+    raise_invalid_argument(
+        "a callback must not use the solver or the preconditioner that calls it");
     return NULL;
 }
 
 bool system_reaches(const linear_system *self, const call *c) {
     const device_text there = device_name((device){c->place.gpu, 0});
     return c->place.gpu == ON_HOST || !is_remote(self, c) ||
-           refuse("%s is on %s, but the set-up is on %s: give it device=\"%s\"",
+           REFUSE("%s is on %s, but the set-up is on %s: give it device=\"%s\"",
                   c->place.first_name, there.text, device_name(self->home->device).text,
                   there.text);
 }

@@ -36,7 +36,7 @@ bool type_from_python(PyObject *number, element_type *type) {
         return true;
     const long value = PyLong_AsLong(number);
     if (value < 1 || value > TYPE_BOOL)
-        return !PyErr_Occurred() && refuse("%R is not the number of a type", number);
+        return !PyErr_Occurred() && REFUSE("%R is not the number of a type", number);
     *type = (element_type)value;
     return true;
 }

@@ -6,7 +6,7 @@
 #include "errors.h"
 
 /* A sinter_dtype, TYPE_BOOL, or 0 for none. _dtypes.py has the same numbers. */
-typedef int element_type;
+typedef unsigned element_type;
 enum { TYPE_BOOL = SINTER_C128 + 1 };
 
 static inline sinter_dtype stored_as(element_type type) {

@@ -54,10 +54,12 @@ class Buffer:
 class Library:
     """Any library that speaks DLPack. Its calls run on CUDA's default stream, and wait."""
 
-    has_current_stream = False
     is_numpy = False
     exchange_table: object = None
-    address_of: Callable[[Array], int] | None = None
+    # The stream object for a GPU's index, and the addresses of such a stream and of a new array.
+    current_stream: Callable[[int], object] | None = None
+    stream_address: Callable[[Any], int] | None = None
+    array_address: Callable[[Array], int] | None = None
 
     def lend(self, array: Array, stream: int | None) -> object:
         """A DLPack capsule, or the array itself if the library has a table of C functions.
@@ -73,10 +75,6 @@ class Library:
 
     def lend_writable(self, array: Array, stream: int | None) -> object:
         return self.lend(array, stream)
-
-    def current_stream(self, gpu: int) -> tuple[int, object]:
-        """Its address, and an object that keeps it alive."""
-        return 0, None
 
     def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
         return Buffer(shape, dtype, gpu)
@@ -138,44 +136,43 @@ class StreamLibrary(Library):
     """Its calls run on its current stream, so they are in order with its kernels and with its
     allocator, and need no wait. _core returns its arrays as they are."""
 
-    has_current_stream = True
-
     def finish(self, like: Array, result: Array) -> Array:
         return result
 
 
 class CuPy(StreamLibrary):
     def __init__(self, cupy: ModuleType) -> None:
-        self._cupy = cupy
-        self.address_of = attrgetter("data.ptr")
+        self.current_stream = cupy.cuda.get_current_stream
+        self.stream_address, self.array_address = attrgetter("ptr"), attrgetter("data.ptr")
+        self._new, self._device = cupy.ndarray, cupy.cuda.Device
         self._current_gpu = cupy.cuda.runtime.getDevice
-        self._current_stream = cupy.cuda.get_current_stream
 
     def lend(self, array: Array, stream: int | None) -> object:
-        return array.__dlpack__(stream=stream or _NO_ORDERING, max_version=_VERSION)
+        return array.__dlpack__(stream=stream or _NO_ORDERING)
 
     lend_writable = lend
 
-    def current_stream(self, gpu: int) -> tuple[int, object]:
-        stream = self._current_stream(gpu)
-        return stream.ptr, stream
-
     def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
         if gpu == self._current_gpu():
-            return self._cupy.ndarray(shape, _NUMPY_TYPES.get(dtype, "bfloat16"))
-        with self._cupy.cuda.Device(gpu):
+            return self._new(shape, _NUMPY_TYPES.get(dtype, "bfloat16"))
+        with self._device(gpu):
             return self.empty(like, shape, dtype, gpu)
 
 
 class Torch(StreamLibrary):
     def __init__(self, torch: ModuleType) -> None:
         self._torch = torch
+        self.current_stream, self.stream_address = (
+            torch.cuda.current_stream,
+            attrgetter("cuda_stream"),
+        )
         self._types = {number: getattr(torch, name, None) for number, name in TYPE_NAMES.items()}
         self._scalars: dict[tuple[int, int], Array] = {}
         self._mark_changed = torch.autograd.graph.increment_version
         self.exchange_table = getattr(torch.Tensor, "__dlpack_c_exchange_api__", None)
 
     def lend(self, array: Array, stream: int | None) -> object:
+        """With a table, _core skips this for a real tensor that it would return as it is."""
         if array.requires_grad and self._torch.is_grad_enabled():
             raise InvalidArgument(
                 "a tensor requires grad, but Sinter computes no gradients: "
@@ -193,10 +190,6 @@ class Torch(StreamLibrary):
         loan = self.lend(array, stream)
         self._mark_changed(array)  # so autograd refuses to use the values that it saved there
         return loan
-
-    def current_stream(self, gpu: int) -> tuple[int, object]:
-        stream = self._torch.cuda.current_stream(gpu)
-        return stream.cuda_stream, stream
 
     def empty(self, like: Array, shape: tuple[int, ...], dtype: int, gpu: int) -> Array:
         # PyTorch parses a shape as a tuple much more slowly than it does these two forms.

@@ -84,18 +84,19 @@ class PackedWeights:
 
 
 @cache
-def _stage_number(stage: str | None, dtype: int | None, *absent: bool) -> int:
-    """C ignores an option that its stage lacks, where a keyword should be refused."""
+def _type_and_stage(dtype: DType, stage: str | None, *absent: bool) -> tuple[int | None, int]:
+    """Their numbers. C ignores an option that its stage lacks, but a keyword is refused."""
+    number = type_number(dtype)
     names = ("c_zero_point", "a_scale", "scale", "multiplier", "shift")
     given = {name for name, is_absent in zip(names, absent, strict=True) if not is_absent}
     if stage is None:
-        type_name = TYPE_NAMES.get(dtype or 0, "float32" if given else "int32")
+        type_name = TYPE_NAMES.get(number or 0, "float32" if given else "int32")
         stage = "none" if type_name == "int32" else "dequantize" if "f" in type_name else "float"
     if stage not in _STAGES:
         raise InvalidArgument(f'stage is "{stage}", but must be one of: {", ".join(_STAGES)}')
     if unused := sorted(given - _STAGES[stage]):
         raise InvalidArgument(f'the stage "{stage}" takes no {" and no ".join(unused)}')
-    return list(_STAGES).index(stage)
+    return number, list(_STAGES).index(stage)
 
 
 def qgemm(
@@ -132,10 +133,11 @@ def qgemm(
     multiplier, shift and c_zero_point, and match gemmlowp, TFLite and Arm Compute Library. With a
     named integer stage, the default type is a's.
     """
-    number = type_number(getattr(out, "dtype", None) if dtype is None else dtype)
-    chosen = _stage_number(
+    if out is not None and dtype is None:
+        dtype = getattr(out, "dtype", None)
+    number, chosen = _type_and_stage(
+        dtype,
         stage,
-        number,
         c_zero_point is None,
         a_scale is None,
         scale is None,

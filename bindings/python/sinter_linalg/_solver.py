@@ -59,7 +59,7 @@ def _either(options: Any, name: str, scipy_name: str) -> Any:
 
 
 def _limits(options: SolveOptions) -> tuple[Any, ...]:
-    """The arguments of _core.solve from x0 to monitor_every."""
+    """The options of _core.solve from x0 to monitor_every."""
     check_names(options, SolveOptions)
     count = _either(options, "max_iterations", "maxiter")
     history = None
@@ -78,12 +78,11 @@ def _limits(options: SolveOptions) -> tuple[Any, ...]:
     )
 
 
-_DEFAULT_LIMITS = _limits({})
-_HISTORY = 5  # its place among them
+_HISTORY = 5  # its place among those
 
 
 def _callbacks(a: Any, m: Any, options: SetupOptions) -> tuple[Any, ...]:
-    """The last arguments of _core.solve."""
+    """The last options of _core.solve."""
     apply = as_function(a) if is_operator(a) else None
     return apply, None if m is None else as_function(m), options.get("progress")
 
@@ -99,12 +98,19 @@ def _build_for(b: Array, operator: Operator, recipe: Recipe, kept: System | None
     return recipe.build(target, shape[0], None)
 
 
-def _answer(
-    outcome: tuple[Array, bytes, str | None], limits: tuple[Any, ...]
-) -> tuple[Array, Report]:
-    x, record, miss = outcome
-    report = Report(record, limits[_HISTORY])
+def _build_once(a: Matrix | Operator, b: Array, recipe: Recipe) -> System:
+    if is_operator(a):
+        return _build_for(b, a, recipe, None)
+    matrix = as_csr(a)
+    return recipe.build(target_for(recipe.options, matrix.values, b), matrix.rows, matrix)
+
+
+def _solve(handle: object, b: Array, arguments: tuple[Any, ...]) -> tuple[Array, Report]:
+    """`arguments` are the limits and then the callbacks."""
+    x, record, miss = _core.solve(handle, b, arguments)
+    report = Report(record, arguments[_HISTORY])
     if miss is not None:
+        del handle  # or the traceback would keep the memory of a solve that is over
         raise NotConverged(miss, x, report)
     return x, report
 
@@ -131,6 +137,7 @@ class Solver:
         check_names(options, SetupOptions)
         self._recipe = Recipe(options, has_m=M is not None)
         self._callbacks = _callbacks(A, M, options)
+        self._default_arguments = _limits({}) + self._callbacks
         self._operator = A if is_operator(A) else None
         self._system: System | None = None
         if self._operator is None:
@@ -145,11 +152,11 @@ class Solver:
         Raises:
             NotConverged: It missed its tolerance. The exception holds x and the report.
         """
-        limits = _limits(options) if options else _DEFAULT_LIMITS
+        arguments = _limits(options) + self._callbacks if options else self._default_arguments
         system = self._system
         if system is None or system.matrix is None:
             system = self._system = _build_for(b, self._operator, self._recipe, system)
-        return _answer(_core.solve(system.handle, b, *limits, *self._callbacks), limits)
+        return _solve(system.handle, b, arguments)
 
     def update(self, A: Matrix | Array) -> None:
         """Follows a new matrix, or a vector of new values in the order of the first one's CSR.
@@ -192,13 +199,5 @@ def solve(
         key: value for key, value in options.items() if key in SetupOptions.__annotations__
     }
     others: Any = {key: value for key, value in options.items() if key not in setup}
-    limits, callbacks = _limits(others), _callbacks(A, M, setup)
-    recipe = Recipe(setup, has_m=M is not None)
-    if is_operator(A):
-        system = _build_for(b, A, recipe, None)
-    else:
-        matrix = as_csr(A)
-        system = recipe.build(target_for(setup, matrix.values, b), matrix.rows, matrix)
-    outcome = _core.solve(system.handle, b, *limits, *callbacks)
-    del system  # or the traceback of NotConverged would keep its memory
-    return _answer(outcome, limits)
+    arguments = _limits(others) + _callbacks(A, M, setup)
+    return _solve(_build_once(A, b, Recipe(setup, has_m=M is not None)).handle, b, arguments)
