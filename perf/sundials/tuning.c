@@ -49,19 +49,25 @@ static cvode_run *open_peer(workload job, settings chosen) {
     return run;
 }
 
-/* For each iteration, since their count varies a little. A long vector goes only part of the way,
-   and a short one several times. */
-static double cost_of(workload job, settings tried) {
-
-    cvode_run *run = open_peer(job, tried);
+static cvode_run *open_warm_peer(workload job, settings chosen) {
+    cvode_run *run = open_peer(job, chosen);
     time_run(run, END_TIME / 10000);
-    double least = INFINITY;
-    for (int sample = 0; sample < (is_long(job) ? 1 : 3); ++sample) {
-        const double time = time_run(run, END_TIME / (is_long(job) ? 100 : 10));
-        least = fmin(least, time / (double)run->iterations);
-    }
-    close_run(run);
-    return least;
+    return run;
+}
+
+/* Of a part of the integration. It is for each iteration, since their count varies a little. */
+static double cost_of(workload job, cvode_run *run) {
+    const double time = time_run(run, END_TIME / (is_long(job) ? 100 : 10));
+    return time / (double)run->iterations;
+}
+
+/* The two take turns, since a shared host changes its speed by more than most settings do. */
+static bool is_faster(workload job, cvode_run *tried, cvode_run *best) {
+    const int turns = is_long(job) ? 1 : 3;
+    int wins = 0;
+    for (int turn = 0; turn < turns; ++turn)
+        wins += cost_of(job, tried) < cost_of(job, best);
+    return 2 * wins > turns;
 }
 
 static void describe(settings best, char *text, size_t capacity) {
@@ -82,18 +88,21 @@ static void describe(settings best, char *text, size_t capacity) {
 /* One knob at a time, since each governs kernels of its own. */
 cvode_run *open_tuned_peer(workload job, char *description, size_t capacity) {
     settings best = {{0}};
-    double least = cost_of(job, best);
+    cvode_run *best_run = open_warm_peer(job, best);
     for (int knob = 0; knob < KNOBS; ++knob) {
         for (int position = 1; position < positions_of(knob); ++position) {
             settings tried = best;
             tried.at[knob] = position;
-            const double cost = cost_of(job, tried);
-            if (cost < least) {
-                least = cost;
+            cvode_run *run = open_warm_peer(job, tried);
+            if (is_faster(job, run, best_run)) {
+                close_run(best_run);
                 best = tried;
+                best_run = run;
+            } else {
+                close_run(run);
             }
         }
     }
     describe(best, description, capacity);
-    return open_peer(job, best);
+    return best_run;
 }
