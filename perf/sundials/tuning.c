@@ -61,13 +61,12 @@ static double cost_of(workload job, cvode_run *run) {
     return time / (double)run->iterations;
 }
 
-/* The two take turns, since a shared host changes its speed by more than most settings do. */
+/* It must win every turn, since a shared host changes its speed by more than most settings do. */
 static bool is_faster(workload job, cvode_run *tried, cvode_run *best) {
-    const int turns = is_long(job) ? 1 : 3;
-    int wins = 0;
-    for (int turn = 0; turn < turns; ++turn)
-        wins += cost_of(job, tried) < cost_of(job, best);
-    return 2 * wins > turns;
+    for (int turn = 0; turn < (is_long(job) ? 1 : 4); ++turn)
+        if (cost_of(job, tried) >= cost_of(job, best))
+            return false;
+    return true;
 }
 
 static void describe(settings best, char *text, size_t capacity) {
@@ -85,14 +84,23 @@ static void describe(settings best, char *text, size_t capacity) {
              fused[3] ? " ScaleVectorArray" : "");
 }
 
+/* What is usually best on an H100: SUNDIALS' own shapes, with the fusions that save many launches.
+ */
+static settings first_guess(void) {
+    settings guess = {{[OWN_STREAM] = 1, [FUSED] = 1, [FUSED + 1] = 1}};
+    guess.at[CVODE_KERNELS] = positions_of(CVODE_KERNELS) - 1;
+    return guess;
+}
+
 /* One knob at a time, since each governs kernels of its own. */
 cvode_run *open_tuned_peer(workload job, char *description, size_t capacity) {
-    settings best = {{0}};
+    settings best = first_guess();
     cvode_run *best_run = open_warm_peer(job, best);
     for (int knob = 0; knob < KNOBS; ++knob) {
-        for (int position = 1; position < positions_of(knob); ++position) {
+        const int first = best.at[knob], positions = positions_of(knob);
+        for (int step = 1; step < positions; ++step) {
             settings tried = best;
-            tried.at[knob] = position;
+            tried.at[knob] = (first + step) % positions;
             cvode_run *run = open_warm_peer(job, tried);
             if (is_faster(job, run, best_run)) {
                 close_run(best_run);
