@@ -1,7 +1,8 @@
 """What a call costs from Python beyond the same call from C, for each library that is installed.
 
 The arrays are tiny, so the time is that of the call itself: on a GPU, the time to enqueue it.
-Python allocates each result unless the case says `out`, and C never does. The two take turns on the
+A case with `out` does just what C does. The others also allocate and free their result, which C
+does not, so the table says what that alone costs in each library. Python and C take turns on the
 same arrays, and each figure is a median.
 """
 
@@ -16,7 +17,7 @@ import sys
 import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
 import sinter_linalg as sl
@@ -27,6 +28,7 @@ SIDE, CALLS, TURNS = 8, 100, 51
 # The first word of a case is its name in from_c.c.
 CASES = {
     "dot": "sl.dot(x, y)",
+    "dot out": "sl.dot(x, y, out=total)",
     "norm2": "sl.norm2(x)",
     "axpy out": "sl.axpy(1e-9, x, y, out=y)",
     "sum": "sl.sum(x, 1)",
@@ -51,7 +53,7 @@ ARRAYS = {
     "acc": SQUARE.astype(np.int32),
     "row": SQUARE[0],
     "other_row": SQUARE[0],
-    "total": SQUARE[0],  # room for a double
+    "total": SQUARE[0],  # room for a double, which JAX by default does not have
 }
 
 
@@ -83,7 +85,7 @@ def time_in_turns(c: ctypes.CDLL, case: str, names: dict[str, Any]) -> tuple[flo
     return statistics.median(from_python), statistics.median(from_c)
 
 
-def measure(c: ctypes.CDLL, device: str) -> Iterator[tuple[str, float, float]]:
+def measure(c: ctypes.CDLL, device: str, table: TextIO) -> Iterator[tuple[str, float, float]]:
     if error := c.open_device(device.encode()):
         sys.exit(error.decode())
     solver = sl.Solver(np.eye(SIDE, dtype=np.float32), device=device)
@@ -96,10 +98,16 @@ def measure(c: ctypes.CDLL, device: str) -> Iterator[tuple[str, float, float]]:
         module = importlib.import_module(name)
         arrays = {key: library.put(module, array, device) for key, array in ARRAYS.items()}
         c.use_arrays((ctypes.c_void_p * len(arrays))(*map(library.address_of, arrays.values())))
+        if name != "jax":
+            arrays["total"] = arrays["total"].view(module.float64)[0, ...]
         for case in CASES:
             if not (name == "jax" and "out" in case):
                 times = time_in_turns(c, case, arrays | {"sl": sl, "solver": solver})
                 yield f"{name} {device} {case}", *times
+        maker = module.numpy if name == "jax" else module
+        empty = timeit.Timer("empty_like(x)", globals=arrays | {"empty_like": maker.empty_like})
+        time = statistics.median(empty.repeat(TURNS, CALLS)) / CALLS * 1e6
+        print(f"    {name}'s own empty_like takes {time:.2f} us on {device}", file=table)
 
 
 def commit() -> str:
@@ -121,7 +129,7 @@ def main() -> None:
     table = sys.stderr if arguments.json else sys.stdout
     print(f"{'group':17} {'case':26} {'Python us':>10} {'C us':>8} {'more':>8}", file=table)
     for device in ("cpu", "cuda") if best.device.startswith("cuda") else ("cpu",):
-        for case, own, base in measure(c, device):
+        for case, own, base in measure(c, device, table):
             print(f"{GROUP:17} {case:26} {own:10.2f} {base:8.2f} {own - base:8.2f}", file=table)
             times = {"sinter_us": round(own, 3), "baseline": "C", "baseline_us": round(base, 3)}
             rows.append({"group": GROUP, "case": case, **times, "bytes": 0})

@@ -3,6 +3,7 @@
 # solves a SciPy system in a fresh environment outside the checkout.
 # Usage: check_wheel.sh PYTHON VIRTUAL_ENVIRONMENT CMAKE BUILD_DIR
 set -euo pipefail
+needed="scikit_build_core, scipy"
 # shellcheck source=tests/python/environment.sh
 source "$(dirname "$0")/environment.sh"
 work=$(mktemp -d)

@@ -2,6 +2,7 @@
 # Runs the tests of this folder on the package of a build.
 # Usage: run_pytest.sh PYTHON VIRTUAL_ENVIRONMENT PACKAGE_FOLDER [ARGUMENT OF PYTEST]...
 set -euo pipefail
+needed="pytest, scipy"
 # shellcheck source=tests/python/environment.sh
 source "$(dirname "$0")/environment.sh"
 

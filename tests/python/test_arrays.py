@@ -182,6 +182,8 @@ def test_jax(jax):
     with pytest.raises(sl.InvalidArgument, match="immutable"):
         sl.scale(2, x, out=x)
     assert_array_equal(jax.get(x), [3, 4])
+    with pytest.raises(TypeError, match="cannot be traced"):
+        jax.jax.jit(sl.norm2)(x)
     with jax.jax.enable_x64(False):
         assert_array_equal(jax.get(sl.norm2(x)), np.float32(5), strict=True)
         assert_array_equal(jax.get(sl.argmax(x)), np.int32(1), strict=True)

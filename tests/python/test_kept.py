@@ -75,6 +75,13 @@ def test_as_scipys_m(device, draw, dtype):
     assert iterations < iterations_of(spla.cg, matrix, b, None)[1] / 4
 
 
+def test_as_lobpcgs_m(device, draw):
+    matrix = poisson(12)
+    m = sl.Preconditioner(matrix, device=device, restart=None)
+    values, _ = spla.lobpcg(matrix, draw((144, 3)), M=m, largest=False, tol=1e-6, maxiter=30)
+    assert_allclose(values, np.linalg.eigvalsh(matrix.toarray())[:3])
+
+
 def test_as_cupys_m(cupy, draw):
     cg = pytest.importorskip("cupyx.scipy.sparse.linalg").cg
     matrix, b = poisson(50), draw(2500)
@@ -93,4 +100,5 @@ def test_a_preconditioner_is_the_inverse_of_the_latest_values(lib, draw):
     assert_allclose(lib.get(m @ lib.put(b)), exact, strict=True)
     m.update(lib.sparse(2 * matrix))
     assert_allclose(lib.get(m @ lib.put(b)), exact / 2)
-    assert_allclose(spla.aslinearoperator(m) @ np.hstack([b, b]), np.hstack([exact, exact]) / 2)
+    for operator in m, spla.aslinearoperator(m):
+        assert_allclose(operator @ (b * [2, 4j]), exact * [1, 2j])

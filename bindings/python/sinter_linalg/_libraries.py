@@ -114,7 +114,7 @@ class NumPy(Library):
         dtype = _NUMPY_TYPES.get(TYPE_NUMBERS.get(plain.dtype.name, 0))
         if dtype is None:
             raise TypeError(
-                f"Sinter cannot take a {type(array).__name__} with elements of type {plain.dtype}"
+                f"Sinter cannot take this {type(array).__name__}: its elements are {plain.dtype}"
             )
         return np.require(plain, dtype, ["C", "A"]).__dlpack__(max_version=_VERSION)
 
@@ -212,6 +212,8 @@ def library_for(cls: type) -> Any:
     packages = {base.__module__.partition(".")[0] for base in cls.__mro__}
     if "numpy.ma" in sys.modules and issubclass(cls, np.ma.MaskedArray):
         raise TypeError("Sinter would ignore the mask of a masked array: pass its filled()")
+    if "jax" in packages and issubclass(cls, sys.modules["jax"].core.Tracer):
+        raise TypeError("Sinter's calls cannot be traced, as by jax.jit or jax.grad")
     if "numpy" in packages or not hasattr(cls, "__dlpack__"):
         return _only(NumPy)
     for package, kind in ("torch", Torch), ("cupy", CuPy), ("jax", Jax):

@@ -49,14 +49,22 @@ class Preconditioner:
         return make_preconditioner_info(_core.describe_system(self._system.handle))
 
     def matvec(self, x: Array, *, out: Array = None) -> Array:
-        """M x, for a vector or one column. `M @ x` is the same."""
+        """M x, for a vector or one column."""
         if _is_complex(getattr(x, "dtype", None)) and self.dtype.kind != "c":
             product = self.matvec(x.real) + 1j * self.matvec(x.imag)
             return product if out is None else _core.copy(product, None, out)
         return _core.precondition(self._system.handle, x, out)
 
     def __matmul__(self, x: Array) -> Array:
-        return self.matvec(x)
+        """As matvec, and also for several columns, which SciPy's lobpcg passes."""
+        shape = np.shape(x)
+        if len(shape) != 2 or shape[1] == 1:
+            return self.matvec(x)
+        is_complex = _is_complex(getattr(x, "dtype", None))
+        product = _core.copy(x, None if is_complex else self._system.target.dtype, None)
+        for j in range(shape[1]):
+            self.matvec(product[:, j], out=product[:, j])
+        return product
 
     def update(self, A: Matrix | Array) -> None:
         """Follows a new matrix or new values, as Solver.update does."""

@@ -98,7 +98,9 @@ class Recipe(NamedTuple):
 
     def build(self, target: Target, rows: int, matrix: Csr | None, is_kept: bool = False) -> System:
         """The system may use the matrix's arrays, unless it is kept and they are on the host."""
-        own = {key: value for key, value in self.options.items() if key not in ("device", "dtype")}
+        own = {key: value for key, value in self.options.items() if value is not None}
+        for key in "device", "dtype":  # which are in the target
+            own.pop(key, None)
         if own.get("preconditioner") == "callback" and not self.has_m:
             raise InvalidArgument('the preconditioner "callback" needs M')
         if self.has_m and own.get("preconditioner", "auto") not in ("auto", "callback"):
