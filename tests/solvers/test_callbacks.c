@@ -3,6 +3,8 @@
    restarts. */
 #include "tests/solvers/system.h"
 
+#include <math.h>
+
 enum { ROWS = 3000 };
 
 typedef struct callbacks {
@@ -90,6 +92,34 @@ BACKEND_TEST(callbacks, give_the_bits_of_the_matrix) {
             assert_equals_matrix(ctx, method, dtype, dtype % 2, dtype >= SINTER_C64);
             assert_equals_matrix(ctx, method, dtype, !(dtype % 2), dtype < SINTER_C64);
         }
+    }
+}
+
+/* A GPU's host enqueues an iteration before it knows that none is needed. */
+BACKEND_TEST(callbacks, do_no_harm_if_the_first_check_ends_the_solve) {
+    FOR_EACH_METHOD(method) {
+        callbacks user = callbacks_for(method, 4);
+        host_matrix a = tridiagonal_matrix(SINTER_F64, ROWS, user.a);
+        sinter_solver_setup setup = matrix_free_setup(method, SINTER_F64, &user);
+        setup.preconditioner = SINTER_PRECONDITIONER_CALLBACK;
+        setup.precondition = stencil_apply;
+        setup.precondition_user = &user.m;
+        linear_system system = system_open_with(ctx, &a, NULL, setup);
+        OK(sinter_fill(ctx, sinter_real(1), &system.x.view));
+        system.options.use_guess = true;
+        system_solve(&system, SINTER_CONVERGED);
+        cr_assert_eq(system_error(&system, NULL), 0);
+        system.options.use_guess = false;
+        system.options.max_iterations = 0;
+        system_solve(&system, SINTER_ITERATION_LIMIT);
+        system.options.max_iterations = 100;
+        OK(sinter_fill(ctx, sinter_real(0), &system.b.view));
+        system_solve(&system, SINTER_CONVERGED);
+        OK(sinter_fill(ctx, sinter_real(NAN), &system.b.view));
+        system_solve(&system, SINTER_NOT_FINITE);
+        cr_assert_eq(system.report.iterations, 0);
+        system_close(&system);
+        matrix_free(&a);
     }
 }
 

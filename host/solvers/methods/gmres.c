@@ -103,6 +103,8 @@ static sinter_status prepare_with(krylov *method, bool keeps_images) {
         TRY(pool_take_vector(method->memory, &own->z));
     state->z = address_of(&own->z);
     state->image_slot.stride = 1;
+    /* A paced loop takes one trip even if the solve ends before the method starts. */
+    state->rests = state->keeps_vectors = true;
     TRY(take_basis(method, &own->basis));
     if (keeps_images) {
         TRY(take_basis(method, &own->images));
