@@ -116,7 +116,7 @@ if(SINTER_INSTALL)
 endif()
 
 # Each is built if what it needs is found, and within a parent project only if that asks for it.
-foreach(binding fortran)
+foreach(binding fortran sundials)
   string(TOUPPER SINTER_${binding} option)
   if(PROJECT_IS_TOP_LEVEL OR ${option})
     add_subdirectory(bindings/${binding})

@@ -1,5 +1,5 @@
-# find_package(Sinter) gives Sinter::sinter. Each of the components mpi, fortran and fortran_mpi
-# gives the target Sinter::COMPONENT too.
+# find_package(Sinter) gives Sinter::sinter. Each of the components mpi, fortran, fortran_mpi and
+# sundials gives the target Sinter::COMPONENT too.
 include(${CMAKE_CURRENT_LIST_DIR}/SinterTargets.cmake)
 
 set(sinter_components ${Sinter_FIND_COMPONENTS})
@@ -41,11 +41,16 @@ if(fortran_mpi IN_LIST sinter_components AND Sinter_fortran_FOUND AND Sinter_mpi
   endif()
 endif()
 
+if(sundials IN_LIST sinter_components)
+  find_package(SinterSundials QUIET CONFIG HINTS ${CMAKE_CURRENT_LIST_DIR}/../SinterSundials)
+  set(Sinter_sundials_FOUND ${SinterSundials_FOUND})
+endif()
+
 foreach(sinter_component IN LISTS Sinter_FIND_COMPONENTS)
   if(Sinter_FIND_REQUIRED_${sinter_component} AND NOT Sinter_${sinter_component}_FOUND)
     set(Sinter_FOUND FALSE)
     set(Sinter_NOT_FOUND_MESSAGE "The component ${sinter_component} is missing. There are mpi, \
-fortran and fortran_mpi. Sinter must have been built with what they name, and your project needs MPI \
-for the first and the last.")
+fortran, fortran_mpi and sundials. Sinter must have been built with what they name, and your project \
+must be able to find that MPI or SUNDIALS too.")
   endif()
 endforeach()

@@ -40,6 +40,9 @@ endif()
 
 add_subdirectory(factor/superlu)
 add_subdirectory(hypre)
+if(TARGET sinter_sundials)
+  add_subdirectory(sundials)
+endif()
 
 if(TARGET sinter_mpi)
   add_executable(sinter-perf-mpi mpi/main.c mpi/peer.c)

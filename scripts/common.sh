@@ -38,6 +38,11 @@ need_mpi() {
     need libopenmpi-dev has_mpi_header
 }
 
+need_bindings() {
+    need gfortran has_command gfortran
+    need libsundials-dev has_header sundials/sundials_version.h
+}
+
 has_mpi_header() {
     mpicc -x c -E /dev/stdin <<<"#include <mpi.h>" &>/dev/null
 }

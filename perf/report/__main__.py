@@ -1,10 +1,11 @@
-"""Rewrites the docs' tables and charts from the JSON of sinter-perf and sinter-perf-mpi."""
+"""Rewrites the docs' tables and charts from the JSON of the benchmarks."""
 
 import argparse
 import re
 import sys
 from pathlib import Path
 
+from .bindings import python_tables, sundials_tables
 from .charts import CHARTS
 from .factors import FACTOR_BLOCKS
 from .ranks import ranks_tables
@@ -14,7 +15,9 @@ from .tables import BLOCKS, NOT_MEASURED
 
 PAGES = ["README.md", "docs/performance.md"]
 KEPT_RUN = "perf/results.json"
-KEPT_RANKS_RUN = "perf/results-ranks.json"
+# These families of groups have programs of their own, so each has its own run and block.
+SIDE_RUNS = {"ranks": ranks_tables, "python": python_tables, "sundials": sundials_tables}
+KEPT_SIDE_RUN = "perf/results-{}.json"
 MARKED = re.compile(r"(<!-- figures (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -31,18 +34,19 @@ def read_new_runs(paths: list[Path]) -> dict[str, Run]:
     """Each under the name of the kept file that it replaces."""
     parts: dict[str, list[Run]] = {}
     for part in map(read_run, paths):
-        parts.setdefault(KEPT_RANKS_RUN if part.is_on_ranks else KEPT_RUN, []).append(part)
+        family = next(filter(part.has_family, SIDE_RUNS), None)
+        parts.setdefault(KEPT_SIDE_RUN.format(family) if family else KEPT_RUN, []).append(part)
     return {name: join_runs(runs) for name, runs in parts.items()}
 
 
 def render(root: Path, new_runs: dict[str, Run]) -> dict[Path, bytes]:
     """Makes everything before anything is written, so a bad run changes no file."""
     run = new_runs.get(KEPT_RUN) or read_run(root / KEPT_RUN)
-    ranks_run = new_runs.get(KEPT_RANKS_RUN)
-    if not ranks_run and (root / KEPT_RANKS_RUN).exists():
-        ranks_run = read_run(root / KEPT_RANKS_RUN)
     blocks = {name: write(run) for name, write in (BLOCKS | SOLVE_BLOCKS | FACTOR_BLOCKS).items()}
-    blocks["ranks"] = ranks_tables(ranks_run) if ranks_run else NOT_MEASURED
+    for family, write in SIDE_RUNS.items():
+        name = KEPT_SIDE_RUN.format(family)
+        side_run = new_runs.get(name) or ((root / name).exists() and read_run(root / name))
+        blocks[family] = write(side_run) if side_run else NOT_MEASURED
     texts = {page: fill_in((root / page).read_text("utf-8"), blocks) for page in PAGES}
     texts |= {f"docs/charts/{name}.svg": svg for name, draw in CHARTS.items() if (svg := draw(run))}
     texts |= {name: as_json(new_run) for name, new_run in new_runs.items()}
@@ -56,8 +60,8 @@ def main() -> int:
         nargs="*",
         type=Path,
         help=f"output of --json. Together, sinter-perf's files replace {KEPT_RUN}, and "
-        f"sinter-perf-mpi's replace {KEPT_RANKS_RUN}. A case in several files has the last one's "
-        "figures. A run for which no file is given stays as it is.",
+        f"those of each other benchmark replace its {KEPT_SIDE_RUN.format('NAME')}. A case in "
+        "several files has the last one's figures. A run for which no file is given stays as it is.",
     )
     parser.add_argument("--check", action="store_true", help="only say what is out of date")
     parser.add_argument("--root", type=Path, default=Path(__file__).parents[2], help="the checkout")

@@ -1,4 +1,4 @@
-"""A run of sinter-perf or sinter-perf-mpi, and its JSON."""
+"""A run of one of the benchmarks, and its JSON."""
 
 import json
 import math
@@ -53,6 +53,26 @@ class FactorDetails:
 
 
 @dataclass(frozen=True)
+class Integration:
+    us: float
+    steps: int
+    iterations: int
+
+
+@dataclass(frozen=True)
+class IntegratorDetails:
+    steps: int
+    iterations: int
+    baseline_steps: int
+    baseline_iterations: int
+    baseline_settings: str
+    sinter_gmres: Integration
+
+
+AnyDetails = SolveDetails | FactorDetails | IntegratorDetails
+
+
+@dataclass(frozen=True)
 class Result:
     group: str
     case: str
@@ -60,7 +80,7 @@ class Result:
     baseline: str
     baseline_us: float
     moved_bytes: int
-    details: SolveDetails | FactorDetails | None
+    details: AnyDetails | None
 
     @property
     def ratio(self) -> float:
@@ -92,9 +112,8 @@ class Run:
     commit: str
     results: list[Result]
 
-    @property
-    def is_on_ranks(self) -> bool:
-        return any(result.group.startswith("ranks.") for result in self.results)
+    def has_family(self, name: str) -> bool:
+        return any(result.group.startswith(f"{name}.") for result in self.results)
 
     def has(self, group: str) -> bool:
         return any(result.group == group for result in self.results)
@@ -140,7 +159,21 @@ def parse_factors(factors: dict[str, Any]) -> Factors:
     return parsed
 
 
-def parse_details(details: dict[str, Any]) -> SolveDetails | FactorDetails:
+def parse_integrator(details: dict[str, Any]) -> IntegratorDetails:
+    gmres = details["sinter_gmres"]
+    return IntegratorDetails(
+        int(details["steps"]),
+        int(details["iterations"]),
+        int(details["baseline_steps"]),
+        int(details["baseline_iterations"]),
+        str(details["baseline_settings"]),
+        Integration(float(gmres["us"]), int(gmres["steps"]), int(gmres["iterations"])),
+    )
+
+
+def parse_details(details: dict[str, Any]) -> AnyDetails:
+    if "baseline_steps" in details:
+        return parse_integrator(details)
     if "own_factors" in details:
         return FactorDetails(
             int(details["rows"]),

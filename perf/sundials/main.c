@@ -102,6 +102,7 @@ int main(int argc, char **argv) {
         bench_workload(ctx, (workload){small, SUN_MODIFIED_GS, sunctx});
         bench_workload(ctx, (workload){small, SUN_CLASSICAL_GS, sunctx});
         bench_workload(ctx, (workload){large, SUN_MODIFIED_GS, sunctx});
+        bench_workload(ctx, (workload){large, SUN_CLASSICAL_GS, sunctx});
     }
     if (prints_json)
         json_end();

@@ -11,4 +11,5 @@ done | sed -n 's/^symbol \([^@]*\).*/\1/p' >"$work/exported"
 list_declarations >"$work/declarations"
 cd "$(dirname "$0")/../.."
 awk -f tests/docs/compare_api.awk part=declarations "$work/declarations" \
-    part=exported "$work/exported" part=pages README.md docs/*.md
+    part=exported "$work/exported" \
+    part=bindings bindings/fortran/{modules,mpi,templates}/* pyproject.toml part=pages README.md docs/*.md

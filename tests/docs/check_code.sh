@@ -24,6 +24,7 @@ failures=0 left_out=()
 for unit in "${units[@]}"; do
     compiler=cc
     ! grep -q '<sinter/mpi.h>' "$unit" || compiler=$mpicc
+    ! grep -q '<sinter/sundials.h>' "$unit" || pkg-config --exists sinter-sundials || compiler=
     if [[ -z $compiler ]]; then
         left_out+=("${unit##*/}")
     elif ! "$compiler" -std=c99 -O2 -pedantic -Wall -Wextra -Werror "${cflags[@]}" -c "$unit" \
@@ -33,4 +34,4 @@ for unit in "${units[@]}"; do
 done
 ((failures == 0)) || fail "$failures of $blocks blocks do not compile"
 echo "$((blocks - ${#left_out[@]})) of $blocks blocks compile"
-((${#left_out[@]} == 0)) || echo "SKIPPED: this build has no MPI for ${left_out[*]}"
+((${#left_out[@]} == 0)) || echo "SKIPPED: this build lacks MPI or SUNDIALS for ${left_out[*]}"

@@ -1,5 +1,5 @@
 # For check_api.sh. `part` says what is being read: the output of tests/abi/declarations.awk, the
-# exported symbols, and then the pages.
+# exported symbols, the bindings' sources, and then the pages.
 
 function complain(text) {
     print text
@@ -51,6 +51,13 @@ part == "exported" {
     ++exported_count
 }
 
+part == "bindings" {
+    gsub(/@[a-z]+@/, "f64") # a Fortran template's name, as the pages show it
+    find_names($0, names)
+    for (name in names)
+        in_a_binding[name]
+}
+
 FILENAME == reference && /^## / {
     section = substr($0, 4)
 }
@@ -60,7 +67,7 @@ FILENAME == reference && /^## / {
 part == "pages" && FILENAME != "docs/performance.md" {
     find_names($0, names)
     for (name in names) {
-        if (!(name in header) && (FILENAME == reference || name ~ /^sinter_/))
+        if (!(name in header) && (FILENAME == reference || (name ~ /^sinter_/ && !(name in in_a_binding))))
             complain(FILENAME ":" FNR ": there is no " name)
         if (FILENAME == reference && /^\| /)
             has_entry[name] = has_entry_under[section, name] = 1

@@ -42,9 +42,10 @@ LAYERS = [
     "host/solvers",
     "host/cli",
     "host/mpi",
+    "bindings",
 ]
 # These are built on the public API, so they see nothing of the library's inside.
-OUTSIDE = {"include", "host/common", "host/cli", "host/mpi"}
+OUTSIDE = {"include", "host/common", "host/cli", "host/mpi", "bindings"}
 # Where the folders are named after the features.
 BY_FEATURE = ["device", "host/cpu"]
 

@@ -184,6 +184,24 @@ class Report(unittest.TestCase):
         ]:
             self.assertIn(line, self.section("Many ranks"))
 
+    def test_bindings_have_runs_of_their_own(self):
+        machine = {"device": "a card", "cpu": "some cores", "commit": "abc1234"}
+        calls = [
+            case("python.calls", "numpy cpu dot", 1.75, 0.25),
+            case("python.calls", "torch cuda dot out", 5, 3),
+        ]
+        counts = {"steps": 17, "iterations": 40, "baseline_steps": 18, "baseline_iterations": 41}
+        gmres = {"us": 3000, "steps": 16, "iterations": 39}
+        details = counts | {"baseline_settings": "its best", "sinter_gmres": gmres}
+        cvode = case("sundials.cvode", "100 unknowns", 2000, 5000) | {"details": details}
+        runs = [machine | {"results": calls}, machine | {"results": [cvode]}]
+        self.assertEqual(self.report_files(self.results, *runs).returncode, 0)
+        for line in ["| Call | NumPy, CPU | PyTorch, GPU |", "| dot | 1.5 |  |", "| dot out |  | 2.0 |"]:
+            self.assertIn(line, self.section("Python"))
+        row = "| 100 unknowns | 2.00 / 5.00 | 17 / 18 | 2.50 | 3.00 |"
+        self.assertIn(row, self.section("SUNDIALS"))
+        self.assertEqual(self.report("--check").returncode, 0)
+
     def test_each_program_replaces_only_its_own_run(self):
         self.assertEqual(self.report().returncode, 0)
         self.assertIn("do not include", self.section("Many ranks"))
