@@ -26,6 +26,7 @@ endif()
 # With the stable ABI, one module serves Python 3.11 and every later version.
 file(GLOB sources CONFIGURE_DEPENDS core/*.c)
 add_library(sinter_python MODULE ${sources})
+target_include_directories(sinter_python PRIVATE ../..)
 target_compile_definitions(sinter_python PRIVATE Py_LIMITED_API=0x030B0000 PY_SSIZE_T_CLEAN)
 target_link_libraries(sinter_python PRIVATE
   Sinter::sinter Python::Module $<TARGET_NAME_IF_EXISTS:sinter_settings>)

@@ -1,6 +1,6 @@
 /* From Python's arrays to Sinter's views, through DLPack. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 /* A capsule is not consumed but held, so its own destructor ends the loan. A library with a table
    lends the array itself. */

@@ -1,7 +1,7 @@
 /* The calls of sinter/block.h. A block is a list or tuple of arrays, or one array whose first axis
    counts the vectors. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 #include <string.h>
 

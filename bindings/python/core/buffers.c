@@ -1,7 +1,7 @@
 /* Memory for the results of a library that cannot lend writable arrays, such as JAX. The library
    takes it over through DLPack, and may end that loan on any thread, with or without the GIL. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

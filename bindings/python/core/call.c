@@ -1,4 +1,4 @@
-#include "call.h"
+#include "bindings/python/core/call.h"
 
 PyObject *call_hold(call *self, PyObject *object) {
     holdings *own = &self->held;

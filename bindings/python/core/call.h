@@ -1,12 +1,12 @@
 /* One call from Python: it borrows its arrays, allocates its results, runs Sinter without the GIL,
    and ends with call_finish. Its first array decides its library, device and stream. A function
    that returns false, 0 or NULL has raised an exception. */
-#ifndef CORE_CALL_H
-#define CORE_CALL_H
+#ifndef BINDINGS_PYTHON_CALL_H
+#define BINDINGS_PYTHON_CALL_H
 
-#include "contexts.h"
-#include "libraries.h"
-#include "types.h"
+#include "bindings/python/core/contexts.h"
+#include "bindings/python/core/libraries.h"
+#include "bindings/python/core/types.h"
 
 enum { MAX_RESULTS = 9, FIRST_HOLDINGS = 12 };
 

@@ -1,6 +1,6 @@
 /* Sinter's callbacks, which take the GIL to run Python's. They come on the thread of the call, so
    an exception simply stays set until call_end finds it. */
-#include "system.h"
+#include "bindings/python/core/system.h"
 
 #include <math.h>
 #include <time.h>

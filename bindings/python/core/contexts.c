@@ -1,6 +1,6 @@
-#include "contexts.h"
+#include "bindings/python/core/contexts.h"
 
-#include "module.h"
+#include "bindings/python/core/module.h"
 
 #include <stdio.h>
 #include <stdlib.h>

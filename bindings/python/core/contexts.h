@@ -1,10 +1,10 @@
 /* Sinter's contexts, which Python never sees. A call borrows one that is idle, so threads and
    callbacks never meet in one. A solver keeps the one that it borrowed until it is freed. The GIL
    guards the list of idle contexts, and every function here needs it unless it says otherwise. */
-#ifndef CORE_CONTEXTS_H
-#define CORE_CONTEXTS_H
+#ifndef BINDINGS_PYTHON_CONTEXTS_H
+#define BINDINGS_PYTHON_CONTEXTS_H
 
-#include "errors.h"
+#include "bindings/python/core/errors.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 /* The layouts that version 1 of the DLPack protocol prescribes. */
-#ifndef CORE_DLPACK_H
-#define CORE_DLPACK_H
+#ifndef BINDINGS_PYTHON_DLPACK_H
+#define BINDINGS_PYTHON_DLPACK_H
 
 #include <stdint.h>
 

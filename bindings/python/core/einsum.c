@@ -1,6 +1,6 @@
 /* sinter_einsum, with the shape and the type that NumPy would give its output. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "errors.h"
+#include "bindings/python/core/errors.h"
 
 /* Takes the reference to `message`, which is NULL after an earlier failure. */
 static bool raise_error(sinter_status status, PyObject *message) {

@@ -1,6 +1,6 @@
 /* Sinter's failures as Python's exceptions. Each function returns false once it has raised one. */
-#ifndef CORE_ERRORS_H
-#define CORE_ERRORS_H
+#ifndef BINDINGS_PYTHON_ERRORS_H
+#define BINDINGS_PYTHON_ERRORS_H
 
 #include <Python.h>
 

@@ -1,8 +1,8 @@
 /* The calls of sinter/reduce.h and sinter/update.h. C updates vectors in place, but Python writes
    only to `out`. So a vector is updated in place if it is its own `out`, and otherwise in a copy.
  */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 #include <string.h>
 
@@ -47,13 +47,13 @@ typedef struct operation {
     static sinter_status run_##name(sinter_context *ctx, operands *o) { \
         return (function)(ctx, __VA_ARGS__);                            \
     }
-#include "fused.def"
+#include "bindings/python/core/fused.def"
 #undef FUSED_AS
 
 #define FUSED_AS(name, function, parameters, vectors, sums, ...) \
     {#name, parameters, vectors, sums, run_##name},
 static const operation operations[] = {
-#include "fused.def" // NOLINT(readability-duplicate-include)
+#include "bindings/python/core/fused.def" // NOLINT(readability-duplicate-include)
 };
 
 static const operation *find_operation(PyObject *name) {

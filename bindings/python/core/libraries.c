@@ -1,4 +1,4 @@
-#include "libraries.h"
+#include "bindings/python/core/libraries.h"
 
 #include <stdlib.h>
 

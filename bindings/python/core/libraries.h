@@ -1,9 +1,9 @@
 /* The array libraries. What differs between them is in the classes of _libraries.py. */
-#ifndef CORE_LIBRARIES_H
-#define CORE_LIBRARIES_H
+#ifndef BINDINGS_PYTHON_LIBRARIES_H
+#define BINDINGS_PYTHON_LIBRARIES_H
 
-#include "dlpack.h"
-#include "errors.h"
+#include "bindings/python/core/dlpack.h"
+#include "bindings/python/core/errors.h"
 
 /* A Library's attributes, looked up once. It is never freed. */
 typedef struct library {

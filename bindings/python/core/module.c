@@ -1,7 +1,7 @@
-#include "module.h"
+#include "bindings/python/core/module.h"
 
-#include "contexts.h"
-#include "libraries.h"
+#include "bindings/python/core/contexts.h"
+#include "bindings/python/core/libraries.h"
 
 #define METHOD(name) {#name, (PyCFunction)(void (*)(void))core_##name, METH_FASTCALL, NULL},
 static PyMethodDef methods[] = {ENTRY_POINTS(METHOD){0}};

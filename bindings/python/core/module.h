@@ -1,6 +1,6 @@
 /* The functions of sinter_linalg._core. sinter_linalg/_core.pyi gives their arguments. */
-#ifndef CORE_MODULE_H
-#define CORE_MODULE_H
+#ifndef BINDINGS_PYTHON_MODULE_H
+#define BINDINGS_PYTHON_MODULE_H
 
 #include <Python.h>
 

@@ -1,5 +1,5 @@
 /* Inputs in the form that Sinter takes: converted copies, scalars, numbers and axes. */
-#include "call.h"
+#include "bindings/python/core/call.h"
 
 bool call_assign(call *self, const sinter_tensor *from, sinter_tensor *to) {
     sinter_tensor repeated;

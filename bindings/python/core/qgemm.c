@@ -1,6 +1,6 @@
 /* The products of sinter/qgemm.h. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The calls of sinter/quantize.h. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Sinter's reports as tuples, to whose fields _report.py gives names. */
-#include "module.h"
-#include "system.h"
+#include "bindings/python/core/module.h"
+#include "bindings/python/core/system.h"
 
 #include <string.h>
 

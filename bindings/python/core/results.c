@@ -1,5 +1,5 @@
 /* What a call returns. */
-#include "call.h"
+#include "bindings/python/core/call.h"
 
 PyObject *shape_to_python(int rank, const int64_t *shape) {
     PyObject *tuple = PyTuple_New(rank);

@@ -1,6 +1,6 @@
 /* The making of a system. */
-#include "module.h"
-#include "system.h"
+#include "bindings/python/core/module.h"
+#include "bindings/python/core/system.h"
 
 #include <stdio.h>
 #include <string.h>

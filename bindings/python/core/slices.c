@@ -1,6 +1,6 @@
 /* The calls of sinter/slice.h. */
-#include "call.h"
-#include "module.h"
+#include "bindings/python/core/call.h"
+#include "bindings/python/core/module.h"
 
 /* The result is a copy of the view, which has the type `own`. */
 static bool deliver(call *c, const sinter_tensor *view, element_type own, PyObject *dtype,

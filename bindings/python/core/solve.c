@@ -1,6 +1,6 @@
 /* Solving with a system, and applying its preconditioner. */
-#include "module.h"
-#include "system.h"
+#include "bindings/python/core/module.h"
+#include "bindings/python/core/system.h"
 
 typedef struct vectors {
     sinter_tensor input, output; /* of rank 1, in the call's memory and the system's type */

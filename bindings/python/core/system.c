@@ -1,6 +1,6 @@
-#include "system.h"
+#include "bindings/python/core/system.h"
 
-#include "module.h"
+#include "bindings/python/core/module.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* A matrix or an operator with its solver or its preconditioner, in a context of their own. Nothing
    else uses that context, so a finalizer may free them on any thread and at any time. */
-#ifndef CORE_SYSTEM_H
-#define CORE_SYSTEM_H
+#ifndef BINDINGS_PYTHON_SYSTEM_H
+#define BINDINGS_PYTHON_SYSTEM_H
 
-#include "call.h"
+#include "bindings/python/core/call.h"
 
 /* The Python side of one call on a system. Each callable may be None. */
 typedef struct callbacks {

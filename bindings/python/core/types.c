@@ -1,4 +1,4 @@
-#include "types.h"
+#include "bindings/python/core/types.h"
 
 static const struct {
     uint8_t family, bits;

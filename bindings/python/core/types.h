@@ -1,9 +1,9 @@
 /* Element types: Sinter's own, and bool, which Sinter sees as U8. */
-#ifndef CORE_TYPES_H
-#define CORE_TYPES_H
+#ifndef BINDINGS_PYTHON_TYPES_H
+#define BINDINGS_PYTHON_TYPES_H
 
-#include "dlpack.h"
-#include "errors.h"
+#include "bindings/python/core/dlpack.h"
+#include "bindings/python/core/errors.h"
 
 /* A sinter_dtype, TYPE_BOOL, or 0 for none. _dtypes.py has the same numbers. */
 typedef unsigned element_type;
