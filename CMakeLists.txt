@@ -136,6 +136,7 @@ option(SINTER_TESTS "Build the tests, which need Criterion" OFF)
 option(SINTER_PERF "Build sinter-perf, which needs OpenBLAS and Eigen" OFF)
 if(SINTER_TESTS OR SINTER_PERF)
   add_subdirectory(tests/reference)
+  add_subdirectory(bindings/python) # users get it from pip
 endif()
 if(SINTER_TESTS)
   enable_testing()

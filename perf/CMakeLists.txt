@@ -40,6 +40,7 @@ endif()
 
 add_subdirectory(factor/superlu)
 add_subdirectory(hypre)
+add_subdirectory(python)
 if(TARGET sinter_sundials)
   add_subdirectory(sundials)
 endif()

@@ -40,7 +40,8 @@ need_mpi() {
 
 need_bindings() {
     need gfortran has_command gfortran
-    need libsundials-dev has_header sundials/sundials_version.h
+    need libsundials-dev has_header sundials/sundials_config.h
+    need python3-dev has_command python3-config
 }
 
 has_mpi_header() {

@@ -152,6 +152,7 @@ if(TARGET sinter_mpi)
 endif()
 
 add_subdirectory(fortran)
+add_subdirectory(python)
 if(TARGET sinter_sundials)
   add_subdirectory(sundials)
 endif()
