@@ -32,8 +32,8 @@ static sinter_status report_fault(sinter_context *ctx, sinter_status status) {
     ctx->reports_faults = false;
     if (status != SINTER_OK || !ctx->faults)
         return status;
-    if (ctx->faults->has_missed_solve) {
-        ctx->faults->has_missed_solve = false;
+    if (ctx->faults->missed_solver) {
+        ctx->faults->missed_solver = 0;
         return FAIL(SINTER_NOT_CONVERGED,
                     "an earlier recorded solve missed its tolerance. This call did its work, and "
                     "sinter_solver_get_report describes a solver's latest solve");
@@ -57,7 +57,8 @@ sinter_status call_end(const call_frame *frame, sinter_status status) {
     if (frame->has_entered)
         ctx->backend->leave(ctx);
     scope_end(frame->outer);
-    if (ctx && --ctx->open_calls == 0 && ctx->handles == 0 && ctx->destroy_when_unused)
+    if (ctx && --ctx->open_calls == 0 && ctx->handles == 0 && !ctx->recording &&
+        ctx->destroy_when_unused)
         ctx->destroy_when_unused(ctx);
     return status;
 }

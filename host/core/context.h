@@ -29,7 +29,7 @@ typedef struct hopper_traits {
 /* What goes wrong after its call has returned. It is in host memory that the back end can write. */
 typedef struct late_faults {
     index_fault index;
-    int has_missed_solve;
+    uintptr_t missed_solver; /* the mark of the one whose recorded solve has missed, or 0 */
 } late_faults;
 
 struct sinter_context {

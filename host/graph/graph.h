@@ -23,7 +23,7 @@ struct sinter_graph {
     buffer_set buffers;
 
     /* holdings.c */
-    struct holding *holdings;
+    struct holding *holdings, *occupied;
     char *spare_host_memory;
     size_t spare_bytes;
     void *workspace;
@@ -48,6 +48,10 @@ sinter_status context_wait(sinter_context *ctx);
 
 /* holdings.c: what a graph keeps alive. If it cannot hold `object`, it releases it at once. */
 sinter_status graph_hold(sinter_graph *graph, void *object, holding_release release);
+/* Has each launch set a flag of something that the graph holds, and be refused while it is set. */
+sinter_status graph_occupy(sinter_graph *graph, bool *is_in_use);
+bool graph_is_blocked(const sinter_graph *graph);
+void graph_set_in_use(const sinter_graph *graph, bool is_in_use);
 /* A buffer of the graph's own, and the one of those that its nodes share as their workspace. */
 sinter_status graph_take_buffer(sinter_graph *graph, int64_t bytes, void **data);
 sinter_status graph_take_workspace(sinter_graph *graph, int64_t bytes, void **data);

@@ -33,6 +33,27 @@ sinter_status graph_hold(sinter_graph *graph, void *object, holding_release rele
     return SINTER_OK;
 }
 
+sinter_status graph_occupy(sinter_graph *graph, bool *is_in_use) {
+    holding *flag = malloc(sizeof *flag);
+    if (!flag)
+        return OUT_OF_HOST_MEMORY();
+    *flag = (holding){graph->occupied, is_in_use, NULL};
+    graph->occupied = flag;
+    return SINTER_OK;
+}
+
+bool graph_is_blocked(const sinter_graph *graph) {
+    const holding *flag = graph->occupied;
+    while (flag && !*(bool *)flag->object)
+        flag = flag->next;
+    return flag != NULL;
+}
+
+void graph_set_in_use(const sinter_graph *graph, bool is_in_use) {
+    for (const holding *flag = graph->occupied; flag; flag = flag->next)
+        *(bool *)flag->object = is_in_use;
+}
+
 static void release_buffer(sinter_context *ctx, void *data) {
     (void)buffer_free(ctx, data);
 }
@@ -123,6 +144,10 @@ void graph_release_holdings(sinter_graph *graph) {
     for (host_result *result = graph->results, *next; result; result = next) {
         next = result->next;
         free(result);
+    }
+    for (holding *flag = graph->occupied, *next; flag; flag = next) {
+        next = flag->next;
+        free(flag);
     }
     for (holding *held = graph->holdings, *next; held; held = next) {
         next = held->next;

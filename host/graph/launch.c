@@ -35,8 +35,13 @@ static sinter_status launch(sinter_context *ctx, sinter_graph *graph) {
         return REFUSE("graph belongs to another context");
     if (graph->is_launching)
         return REFUSE("a graph's own work cannot launch it");
+    if (graph_is_blocked(graph))
+        return REFUSE("the graph's solver is in use by the solve that is calling back");
     TRY(context_check_not_capturing(ctx, "a graph launch"));
-    return graph_launch(graph);
+    graph_set_in_use(graph, true);
+    const sinter_status status = graph_launch(graph);
+    graph_set_in_use(graph, false);
+    return status;
 }
 
 sinter_status sinter_graph_launch(sinter_context *ctx, sinter_graph *graph) {

@@ -160,7 +160,8 @@ static bool trusts_null_directions(const attempt *self) {
 
 static krylov_facts facts_for(const attempt *self) {
     const bool is_lu = self->chosen.preconditioner == SINTER_PRECONDITIONER_LU;
-    return (krylov_facts){.operator_norm = self->system->operator_norm,
+    return (krylov_facts){.centre = self->system->centre,
+                          .operator_norm = self->system->operator_norm,
                           .level = level_for(self->system),
                           .trusts_null_directions = trusts_null_directions(self),
                           .is_nonsingular = is_lu && self->m->factors.failed_pivots == 0,
@@ -183,6 +184,7 @@ static krylov_rules rules_for(const attempt *self, const solve_call *call, patie
         .most_spent = limits.most_spent,
         .history = call->history,
         .missed = call->missed,
+        .mark = (uintptr_t)system,
         .epsilon = system_epsilon(system),
         .allowance = has_matrix ? 2 * system_epsilon(system) : 0,
         .gain_exponent = self->chosen.operator_gain,
@@ -290,8 +292,10 @@ sinter_status attempt_store_facts(const attempt *self, bool is_new) {
 
 sinter_status attempt_record(attempt *self, const solve_call *call, patience limits) {
     executor *run = self->system->run;
+    const krylov_control *state = self->work->state;
     fill_first_state(self, call, limits, &(krylov_control){0});
     TRY(store_first_state(self, sizeof(krylov_facts), self->method->state_bytes));
+    TRY(system_reweigh(self->system, sinter_real_at(&state->facts.centre)));
     TRY(check_the_start(self, call, true));
     TRY(run->ctx->recording
             ? run_loops(self)

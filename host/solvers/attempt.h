@@ -32,7 +32,7 @@ typedef struct solve_call {
     const sinter_tensor *b, *x;
     double *history; /* within the reach of the finish hooks, or NULL */
     int64_t history_capacity;
-    int *missed; /* see krylov_rules */
+    uintptr_t *missed; /* see krylov_rules */
 } solve_call;
 
 /* When an attempt gives way to the next. */

@@ -35,8 +35,18 @@ bool driver_has_one_attempt(const driver *self) {
 
 static bool can_keep_attempt(const driver *self, const choice *chosen) {
     const attempt *current = &self->current;
-    return self->is_recorded || (current->work && choices_are_equal(&current->chosen, chosen) &&
-                                 !preconditioner_is_outdated(current->m));
+    return self->recordings > 0 || (current->work && choices_are_equal(&current->chosen, chosen) &&
+                                    !preconditioner_is_outdated(current->m));
+}
+
+/* Weights that are no longer needed do no harm. */
+static sinter_status check_recordings_serve(const driver *self, choice wanted) {
+    wanted.weighs |= self->current.chosen.weighs;
+    if (self->recordings == 0 || choices_are_equal(&self->current.chosen, &wanted))
+        return SINTER_OK;
+    return REFUSE(
+        "the sizes of the system's rows have changed so much that it needs other steps than "
+        "were recorded: destroy the graphs that hold this solver, or make a new solver");
 }
 
 /* Going on with less would make the result depend on the free memory. */
@@ -58,6 +68,7 @@ static sinter_status explain(const linear_system *system, sinter_preconditioner 
 
 /* One attempt holds memory at a time. May be HALTED. */
 static sinter_status take_up(driver *self, const choice *chosen) {
+    TRY(check_recordings_serve(self, *chosen));
     const bool is_new = !can_keep_attempt(self, chosen);
     if (is_new) {
         attempt_release(&self->current);
@@ -338,23 +349,26 @@ sinter_status driver_record(driver *self, const sinter_solve_options *options,
     executor *run = self->system.run;
     late_faults *faults = run->ctx->faults;
     solve_call call = {
-        .options = options, .b = b, .x = x, .missed = faults ? &faults->has_missed_solve : NULL};
+        .options = options, .b = b, .x = x, .missed = faults ? &faults->missed_solver : NULL};
     const sinter_solve_report blank = SINTER_SOLVE_REPORT_INIT;
     run->table->reset(run);
     TRY(history_place(run, &self->history, false, &call));
-    self->is_recorded = true;
     return attempt_record(&self->current, &call,
                           patience_for(&self->system, &blank, &self->current.chosen));
 }
 
 sinter_status driver_read_report(driver *self, sinter_solve_report *report, bool *has_missed) {
     executor *run = self->system.run;
-    krylov_control control;
-    TRY(run->table->load(run, self->current.work->state, &control, sizeof control));
+    krylov_control control = {0};
+    if (self->current.work)
+        TRY(run->table->load(run, self->current.work->state, &control, sizeof control));
     if (!control.done || control.is_paused)
         return REFUSE("no solve of this solver has run to its end: launch the graph first");
     report_add_attempt(report, &self->current, &control);
     finish_report(self, &control, report);
     *has_missed = krylov_has_missed(&control);
+    uintptr_t *missed = &run->ctx->faults->missed_solver;
+    if (*has_missed && *missed == control.rules.mark) /* this report tells of it */
+        *missed = 0;
     return SINTER_OK;
 }

@@ -12,8 +12,10 @@ typedef struct driver {
     choice worked; /* in the last solve that had to change its method; else its `why` is NULL */
     upgrade_record upgrade;
     climb_record climb;
-    bool has_new_values;  /* that the current attempt has yet to follow */
-    bool is_recorded;     /* graphs may point into the current attempt, so it stays for good */
+    bool has_new_values; /* that the current attempt has yet to follow */
+    /* The recorded solves, which point into the current attempt, so that it must stay. Nothing
+       tells when a captured one is gone. */
+    int64_t recordings;
     double setup_seconds; /* since the last report */
     history_buffer history;
 } driver;
@@ -40,7 +42,7 @@ bool driver_has_one_attempt(const driver *self);
 sinter_status driver_record(driver *self, const sinter_solve_options *options,
                             const sinter_tensor *b, const sinter_tensor *x);
 
-/* Of the latest solve of a driver that is recorded. Waits. */
+/* Of the latest solve of such a driver. Waits. */
 sinter_status driver_read_report(driver *self, sinter_solve_report *report, bool *has_missed);
 
 #endif

@@ -37,6 +37,11 @@ static void let_go(context_child *child) {
     release(child->ctx, child);
 }
 
+static void end_recording(sinter_context *ctx, void *solver) {
+    --((sinter_solver *)solver)->driver.recordings;
+    release(ctx, solver);
+}
+
 static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_setup *given,
                                  sinter_solver *const *out, sinter_solver_setup *setup) {
     TRY(setup_read(ctx, given, setup));
@@ -207,9 +212,11 @@ static sinter_status check_recorded_solve(const sinter_context *ctx, const drive
 static sinter_status record(sinter_context *ctx, sinter_solver *solver,
                             const sinter_solve_options *options, const sinter_tensor *b,
                             const sinter_tensor *x) {
+    ++solver->driver.recordings;
     if (ctx->recording) {
         ++solver->references;
-        TRY(graph_hold(ctx->recording, solver, release));
+        TRY(graph_hold(ctx->recording, solver, end_recording));
+        TRY(graph_occupy(ctx->recording, &solver->is_solving));
     }
     solver->is_solving = true;
     const sinter_status status = driver_record(&solver->driver, options, b, x);
@@ -273,8 +280,9 @@ static sinter_status get_report(sinter_context *ctx, sinter_solver *solver,
     TRY(check_handle(ctx, solver));
     TRY(sized_check("report", report, &solve_report_layout));
     TRY(context_check_not_capturing(ctx, "reading a report"));
-    if (!solver->driver.is_recorded)
-        return REFUSE("no solve of this solver has been recorded or captured");
+    if (!driver_has_one_attempt(&solver->driver))
+        return REFUSE(
+            "no solve of this solver can have been recorded: sinter_solve gives its report");
     if (!ctx->backend->runs)
         return SINTER_OK;
     sinter_solve_report outcome = SINTER_SOLVE_REPORT_INIT;
@@ -283,10 +291,7 @@ static sinter_status get_report(sinter_context *ctx, sinter_solver *solver,
     TRY(driver_read_report(&solver->driver, &outcome, &has_missed));
     sized_write(&outcome, report);
     context_report_faults(ctx);
-    if (!has_missed)
-        return SINTER_OK;
-    ctx->faults->has_missed_solve = false; /* this call tells of it */
-    return report_miss(&outcome);
+    return has_missed ? report_miss(&outcome) : SINTER_OK;
 }
 
 sinter_status sinter_solver_get_report(sinter_context *ctx, sinter_solver *solver,

@@ -133,3 +133,11 @@ sinter_status system_survey(linear_system *system, bool is_first) {
     system->centre = 1;
     return step_fill(system->run, 1, &system->weights);
 }
+
+sinter_status system_reweigh(const linear_system *system, sinter_scalar centre) {
+    if (!system->setup.matrix)
+        return SINTER_OK;
+    TRY(csr_copy_scales(system->setup.matrix, &system->weights, system->findings));
+    return step(system->run, &functor_weights_of_scales, SCALARS(centre),
+                VECTORS(&system->weights));
+}

@@ -51,6 +51,9 @@ bool system_may_change(const linear_system *system);
 /* Finds the facts and the weights. With a matrix it waits, and is collective. */
 sinter_status system_survey(linear_system *system, bool is_first);
 
+/* Finds only the weights again, with no wait. With stale ones, a wrong x could pass the check. */
+sinter_status system_reweigh(const linear_system *system, sinter_scalar centre);
+
 /* probe.c. Calls the callbacks a few times, starting from b, to find what a survey would. It waits,
    is collective, and overwrites `correction`, r and q. */
 sinter_status system_probe(linear_system *system, const sinter_tensor *b);

@@ -21,6 +21,11 @@ sinter_status csr_copy_diagonal(const sinter_csr *matrix, const sinter_tensor *d
     return submit_pass(matrix, SURVEY_DIAGONAL, diagonal->data, NULL);
 }
 
+sinter_status csr_copy_scales(const sinter_csr *matrix, const sinter_tensor *scales,
+                              survey_findings *scratch) {
+    return submit_pass(matrix, SURVEY_SCALES, scales->data, scratch);
+}
+
 static sinter_status run_passes(const sinter_csr *matrix, bool compares, void *scales,
                                 survey_findings *findings, survey_findings *found) {
     sinter_context *ctx = matrix->child.ctx;

@@ -21,7 +21,9 @@ typedef struct csr_facts {
 sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_tensor *scales,
                              survey_findings *findings, csr_facts *facts);
 
-/* Never waits. */
+/* Neither waits. The latter is for a matrix that csr_find_facts has seen. */
 sinter_status csr_copy_diagonal(const sinter_csr *matrix, const sinter_tensor *diagonal);
+sinter_status csr_copy_scales(const sinter_csr *matrix, const sinter_tensor *scales,
+                              survey_findings *scratch);
 
 #endif

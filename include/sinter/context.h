@@ -23,8 +23,8 @@ SINTER_API void sinter_context_destroy(sinter_context *ctx);
 
 /* Gives up the caller's hold instead, so that a garbage collector may free things in any order.
    The context works as before while the caller has any tensor, matrix, solver, preconditioner,
-   plan, weights or graph of it, and the call that frees the last of those destroys it. If there is
-   none, this call does. Accepts NULL. */
+   plan, weights or graph of it, even one that is still being recorded, and the call that frees the
+   last of those destroys it. If there is none, this call does. Accepts NULL. */
 SINTER_API void sinter_context_release(sinter_context *ctx);
 
 /* What the context got: "cuda:N", "cpu:THREADS" or "check". */

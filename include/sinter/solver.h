@@ -268,7 +268,7 @@ SINTER_API sinter_status sinter_solve(sinter_context *ctx, sinter_solver *solver
                                       const sinter_solve_options *options, const sinter_tensor *b,
                                       sinter_tensor *x, sinter_solve_report *report);
 
-/* For a solver that has been recorded or captured: waits, and gives the report and the status of
+/* For a solver that can be recorded: waits, and gives the report and the status of
    its latest solve, as sinter_solve would have. Refused if none has run. */
 SINTER_API sinter_status sinter_solver_get_report(sinter_context *ctx, sinter_solver *solver,
                                                   sinter_solve_report *report);

@@ -157,3 +157,13 @@ BACKEND_TEST(release, waits_for_the_last_handle_and_the_call_in_progress) {
     sinter_context_release(garbage.ctx);
     cr_assert_eq(garbage.releases, 2);
 }
+
+BACKEND_TEST(release, waits_for_a_recording) {
+    sinter_context *own = open_backend(sinter_context_device(ctx));
+    sinter_graph *graph;
+    OK(sinter_graph_begin(own, NULL));
+    sinter_context_release(own);
+    OK(sinter_graph_end(own, &graph));
+    OK(sinter_graph_launch(own, graph));
+    sinter_graph_destroy(graph);
+}

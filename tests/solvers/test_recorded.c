@@ -139,6 +139,19 @@ BACKEND_TEST(recorded, takes_recordable_callbacks) {
     setup.precondition_user = &inverse;
     setup.callbacks_are_recordable = true;
     assert_equals_plain_solve(ctx, &a, setup);
+
+    /* At the limit CG gives its last iterate, although that one's residual is far above b. */
+    weights.centre = 2;
+    matrix_free(&a);
+    a = tridiagonal_matrix(SINTER_F64, 3000, weights);
+    linear_system system = system_open_with(ctx, &a, NULL, setup);
+    recording tape = {.ctx = ctx};
+    OK(sinter_fill(ctx, sinter_real(1), &system.b.view));
+    system.options.max_iterations = 5;
+    record_solve(&tape, &system);
+    const uint64_t hash = launch_solve(&tape, &system, SINTER_ITERATION_LIMIT);
+    cr_assert_gt(system.report.relative_residual, 2);
+    cr_assert_eq(system_solve(&system, SINTER_ITERATION_LIMIT), hash);
     matrix_free(&a);
 }
 
@@ -199,6 +212,105 @@ BACKEND_TEST(recorded, a_miss_is_never_silent) {
         cr_assert_eq(system.report.reason, SINTER_CONVERGED);
         system_close(&system);
     }
+    matrix_free(&a);
+}
+
+BACKEND_TEST(recorded, one_report_hides_no_other_solvers_miss) {
+    host_matrix a = grid_matrix(SINTER_F64, (grid){.side = 20});
+    linear_system systems[2];
+    recording tapes[] = {{.ctx = ctx}, {.ctx = ctx}};
+    for (int s = 0; s < 2; ++s) {
+        systems[s] = system_open(ctx, &a, NULL, true);
+        systems[s].options.max_iterations = 3;
+        record_solve(&tapes[s], &systems[s]);
+    }
+    for (int both_run = 1; both_run >= 0; --both_run) {
+        if (both_run)
+            launch(&tapes[0]);
+        launch(&tapes[1]);
+        assert_refusal(sinter_solver_get_report(ctx, systems[0].solver, &systems[0].report),
+                       SINTER_NOT_CONVERGED, "iteration_limit", "the report");
+        assert_refusal(sinter_synchronize(ctx), SINTER_NOT_CONVERGED, "recorded solve", "a wait");
+    }
+    matrix_free(&a);
+}
+
+/* With the weights of an even matrix, x = 0 inside would pass. */
+BACKEND_TEST(recorded, judges_by_the_present_rows) {
+    enum { SIDE = 16 };
+    host_matrix even = grid_matrix(SINTER_F64, (grid){.side = SIDE});
+    host_matrix penalized = grid_matrix(SINTER_F64, (grid){.side = SIDE, .penalty = 1e20});
+    host_matrix hollow = grid_matrix(SINTER_F64, (grid){.side = SIDE});
+    for (int64_t k = hollow.offsets[40]; k < hollow.offsets[41]; ++k)
+        hollow.values[k] *= hollow.columns[k] != 40;
+    FOR_EACH_METHOD(method) {
+        for (int starts_even = 0; starts_even < 2; ++starts_even) {
+            sinter_solver_setup setup = setup_for(method, true);
+            setup.matrix = matrix_upload(ctx, starts_even ? &even : &penalized, SINTER_I32);
+            linear_system system = system_open_with(ctx, &penalized, NULL, setup);
+            recording tape = {.ctx = ctx};
+            system.options.max_iterations = 400;
+            record_solve(&tape, &system);
+            if (!starts_even && method != SINTER_MINRES) { /* a refresh that fails halfway */
+                update_values(ctx, setup.matrix, &hollow);
+                REFUSED(sinter_solver_refresh(ctx, system.solver), "zero in row 40");
+            }
+            update_values(ctx, setup.matrix, &penalized);
+            launch(&tape);
+            system_judge(&system, sinter_solver_get_report(ctx, system.solver, &system.report));
+            cr_assert(starts_even || system.report.reason == SINTER_CONVERGED);
+            cr_assert(system.report.reason != SINTER_CONVERGED ||
+                      system_error(&system, NULL) < 1e-6);
+
+            if (starts_even)
+                REFUSED(sinter_solver_refresh(ctx, system.solver), "destroy the graphs");
+            forget(&tape);
+            system_solve(&system, SINTER_CONVERGED);
+            cr_assert_lt(system_error(&system, NULL), 1e-6);
+            system_close(&system);
+        }
+    }
+    matrix_free(&even);
+    matrix_free(&penalized);
+    matrix_free(&hollow);
+}
+
+typedef struct intruder {
+    linear_system *system;
+    sinter_graph *graph;
+    int refusals;
+} intruder;
+
+static int launch_again(void *user, int64_t iterations, double relative_residual) {
+    intruder *self = user;
+    (void)iterations, (void)relative_residual;
+    REFUSED(sinter_graph_launch(self->system->ctx, self->graph), "is in use");
+    return !++self->refusals;
+}
+
+static int solve_again(void *user, void *stream) {
+    intruder *self = user;
+    (void)stream;
+    REFUSED(add_solve(self->system), stream ? "cannot solve" : "is in use");
+    return !++self->refusals;
+}
+
+BACKEND_TEST(recorded, is_not_entered_twice) {
+    host_matrix a = grid_matrix(SINTER_F64, (grid){.side = 10});
+    linear_system system = system_open(ctx, &a, NULL, true);
+    intruder own = {.system = &system};
+    OK(sinter_graph_begin(ctx, NULL));
+    OK(add_solve(&system));
+    if (replays_callbacks(ctx) || !is_gpu(ctx))
+        OK(sinter_enqueue(ctx, solve_again, &own));
+    OK(sinter_graph_end(ctx, &own.graph));
+    OK(sinter_graph_launch(ctx, own.graph));
+    cr_assert_eq(own.refusals, replays_callbacks(ctx) || !is_gpu(ctx));
+    system.options.monitor = launch_again;
+    system.options.monitor_user = &own;
+    system.options.monitor_every = 1;
+    system_solve(&system, SINTER_CONVERGED);
+    cr_assert_gt(own.refusals, 2);
     matrix_free(&a);
 }
 
@@ -285,7 +397,7 @@ VALIDATION_TEST(recorded, refuses_what_needs_the_host) {
         linear_system named = system_open(ctx, &a, NULL, true), watched = named;
         linear_system open = system_open_with(ctx, &a, NULL, setup_for(SINTER_METHOD_AUTO, true));
         linear_system paced = system_open_with(ctx, &a, NULL, calling);
-        REFUSED(sinter_solver_get_report(ctx, named.solver, &named.report), "has been recorded");
+        REFUSED(sinter_solver_get_report(ctx, open.solver, &open.report), "can have been recorded");
         begin(&tape);
         REFUSED(add_solve(&open), "names both the method and the preconditioner");
         REFUSED(add_solve(&paced), "callbacks_are_recordable");

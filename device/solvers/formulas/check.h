@@ -188,8 +188,10 @@ SINTER_INLINE void check_set_flags(krylov_control *solve, krylov_stop verdict) {
     solve->skips_start = verdict != KRYLOV_RESTART;
     /* The caller's x must outlast a callback that fails later on. */
     solve->skips_delivery = !solve->done || krylov_is_failure(verdict) || solve->offers_last;
-    if (solve->done && solve->rules.missed && krylov_has_missed(solve))
-        *solve->rules.missed = true;
+    uintptr_t *missed = solve->rules.missed;
+    if (solve->done && missed && krylov_has_missed(solve))
+        *missed =
+            *missed && *missed != solve->rules.mark ? KRYLOV_SEVERAL_MISSED : solve->rules.mark;
 }
 
 /* A residual below 1e-140 of b always passes, since its squares would soon underflow. */
@@ -238,7 +240,7 @@ SINTER_INLINE void check_judge(krylov_control *solve, const check_norms *norms, 
     const bool is_answer = check_last_is_best(solve, &x, verdict, has_drifted);
     solve->last = x;
     solve->offers_last = is_answer && !is_better && verdict == KRYLOV_ITERATION_LIMIT &&
-                         solve->facts.is_unprobed && !rules->is_fixed_count;
+                         solve->facts.is_unprobed && !rules->is_fixed_count && !rules->missed;
     solve->keeps_x = is_better || (is_answer && !solve->offers_last);
     if (solve->keeps_x != 0)
         found->best = x;

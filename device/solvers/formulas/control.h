@@ -33,6 +33,7 @@ typedef enum krylov_stop {
 
 /* What the host knows of A and M, which new values can change. No hook changes it. */
 typedef struct krylov_facts {
+    double centre;               /* of the rows' scales: see linear_system */
     double operator_norm;        /* of an operator that has no matrix, or 0 while it is unknown */
     int level;                   /* the method gets a residual whose norm is about 2^level */
     bool trusts_null_directions; /* those that the method meets are A's, and not M's */
@@ -40,6 +41,8 @@ typedef struct krylov_facts {
     bool is_singular;            /* as complete LU has found, in this attempt or an earlier one */
     bool is_unprobed;            /* it has callbacks, of which nothing is known yet */
 } krylov_facts;
+
+#define KRYLOV_SEVERAL_MISSED UINTPTR_MAX
 
 /* What the caller asked for, and how this attempt goes about it. No hook changes it. */
 typedef struct krylov_rules {
@@ -50,7 +53,8 @@ typedef struct krylov_rules {
     int64_t price;      /* it gives way if it seems to need more iterations than this; or 0 */
     int64_t most_spent; /* and once it has taken this many; or 0 */
     double *history;
-    int *missed;       /* set if a recorded solve misses its tolerance; else NULL */
+    /* Where a recorded solve leaves its solver's mark if it misses. NULL in a plain solve. */
+    uintptr_t *missed, mark;
     double epsilon;    /* of the vectors */
     double allowance;  /* the share of a row's terms that counts as their rounding */
     int gain_exponent; /* the method's operator is A times 2^gain_exponent */
@@ -122,7 +126,8 @@ typedef struct krylov_control {
     double keeps_x, weighs_rows, mask_allowance; /* the scalars of its functors */
     krylov_factor to_method, from_method;
 
-    /* At the iteration limit: x is the answer if the callbacks prove to be Hermitian. */
+    /* At the iteration limit: x is the answer if the callbacks prove to be Hermitian. A recorded
+       solve cannot ask, and takes the word of the caller, who has named the method. */
     bool offers_last;
     krylov_quality last;
 
