@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import sinter_linalg as sl
 from numpy.testing import assert_allclose, assert_array_equal
+from problems import poisson
 
 
 def test_out_is_the_callers_own_memory(mutable, draw):
@@ -187,3 +188,12 @@ def test_jax(jax):
     with jax.jax.enable_x64(False):
         assert_array_equal(jax.get(sl.norm2(x)), np.float32(5), strict=True)
         assert_array_equal(jax.get(sl.argmax(x)), np.int32(1), strict=True)
+
+
+def test_a_misaligned_array_is_copied():
+    assert sl.sum(np.frombuffer(b"x" + np.arange(4.0).tobytes(), offset=1)) == 6
+
+
+def test_a_sparse_operand_is_named():
+    with pytest.raises(TypeError, match="toarray"):
+        sl.norm2(poisson(3))

@@ -102,3 +102,15 @@ def test_a_preconditioner_is_the_inverse_of_the_latest_values(lib, draw):
     assert_allclose(lib.get(m @ lib.put(b)), exact / 2)
     for operator in m, spla.aslinearoperator(m):
         assert_allclose(operator @ (b * [2, 4j]), exact * [1, 2j])
+
+
+def test_bare_values_need_a_csr_matrix():
+    matrix = convection(6)
+    solver = sl.Solver(matrix.tocsc())
+    with pytest.raises(sl.InvalidArgument, match="pass the whole new matrix"):
+        solver.update(matrix.tocsc().data)
+    with pytest.raises(sl.InvalidArgument, match="complex, but the set-up is real"):
+        solver.update(1j * matrix)
+    solver.update(matrix)
+    solver.update(2 * matrix.data)
+    assert residual(2 * matrix, solver.solve(np.ones(36))[0], np.ones(36)) < 1e-8

@@ -196,7 +196,11 @@ class Report(unittest.TestCase):
         cvode = case("sundials.cvode", "100 unknowns", 2000, 5000) | {"details": details}
         runs = [machine | {"results": calls}, machine | {"results": [cvode]}]
         self.assertEqual(self.report_files(self.results, *runs).returncode, 0)
-        for line in ["| Call | NumPy, CPU | PyTorch, GPU |", "| dot | 1.5 |  |", "| dot out |  | 2.0 |"]:
+        for line in [
+            "| Call | NumPy, CPU | PyTorch, GPU |",
+            "| dot | 1.5 |  |",
+            "| dot out |  | 2.0 |",
+        ]:
             self.assertIn(line, self.section("Python"))
         row = "| 100 unknowns | 2.00 / 5.00 | 17 / 18 | 2.50 | 3.00 |"
         self.assertIn(row, self.section("SUNDIALS"))

@@ -106,10 +106,13 @@ class NumPy(Library):
 
     def lend(self, array: Array, stream: int | None) -> object:
         try:
-            return array.__dlpack__(max_version=_VERSION)
+            if array.flags.aligned:
+                return array.__dlpack__(max_version=_VERSION)
         except (AttributeError, BufferError):
             pass
-        # It is a list or a number, or has a byte order or strides that DLPack cannot describe.
+        if hasattr(array, "toarray"):
+            raise TypeError("this argument must be dense, but is sparse: pass its toarray()")
+        # It is a list or a number, or is misaligned, or DLPack cannot describe its layout.
         plain = np.asarray(array)
         dtype = _NUMPY_TYPES.get(TYPE_NUMBERS.get(plain.dtype.name, 0))
         if dtype is None:

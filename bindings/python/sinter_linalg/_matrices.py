@@ -79,6 +79,12 @@ def _from_dense(a: Array) -> Csr:
     return Csr(offsets, columns, a[rows, columns])
 
 
+def is_csr(a: Matrix) -> bool:
+    return (
+        getattr(a, "format", None) == "csr" or str(getattr(a, "layout", "")) == "torch.sparse_csr"
+    )
+
+
 def as_csr(a: Matrix) -> Csr:
     """Views of the matrix's own arrays if it is in CSR already. The matrix never changes."""
     library = library_for(type(a))

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from . import _core
-from ._matrices import Matrix, as_csr, is_operator
+from ._matrices import Matrix, as_csr, is_csr, is_operator
 from ._report import PreconditionerInfo, make_preconditioner_info
 from ._system import Recipe, SetupOptions, check_names, target_for
 from ._types import TYPE_NAMES, Array, DType
@@ -22,7 +22,8 @@ class Preconditioner:
 
     A is a matrix as for Solver, and is copied. The keywords are those of SetupOptions, and the
     default `preconditioner` is "amg". M is Hermitian if A is, though "ilut" only with
-    method="cg" or "minres". With method="minres", M is also positive definite.
+    method="cg" or "minres". With method="minres", M is also positive definite. It has no
+    adjoint, which SciPy's bicg and qmr need.
     """
 
     def __init__(self, A: Matrix, **options: Unpack[SetupOptions]) -> None:
@@ -31,7 +32,9 @@ class Preconditioner:
             raise TypeError("a Preconditioner needs the entries of A, which an operator lacks")
         matrix = as_csr(A)
         self._recipe = Recipe(options, is_preconditioner=True)
-        self._system = self._recipe.build_on_copy(target_for(options, matrix.values), matrix)
+        self._system = self._recipe.build_on_copy(
+            target_for(options, matrix.values), matrix, is_csr(A)
+        )
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._errors import InvalidArgument, NotConverged
-from ._matrices import Matrix, Operator, as_csr, as_function, is_operator
+from ._matrices import Matrix, Operator, as_csr, as_function, is_csr, is_operator
 from ._report import Choice, Report
 from ._system import Recipe, SetupOptions, System, check_names, target_for
 from ._types import Array
@@ -142,7 +142,9 @@ class Solver:
         self._system: System | None = None
         if self._operator is None:
             matrix = as_csr(A)
-            self._system = self._recipe.build_on_copy(target_for(options, matrix.values), matrix)
+            self._system = self._recipe.build_on_copy(
+                target_for(options, matrix.values), matrix, is_csr(A)
+            )
 
     def solve(self, b: Array, **options: Unpack[SolveOptions]) -> tuple[Array, Report]:
         """Returns x, in b's library and shape and in the solver's type, and a Report.
@@ -159,7 +161,7 @@ class Solver:
         return _solve(system.handle, b, arguments)
 
     def update(self, A: Matrix | Array) -> None:
-        """Follows a new matrix, or a vector of new values in the order of the first one's CSR.
+        """Follows a new matrix, or if the last one was in CSR, a vector of new values for it.
 
         If the pattern is the same, multigrid keeps its aggregates and a factorization its ordering,
         which is cheaper than a new set-up. Otherwise it sets up again.

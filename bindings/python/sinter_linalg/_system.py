@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._devices import gpu_and_threads
 from ._errors import InvalidArgument
-from ._matrices import Csr, Matrix, as_csr
+from ._matrices import Csr, Matrix, as_csr, is_csr
 from ._types import HOST, TYPE_NAMES, TYPE_NUMBERS, Array, DType, type_number
 
 
@@ -87,6 +87,7 @@ class System(NamedTuple):
     target: Target
     rows: int
     matrix: Csr | None
+    came_as_csr: bool = False  # so that the order of its values is the caller's own
 
 
 class Recipe(NamedTuple):
@@ -110,21 +111,34 @@ class Recipe(NamedTuple):
         )
         return System(handle, target, rows, matrix)
 
-    def build_on_copy(self, target: Target, matrix: Csr) -> System:
+    def build_on_copy(self, target: Target, matrix: Csr, came_as_csr: bool) -> System:
         """For a system that is kept: the caller may change or sort the matrix at any time."""
         offsets, columns = (_core.copy(array, None, None) for array in matrix[:2])
         values = matrix.values
         if _core.describe_array(values)[2] != HOST:
             values = _core.copy(values, target.dtype, None)
         system = self.build(target, matrix.rows, Csr(offsets, columns, values), is_kept=True)
-        return system._replace(matrix=Csr(offsets, columns, None))
+        return system._replace(matrix=Csr(offsets, columns, None), came_as_csr=came_as_csr)
 
     def update(self, system: System, new: Matrix | Array) -> System:
         assert system.matrix is not None
+        values = new
         if len(np.shape(new)) != 1:
             matrix = as_csr(new)
             if not matrix.has_pattern_of(system.matrix):
-                return self.build_on_copy(system.target, matrix)
-            new = matrix.values
-        _core.update_system(system.handle, new, self.options.get("progress"))
+                return self.build_on_copy(system.target, matrix, is_csr(new))
+            values, system = matrix.values, system._replace(came_as_csr=is_csr(new))
+        elif not system.came_as_csr:
+            raise InvalidArgument(
+                "A did not come as a CSR matrix, so the order of bare values is unclear: "
+                "pass the whole new matrix"
+            )
+        if (
+            "complex" in str(getattr(values, "dtype", ""))
+            and "complex" not in TYPE_NAMES[system.target.dtype]
+        ):
+            raise InvalidArgument(
+                "the new values are complex, but the set-up is real: make a new one"
+            )
+        _core.update_system(system.handle, values, self.options.get("progress"))
         return system
