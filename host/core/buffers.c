@@ -27,7 +27,15 @@ static int by_address(const void *a, const void *b) {
     return pointer_against_buffer(((const buffer *)a)->data, b);
 }
 
+/* Most operands begin where their buffer does, and a hash of that spares them the tree. */
+static size_t slot_of(const void *start) {
+    return ((uintptr_t)start * UINT64_C(0x9e3779b97f4a7c15) >> 48) % BUFFER_SLOTS;
+}
+
 buffer *buffer_around(const sinter_context *ctx, const void *pointer) {
+    buffer *likely = ctx->buffers_by_start[slot_of(pointer)];
+    if (likely && likely->data == pointer)
+        return likely;
     buffer *const *node = tfind(pointer, &ctx->buffers, pointer_against_buffer);
     return node ? *node : NULL;
 }
@@ -48,6 +56,7 @@ sinter_status buffer_allocate(sinter_context *ctx, int64_t count, size_t element
         (void)ctx->backend->release(ctx, fresh.data, backing_bytes(&fresh));
         return OUT_OF_HOST_MEMORY();
     }
+    ctx->buffers_by_start[slot_of(fresh.data)] = record;
     sinter_memory_usage *usage = &ctx->usage;
     usage->bytes_in_use += fresh.bytes;
     if (usage->bytes_in_use > usage->peak_bytes)
@@ -76,6 +85,8 @@ sinter_status buffer_release(sinter_context *ctx, buffer *record) {
     announce_event(
         ctx,
         (sinter_event){.kind = SINTER_EVENT_BUFFER_FREED, .data = data, .bytes = record->bytes});
+    if (ctx->buffers_by_start[slot_of(data)] == record)
+        ctx->buffers_by_start[slot_of(data)] = NULL;
     tdelete(record, &ctx->buffers, by_address);
     free(record);
     return status;

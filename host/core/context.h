@@ -32,6 +32,8 @@ typedef struct late_faults {
     uintptr_t missed_solver; /* the mark of the one whose recorded solve has missed, or 0 */
 } late_faults;
 
+enum { BUFFER_SLOTS = 256 };
+
 struct sinter_context {
     const backend *backend;
     const struct operation_table *operations;
@@ -39,8 +41,9 @@ struct sinter_context {
     void *stream;
     sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, for launch_io */
     char device[24], name[256], reason[512];
-    bool missed_gpu; /* see sinter_context_missed_gpu */
-    void *buffers;   /* a tsearch tree: see buffers.c */
+    bool missed_gpu;                               /* see sinter_context_missed_gpu */
+    void *buffers;                                 /* a tsearch tree: see buffers.c */
+    struct buffer *buffers_by_start[BUFFER_SLOTS]; /* some of them again */
     struct workspace *workspace;
     struct plan_cache *plan_cache;
     int processors; /* of a GPU: the SMs that its stream may use */

@@ -13,7 +13,8 @@ _Static_assert(SINTER_C128 - SINTER_F32 == SINTER_TYPE_C128, "the engine's types
 
 sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const int64_t *shape,
                           int64_t *count) {
-    if (sinter_dtype_size(dtype) == 0)
+    const int64_t element_bytes = (int64_t)sinter_dtype_size(dtype);
+    if (element_bytes == 0)
         return REFUSE("%s has dtype %d, which is no element type", name, (int)dtype);
     if (rank < 0 || rank > SINTER_MAX_RANK)
         return REFUSE("%s has rank %d, but a rank is 0 to %d", name, rank, SINTER_MAX_RANK);
@@ -27,9 +28,9 @@ sinter_status shape_check(const char *name, sinter_dtype dtype, int rank, const 
             return REFUSE("%s has the negative extent %" PRId64 " on axis %d", name, shape[axis],
                           axis);
         is_empty |= shape[axis] == 0;
-        if (shape[axis] > 0 && (__builtin_mul_overflow(product, shape[axis], &product) ||
-                                __builtin_mul_overflow(product, sinter_dtype_size(dtype), &bytes) ||
-                                bytes > MAX_VIEW_BYTES))
+        if (shape[axis] > 0 &&
+            (__builtin_mul_overflow(product, shape[axis], &product) ||
+             __builtin_mul_overflow(product, element_bytes, &bytes) || bytes > MAX_VIEW_BYTES))
             return REFUSE("%s is too large: its size passes 2^62 bytes at axis %d", name, axis);
     }
     *count = is_empty ? 0 : product;

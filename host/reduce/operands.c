@@ -3,6 +3,8 @@
 #include "host/core/overlap.h"
 #include "host/core/shapes.h"
 
+#include <string.h>
+
 _Static_assert((int)SINTER_FORMAT_0I8 == SINTER_I8 && (int)SINTER_FORMAT_0F16 == SINTER_F16 &&
                    (int)SINTER_FORMAT_0C128 == SINTER_C128,
                "a format is a dtype");
@@ -122,11 +124,46 @@ static sinter_status check_written(const sinter_functor *functor, const functor_
     return SINTER_OK;
 }
 
+static sinter_status check_layouts(const sinter_functor *functor, functor_operands *operands) {
+    const view *lead = &operands->given[operands->lead];
+    if (functor->rows.is_row_functor && lead->tensor->rank == 0)
+        return REFUSE("%s is [], but needs a last axis for its rows", lead->name);
+    for (int v = 0; v < functor->signature.vectors; ++v)
+        TRY(repeat(functor, operands, v));
+    for (int v = 0; v < functor->signature.vectors; ++v)
+        if (functor->signature.write_mask >> v & 1 && operands->given[v].tensor)
+            TRY(check_written(functor, operands, v));
+    return SINTER_OK;
+}
+
+/* Contiguous vectors of one length, of which each that is written lies apart from the others or on
+   an input. check_layouts would pass them, and is a tenth of a short call on a GPU. */
+static bool are_plain_vectors(const sinter_functor *functor, const view *given) {
+    const unsigned written = functor->signature.write_mask;
+    for (int v = 0; v < functor->signature.vectors; ++v) {
+        const view *own = &given[v];
+        if (!own->tensor || own->tensor->rank != 1 || own->tensor->strides[0] != 1 ||
+            own->count != given->count)
+            return false;
+        for (int before = 0; before < v; ++before) {
+            const view *other = &given[before];
+            const unsigned writes = (written >> v & 1) + (written >> before & 1);
+            const bool are_apart = own->high <= other->low || other->high <= own->low;
+            const bool coincide = own->low == other->low && own->high == other->high;
+            if (writes > 0 && !are_apart && !(coincide && writes == 1))
+                return false;
+        }
+    }
+    return !functor->rows.is_row_functor;
+}
+
 static sinter_status check_scalar(const sinter_context *ctx, const sinter_functor *functor,
                                   const functor_operands *operands, const view *shared, int s,
                                   const scalar_program *scalar) {
     const char *name = functor->scalar_names[s];
     const sinter_dtype dtype = (sinter_dtype)format_of_type(operands->type);
+    if (scalar_is_constant(scalar) && !scalar->is_complex)
+        return SINTER_OK;
     TRY(scalar_check(ctx, name, scalar));
     if (scalar->is_complex && !dtype_is_complex(dtype))
         return REFUSE("%s is complex but %s is %s", name,
@@ -149,14 +186,10 @@ sinter_status operands_check(const sinter_context *ctx, const fused_call *call,
     const view *shared;
     TRY(check_types(functor, operands, &shared));
     operands->lead = find_lead(functor, operands->given);
-    const view *lead = &operands->given[operands->lead];
-    if (functor->rows.is_row_functor && lead->tensor->rank == 0)
-        return REFUSE("%s is [], but needs a last axis for its rows", lead->name);
-    for (int v = 0; v < vectors; ++v)
-        TRY(repeat(functor, operands, v));
-    for (int v = 0; v < vectors; ++v)
-        if (functor->signature.write_mask >> v & 1 && operands->given[v].tensor)
-            TRY(check_written(functor, operands, v));
+    if (are_plain_vectors(functor, operands->given))
+        memcpy(operands->repeated, operands->given, (size_t)vectors * sizeof(view));
+    else
+        TRY(check_layouts(functor, operands));
     for (int s = 0; s < functor->signature.scalars; ++s) {
         scalars[s] = scalar_open(call->scalars[s]);
         TRY(check_scalar(ctx, functor, operands, shared, s, &scalars[s]));

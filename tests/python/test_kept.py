@@ -45,6 +45,7 @@ def test_new_values_and_new_patterns(lib, draw):
         solver.update(new)
         assert residual(matrix, lib.get(solver.solve(lib.put(b))[0]), b) < 1e-8
     assert residual(first, sl.solve(own, b)[0], b) < 1e-8
+    solver.update(lib.sparse(first))
     with pytest.raises(sl.InvalidArgument, match=r"values has the shape \(2,\)"):
         solver.update([1.0, 2.0])
 
