@@ -61,7 +61,7 @@ def main() -> int:
         type=Path,
         help=f"output of --json. Together, sinter-perf's files replace {KEPT_RUN}, and "
         f"those of each other benchmark replace its {KEPT_SIDE_RUN.format('NAME')}. A case in "
-        "several files has the last one's figures. A run for which no file is given stays as it is.",
+        "several files has the last one's figures. A run without a file stays as it is.",
     )
     parser.add_argument("--check", action="store_true", help="only say what is out of date")
     parser.add_argument("--root", type=Path, default=Path(__file__).parents[2], help="the checkout")
