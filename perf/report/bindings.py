@@ -1,7 +1,7 @@
 """The tables of the bindings' benchmarks."""
 
 from .results import IntegratorDetails, Result, Run
-from .tables import grid, listing, markdown, microseconds, plain, ratio
+from .tables import Cell, grid, listing, markdown, microseconds, plain, ratio
 
 LIBRARIES = {"numpy": "NumPy", "cupy": "CuPy", "torch": "PyTorch", "jax": "JAX"}
 
@@ -37,7 +37,7 @@ def with_sinter_gmres(cell: list[Result]) -> str:
 
 
 def sundials_tables(run: Run) -> str:
-    columns = {
+    columns: dict[str, Cell] = {
         "Milliseconds": integrations,
         "Steps": steps,
         "Ratio": ratio,
