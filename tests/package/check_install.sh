@@ -14,7 +14,7 @@ solve_with_prefix "$work/prefix"
 echo "each header alone, as C99 and as C++"
 for header in prefix/include/sinter/*.h; do
     [[ $header != */mpi.h ]] || continue      # see check_mpi.sh
-    [[ $header != */sundials.h ]] || continue # SUNDIALS needs C++14: see its check_package.sh
+    [[ $header != */sundials* ]] || continue  # SUNDIALS needs C++14: see its check_package.sh
     for language in "c -std=c99" "c++ -std=c++11"; do
         # shellcheck disable=SC2086 # the language and its standard are two words
         cc -x $language -pedantic -Wall -Wextra -Werror "${cflags[@]}" -fsyntax-only - \
