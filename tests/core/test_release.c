@@ -1,7 +1,6 @@
 /* sinter_context_release: handles may be freed in any order, and the context goes with the last. */
+#include "tests/support/lone_rank.h"
 #include "tests/support/matrices.h"
-
-#include <string.h>
 
 enum { CONTEXT, TENSOR, BYTES, MATRIX, SOLVER, PRECOND, PLAN, EINSUM, WEIGHTS, GRAPH, HANDLES };
 
@@ -109,17 +108,6 @@ BACKEND_TEST(release, in_any_order) {
     sinter_context_release(NULL);
 }
 
-static int gather_alone(void *user, const void *mine, void *all, size_t bytes, int overlaps) {
-    (void)user, (void)overlaps;
-    memcpy(all, mine, bytes);
-    return 0;
-}
-
-static int finish_alone(void *user) {
-    (void)user;
-    return 0;
-}
-
 static void count_release(void *user) {
     ++*(int *)user;
 }
@@ -141,8 +129,7 @@ BACKEND_TEST(release, waits_for_the_last_handle_and_the_call_in_progress) {
     collector garbage = {0};
     sinter_ranks ranks = SINTER_RANKS_INIT;
     ranks.user = ranks.communicator = &garbage.releases;
-    ranks.start_gather = gather_alone;
-    ranks.finish_gather = finish_alone;
+    set_lone_gather(&ranks);
     ranks.release = count_release;
     OK(sinter_context_create_rank(sinter_context_device(ctx), &ranks, &garbage.ctx));
     cr_assert_eq(sinter_context_communicator(garbage.ctx), &garbage.releases);

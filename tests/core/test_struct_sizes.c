@@ -1,6 +1,7 @@
 /* Each struct that begins with its size works at the size that it had in version 0.1. The guard
    bytes after it must be neither read nor written. */
 #include "tests/support/files.h"
+#include "tests/support/lone_rank.h"
 #include "tests/support/matrices.h"
 
 #include <string.h>
@@ -85,21 +86,9 @@ BACKEND_TEST(struct_sizes, of_products) {
     cr_assert_eq(found, 13);
 }
 
-static int gather_alone(void *user, const void *mine, void *all, size_t bytes, int overlaps) {
-    (void)user, (void)overlaps;
-    memcpy(all, mine, bytes);
-    return 0;
-}
-
-static int finish_alone(void *user) {
-    (void)user;
-    return 0;
-}
-
 Test(cpu_struct_sizes, of_ranks) {
     sinter_ranks *ranks = OLD(sinter_ranks, SINTER_RANKS_INIT, 80);
-    ranks->start_gather = gather_alone;
-    ranks->finish_gather = finish_alone;
+    set_lone_gather(ranks);
     sinter_context *ctx;
     OK(sinter_context_create_rank("cpu:1", ranks, &ctx));
     cr_assert_eq(sinter_context_rank_count(ctx), 1);

@@ -1,6 +1,5 @@
 #include "tests/limits/contexts.h"
-
-#include <string.h>
+#include "tests/support/lone_rank.h"
 
 Test(cpu_threads, may_number_1024) {
     sinter_context *ctx = open_backend("cpu:1024");
@@ -17,21 +16,9 @@ Test(cpu_threads, a_count_that_would_wrap_is_refused) {
     REFUSED(sinter_context_create("cpu:18446744073709551617", &ctx), "1 to 1024");
 }
 
-static int gather_alone(void *user, const void *mine, void *all, size_t bytes, int overlaps) {
-    (void)user, (void)overlaps;
-    memcpy(all, mine, bytes);
-    return 0;
-}
-
-static int finish_alone(void *user) {
-    (void)user;
-    return 0;
-}
-
 Test(cpu_threads, a_rank_may_have_1024_and_no_more) {
     sinter_ranks ranks = SINTER_RANKS_INIT;
-    ranks.start_gather = gather_alone;
-    ranks.finish_gather = finish_alone;
+    set_lone_gather(&ranks);
     sinter_context *ctx = NULL;
     ranks.threads = 1024;
     OK(sinter_context_create_rank("cpu", &ranks, &ctx));
@@ -42,8 +29,7 @@ Test(cpu_threads, a_rank_may_have_1024_and_no_more) {
 
 Test(cpu_ranks, number_at_most_2_to_the_18) {
     sinter_ranks ranks = SINTER_RANKS_INIT;
-    ranks.start_gather = gather_alone;
-    ranks.finish_gather = finish_alone;
+    set_lone_gather(&ranks);
     ranks.count = (1 << 18) + 1;
     sinter_context *ctx = NULL;
     REFUSED(sinter_context_create_rank("cpu", &ranks, &ctx),
