@@ -20,14 +20,10 @@ typedef struct launch_io {
     double *result;        /* in host memory if `to_host` */
     sinter_pair *partials; /* REDUCE_SCRATCH_BYTES, from the back end */
     bool to_host;
-    /* The sums are one rank's share. `result` takes each as a pair, and no finish hook runs. */
+    /* The sums are one rank's. `result` is an array of the rank_share of share.h, which the back
+       end can write, and no finish hook runs. */
     bool is_share;
 } launch_io;
-
-SINTER_INLINE void store_share(volatile double *place, sinter_pair sum) {
-    place[0] = sinter_canonical(sum.hi);
-    place[1] = sinter_canonical(sum.lo);
-}
 
 /* Several blocks that hold sums need one more on the GPU, which collects their totals. */
 static inline SINTER_UNUSED unsigned grid_blocks(const reduce_order *order, bool has_sums) {
@@ -50,17 +46,31 @@ typedef enum reduce_kernel {
     KERNEL_STAGED,
     KERNEL_ALIGNED_ROWS,
     KERNEL_ANY_ROWS,
+    /* For a rank's share. The strided one stands in for a pitched one, which is much larger. */
+    KERNEL_PACKED_SHARE,
+    KERNEL_STRIDED_SHARE,
+    KERNEL_STAGED_SHARE,
     REDUCE_KERNEL_KINDS
 } reduce_kernel;
+
+CONSTANT_INLINE bool kernel_is_for_shares(reduce_kernel kind) {
+    return kind >= KERNEL_PACKED_SHARE;
+}
+
+CONSTANT_INLINE bool kernel_is_staged(reduce_kernel kind) {
+    return kind == KERNEL_STAGED || kind == KERNEL_STAGED_SHARE;
+}
 
 /* Whether any call of that type can need the kernel. */
 CONSTANT_INLINE bool kernel_is_needed(const sinter_signature *signature, bool is_row_functor,
                                       int type, reduce_kernel kind) {
-    if (!(signature->type_mask >> type & 1) || is_row_functor != (kind >= KERNEL_ALIGNED_ROWS))
+    const bool is_for_rows = kind == KERNEL_ALIGNED_ROWS || kind == KERNEL_ANY_ROWS;
+    if (!(signature->type_mask >> type & 1) || is_row_functor != is_for_rows ||
+        (kernel_is_for_shares(kind) && signature->accumulators == 0))
         return false;
     return kind == KERNEL_PITCHED   ? !signature->has_sites
            : kind == KERNEL_STRIDED ? signature->has_sites
-           : kind == KERNEL_STAGED  ? signature->has_sites && formats_are_plain(signature, type)
+           : kernel_is_staged(kind) ? signature->has_sites && formats_are_plain(signature, type)
                                     : true;
 }
 

@@ -80,7 +80,7 @@ sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor
 sinter_status cuda_prepare_functor(sinter_context *ctx, const sinter_functor *functor, int type) {
     CUfunction function;
     for (reduce_kernel kind = 0; kind < REDUCE_KERNEL_KINDS; ++kind)
-        if (functor_needs(functor, type, kind))
+        if (functor_needs(functor, type, kind) && !kernel_is_for_shares(kind))
             TRY(cuda_functor_kernel(ctx->state, functor, type, kind, &function));
     return SINTER_OK;
 }

@@ -10,8 +10,6 @@
 
 #include <string.h>
 
-_Static_assert(2 * SINTER_MAX_RESULTS <= MAILBOX_SLOTS, "the mailbox holds a rank's share");
-
 /* The io to launch with. */
 static launch_io open_mailbox(const cuda_state *gpu, launch_io io, int results) {
     if (io.to_host) {
@@ -63,8 +61,7 @@ sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
     const sinter_functor *functor = plan->functor;
     reduce_launch launch = gpu_reduce_choose(&gpu->queue, plan);
     TRY(find_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
-    const int results =
-        plan->args.io.is_share ? 2 * functor->signature.accumulators : functor->signature.results;
+    const int results = functor->signature.results;
     const launch_io io = open_mailbox(gpu, plan->args.io, results);
     return deliver(ctx, gpu_reduce(&gpu->queue, plan, &launch, &io), &plan->args.io, results);
 }

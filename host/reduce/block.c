@@ -7,6 +7,7 @@
 #include "host/reduce/global.h"
 #include "host/transfer/result.h"
 #include "reductions/builtin/builtin.h"
+#include "reductions/share.h"
 
 #include <sinter/block.h>
 
@@ -134,9 +135,10 @@ static sinter_status run_pair(sinter_context *ctx, const cutting *at, const sint
 static sinter_status submit_dots(sinter_context *ctx, const block_call *call, const operands *all,
                                  launch_io io) {
     double *first = io.result;
+    const int doubles_in_a_sum = io.is_share ? sizeof(rank_share) / sizeof(double) : 1;
     cutting at = first_part(call, all);
     do {
-        io.result = first ? first + first_entry(&at) * (io.is_share ? 2 : 1) : NULL;
+        io.result = first ? first + first_entry(&at) * doubles_in_a_sum : NULL;
         if (all->contiguous) {
             const block_plan plan = plan_part(&at, io, true);
             TRY(submit_block_dot(ctx, &plan));
@@ -172,9 +174,9 @@ sinter_status block_dot_share(sinter_context *ctx, const block_call *call, const
     *summary =
         (block_summary){call->nx * call->ny * call->parts, all.type, all.views->count, false};
     TRY(result_check(ctx, result, summary->sums, all.views, all.count, &summary->to_host));
-    TRY(reserve_shares(ctx, (size_t)summary->sums * sizeof(sinter_pair)));
+    TRY(reserve_shares(ctx, (size_t)summary->sums * sizeof(rank_share)));
     const launch_io io = {
-        .result = ctx->ranks->shares, .partials = ctx->partials, .is_share = true};
+        .result = (double *)ctx->ranks->shares, .partials = ctx->partials, .is_share = true};
     return summary->length > 0 ? submit_dots(ctx, call, &all, io) : SINTER_OK;
 }
 

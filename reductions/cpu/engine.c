@@ -1,12 +1,13 @@
 /* Threads share out the blocks. Each walks a few neighbouring blocks side by side, because their
    tiles are neighbours in memory. The functor's loop writes a tile's terms, and the lanes merge
-   them while they are in L1. */
+   them while they are in L1. A rank's share has no order, so there threads share out the tiles. */
 #include "reductions/cpu/engine.h"
 
 #include "reductions/counts.h"
 #include "reductions/cpu/convert.h"
 #include "reductions/cpu/gather.h"
 #include "reductions/cpu/lanes.h"
+#include "reductions/cpu/tile_shares.h"
 #include <sinter/functor/loop.h>
 
 typedef struct shared_job {
@@ -102,10 +103,11 @@ static void advance_window(sinter_chunk *chunk) {
     open_window(self, chunk->first + chunk->window);
 }
 
-static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_tile) {
+/* Leaves its terms in the chunk, and says in `next` what to prefetch while they are merged. */
+static void run_tile(worker *self, int64_t tile, int64_t next_tile, next_tiles *next) {
     const reduce_plan *plan = self->plan;
     const reduce_order *order = &plan->args.order;
-    const int per_lane = order->sites_per_lane, tile_sites = order->lanes * per_lane;
+    const int tile_sites = order->lanes * order->sites_per_lane;
     const int sites = (int)least_of(order->sites - tile * tile_sites, tile_sites);
     sinter_chunk *chunk = &self->chunk;
     chunk->sites = sites;
@@ -114,13 +116,11 @@ static void run_tile(worker *self, lane_sums *sums, int64_t tile, int64_t next_t
     plan->functor->loops[element_type_for(plan->type)][self->simd](chunk);
     close_window(self);
 
-    next_tiles next;
     const bool prefetches =
         plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
-    next.count = prefetches ? plan->functor->signature.vectors : 0;
-    for (int v = 0; v < next.count; ++v)
-        next.start[v] = address_in(self, v, next_tile * tile_sites);
-    lanes_merge_chunk(self->simd, sums, &plan->functor->signature, per_lane, chunk, &next);
+    next->count = prefetches ? plan->functor->signature.vectors : 0;
+    for (int v = 0; v < next->count; ++v)
+        next->start[v] = address_in(self, v, next_tile * tile_sites);
 }
 
 static void run_side_by_side(worker *self, int first, int count) {
@@ -136,9 +136,12 @@ static void run_side_by_side(worker *self, int first, int count) {
     for (int64_t round = first; round < tiles; round += order->blocks) {
         const int64_t next_round =
             round + order->blocks < tiles ? round + order->blocks : first + count;
-        for (int b = 0; b < count && round + b < tiles; ++b)
-            run_tile(self, &self->lanes[b * width], round + b,
-                     b + 1 < count ? round + b + 1 : next_round);
+        for (int b = 0; b < count && round + b < tiles; ++b) {
+            next_tiles next;
+            run_tile(self, round + b, b + 1 < count ? round + b + 1 : next_round, &next);
+            lanes_merge_chunk(self->simd, &self->lanes[b * width], &signature,
+                              order->sites_per_lane, &self->chunk, &next);
+        }
     }
 
     for (int i = 0; i < count * width; ++i)
@@ -147,30 +150,52 @@ static void run_side_by_side(worker *self, int first, int count) {
                         (int)least_of(all_lanes, order->lanes));
 }
 
-static void run_share(const void *argument, int64_t share, int64_t shares) {
-    const shared_job *job = argument;
+static void start_worker(worker *self, const shared_job *job) {
     const reduce_plan *plan = job->plan;
-    worker self;
-    self.plan = plan;
-    self.simd = job->simd;
-    self.chunk.scalars = job->scalars;
-    self.chunk.site_length = plan->args.order.site_length;
-    self.chunk.advance = advance_window;
-    self.copied_mask = 0;
+    self->plan = plan;
+    self->simd = job->simd;
+    self->chunk.scalars = job->scalars;
+    self->chunk.site_length = plan->args.order.site_length;
+    self->chunk.advance = advance_window;
+    self->copied_mask = 0;
     for (int v = 0; v < plan->functor->signature.vectors; ++v) {
-        self.element_bytes[v] = format_bytes(format_in(plan, v));
+        self->element_bytes[v] = format_bytes(format_in(plan, v));
         if (!(plan->contiguous_mask >> v & 1) || format_is_narrow(format_in(plan, v)))
-            self.copied_mask |= 1U << v;
+            self->copied_mask |= 1U << v;
     }
     for (int r = 0; r < plan->functor->signature.accumulators; ++r) {
-        self.chunk.hi[r] = self.terms[r][0];
-        self.chunk.lo[r] = self.terms[r][1];
+        self->chunk.hi[r] = self->terms[r][0];
+        self->chunk.lo[r] = self->terms[r][1];
     }
+}
+
+static void run_blocks(const void *argument, int64_t share, int64_t shares) {
+    worker self;
+    start_worker(&self, argument);
+    const reduce_plan *plan = self.plan;
     const int width = plan->functor->signature.accumulators;
     const int abreast = SINTER_MAX_RESULTS / (width > 0 ? width : 1); /* as many as have lanes */
     const int64_t blocks = plan->args.order.blocks, end = share_start(blocks, share + 1, shares);
     for (int64_t block = share_start(blocks, share, shares); block < end; block += abreast)
         run_side_by_side(&self, (int)block, (int)least_of(abreast, end - block));
+}
+
+static void run_tiles(const void *argument, int64_t part, int64_t parts) {
+    worker self;
+    start_worker(&self, argument);
+    const reduce_args *args = &self.plan->args;
+    const sinter_signature *signature = &self.plan->functor->signature;
+    rank_share shares[SINTER_MAX_RESULTS];
+    for (int r = 0; r < signature->accumulators; ++r)
+        shares[r] = share_of_nothing(sinter_kind_of(*signature, r));
+    const int64_t tiles = order_tiles(&args->order), end = share_start(tiles, part + 1, parts);
+    for (int64_t tile = share_start(tiles, part, parts); tile < end; ++tile) {
+        next_tiles next;
+        run_tile(&self, tile, tile + 1, &next);
+        shares_merge_chunk(self.simd, shares, signature, &self.chunk, &next);
+    }
+    part_shares_store((part_shares *)args->io.partials, part, parts, shares,
+                      signature->accumulators);
 }
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
@@ -181,27 +206,37 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
         return;
     shared_job shared = {.plan = plan, .simd = team->simd};
     evaluate_scalars(plan->scalars, signature.scalars, plan->type, shared.scalars);
-    const double elements = (double)(order->sites * order->site_length);
-    team_run(team, order->blocks, elements * plan->element_bytes * signature.vectors, run_share,
-             &shared);
+    const double bytes =
+        (double)(order->sites * order->site_length) * plan->element_bytes * signature.vectors;
+    if (args->io.is_share) {
+        team_run(team, least_of(order_tiles(order), MOST_PARTS), bytes, run_tiles, &shared);
+        for (int r = 0; r < signature.accumulators; ++r)
+            ((rank_share *)args->io.result)[r] = part_shares_merged(
+                (const part_shares *)args->io.partials, sinter_kind_of(signature, r), r);
+        return;
+    }
 
+    team_run(team, order->blocks, bytes, run_blocks, &shared);
     sinter_pair sums[SINTER_MAX_RESULTS] = {{0}};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)
         sums[r] = lanes_combine_blocks(team->simd, sinter_kind_of(signature, r), order->lanes,
                                        order->blocks, args->io.partials + r * ORDER_MAX_BLOCKS);
-    if (args->io.is_share)
-        for (int r = 0; r < signature.accumulators; ++r)
-            store_share(args->io.result + 2 * r, sums[r]);
-    else
-        finish_sums(plan->functor, sums, order->sites, args->control, args->io.result);
+    finish_sums(plan->functor, sums, order->sites, args->control, args->io.result);
+}
+
+void finish_totals(const sinter_functor *functor, double *totals, int64_t sites, void *control,
+                   double *result) {
+    for (int r = 0; r < functor->signature.accumulators && sites == 0; ++r)
+        totals[r] = 0;
+    functor->finish(totals, (double)sites, control);
+    for (int r = 0; r < functor->signature.results; ++r)
+        result[r] = sinter_canonical(totals[r]);
 }
 
 void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,
                  void *control, double *result) {
     double totals[SINTER_MAX_RESULTS] = {0};
-    for (int r = 0; r < functor->signature.accumulators && sites > 0; ++r)
+    for (int r = 0; r < functor->signature.accumulators; ++r)
         totals[r] = sinter_rounded(sums[r]);
-    functor->finish(totals, (double)sites, control);
-    for (int r = 0; r < functor->signature.results; ++r)
-        result[r] = sinter_canonical(totals[r]);
+    finish_totals(functor, totals, sites, control, result);
 }

@@ -20,6 +20,11 @@ void evaluate_scalars(const scalar_program *programs, int count, int type, eleme
 
 void cpu_reduce(const cpu_team *team, const reduce_plan *plan);
 
+/* Runs the finish hook on the rounded totals over all `sites`, which it overwrites, and writes the
+   results. There is a total for each accumulator. */
+void finish_totals(const sinter_functor *functor, double *totals, int64_t sites, void *control,
+                   double *result);
+
 /* Rounds the sums over all `sites`, runs the finish hook and writes the results. */
 void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,
                  void *control, double *result);

@@ -140,12 +140,10 @@ __device__ __forceinline__ void combine(Totals<F> totals, int lanes, const launc
             if (!is_final)
                 publish(io.partials + r * ORDER_MAX_BLOCKS + blockIdx.x, sinter_canonical(total.hi),
                         sinter_canonical(total.lo));
-            else if (io.is_share)
-                store_share(io.result + 2 * r, total);
             else
                 rounded[r] = sites > 0 ? sinter_rounded(total) : 0;
         }
-        if (!is_final || io.is_share)
+        if (!is_final)
             return;
         if constexpr (COUNT > 1) // a single total is thread 0's own
             __syncthreads();

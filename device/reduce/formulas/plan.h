@@ -34,10 +34,7 @@ SINTER_INLINE int block_entry(const block_plan *plan, int i, int j) {
 
 /* `at` counts the matrix's numbers. */
 SINTER_INLINE void block_store_sum(const block_plan *plan, int at, sinter_pair sum) {
-    if (plan->io.is_share)
-        store_share(plan->io.result + 2 * at, sum);
-    else
-        ((volatile double *)plan->io.result)[at] = sinter_canonical(sinter_rounded(sum));
+    ((volatile double *)plan->io.result)[at] = sinter_canonical(sinter_rounded(sum));
 }
 
 typedef struct block_coefficients {
