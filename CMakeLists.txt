@@ -97,7 +97,7 @@ if(SINTER_CUDA)
 
   # NVRTC makes users' kernels from the headers that the built-in ones come from.
   file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    include/sinter/functor/*.h reductions/*.h reductions/gpu/*.cuh reductions/gpu/staging.h)
+    include/sinter/functor/*.h reductions/*.h reductions/gpu/*.cuh reductions/gpu/*.h)
   add_custom_command(OUTPUT embedded_headers.c DEPENDS ${embedded} cmake/Embed.cmake VERBATIM
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DHEADERS=${embedded}"
             -DOUTPUT=embedded_headers.c -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)

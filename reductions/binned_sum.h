@@ -133,6 +133,12 @@ SINTER_INLINE wide_bin bin_carried(int64_t high, int64_t low) {
     return bin;
 }
 
+/* Adds number 2^shift, for a shift below 52. */
+SINTER_INLINE void bin_add_shifted(wide_bin *bin, int64_t number, int shift) {
+    bin->high += number >> (BIN_BITS - shift);
+    bin->low += (number & (((int64_t)1 << (BIN_BITS - shift)) - 1)) << shift;
+}
+
 /* Bins above the top, at a negative depth, are empty. */
 SINTER_INLINE wide_bin binned_sum_bin(const binned_sum *sum, int depth) {
     if (depth < 0)

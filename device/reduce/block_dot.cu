@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(ORDER_LANES, BLOCKS_PER_SM<T, ROWS, COLUMNS>)
     if (r < Sums::COUNT)
         totals[r] = sinter_identity(SINTER_SUM);
     const bool is_final = blockIdx.x == gridDim.x - 1, collects = is_final && gridDim.x > 1;
-    Sums sums = {sides, sides.turned ? plan.ny : nx, plan.parts, {}};
+    Sums sums = {sides, sides.row_count(plan, nx), plan.parts, {}};
     int block = blockIdx.x;
     do {
         sums.clear();
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(ORDER_LANES, BLOCKS_PER_SM<T, ROWS, COLUMNS>)
         return;
     }
     const int row = r / Sums::PARTS / COLUMNS, column = r / Sums::PARTS % COLUMNS;
-    const int entry = block_entry(&plan, sides.turned ? column : row, sides.turned ? row : column);
+    const int entry = sides.entry(plan, row, column);
     block_store_sum(&plan, entry + r % Sums::PARTS, totals[r]);
     if (plan.parts > Sums::PARTS)
         block_store_sum(&plan, entry + 1, sinter_identity(SINTER_SUM));
@@ -64,12 +64,8 @@ const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][SHAPES] = {SINTER_EACH_ELE
 
 cudaError_t gpu_block_dot(const gpu_queue *queue, const block_plan *plan) {
     using namespace sinter;
-    Sides sides;
-    sides.turned = plan->nx == 1;
-    const int row_count = sides.turned ? plan->ny : plan->nx;
-    sides.column_count = sides.turned ? plan->nx : plan->ny;
-    memcpy(sides.rows, sides.turned ? plan->y : plan->x, sizeof sides.rows);
-    memcpy(sides.columns, sides.turned ? plan->x : plan->y, sizeof sides.columns);
+    Sides sides(*plan);
+    const int row_count = sides.row_count(*plan, plan->nx);
     const int shape = sides.column_count > 1 ? SQUARE
                       : row_count <= 4       ? UP_TO_4_ROWS
                       : row_count <= 8       ? UP_TO_8_ROWS

@@ -3,16 +3,10 @@
 #define SINTER_DEVICE_REDUCE_BLOCK_SUMS_CUH
 
 #include "device/reduce/block_packs.cuh"
+#include "device/reduce/block_sides.cuh"
 #include "reductions/gpu/combine.cuh"
 
 namespace sinter {
-
-// A 1 x n plan runs as n x 1, so the kernel speaks of rows and columns.
-struct Sides {
-    void *rows[BLOCK_PLAN_PAIRS], *columns[BLOCK_PLAN_SQUARE];
-    int column_count;
-    bool turned;
-};
 
 template <class T, int ROWS, int COLUMNS> struct PairSums {
     static constexpr int PARTS = Arithmetic<T>::is_complex ? 2 : 1, COUNT = ROWS * COLUMNS * PARTS;

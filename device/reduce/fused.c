@@ -1,6 +1,8 @@
 #include "device/reduce/fused.h"
 
+#include "device/reduce/share_order.h"
 #include "reductions/builtin/list.h"
+#include "reductions/gpu/share_limits.h"
 
 /* The stages' bytes, or 0 if they do not fit beside the block's tree. */
 static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site_staging *staging) {
@@ -18,6 +20,12 @@ static size_t plan_staging(const gpu_queue *queue, const reduce_plan *plan, site
     return bytes + tree_bytes <= queue->shared_bytes_limit ? (size_t)bytes : 0;
 }
 
+static reduce_kernel kind_for_share(reduce_kernel kind) {
+    return kind == KERNEL_PACKED   ? KERNEL_PACKED_SHARE
+           : kind == KERNEL_STAGED ? KERNEL_STAGED_SHARE
+                                   : KERNEL_STRIDED_SHARE;
+}
+
 reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan) {
     const sinter_signature *signature = &plan->functor->signature;
     reduce_launch launch = {.kind = signature->has_sites ? KERNEL_STRIDED : KERNEL_PITCHED};
@@ -27,6 +35,8 @@ reduce_launch gpu_reduce_choose(const gpu_queue *queue, const reduce_plan *plan)
         launch.shared_bytes = plan_staging(queue, plan, &launch.staging);
         launch.kind = launch.shared_bytes > 0 ? KERNEL_STAGED : KERNEL_STRIDED;
     }
+    if (plan->args.io.is_share)
+        launch.kind = kind_for_share(launch.kind);
     return launch;
 }
 
@@ -34,13 +44,22 @@ const gpu_kernel *builtin_kernel(const sinter_functor *functor, int type, reduce
     return ((const builtin_traits *)functor->kernels)->kernels[type].of[kind];
 }
 
+/* A second wave that is far from full would leave most of the GPU idle. */
+static int blocks_for_share(const gpu_queue *queue, const reduce_plan *plan, reduce_kernel kind) {
+    const int blocks = plan->args.order.blocks;
+    const int wave = share_blocks_per_sm(plan->functor->signature) * queue->processors;
+    return kind == KERNEL_PACKED_SHARE && blocks > wave && blocks < 2 * wave ? wave : blocks;
+}
+
 cudaError_t gpu_reduce(const gpu_queue *queue, const reduce_plan *plan, const reduce_launch *launch,
                        const launch_io *io) {
     reduce_args args = plan->args;
     args.io = *io;
+    if (io->is_share)
+        args.order = share_order(args.order, blocks_for_share(queue, plan, launch->kind));
     void *arguments[] = {&args, (void *)plan->scalars,
-                         launch->kind == KERNEL_STAGED ? (void *)&launch->staging
-                                                       : (void *)&plan->layout};
+                         kernel_is_staged(launch->kind) ? (void *)&launch->staging
+                                                        : (void *)&plan->layout};
     return gpu_launch_function(queue, launch->function,
                                grid_blocks(&args.order, plan->functor->signature.accumulators > 0),
                                (unsigned)args.order.lanes, launch->shared_bytes, arguments);

@@ -9,4 +9,7 @@ REDUCE_OPERATIONS(DECLARE_LAUNCHER, NO_LAUNCHER)
 
 LAUNCHER cudaError_t gpu_block_dot(const gpu_queue *queue, const block_plan *plan);
 
+/* The same for a plan whose io.is_share. */
+LAUNCHER cudaError_t gpu_block_share(const gpu_queue *queue, const block_plan *plan);
+
 #endif

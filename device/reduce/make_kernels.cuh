@@ -4,6 +4,7 @@
 
 #include "device/common/launchable.cuh"
 #include "reductions/builtin/list.h"
+#include "reductions/gpu/for_share.cuh"
 #include "reductions/gpu/pitched.cuh"
 #include "reductions/gpu/rows.cuh"
 #include "reductions/gpu/staged.cuh"
@@ -26,6 +27,13 @@ template <class F, bool TAKES_STRIDES> constexpr reduce_kernels kernels_of() {
         kernels.of[KERNEL_STRIDED] = launchable<strided_kernel<F>>;
     if constexpr (needs<F>(KERNEL_STAGED))
         kernels.of[KERNEL_STAGED] = launchable<staged_kernel<F>, MUCH_SHARED_MEMORY>;
+    if constexpr (needs<F>(KERNEL_PACKED_SHARE))
+        kernels.of[KERNEL_PACKED_SHARE] = launchable<packed_kernel<ForShare<F>>>;
+    if constexpr (needs<F>(KERNEL_STRIDED_SHARE) && (TAKES_STRIDES || F::signature().has_sites))
+        kernels.of[KERNEL_STRIDED_SHARE] = launchable<strided_kernel<ForShare<F>>>;
+    if constexpr (needs<F>(KERNEL_STAGED_SHARE))
+        kernels.of[KERNEL_STAGED_SHARE] =
+            launchable<staged_kernel<ForShare<F>>, MUCH_SHARED_MEMORY>;
     if constexpr (needs<F>(KERNEL_ALIGNED_ROWS)) {
         kernels.of[KERNEL_ALIGNED_ROWS] = launchable<rows_kernel<F, true>>;
         kernels.of[KERNEL_ANY_ROWS] = launchable<rows_kernel<F, false>>;

@@ -44,7 +44,7 @@ static sinter_status load(const cuda_state *gpu, const kernel_request *request,
     if (!result)
         result = driver->get_attribute(&fixed_shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
                                        kernel->function);
-    if (!result && request->kind == KERNEL_STAGED)
+    if (!result && kernel_is_staged(request->kind))
         result =
             driver->set_attribute(kernel->function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   gpu->queue.shared_bytes_limit - fixed_shared_bytes);
@@ -80,7 +80,7 @@ sinter_status cuda_functor_kernel(cuda_state *gpu, const sinter_functor *functor
 sinter_status cuda_prepare_functor(sinter_context *ctx, const sinter_functor *functor, int type) {
     CUfunction function;
     for (reduce_kernel kind = 0; kind < REDUCE_KERNEL_KINDS; ++kind)
-        if (functor_needs(functor, type, kind) && !kernel_is_for_shares(kind))
+        if (functor_needs(functor, type, kind) && (ctx->ranks || !kernel_is_for_shares(kind)))
             TRY(cuda_functor_kernel(ctx->state, functor, type, kind, &function));
     return SINTER_OK;
 }

@@ -3,11 +3,13 @@
 #include "device/reduce/fused.h"
 #include "device/reduce/launchers.h"
 #include "device/reduce/rows.h"
+#include "device/reduce/share_order.h"
 #include "device/sparse/launchers.h"
 #include "device/transfer/launchers.h"
 #include "host/core/events.h"
 #include "host/cuda/state.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* The io to launch with. */
@@ -48,6 +50,14 @@ static sinter_status find_kernel(cuda_state *gpu, const sinter_functor *functor,
                       "launching");
 }
 
+static sinter_status check_share_length(const launch_io *io, const reduce_order *order) {
+    if (io->is_share && order->sites > share_most_sites(order))
+        return REFUSE("this rank has %" PRId64 " terms, but a GPU adds at most %" PRId64
+                      " in a reduction over ranks",
+                      order->sites, share_most_sites(order));
+    return SINTER_OK;
+}
+
 sinter_status cuda_rows(sinter_context *ctx, const row_plan *plan) {
     cuda_state *gpu = ctx->state;
     CUfunction function;
@@ -59,6 +69,7 @@ sinter_status cuda_rows(sinter_context *ctx, const row_plan *plan) {
 sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
     cuda_state *gpu = ctx->state;
     const sinter_functor *functor = plan->functor;
+    TRY(check_share_length(&plan->args.io, &plan->args.order));
     reduce_launch launch = gpu_reduce_choose(&gpu->queue, plan);
     TRY(find_kernel(gpu, functor, plan->type, launch.kind, &launch.function));
     const int results = functor->signature.results;
@@ -68,6 +79,9 @@ sinter_status cuda_reduce(sinter_context *ctx, const reduce_plan *plan) {
 
 sinter_status cuda_block_dot(sinter_context *ctx, const block_plan *plan) {
     const cuda_state *gpu = ctx->state;
+    TRY(check_share_length(&plan->io, &plan->order));
+    if (plan->io.is_share)
+        return cuda_check(gpu_block_share(&gpu->queue, plan), "launching");
     const int width = plan->ny * plan->parts;
     block_plan redirected = *plan;
     redirected.io = open_mailbox(gpu, plan->io, plan->nx * width);

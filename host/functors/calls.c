@@ -101,7 +101,7 @@ static sinter_status compile(const sinter_functor *functor, int capability) {
 #if SINTER_HAS_CUDA
     for (int type = 0; type < SINTER_CALL_TYPES; ++type)
         for (reduce_kernel kind = 0; kind < REDUCE_KERNEL_KINDS; ++kind) {
-            if (!functor_needs(functor, type, kind) || kernel_is_for_shares(kind))
+            if (!functor_needs(functor, type, kind))
                 continue;
             kernel_image image;
             TRY(kernel_image_get(&(kernel_request){functor, type, kind, capability}, &image));

@@ -51,7 +51,9 @@ static const struct {
 } kinds[REDUCE_KERNEL_KINDS] = {
     [KERNEL_PACKED] = {"packed", ""},           [KERNEL_PITCHED] = {"pitched", ""},
     [KERNEL_STRIDED] = {"strided", ""},         [KERNEL_STAGED] = {"staged", ""},
-    [KERNEL_ALIGNED_ROWS] = {"rows", ", true"}, [KERNEL_ANY_ROWS] = {"rows", ", false"}};
+    [KERNEL_ALIGNED_ROWS] = {"rows", ", true"}, [KERNEL_ANY_ROWS] = {"rows", ", false"},
+    [KERNEL_PACKED_SHARE] = {"packed", ""},     [KERNEL_STRIDED_SHARE] = {"strided", ""},
+    [KERNEL_STAGED_SHARE] = {"staged", ""}};
 
 char *kernel_source(const kernel_request *request) {
     static const char *const elements[] = {SINTER_EACH_ELEMENT(TYPE_NAME, ~)};
@@ -59,6 +61,7 @@ char *kernel_source(const kernel_request *request) {
     const text_part *parts = request->functor->rows.is_row_functor ? row_parts : site_parts;
     const char *element = elements[element_type_for(request->type)];
     const char *family = kinds[request->kind].family;
+    const bool is_for_share = kernel_is_for_shares(request->kind);
     char *source = NULL;
     size_t size;
     FILE *out = open_memstream(&source, &size);
@@ -68,10 +71,11 @@ char *kernel_source(const kernel_request *request) {
             request->capability, SINTER_STRING(KERNEL_OPTIONS));
     fprintf(out,
             "#include \"reductions/gpu/nvrtc_prelude.cuh\"\n#include \"reductions/gpu/%s.cuh\"\n"
-            "#define SINTER_CLAUSES %s\n#line 1 \"clauses\"\n"
+            "%s#define SINTER_CLAUSES %s\n#line 1 \"clauses\"\n"
             "SINTER_FUNCTOR_CONSTANTS(user, SINTER_CLAUSES) SINTER_ROW_CONSTANTS(user, "
             "SINTER_CLAUSES)\n",
-            family, text->clauses);
+            family, is_for_share ? "#include \"reductions/gpu/for_share.cuh\"\n" : "",
+            text->clauses);
     if (strstr(text->clauses, "long double")) /* NVRTC would take it for double without a word */
         fputs("#error a GPU has no long double\n", out);
     for (size_t p = 0; p < sizeof text->parts / sizeof *text->parts; ++p) {
@@ -80,8 +84,9 @@ char *kernel_source(const kernel_request *request) {
     }
     fprintf(out,
             "SINTER_END_FINISH SINTER_FUNCTOR_TYPE(%s, user, SINTER_CLAUSES)\n"
-            "#define SINTER_KERNEL sinter::%s_kernel<sinter::Typed<%s_user_functor, %d>%s>\n",
-            element, family, element, request->type, kinds[request->kind].further_arguments);
+            "#define SINTER_KERNEL sinter::%s_kernel<%ssinter::Typed<%s_user_functor, %d>%s%s>\n",
+            element, family, is_for_share ? "sinter::ForShare<" : "", element, request->type,
+            is_for_share ? ">" : "", kinds[request->kind].further_arguments);
     const bool failed = ferror(out);
     if (fclose(out) != 0 || failed) {
         free(source);

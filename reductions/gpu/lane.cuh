@@ -16,6 +16,9 @@ __device__ __forceinline__ void with_values(Place place, Op op) {
     for_each_vector<F::signature().write_mask>([&](auto v) { place(v) = F::at(values, v); });
 }
 
+// for_share.cuh has another kind.
+template <class F> struct TotalsFor { using type = Totals<F>; };
+
 template <class F> struct Lane {
     using Values = typename F::values;
     static constexpr int VECTORS = F::signature().vectors;
@@ -23,7 +26,7 @@ template <class F> struct Lane {
     ScalarValues<F> scalars;
     typename F::state site;
     sinter_term terms[at_least_one(Totals<F>::count)];
-    Totals<F> totals;
+    typename TotalsFor<F>::type totals;
 
     __host__ __device__ static constexpr bool reads(int v) {
         return F::signature().read_mask >> v & 1;

@@ -10,9 +10,10 @@ namespace sinter {
 
 // Four blocks leave a thread 64 registers: room for eight packs in flight, which keeps the memory
 // busy. A functor of many vectors needs more.
-__host__ __device__ constexpr int packed_blocks_per_sm(sinter_signature signature) {
-    return signature.vectors <= 5 ? 4 : signature.vectors <= 7 ? 3 : 2;
-}
+template <class F>
+constexpr int PACKED_BLOCKS_PER_SM = F::signature().vectors <= 5   ? 4
+                                     : F::signature().vectors <= 7 ? 3
+                                                                   : 2;
 
 __host__ __device__ constexpr int tiles_in_flight(sinter_signature signature) {
     if (signature.accumulators == 0) // its blocks are short and many instead
@@ -121,7 +122,7 @@ __device__ __forceinline__ void run_packs(const reduce_args &args, const Scalars
 }
 
 template <class F>
-__global__ void __launch_bounds__(ORDER_LANES, packed_blocks_per_sm(F::signature()))
+__global__ void __launch_bounds__(ORDER_LANES, PACKED_BLOCKS_PER_SM<F>)
     packed_kernel(const __grid_constant__ reduce_args args,
                   const __grid_constant__ Scalars<F> scalars) {
     run_packs<F>(args, scalars, Contiguous<F>{args});
