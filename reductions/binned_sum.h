@@ -193,7 +193,7 @@ SINTER_INLINE int bit_length(int64_t number) {
     return number == 0 ? 0 : (int)(sinter_f64_bits((double)number) >> 52) - 1022;
 }
 
-SINTER_INLINE double power_of_two(int exponent) {
+SINTER_INLINE double two_to_the(int exponent) {
     return sinter_f64_of_bits((uint64_t)(exponent + 1023) << 52);
 }
 
@@ -218,8 +218,8 @@ SINTER_INLINE double binned_sum_rounded(const binned_sum *sum) {
         leading = leading << taken | digits[d] >> left | (digits[d] >> left << left != digits[d]);
         exponent += left;
     }
-    return (double)(sign * leading) * power_of_two(exponent / 2) *
-           power_of_two(exponent - exponent / 2);
+    return (double)(sign * leading) * two_to_the(exponent / 2) *
+           two_to_the(exponent - exponent / 2);
 }
 
 #endif

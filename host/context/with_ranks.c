@@ -18,6 +18,8 @@ static sinter_status read_hooks(const sinter_ranks *given, sinter_ranks *hooks) 
         return REFUSE("ranks->count is %d, but must be at most %d", hooks->count, MOST_RANKS);
     if (!hooks->start_gather || !hooks->finish_gather)
         return REFUSE("ranks->%s_gather is NULL", hooks->start_gather ? "finish" : "start");
+    if (!hooks->start_reduce != !hooks->finish_reduce)
+        return REFUSE("ranks has only one of start_reduce and finish_reduce");
     if (!hooks->start_exchange != !hooks->finish_exchange)
         return REFUSE("ranks has only one of start_exchange and finish_exchange");
     return SINTER_OK;
@@ -33,16 +35,16 @@ static sinter_status open_own_device(const char *device, rank_group *group, sint
         return REFUSE("ranks->threads is %d, but must be 0 to %d", hooks->threads, MAX_THREADS);
     TRY(context_open(device, (device_defaults){hooks->local_rank, hooks->threads}, ctx));
     (*ctx)->ranks = group;
-    RETURN_NAMED_CALL(*ctx, scope_name(), reserve_shares(*ctx, sizeof(block_record)));
+    RETURN_NAMED_CALL(*ctx, scope_name(),
+                      reserve_shares(*ctx, BLOCK_RECORD_SUMS * sizeof(rank_share)));
 }
 
 static void free_group(rank_group *group) {
-    gathering_close(&group->own);
-    free(group->long_block);
+    reduction_close(&group->own);
     free(group);
 }
 
-/* An ordinary gather needs the heap, so this one tells whether every rank has got that far. */
+/* A reduction needs the heap, so this gather tells whether every rank has got that far. */
 static sinter_status agree_on_memory(const sinter_ranks *hooks, bool has_enough) {
     bool answers[hooks->count];
     TRY(gather_by_hooks(hooks, &has_enough, answers, sizeof has_enough));
@@ -61,7 +63,7 @@ static sinter_status open_group(const sinter_ranks *hooks, rank_group **out) {
     group->hooks = *hooks;
     group->hooks.release = NULL; /* until the context is made */
     const sinter_status status =
-        agree_on_memory(hooks, gathering_open(group, &group->own) == SINTER_OK);
+        agree_on_memory(hooks, reduction_reserve(group, &group->own, 0) == SINTER_OK);
     if (status == SINTER_OK)
         *out = group;
     else
@@ -76,8 +78,9 @@ static sinter_status create(const char *device, const sinter_ranks *given, sinte
     TRY(read_hooks(given, &hooks));
     TRY(open_group(&hooks, &group));
     sinter_status status = open_own_device(device, group, out ? &ctx : NULL);
-    status = gather_record(group, status, scope_name(), 0, ctx && ctx->backend->runs);
-    if (status == SINTER_OK && count_before(&group->own, hooks.count) % hooks.count != 0)
+    status = reduce_record(group, status,
+                           (record_label){scope_name(), .count = ctx && ctx->backend->runs});
+    if (status == SINTER_OK && group->own.record->head.count % hooks.count != 0)
         status = FAIL(SINTER_RANK_ERROR, "some ranks have the device \"check\", but not all");
     if (status == SINTER_OK && out) {
         group->hooks.release = hooks.release;

@@ -1,95 +1,68 @@
-/* A context's ranks, and the one way in which they learn of each other: a gather of records.
-
-   A rank that has failed still sends its record, so that the others fail with it instead of
-   waiting. It may not know what the call was to send, so records have a fixed size. */
+/* A context's ranks, and the way in which they learn of each other: a reduction of records. */
 #ifndef HOST_RANKS_GROUP_H
 #define HOST_RANKS_GROUP_H
 
-#include "device/reducers/formulas/partial.h"
 #include "host/core/context.h"
+#include "host/ranks/record.h"
 
 #include <sinter/ranks.h>
 
-enum { RECORD_SUMS = SINTER_MAX_RESULTS, BLOCK_RECORD_SUMS = 64 };
+enum { CAUSE_BYTES = 1024 };
 
-typedef struct record_head {
-    int32_t status;
-    uint32_t call; /* the same on all ranks, unless their calls differ */
-    int64_t count; /* of the rank's sites, elements or rows; after a callback, minus its depth */
-} record_head;
-
-/* What every collective call sends, but for a block dot. */
-typedef struct rank_record {
-    record_head head;
-    union {
-        sinter_pair sums[RECORD_SUMS];
-        reducer_partial partial;
-        int64_t words[2 * RECORD_SUMS];
-    };
-} rank_record;
-
-typedef struct block_record {
-    record_head head;
-    sinter_pair sums[BLOCK_RECORD_SUMS];
-} block_record;
-
-/* Room for a gather of any record. A message travels in it too. */
-typedef struct gathering {
-    union {
-        record_head head;
-        rank_record record;
-        block_record block;
-    } mine;
-    char cause[sizeof(block_record)]; /* of this rank's failure */
-    size_t bytes;                     /* of a record in `all` */
-    void *all;
+/* Room for a reduction. Starts zeroed. */
+typedef struct reduction {
+    rank_record *record;
+    size_t capacity, bytes; /* of a record: the most, and that under way */
+    void *all;              /* every rank's, where a gather has to do the work */
     int hook_code;
-} gathering;
+    char cause[CAUSE_BYTES]; /* of this rank's failure */
+} reduction;
 
 typedef struct rank_group {
     sinter_ranks hooks;
-    gathering own;        /* for the calls that finish their gather at once */
-    gathering *under_way; /* or NULL */
-    int64_t gathers;      /* so far */
+    reduction own;                /* for the calls that finish theirs at once */
+    reduction *under_way;         /* or NULL */
+    int64_t reductions, failures; /* so far; the latter are those that all ranks have heard of */
     int64_t objects; /* the matrices and solvers made so far, which numbers them alike on all */
-    sinter_status failure; /* the latest that a gather brought */
-    char failure_cause[sizeof(block_record)];
+    sinter_status failure; /* the latest */
+    char failure_cause[CAUSE_BYTES];
     /* If not 0, another rank has left the callback at this depth with a failure. Until this one
-       leaves it too, its gathers fail at once, in the same words. */
+       leaves it too, its reductions fail at once, in the same words. */
     int abandoned_depth;
-    /* Host memory that kernels can write shares to, and the shares of a long block dot. */
-    void *shares, *long_block;
-    size_t shares_bytes, long_block_bytes;
+    void *shares; /* host memory that kernels can write to */
+    size_t shares_bytes;
 } rank_group;
 
-sinter_status gathering_open(const rank_group *group, gathering *room);
-void gathering_close(gathering *room);
+/* Makes room for a block dot's record, or for a longer one of `bytes`. The record is lost. */
+sinter_status reduction_reserve(const rank_group *group, reduction *room, size_t bytes);
+void reduction_close(reduction *room);
 
-/* Sets the head of this rank's record. `status` is its outcome so far, and `name` and `variant`
-   are what all ranks must have alike. */
-void gathering_sign(gathering *room, sinter_status status, const char *name, uint64_t variant,
-                    int64_t count);
+/* What all ranks must have alike, and what this one brings. */
+typedef struct record_label {
+    const char *name;
+    uint64_t variant;
+    int64_t count;
+    record_kind kind;
+    int items;
+    unsigned combines;
+} record_label;
 
-/* Sends the first `bytes` of room->mine. Other gathers may come before the finish. */
-void gather_start(rank_group *group, gathering *room, size_t bytes, bool overlaps);
+/* Sets the head of this rank's record. `status` is its outcome so far. */
+void reduction_sign(const rank_group *group, reduction *room, sinter_status status,
+                    record_label label);
 
-/* Gives all ranks the same status. If that is SINTER_OK, the records may be read. */
-sinter_status gather_finish(rank_group *group, gathering *room);
+/* Of the record's first `bytes`. Other reductions may come before the finish. */
+void reduction_start(rank_group *group, reduction *room, size_t bytes, bool overlaps);
 
-/* Signs, starts and finishes group->own.mine.record. */
-sinter_status gather_record(rank_group *group, sinter_status status, const char *name,
-                            uint64_t variant, int64_t count);
+/* Gives all ranks the same status. If that is SINTER_OK, the record is that of them all. */
+sinter_status reduction_finish(rank_group *group, reduction *room);
 
-/* A gather with no head, once the ranks have agreed on its size. */
+/* Signs, starts and finishes group->own.record. */
+sinter_status reduce_record(rank_group *group, sinter_status status, record_label label);
+
+/* Once the ranks have agreed on its size. It grows with their count, so no iteration has one. */
 sinter_status gather_bytes(rank_group *group, const void *mine, void *all, size_t bytes);
 sinter_status gather_by_hooks(const sinter_ranks *hooks, const void *mine, void *all, size_t bytes);
-
-static inline const void *record_of(const gathering *room, int rank) {
-    return (const char *)room->all + (size_t)rank * room->bytes;
-}
-
-/* The counts of the ranks before `rank`, added up. */
-int64_t count_before(const gathering *room, int rank);
 
 /* sinter_agree. */
 sinter_status ranks_agree(sinter_context *ctx, sinter_status status);
@@ -100,8 +73,14 @@ static inline sinter_status ranks_agree_on(sinter_context *ctx, sinter_status st
     return step;
 }
 
-/* Must come before a gather of block records, since a rank that has left a callback with a failure
-   sends a short one. */
+/* Work of many collective steps needs no agreement after each local one. A rank that fails returns
+   at once, and its ranks_conclude meets whichever step the others come to next, which all begin
+   with a reduction. `mark` is from before the work. */
+int64_t ranks_mark(const sinter_context *ctx);
+sinter_status ranks_conclude(sinter_context *ctx, int64_t mark, sinter_status status);
+
+/* Must come before a reduction of a block's record, since a rank that has left a callback with a
+   failure sends a short one. */
 static inline sinter_status ranks_agree_if_called_back(sinter_context *ctx) {
     return ctx->callback_depth > 0 ? ranks_agree(ctx, SINTER_OK) : SINTER_OK;
 }

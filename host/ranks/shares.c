@@ -2,6 +2,7 @@
 
 #include "host/graph/graph.h"
 #include "host/transfer/transfer.h"
+#include "reductions/threads/team.h"
 
 #include <string.h>
 
@@ -41,23 +42,30 @@ sinter_status deliver_merged(sinter_context *ctx, const void *from, void *to, si
                : upload_bytes(ctx, from, to, bytes);
 }
 
-sinter_pair merge_ranks(const rank_group *group, const gathering *room, sinter_combine kind,
-                        const sinter_pair *first, size_t pitch) {
-    sinter_pair total = sinter_identity(kind);
-    bool is_first = true;
-    for (int rank = 0; rank < group->hooks.count; ++rank) {
-        if (((const record_head *)record_of(room, rank))->count == 0)
-            continue;
-        const sinter_pair *share = (const void *)((const char *)first + (size_t)rank * pitch);
-        total = is_first ? *share : sinter_merge(kind, total, *share);
-        is_first = false;
-    }
-    return total;
+static void round_sums(int count, const rank_share *shares, double *sums) {
+    for (int s = 0; s < count; ++s)
+        sums[s] = sinter_canonical(share_result(SINTER_SUM, shares[s]));
 }
 
-void merge_block(const rank_group *group, int sums, const sinter_pair *first, size_t pitch,
-                 double *results) {
-    for (int s = 0; s < sums; ++s)
-        results[s] = sinter_canonical(
-            sinter_rounded(merge_ranks(group, &group->own, SINTER_SUM, first + s, pitch)));
+static sinter_status reduce_shares(rank_group *group, sinter_status status, record_label label,
+                                   const rank_share *shares, int room) {
+    rank_share *record = record_items(&group->own.record->head);
+    for (int s = 0; s < label.items; ++s)
+        record[s] = label.count > 0 ? shares[s] : share_of_nothing(SINTER_SUM);
+    reduction_sign(group, &group->own, status, label);
+    reduction_start(group, &group->own, record_bytes_for(room), false);
+    return reduction_finish(group, &group->own);
+}
+
+sinter_status reduce_block(rank_group *group, sinter_status status, record_label label,
+                           const rank_share *shares, double *sums) {
+    const int count = status == SINTER_OK ? label.items : 0;
+    label.kind = RECORD_SHARES;
+    label.items = count > BLOCK_RECORD_SUMS ? 0 : count;
+    TRY(reduce_shares(group, status, label, shares, BLOCK_RECORD_SUMS));
+    label.items = count;
+    if (count > BLOCK_RECORD_SUMS) /* now that all are known to have that many */
+        TRY(reduce_shares(group, status, label, shares, count));
+    IN_IEEE_MODE(round_sums(count, record_items(&group->own.record->head), sums));
+    return SINTER_OK;
 }

@@ -1,7 +1,6 @@
 /* What all reductions over ranks have in common. Each rank's back end leaves its share unrounded,
-   one gather brings all shares to all hosts, and each host merges them in rank order and finishes
-   as a back end would. So all ranks get the same bits, and a single rank gets those of a context
-   without ranks. */
+   one reduction merges all shares, and each host finishes as a back end would. Neither the order
+   nor the grouping of the terms shows in the result, so no partition does. */
 #ifndef HOST_RANKS_SHARES_H
 #define HOST_RANKS_SHARES_H
 
@@ -16,14 +15,10 @@ sinter_status check_may_gather(const sinter_context *ctx);
 /* For shares that a kernel leaves in group->shares. */
 sinter_status await_shares(sinter_context *ctx);
 
-/* Merges a sum of each rank that has elements. Rank r's is `pitch` bytes past that of rank r - 1.
- */
-sinter_pair merge_ranks(const rank_group *group, const gathering *room, sinter_combine kind,
-                        const sinter_pair *first, size_t pitch);
-
-/* Merges and rounds adjacent `sums` of the gather in group->own, which are laid out likewise. */
-void merge_block(const rank_group *group, int sums, const sinter_pair *first, size_t pitch,
-                 double *results);
+/* The `label.items` sums of all ranks, rounded. The shares are not read if `label.count` is 0, and
+   `sums` may take their place. Over BLOCK_RECORD_SUMS need room in group->own. */
+sinter_status reduce_block(rank_group *group, sinter_status status, record_label label,
+                           const rank_share *shares, double *sums);
 
 /* Copies a result from host memory to where the caller wants it. */
 sinter_status deliver_merged(sinter_context *ctx, const void *from, void *to, size_t bytes,

@@ -3,7 +3,7 @@
 #include "host/core/view.h"
 #include "host/ranks/shares.h"
 #include "reductions/counts.h"
-#include "reductions/cpu/engine.h"
+#include "reductions/threads/team.h"
 
 static sinter_status set_local_sums(sinter_context *ctx, int is_local) {
     ctx->has_local_sums = is_local != 0;
@@ -21,19 +21,20 @@ static sinter_status check_values(const sinter_context *ctx, int count, const do
                      : SINTER_OK;
 }
 
+static void share_values(int count, const double *values, rank_share *shares) {
+    for (int v = 0; v < count; ++v)
+        shares[v] = share_of_value(SINTER_SUM, values[v]);
+}
+
 /* `left` values remain to be summed, and this takes as many of them as a record holds. */
 static sinter_status sum_a_record(rank_group *group, sinter_status status, int left,
                                   double *values) {
     const int count = status == SINTER_OK ? (int)least_of(left, BLOCK_RECORD_SUMS) : 0;
-    gathering *room = &group->own;
-    for (int v = 0; v < count; ++v)
-        room->mine.block.sums[v] = (sinter_pair){values[v], 0};
-    gathering_sign(room, status, "sum_over_ranks", (uint64_t)left, 1);
-    gather_start(group, room, sizeof(block_record), false);
-    TRY(gather_finish(group, room));
-    const block_record *records = room->all;
-    IN_IEEE_MODE(merge_block(group, count, records->sums, sizeof *records, values));
-    return SINTER_OK;
+    rank_share shares[BLOCK_RECORD_SUMS];
+    IN_IEEE_MODE(share_values(count, values, shares));
+    return reduce_block(group, status,
+                        (record_label){"sum_over_ranks", (uint64_t)left, 1, .items = count}, shares,
+                        values);
 }
 
 static sinter_status sum_over_ranks(sinter_context *ctx, int count, double *values) {

@@ -4,92 +4,90 @@
 #include "host/graph/submit.h"
 #include "reductions/cpu/engine.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* ---- Functors ---- */
 
-static sinter_status share_sums(sinter_context *ctx, const fused_call *call, reduce_plan *plan,
-                                global_sums *sums) {
+static sinter_status launch_shares(sinter_context *ctx, const fused_call *call, global_sums *sums) {
+    reduce_plan plan;
     TRY(check_may_gather(ctx));
-    TRY(fused_plan(ctx, call, plan));
-    sums->to_host = plan->args.io.to_host;
-    plan->args.io.result = &sums->room->mine.record.sums->hi;
-    plan->args.io.to_host = plan->args.io.is_share = true;
-    return plan->args.order.sites > 0 ? submit_reduce(ctx, plan) : SINTER_OK;
+    TRY(fused_plan(ctx, call, &plan));
+    launch_io *io = &plan.args.io;
+    sums->to_host = io->to_host;
+    sums->type = plan.type;
+    sums->sites = plan.args.order.sites;
+    io->result = ctx->ranks->shares;
+    io->to_host = false;
+    io->is_share = true;
+    return sums->sites > 0 ? submit_reduce(ctx, &plan) : SINTER_OK;
 }
 
-global_sums global_sums_start(sinter_context *ctx, const fused_call *call, sinter_status status,
-                              gathering *room, bool overlaps) {
-    global_sums sums = {room, call->functor, call->control, call->result, true};
-    reduce_plan plan;
-    if (status == SINTER_OK)
-        status = share_sums(ctx, call, &plan, &sums);
-    if (status == SINTER_OK)
-        gathering_sign(room, status, call->functor->name, (uint64_t)plan.type,
-                       plan.args.order.sites);
-    else
-        gathering_sign(room, status, "", 0, 0);
-    gather_start(ctx->ranks, room, sizeof(rank_record), overlaps);
+global_sums global_sums_launch(sinter_context *ctx, const fused_call *call, sinter_status status) {
+    global_sums sums = {call->functor, call->control, call->result, .to_host = true};
+    sums.status = status == SINTER_OK ? launch_shares(ctx, call, &sums) : status;
     return sums;
 }
 
-static void merge_sums_of(const rank_group *group, const global_sums *sums, double *results) {
+static record_label fill_record(const sinter_context *ctx, const global_sums *sums) {
     const sinter_signature signature = sums->functor->signature;
-    const rank_record *records = sums->room->all;
-    sinter_pair totals[SINTER_MAX_RESULTS];
-    for (int r = 0; r < signature.accumulators; ++r)
-        totals[r] = merge_ranks(group, sums->room, sinter_kind_of(signature, r), &records->sums[r],
-                                sizeof *records);
-    finish_sums(sums->functor, totals, count_before(sums->room, group->hooks.count), sums->control,
-                results);
+    const rank_share *shares = ctx->ranks->shares;
+    record_label label = {sums->functor->name, (uint64_t)sums->type, sums->sites, RECORD_SHARES,
+                          .items = signature.accumulators};
+    for (int r = 0; r < signature.accumulators; ++r) {
+        const sinter_combine kind = sinter_kind_of(signature, r);
+        label.combines |= (unsigned)kind << 2 * r;
+        sums->room->record->shares[r] =
+            sums->sites > 0 && ctx->backend->runs ? shares[r] : share_of_nothing(kind);
+    }
+    return label;
+}
+
+void global_sums_start(sinter_context *ctx, global_sums *sums, reduction *room, bool overlaps) {
+    const sinter_status status = sums->status == SINTER_OK ? await_shares(ctx) : sums->status;
+    sums->room = room;
+    reduction_sign(ctx->ranks, room, status,
+                   status == SINTER_OK ? fill_record(ctx, sums) : (record_label){.name = ""});
+    reduction_start(ctx->ranks, room, sizeof(rank_record), overlaps);
+}
+
+static void finish_functor(const global_sums *sums, double *results) {
+    const sinter_signature signature = sums->functor->signature;
+    const rank_record *all = sums->room->record;
+    double totals[SINTER_MAX_RESULTS] = {0};
+    for (int r = 0; r < signature.accumulators && all->head.count > 0; ++r)
+        totals[r] = share_result(sinter_kind_of(signature, r), all->shares[r]);
+    finish_totals(sums->functor, totals, all->head.count, sums->control, results);
 }
 
 sinter_status global_sums_finish(sinter_context *ctx, const global_sums *sums) {
     double results[SINTER_MAX_RESULTS];
-    TRY(gather_finish(ctx->ranks, sums->room));
+    TRY(reduction_finish(ctx->ranks, sums->room));
     if (!ctx->backend->runs)
         return SINTER_OK;
-    IN_IEEE_MODE(merge_sums_of(ctx->ranks, sums, results));
+    IN_IEEE_MODE(finish_functor(sums, results));
     return deliver_merged(ctx, results, sums->result,
                           (size_t)sums->functor->signature.results * sizeof *results,
                           sums->to_host);
 }
 
 sinter_status global_fused(sinter_context *ctx, const fused_call *call, sinter_status status) {
-    const global_sums sums = global_sums_start(ctx, call, status, &ctx->ranks->own, false);
+    global_sums sums = global_sums_launch(ctx, call, status);
+    global_sums_start(ctx, &sums, &ctx->ranks->own, false);
     return global_sums_finish(ctx, &sums);
 }
 
 /* ---- Block dots ---- */
 
-static sinter_status reserve_long_block(sinter_context *ctx, size_t bytes) {
-    rank_group *group = ctx->ranks;
-    if (bytes <= group->long_block_bytes)
-        return SINTER_OK;
-    void *grown = malloc(bytes);
-    if (!grown)
-        return OUT_OF_HOST_MEMORY();
-    free(group->long_block);
-    context_count_scratch(ctx, bytes - group->long_block_bytes);
-    group->long_block = grown;
-    group->long_block_bytes = bytes;
-    return SINTER_OK;
-}
-
-/* Leaves the shares in group->shares, and in the record if they fit. */
+/* Leaves the shares in group->shares. */
 static sinter_status share_block(sinter_context *ctx, const block_call *call, const double *result,
                                  block_summary *block) {
     rank_group *group = ctx->ranks;
+    const size_t capacity = group->own.capacity;
     TRY(check_may_gather(ctx));
     TRY(block_dot_share(ctx, call, result, block));
     if (!ctx->backend->runs)
         return SINTER_OK;
     TRY(await_shares(ctx));
-    const size_t bytes = (size_t)block->sums * sizeof(sinter_pair);
-    if (block->sums > BLOCK_RECORD_SUMS)
-        return reserve_long_block(ctx, bytes * (size_t)group->hooks.count);
-    memcpy(group->own.mine.block.sums, group->shares, bytes);
+    TRY(reduction_reserve(group, &group->own, record_bytes_for(block->sums)));
+    context_count_scratch(ctx, group->own.capacity - capacity);
     return SINTER_OK;
 }
 
@@ -100,21 +98,9 @@ sinter_status global_block_dot(sinter_context *ctx, const block_call *call, doub
     if (status == SINTER_OK)
         status = share_block(ctx, call, result, &block);
     const int shape[] = {call->nx, call->ny, call->parts, block.type};
-    gathering_sign(&group->own, status, "block_dot", hash_bytes((const char *)shape, sizeof shape),
-                   block.length);
-    gather_start(group, &group->own, sizeof(block_record), false);
-    TRY(gather_finish(group, &group->own));
-    if (!ctx->backend->runs)
-        return SINTER_OK;
-
-    const sinter_pair *first = ((const block_record *)group->own.all)->sums;
-    size_t pitch = sizeof(block_record);
-    if (block.sums > BLOCK_RECORD_SUMS) {
-        first = group->long_block;
-        pitch = (size_t)block.sums * sizeof *first;
-        TRY(gather_bytes(group, group->shares, group->long_block, pitch));
-    }
-    IN_IEEE_MODE(merge_block(group, block.sums, first, pitch, group->shares));
+    const record_label label = {"block_dot", hash_bytes((const char *)shape, sizeof shape),
+                                block.length, .items = ctx->backend->runs ? block.sums : 0};
+    TRY(reduce_block(group, status, label, group->shares, group->shares));
     return deliver_merged(ctx, group->shares, result, (size_t)block.sums * sizeof *result,
                           block.to_host);
 }

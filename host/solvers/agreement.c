@@ -1,24 +1,48 @@
 #include "host/solvers/agreement.h"
 
+#include "host/ranks/counts.h"
 #include "host/solvers/method.h"
 #include "host/sparse/halo.h"
+
+#include <stdlib.h>
 
 typedef struct setting {
     const char *name;
     int64_t value;
 } setting;
 
-static sinter_status compare(rank_group *ranks, const setting *settings, size_t count,
-                             int64_t own_count) {
-    const rank_record *records = ranks->own.all;
-    for (size_t s = 0; s < count; ++s)
-        ranks->own.mine.record.words[s] = settings[s].value;
-    TRY(gather_record(ranks, SINTER_OK, scope_name(), 0, own_count));
-    for (int rank = 1; rank < ranks->hooks.count; ++rank)
-        for (size_t s = 0; s < count; ++s)
-            if (records[rank].words[s] != records->words[s])
-                return FAIL(SINTER_RANK_ERROR, "ranks 0 and %d differ in %s", rank,
-                            settings[s].name);
+enum { MOST_SETTINGS = 8 };
+
+/* Stands for a setting on which a rank has no opinion. */
+#define ANY_VALUE INT64_MIN
+
+/* Of a setting in which some ranks differ. */
+static sinter_status name_the_difference(rank_group *ranks, const setting *own) {
+    int64_t *values;
+    sinter_status status = ranks_gather(ranks, &own->value, sizeof own->value, &values);
+    for (int rank = 0, first = 0; rank < ranks->hooks.count && status == SINTER_OK; ++rank)
+        if (values[first] == ANY_VALUE)
+            first = rank;
+        else if (values[rank] != ANY_VALUE && values[rank] != values[first])
+            status =
+                FAIL(SINTER_RANK_ERROR, "ranks %d and %d differ in %s", first, rank, own->name);
+    free(values);
+    return status;
+}
+
+/* Each setting takes the value that all have given, if any has. */
+static sinter_status compare(rank_group *ranks, setting *settings, int count) {
+    int64_t peaks[MOST_SETTINGS][2]; /* the largest, and the least with its bits flipped */
+    for (int s = 0; s < count; ++s) {
+        peaks[s][0] = settings[s].value;
+        peaks[s][1] = settings[s].value == ANY_VALUE ? ANY_VALUE : ~settings[s].value;
+    }
+    TRY(ranks_raise(ranks, 2 * count, (int64_t *)peaks));
+    for (int s = 0; s < count; ++s) {
+        if (peaks[s][0] != ANY_VALUE && peaks[s][0] != ~peaks[s][1])
+            return name_the_difference(ranks, &settings[s]);
+        settings[s].value = peaks[s][0];
+    }
     return SINTER_OK;
 }
 
@@ -28,18 +52,15 @@ static int64_t operator_number(const sinter_csr *matrix) {
 
 sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
                              int64_t *all_rows) {
-    const setting settings[] = {
+    setting settings[] = {
         {"setup->method", setup->method},
         {"setup->preconditioner", setup->preconditioner},
         {"setup->restart", method_may_restart(setup->method) ? setup->restart : 0},
         {"the operator's type", setup->dtype},
         {"the operator", operator_number(setup->matrix)}};
     *all_rows = setup->rows;
-    if (!ctx->ranks)
-        return SINTER_OK;
-    TRY(compare(ctx->ranks, settings, sizeof settings / sizeof *settings, setup->rows));
-    *all_rows = count_before(&ctx->ranks->own, ctx->ranks->hooks.count);
-    return SINTER_OK;
+    TRY(compare(ctx->ranks, settings, sizeof settings / sizeof *settings));
+    return ranks_add(ctx->ranks, 1, all_rows);
 }
 
 /* Adding 0 makes the two zeros alike. */
@@ -48,26 +69,15 @@ static int64_t bits_of(double tolerance) {
 }
 
 sinter_status agree_on_options(sinter_context *ctx, int64_t serial, sinter_solve_options *options) {
-    const setting settings[] = {
+    setting settings[] = {
         {"the solver", serial},
         {"options->tolerance", bits_of(options->tolerance)},
         {"options->absolute_tolerance", bits_of(options->absolute_tolerance)},
         {"options->max_iterations", options->max_iterations},
-        {"options->use_guess", options->use_guess != 0}};
-    if (!options->monitor)
-        options->monitor_every = 0;
-    if (!ctx->ranks)
-        return SINTER_OK;
-    TRY(compare(ctx->ranks, settings, sizeof settings / sizeof *settings, options->monitor_every));
-    const rank_record *records = ctx->ranks->own.all;
-    for (int rank = 0, first = -1; rank < ctx->ranks->hooks.count; ++rank) {
-        if (records[rank].head.count == 0)
-            continue;
-        first = first < 0 ? rank : first;
-        options->monitor_every = records[first].head.count;
-        if (records[rank].head.count != options->monitor_every)
-            return FAIL(SINTER_RANK_ERROR, "ranks %d and %d differ in options->monitor_every",
-                        first, rank);
-    }
+        {"options->use_guess", options->use_guess != 0},
+        {"options->monitor_every", options->monitor ? options->monitor_every : ANY_VALUE}};
+    enum { COUNT = sizeof settings / sizeof *settings };
+    TRY(compare(ctx->ranks, settings, COUNT));
+    options->monitor_every = settings[COUNT - 1].value == ANY_VALUE ? 0 : settings[COUNT - 1].value;
     return SINTER_OK;
 }

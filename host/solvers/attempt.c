@@ -1,7 +1,7 @@
 #include "host/solvers/attempt.h"
 
 #include "host/graph/graph.h"
-#include "host/ranks/group.h"
+#include "host/ranks/counts.h"
 #include "host/solvers/check.h"
 
 /* ---- The program ---- */
@@ -248,14 +248,12 @@ static sinter_status ask_monitor(sinter_context *ctx, const sinter_solve_options
 static sinter_status end_pause(const attempt *self, const sinter_solve_options *options,
                                krylov_control *control) {
     executor *run = self->system->run;
-    rank_group *ranks = run->ctx->ranks;
     bool halts = false;
     if (options->monitor)
         TRY(run->table->defer(run, ask_monitor(run->ctx, options, control, &halts)));
-    if (ranks) {
-        TRY(gather_record(ranks, SINTER_OK, "monitor", 0, halts));
-        halts = count_before(&ranks->own, ranks->hooks.count) > 0;
-    }
+    int64_t halting_ranks = halts;
+    TRY(ranks_add(run->ctx->ranks, 1, &halting_ranks));
+    halts = halting_ranks > 0;
     if (halts || control->stop == KRYLOV_PAUSED)
         control->stop = halts ? KRYLOV_HALTED : KRYLOV_RUNNING;
     control->done = control->is_paused = false;

@@ -1,9 +1,9 @@
 /* The executor of a context with ranks. It records nothing: the host takes each step. State lives
-   in host memory, where the finish hooks run after each gather, so all ranks make the same
+   in host memory, where the finish hooks run after each reduction, so all ranks make the same
    decisions.
 
    A step that fails on one rank alone returns SINTER_OK all the same. The rank goes on, so that it
-   sends every message that the others wait for, and its next gather ends the solve on all. */
+   sends every message that the others wait for, and its next reduction ends the solve on all. */
 #include "device/solvers/formulas/gmres.h"
 #include "host/graph/graph.h"
 #include "host/reduce/global.h"
@@ -25,14 +25,14 @@ typedef enum callback_habit { NOT_CALLED_YET, KEEPS_TO_ITSELF, TALKS } callback_
 typedef struct steering {
     executor run;
     sinter_status failure; /* the first of this rank's own in this solve */
-    char message[sizeof(block_record)];
-    gathering room;   /* its own, because a callback may make collective calls meanwhile */
+    char message[CAUSE_BYTES];
+    reduction room;   /* its own, because a callback may make collective calls meanwhile */
     global_sums sums; /* under way in that room, if they have a functor */
     callback_habit operator_habit, preconditioner_habit;
 } steering;
 
 static void close_executor(executor *run) {
-    gathering_close(&((steering *)run)->room);
+    reduction_close(&((steering *)run)->room);
     free(run);
 }
 
@@ -93,7 +93,8 @@ static sinter_status fused(executor *run, const fused_call *call, bool overlaps)
     if (!overlaps)
         return global_fused(run->ctx, &known, failure_of(run));
     steering *host = (steering *)run;
-    host->sums = global_sums_start(run->ctx, &known, failure_of(run), &host->room, true);
+    host->sums = global_sums_launch(run->ctx, &known, failure_of(run));
+    global_sums_start(run->ctx, &host->sums, &host->room, true);
     return SINTER_OK;
 }
 
@@ -180,11 +181,11 @@ static sinter_status call_back(executor *run, const callback_plan *plan, bool is
     steering *host = (steering *)run;
     const rank_group *ranks = run->ctx->ranks;
     callback_habit *habit = is_operator ? &host->operator_habit : &host->preconditioner_habit;
-    const int64_t gathers_before = ranks->gathers;
+    const int64_t reductions_before = ranks->reductions;
     if (skips(run))
         return SINTER_OK;
     TRY(defer(run, submit_callback(run->ctx, plan)));
-    if (ranks->gathers > gathers_before)
+    if (ranks->reductions > reductions_before)
         *habit = TALKS;
     if (*habit == KEEPS_TO_ITSELF)
         return SINTER_OK;
@@ -261,5 +262,5 @@ sinter_status steered_executor_open(sinter_context *ctx, executor **run) {
         return OUT_OF_HOST_MEMORY();
     host->run = (executor){.table = &table, .ctx = ctx};
     *run = &host->run;
-    return gathering_open(ctx->ranks, &host->room);
+    return reduction_reserve(ctx->ranks, &host->room, 0);
 }

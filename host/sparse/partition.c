@@ -2,6 +2,7 @@
    it lacks what to send. The ranks agree before each exchange, so none waits for one that has
    failed. */
 #include "host/core/buffers.h"
+#include "host/ranks/counts.h"
 #include "host/ranks/exchange.h"
 #include "host/sparse/checks.h"
 #include "host/sparse/partition_survey.h"
@@ -45,13 +46,11 @@ static sinter_status check_square(const partition *self, int64_t rows) {
                   rows, self->given.cols);
 }
 
-/* The gather at hand has each rank's count of rows. */
-static sinter_status count_incoming(const partition *self, const gathering *sizes) {
+static sinter_status count_incoming(const partition *self) {
     const row_split *split = &self->split;
     int64_t column = 0;
     for (int rank = 0; rank < self->hooks->count; ++rank) {
-        const int64_t past = self->starts[rank + 1] =
-            self->starts[rank] + ((const record_head *)record_of(sizes, rank))->count;
+        const int64_t past = self->starts[rank + 1];
         for (; column < split->foreign_columns && split->columns[column] < past; ++column)
             ++self->incoming[rank];
         if (self->incoming[rank] > MAX_MESSAGE_ELEMENTS)
@@ -62,21 +61,19 @@ static sinter_status count_incoming(const partition *self, const gathering *size
 }
 
 static sinter_status split_own_rows(partition *self) {
-    const gathering *sizes = &self->ctx->ranks->own;
     const size_t ranks = (size_t)self->hooks->count;
-    TRY(check_square(self, count_before(sizes, self->hooks->count)));
-    self->first = count_before(sizes, self->hooks->rank);
+    TRY(check_square(self, self->starts[ranks]));
+    self->first = self->starts[self->hooks->rank];
     self->incoming = calloc(3 * ranks + 1, sizeof *self->incoming);
     self->halo = calloc(1, sizeof *self->halo);
     if (!self->incoming || !self->halo ||
         !(self->halo->messages = calloc(2 * ranks, sizeof *self->halo->messages)))
         return OUT_OF_HOST_MEMORY();
     self->outgoing = self->incoming + ranks;
-    self->starts = self->outgoing + ranks;
     if (!self->ctx->backend->runs)
         return SINTER_OK;
     TRY(split_rows(&self->given, self->first, &self->split));
-    return count_incoming(self, sizes);
+    return count_incoming(self);
 }
 
 static sinter_status exchange_numbers(const partition *self, const int64_t *in_counts, int64_t *in,
@@ -170,7 +167,9 @@ static sinter_status build(partition *self, const sinter_csr_arrays *given, sint
         TRY(check_square(self, self->given.rows));
         return csr_make(ctx, &self->given, true, out);
     }
-    TRY(gather_record(ctx->ranks, status, scope_name(), self->given.dtype, self->given.rows));
+    TRY(reduce_record(ctx->ranks, status,
+                      (record_label){scope_name(), .variant = self->given.dtype}));
+    TRY(ranks_find_starts(ctx->ranks, self->given.rows, &self->starts));
     TRY(ranks_agree_on(ctx, split_own_rows(self)));
     TRY(ranks_agree_on(ctx, learn_what_to_send(self)));
     TRY(ranks_agree_on(ctx, make_matrix(self)));
@@ -194,6 +193,7 @@ static sinter_status create(sinter_context *ctx, const sinter_csr_arrays *given,
     }
     split_free(&self.split);
     free(self.incoming);
+    free(self.starts);
     free(self.sent);
     free(self.rebased);
     return status;

@@ -101,8 +101,10 @@ static sinter_status multiply_on_ranks(sinter_context *ctx, const csr_call *call
     if (status == SINTER_OK && dot)
         status = fused_plan(ctx, dot, &unused);
     if (!is_local)
-        TRY(gather_record(ctx->ranks, status, scope_name(),
-                          status == SINTER_OK ? (uint64_t)call->a->halo->serial : 0, 0));
+        TRY(reduce_record(
+            ctx->ranks, status,
+            (record_label){scope_name(),
+                           .variant = status == SINTER_OK ? (uint64_t)call->a->halo->serial : 0}));
     if (status == SINTER_OK)
         status =
             is_local ? submit_product(ctx, call, NULL) : halo_multiply(call->a, call->x, call->y);

@@ -2,14 +2,14 @@
 
 #include "host/core/buffers.h"
 #include "host/graph/submit.h"
+#include "host/ranks/counts.h"
 #include "host/reduce/fused.h"
 #include "host/sparse/halo.h"
 #include "host/transfer/transfer.h"
 #include "reductions/builtin/builtin.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-_Static_assert(sizeof(survey_findings) <= sizeof(((rank_record *)0)->words), "a record holds them");
 
 static sinter_status submit_pass(const sinter_csr *matrix, survey_pass pass, void *vector,
                                  survey_findings *findings) {
@@ -76,23 +76,29 @@ static void merge_findings(survey_findings *all, survey_findings own, int64_t or
     survey_offer_asymmetry(all, own.least[FACT_ASYMMETRIC_ROW], own.least[FACT_ASYMMETRIC_COLUMN]);
 }
 
+typedef struct rank_findings {
+    survey_findings found;
+    int64_t rows;
+} rank_findings;
+
 /* An ordinary matrix is a diagonal block of the whole, and counts from its own first row. */
-static sinter_status gather_findings(const sinter_csr *matrix, sinter_status status,
-                                     survey_findings *found, int64_t *own_origin) {
+static sinter_status gather_findings(const sinter_csr *matrix, survey_findings *found,
+                                     int64_t *own_origin) {
     rank_group *ranks = matrix->child.ctx->ranks;
-    memcpy(ranks->own.mine.record.words, found, sizeof *found);
-    TRY(gather_record(ranks, status, "a survey", 0, matrix->arrays.rows));
+    const rank_findings own = {*found, matrix->arrays.rows};
+    rank_findings *all;
+    const sinter_status status = ranks_gather(ranks, &own, sizeof own, &all);
     *found = survey_blank();
-    *own_origin = matrix->halo ? count_before(&ranks->own, ranks->hooks.rank) : 0;
     int64_t first_row = 0;
-    for (int rank = 0; rank < ranks->hooks.count; ++rank) {
-        const rank_record *record = record_of(&ranks->own, rank);
-        survey_findings theirs;
-        memcpy(&theirs, record->words, sizeof theirs);
-        merge_findings(found, theirs, matrix->halo ? 0 : first_row);
-        first_row += record->head.count;
+    for (int rank = 0; rank < ranks->hooks.count && status == SINTER_OK; ++rank) {
+        if (rank == ranks->hooks.rank && matrix->halo)
+            *own_origin = first_row;
+        merge_findings(found, all[rank].found, matrix->halo ? 0 : first_row);
+        found->fingerprint += all[rank].found.fingerprint * (2 * (uint64_t)rank + 1);
+        first_row += all[rank].rows;
     }
-    return SINTER_OK;
+    free(all);
+    return status;
 }
 
 static double scale_of(uint64_t bits) {
@@ -103,14 +109,16 @@ static double scale_of(uint64_t bits) {
 
 sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_tensor *scales,
                              survey_findings *findings, csr_facts *facts) {
-    const sinter_context *ctx = matrix->child.ctx;
+    sinter_context *ctx = matrix->child.ctx;
     survey_findings found = survey_blank();
     const sinter_status status = ctx->backend->runs
                                      ? survey_own_rows(matrix, compares, scales, findings, &found)
                                      : SINTER_OK;
     const int64_t own_zero = (int64_t)found.least[FACT_ZERO_DIAGONAL];
     int64_t own_origin = 0;
-    TRY(ctx->ranks ? gather_findings(matrix, status, &found, &own_origin) : status);
+    TRY(ranks_agree(ctx, status));
+    if (ctx->ranks)
+        TRY(gather_findings(matrix, &found, &own_origin));
     const bool has_scales = survey_has(&found, FACT_LEAST_SCALE);
     *facts =
         (csr_facts){.least_scale = has_scales ? scale_of(found.least[FACT_LEAST_SCALE]) : 1,

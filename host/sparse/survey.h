@@ -13,7 +13,7 @@ typedef struct csr_facts {
     int64_t own_zero_diagonal_row; /* the first among this rank's rows, counted within them */
     int64_t asymmetric_row, asymmetric_column; /* an entry that its mirror image differs from */
     bool is_sorted;                            /* the columns rise in every row */
-    uint64_t fingerprint;                      /* of the values; 0 on ranks */
+    uint64_t fingerprint;                      /* of the values */
 } csr_facts;
 
 /* Writes the largest modulus of each row to `scales`. Unless it `compares`, it may leave the

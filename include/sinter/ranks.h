@@ -23,7 +23,8 @@ typedef struct sinter_message {
 #define SINTER_RANKS_WRONG_THREAD (-32768)
 
 /* How ranks talk. Each callback returns 0 on success, and must not use the context. At most one
-   gather and one exchange are under way at a time, and their buffers stay until they finish. */
+   gather or reduction, and one exchange, are under way at a time, and their buffers stay until they
+   finish. */
 typedef struct sinter_ranks {
     size_t size; /* set by SINTER_RANKS_INIT */
     int rank, count;
@@ -37,7 +38,7 @@ typedef struct sinter_ranks {
     int (*start_gather)(void *user, const void *mine, void *all, size_t bytes, int overlaps);
     int (*finish_gather)(void *user);
     /* Only for partitioned matrices, and else both may be NULL. Between two ranks, at most one
-       message goes each way. */
+       message goes each way. A rank that has no message takes no part. */
     int (*start_exchange)(void *user, int receive_count, const sinter_message *receives,
                           int send_count, const sinter_message *sends);
     int (*finish_exchange)(void *user);
@@ -45,10 +46,20 @@ typedef struct sinter_ranks {
     int exchanges_device_memory;
     void (*release)(void *user); /* when the context is destroyed; may be NULL */
     void *communicator;          /* Sinter only hands it back, to libraries that are built on it */
+    /* Replaces every rank's `record`, which is in host memory, by what sinter_merge_records makes
+       of them all. `bytes` and `overlaps` are as in a gather. Both may be NULL, and then gathers do
+       their work, at a cost that grows with the count of ranks. */
+    int (*start_reduce)(void *user, void *record, size_t bytes, int overlaps);
+    int (*finish_reduce)(void *user);
 } sinter_ranks;
 
 #define SINTER_RANKS_INIT \
-    { sizeof(sinter_ranks), 0, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL }
+    { sizeof(sinter_ranks), 0, 1, 0, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, NULL, NULL }
+
+/* Merges the whole records of two adjacent spans of ranks into `later`, that of the higher ranks.
+   Both are aligned to 8 bytes. It is associative but not commutative, and any thread may call it.
+ */
+SINTER_API void sinter_merge_records(const void *earlier, void *later);
 
 /* sinter_context_create for one of several ranks. Collective, unless the size, rank, count or
    callbacks of `ranks` are wrong. If it fails, `release` is not called. */
@@ -73,8 +84,8 @@ SINTER_API sinter_status sinter_agree(sinter_context *ctx, sinter_status status)
    collective, and a solver's own sums span all ranks. Local, and never waits. */
 SINTER_API sinter_status sinter_set_local_sums(sinter_context *ctx, int is_local);
 
-/* Replaces each of `count` doubles in host memory by its sum over the ranks, in one gather for up
-   to 64 of them. Collective, also while sums are local. Without ranks the values stay. */
+/* Replaces each of `count` doubles in host memory by its sum over the ranks, in one reduction for
+   up to 64 of them. Collective, also while sums are local. Without ranks the values stay. */
 SINTER_API sinter_status sinter_sum_over_ranks(sinter_context *ctx, int count, double *values);
 
 /* A square matrix whose rows are partitioned as vectors are. `host` has this rank's rows, with
