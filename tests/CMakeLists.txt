@@ -43,6 +43,7 @@ target_sources(test_multigrid PRIVATE
 target_sources(test_factor PRIVATE
   multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
+target_sources(test_ranks PRIVATE reduce/trial.c)
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter> contract/trial.c)
 target_link_libraries(test_engine PRIVATE
   $<$<BOOL:${SINTER_CUDA}>:CUDA::cudart_static>

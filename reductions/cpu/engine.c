@@ -217,11 +217,12 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     }
 
     team_run(team, order->blocks, bytes, run_blocks, &shared);
-    sinter_pair sums[SINTER_MAX_RESULTS] = {{0}};
+    double totals[SINTER_MAX_RESULTS] = {0};
     for (int r = 0; r < signature.accumulators && order->sites > 0; ++r)
-        sums[r] = lanes_combine_blocks(team->simd, sinter_kind_of(signature, r), order->lanes,
-                                       order->blocks, args->io.partials + r * ORDER_MAX_BLOCKS);
-    finish_sums(plan->functor, sums, order->sites, args->control, args->io.result);
+        totals[r] = sinter_rounded(lanes_combine_blocks(team->simd, sinter_kind_of(signature, r),
+                                                        order->lanes, order->blocks,
+                                                        args->io.partials + r * ORDER_MAX_BLOCKS));
+    finish_totals(plan->functor, totals, order->sites, args->control, args->io.result);
 }
 
 void finish_totals(const sinter_functor *functor, double *totals, int64_t sites, void *control,
@@ -231,12 +232,4 @@ void finish_totals(const sinter_functor *functor, double *totals, int64_t sites,
     functor->finish(totals, (double)sites, control);
     for (int r = 0; r < functor->signature.results; ++r)
         result[r] = sinter_canonical(totals[r]);
-}
-
-void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,
-                 void *control, double *result) {
-    double totals[SINTER_MAX_RESULTS] = {0};
-    for (int r = 0; r < functor->signature.accumulators; ++r)
-        totals[r] = sinter_rounded(sums[r]);
-    finish_totals(functor, totals, sites, control, result);
 }

@@ -25,8 +25,4 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan);
 void finish_totals(const sinter_functor *functor, double *totals, int64_t sites, void *control,
                    double *result);
 
-/* Rounds the sums over all `sites`, runs the finish hook and writes the results. */
-void finish_sums(const sinter_functor *functor, const sinter_pair *sums, int64_t sites,
-                 void *control, double *result);
-
 #endif

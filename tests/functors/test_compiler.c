@@ -13,6 +13,9 @@ SINTER_FUNCTOR(twice, types(F64), updates(x), sums(s), op(x *= 2; add_value(s, x
 
 #if SINTER_HAS_CUDA
 
+/* For contiguous and for strided vectors, each with and without ranks. */
+enum { KERNELS_OF_TWICE = 4 };
+
 static double on_the_host(double value) {
     return value;
 }
@@ -108,7 +111,7 @@ Test(cpu_compiler, the_cache_tells_texts_and_gpus_apart) {
 Test(cpu_compiler, a_damaged_cache_is_mended) {
     OK(sinter_functor_compile(&twice_functor, 90));
     for (damage kind = EMPTIED; kind < DAMAGES; ++kind) {
-        cr_assert_eq(damage_cache(kind), 2);
+        cr_assert_eq(damage_cache(kind), KERNELS_OF_TWICE);
         cr_assert_not(is_cached(&twice_functor, 90), "damage %d went unseen", kind);
         OK(sinter_functor_compile(&twice_functor, 90));
         cr_assert(is_cached(&twice_functor, 90));
@@ -126,7 +129,7 @@ Test(cpu_compiler, a_read_only_cache_is_read_and_left_alone) {
     const sinter_status status = sinter_functor_compile(&thrice_functor, 90);
     cr_assert((!is_root || seteuid(0) == 0) && chmod("made/on demand", 0755) == 0);
     cr_assert(was_read && status == SINTER_OK);
-    cr_assert_eq(damage_cache(DAMAGES), 2);
+    cr_assert_eq(damage_cache(DAMAGES), KERNELS_OF_TWICE);
 
     setenv("SINTER_CACHE_DIR", write_text("a file", ""), 1);
     OK(sinter_functor_compile(&twice_functor, 90));
@@ -151,7 +154,7 @@ Test(cpu_compiler, processes_share_the_cache) {
             _exit((int)sinter_functor_compile(&twice_functor, 90));
     for (int p = 0, status = -1; p < PROCESSES; ++p)
         cr_assert(wait(&status) > 0 && status == 0);
-    cr_assert_eq(damage_cache(DAMAGES), 2, "temporary files were left");
+    cr_assert_eq(damage_cache(DAMAGES), KERNELS_OF_TWICE, "temporary files were left");
     cr_assert(is_cached(&twice_functor, 90));
 }
 
