@@ -64,7 +64,7 @@ const gpu_kernel *const kernels[SINTER_ELEMENT_TYPES][SHAPES] = {SINTER_EACH_ELE
 
 cudaError_t gpu_block_dot(const gpu_queue *queue, const block_plan *plan) {
     using namespace sinter;
-    Sides sides(*plan);
+    Sides sides = sides_of(*plan);
     const int row_count = sides.row_count(*plan, plan->nx);
     const int shape = sides.column_count > 1 ? SQUARE
                       : row_count <= 4       ? UP_TO_4_ROWS

@@ -104,7 +104,7 @@ const GroupKernel kernels[SINTER_ELEMENT_TYPES] = {SINTER_EACH_ELEMENT(KERNEL, ~
 cudaError_t gpu_block_share(const gpu_queue *queue, const block_plan *whole) {
     using namespace sinter;
     block_plan plan = *whole;
-    Sides sides(plan);
+    Sides sides = sides_of(plan);
     const GroupKernel &chosen = kernels[plan.type];
     int groups =
         (sides.row_count(plan, plan.nx) + chosen.rows - 1) / chosen.rows * sides.column_count;

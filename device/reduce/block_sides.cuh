@@ -14,12 +14,6 @@ struct Sides {
     int column_count;
     bool turned;
 
-    explicit Sides(const block_plan &plan) : turned(plan.nx == 1) {
-        column_count = turned ? plan.nx : plan.ny;
-        memcpy(rows, turned ? plan.y : plan.x, sizeof rows);
-        memcpy(columns, turned ? plan.x : plan.y, sizeof columns);
-    }
-
     // `nx` of the plan's x take part.
     __host__ __device__ int row_count(const block_plan &plan, int nx) const {
         return turned ? plan.ny : nx;
@@ -29,6 +23,15 @@ struct Sides {
         return block_entry(&plan, turned ? column : row, turned ? row : column);
     }
 };
+
+inline Sides sides_of(const block_plan &plan) {
+    Sides sides;
+    sides.turned = plan.nx == 1;
+    sides.column_count = sides.turned ? plan.nx : plan.ny;
+    memcpy(sides.rows, sides.turned ? plan.y : plan.x, sizeof sides.rows);
+    memcpy(sides.columns, sides.turned ? plan.x : plan.y, sizeof sides.columns);
+    return sides;
+}
 
 } // namespace sinter
 
