@@ -20,5 +20,8 @@ function(sinter_add_functors list)
   sinter_add_unit(${name}_finish.c reductions/builtin/make_finish.h ${header} ${list})
   if(SINTER_CUDA)
     sinter_add_unit(${name}_kernels.cu device/reduce/make_kernels.cuh ${header} ${list})
+    # These kernels are half of the library, and this takes a fifth off them.
+    set_source_files_properties(${PROJECT_BINARY_DIR}/functors/${name}_kernels.cu PROPERTIES
+      COMPILE_OPTIONS --compress-mode=size)
   endif()
 endfunction()

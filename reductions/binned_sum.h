@@ -41,6 +41,12 @@ SINTER_INLINE int top_for(double value) {
     return top > LOWEST_TOP ? top : LOWEST_TOP;
 }
 
+/* At most top_for(value), and nearly always that, in a few instructions. */
+SINTER_INLINE int top_at_least(double value) {
+    const int leading = (int)(sinter_f64_bits(value) >> 32) & 0x7fffffff;
+    return (leading - 1) / (BIN_BITS << 20) + 1;
+}
+
 SINTER_INLINE bool top_is_finite(int top) {
     return top <= HIGHEST_TOP;
 }
@@ -55,10 +61,14 @@ SINTER_INLINE double term_scale(int top) {
     return top == HIGHEST_TOP ? 0x1p-52 : 1;
 }
 
-/* 1.5 2^52 units of the bin that is `depth` below the top. Adding it rounds to whole units. */
+/* 1.5 2^52 units of a bin below the highest. Adding it rounds to whole units. */
+SINTER_INLINE double cutter_of_bin(int bin) {
+    return sinter_f64_of_bits((uint64_t)((uint32_t)bin * (BIN_BITS << 20) + (3 << 19)) << 32);
+}
+
+/* For scaled terms, and the bin that is `depth` below the top. */
 SINTER_INLINE double bin_cutter(int top, int depth) {
-    const int bin = (top < HIGHEST_TOP ? top : HIGHEST_TOP - 1) - depth;
-    return sinter_f64_of_bits((uint64_t)(BIN_BITS * bin + 1) << 52 | (uint64_t)1 << 51);
+    return cutter_of_bin((top < HIGHEST_TOP ? top : HIGHEST_TOP - 1) - depth);
 }
 
 /* Takes a bin's slice off `rest`. Returns the slice plus the bits of the cutter. */
@@ -87,13 +97,17 @@ SINTER_INLINE short_sum short_sum_of_nothing(void) {
     return nothing;
 }
 
-SINTER_INLINE void short_sum_raise(short_sum *sum, int least_top) {
-    const int top = tops_merged(sum->top, least_top);
-    const int by = top_is_finite(top) ? top - sum->top : KEPT_BINS;
+/* To a top that is not lower. One that is not finite lies far enough above to empty the bins. */
+SINTER_INLINE void short_sum_shift(short_sum *sum, int top) {
+    const int by = top - sum->top;
     sum->bins[2] = by == 0 ? sum->bins[2] : by == 1 ? sum->bins[1] : by == 2 ? sum->bins[0] : 0;
     sum->bins[1] = by == 0 ? sum->bins[1] : by == 1 ? sum->bins[0] : 0;
     sum->bins[0] = by == 0 ? sum->bins[0] : 0;
     sum->top = top;
+}
+
+SINTER_INLINE void short_sum_raise(short_sum *sum, int least_top) {
+    short_sum_shift(sum, tops_merged(sum->top, least_top));
 }
 
 /* Takes any value. Loops have quicker ways for those that fit. */

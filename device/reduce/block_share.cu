@@ -53,7 +53,8 @@ template <class T> struct Group {
                 const bool turns = r % PARTS == 1 && sides.turned;
                 sinter_term terms[2] = {};
                 Arithmetic<T>::add_cdot(terms, turns ? v : u, turns ? u : v);
-                sums[r].merge(SINTER_SUM, terms[r % PARTS].value);
+                sums[r].template merge<typename Arithmetic<T>::real>(SINTER_SUM,
+                                                                     terms[r % PARTS].value);
             }
         }
     }

@@ -38,7 +38,8 @@ template <class F> struct ShareTotals {
 #pragma unroll
         for (int r = 0; r < count; ++r)
             if (terms[r].used)
-                at[r].merge(FunctorResults<F>::kind(r), terms[r].value);
+                at[r].template merge<typename Arithmetic<typename F::element>::real>(
+                    FunctorResults<F>::kind(r), terms[r].value);
     }
 };
 

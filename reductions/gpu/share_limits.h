@@ -10,7 +10,7 @@ enum { SHARE_BLOCK_BITS = 19, SHARE_MOST_BLOCKS = (1 << SHARE_BLOCK_BITS) - 1 };
 /* For the packed kernel. A sum takes seven registers here, where an ordered one takes four. */
 CONSTANT_INLINE int share_blocks_per_sm(sinter_signature signature) {
     const int load = signature.vectors + signature.accumulators;
-    return load <= 4 || (load <= 6 && signature.accumulators == 1) ? 4 : load <= 8 ? 3 : 2;
+    return load <= (signature.accumulators == 1 ? 6 : 3) ? 4 : load <= 8 ? 3 : 2;
 }
 
 #endif

@@ -44,7 +44,9 @@ __device__ __forceinline__ void leave_warp_part(sinter_combine kind, RunningShar
                                                 WarpPart &place) {
     WarpPart part = {};
     if (kind == SINTER_SUM) {
-        short_sum_raise(&own.sum, part.top = warp_top(own.sum.top));
+        part.top = warp_top(own.sum.top);
+        if (part.top != own.sum.top)
+            short_sum_shift(&own.sum, part.top);
 #pragma unroll
         for (int k = 0; k < KEPT_LIMBS; ++k) {
             const int limb =
@@ -66,13 +68,14 @@ __device__ __forceinline__ SpreadPart block_part(sinter_combine kind, const Warp
     const WarpPart &own = parts[lane < warps ? lane : 0];
     if (kind != SINTER_SUM)
         return {0, 0, warp_standing(own.standing)};
-    SpreadPart block = {0, warp_top(own.top), 0};
+    const int top = warp_top(own.top);
+    unsigned limb = 0; // that of a bin's highest place is signed, and the others fill 32 bits
 #pragma unroll
     for (int w = 0; w < MAX_WARPS; ++w) {
-        const int k = w < warps ? lane + BIN_LIMBS * (block.top - parts[w].top) : KEPT_LIMBS;
-        block.limb += k < KEPT_LIMBS ? parts[w].limbs[k] : 0;
+        const int k = w < warps ? lane + BIN_LIMBS * (top - parts[w].top) : KEPT_LIMBS;
+        limb += k < KEPT_LIMBS ? parts[w].limbs[k] : 0;
     }
-    return block;
+    return {lane % BIN_LIMBS == BIN_LIMBS - 1 ? (int64_t)(int)limb : (int64_t)limb, top, 0};
 }
 
 // The words of one result, which lie in io.partials. Each is EMPTY between launches.
@@ -190,7 +193,9 @@ template <int MAX_LANES, int COUNT, class Results>
 __device__ __forceinline__ void gather_shares(const RunningShare (&own)[COUNT], Results results,
                                               const launch_io &io, int block, int blocks) {
     __shared__ WarpPart parts[COUNT][MAX_LANES / WARP];
-    const int warp = threadIdx.x / WARP, warps = blockDim.x / WARP;
+    // The shuffle shows the compiler that a warp stays together, which spares code for one that
+    // parts.
+    const int warp = __shfl_sync(WHOLE_WARP, threadIdx.x / WARP, 0), warps = blockDim.x / WARP;
     const bool collects = block == blocks;
     if (!collects) {
 #pragma unroll
