@@ -144,14 +144,14 @@ template <bool COMPLEX> const gpu_kernel *step_kernel_for(const bsr_matrix &a) {
 }
 
 // A thread takes so many rows, and loads them all first.
-constexpr int ENTRY_ROWS = 4;
+constexpr int THREAD_ROWS = 4;
 
 template <bool COMPLEX>
 __device__ __forceinline__ int64_t load_entry_rows(const cycle_entry_plan &plan, int64_t tile,
-                                                   wide (&values)[ENTRY_ROWS]) {
-    const int64_t first = tile * (THREADS * ENTRY_ROWS) + threadIdx.x;
+                                                   wide (&values)[THREAD_ROWS]) {
+    const int64_t first = tile * (THREADS * THREAD_ROWS) + threadIdx.x;
 #pragma unroll
-    for (int i = 0; i < ENTRY_ROWS; ++i)
+    for (int i = 0; i < THREAD_ROWS; ++i)
         values[i] = entry_value(&plan, COMPLEX, min(first + i * THREADS, plan.rows - 1));
     return first;
 }
@@ -159,11 +159,11 @@ __device__ __forceinline__ int64_t load_entry_rows(const cycle_entry_plan &plan,
 template <bool COMPLEX> __global__ void find_peak(const __grid_constant__ cycle_entry_plan plan) {
     await_previous_kernel();
     uint32_t peak = 0;
-    for (int64_t tile = blockIdx.x; tile * (THREADS * ENTRY_ROWS) < plan.rows; tile += gridDim.x) {
-        wide values[ENTRY_ROWS];
+    for (int64_t tile = blockIdx.x; tile * (THREADS * THREAD_ROWS) < plan.rows; tile += gridDim.x) {
+        wide values[THREAD_ROWS];
         load_entry_rows<COMPLEX>(plan, tile, values);
 #pragma unroll
-        for (int i = 0; i < ENTRY_ROWS; ++i)
+        for (int i = 0; i < THREAD_ROWS; ++i)
             peak = max(peak, entry_peak(COMPLEX, values[i]));
     }
     raise_peak(&plan.port.units->peak, plan.skip && *plan.skip ? 0 : peak);
@@ -173,14 +173,14 @@ template <bool COMPLEX> __global__ void enter_rows(const __grid_constant__ cycle
     await_previous_kernel();
     const bool skips = plan.skip && *plan.skip;
     const double factor = entry_factor(plan.port.units);
-    wide values[ENTRY_ROWS];
-    narrow weights[ENTRY_ROWS];
+    wide values[THREAD_ROWS];
+    narrow weights[THREAD_ROWS];
     const int64_t first = load_entry_rows<COMPLEX>(plan, blockIdx.x, values);
 #pragma unroll
-    for (int i = 0; i < ENTRY_ROWS; ++i)
+    for (int i = 0; i < THREAD_ROWS; ++i)
         weights[i] = entry_weight(&plan, COMPLEX, min(first + i * THREADS, plan.rows - 1));
 #pragma unroll
-    for (int i = 0; i < ENTRY_ROWS; ++i)
+    for (int i = 0; i < THREAD_ROWS; ++i)
         if (!skips && first + i * THREADS < plan.rows)
             enter_row(&plan, COMPLEX, first + i * THREADS, wide_times(values[i], factor),
                       weights[i]);
@@ -200,13 +200,16 @@ template <bool COMPLEX> cudaError_t step(const gpu_queue *queue, const cycle_ste
 }
 
 template <bool COMPLEX> cudaError_t enter(const gpu_queue *queue, const cycle_entry_plan &plan) {
-    const unsigned tiles = (unsigned)((plan.rows - 1) / (THREADS * ENTRY_ROWS) + 1);
+    const unsigned tiles = (unsigned)((plan.rows - 1) / (THREADS * THREAD_ROWS) + 1);
     const unsigned resident = 8 * queue->processors; // more blocks would only add atomics
     void *arguments[] = {(void *)&plan};
-    const cudaError_t error = gpu_launch(queue, launchable<find_peak<COMPLEX>>,
-                                         min(tiles, resident), THREADS, 0, arguments);
-    return error ? error
-                 : gpu_launch(queue, launchable<enter_rows<COMPLEX>>, tiles, THREADS, 0, arguments);
+    const cudaError_t error = plan.halves & ENTRY_PEAK
+                                  ? gpu_launch(queue, launchable<find_peak<COMPLEX>>,
+                                               min(tiles, resident), THREADS, 0, arguments)
+                                  : cudaSuccess;
+    return error || !(plan.halves & ENTRY_ROWS)
+               ? error
+               : gpu_launch(queue, launchable<enter_rows<COMPLEX>>, tiles, THREADS, 0, arguments);
 }
 
 } // namespace

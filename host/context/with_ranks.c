@@ -3,6 +3,7 @@
 #include "host/context/device_choice.h"
 #include "host/core/sized.h"
 #include "host/cpu/backend.h"
+#include "host/ranks/counts.h"
 #include "host/ranks/shares.h"
 
 #include <stdlib.h>
@@ -71,6 +72,20 @@ static sinter_status open_group(const sinter_ranks *hooks, rank_group **out) {
     return status;
 }
 
+/* `ctx` is NULL if the rank has failed. */
+static sinter_status compare_devices(rank_group *group, const sinter_context *ctx,
+                                     sinter_status status) {
+    enum { RUNNING, GPUS, COUNTS };
+    int64_t counts[COUNTS] = {ctx && ctx->backend->runs, ctx && context_is_gpu(ctx)};
+    if (status != SINTER_OK)
+        return reduce_record(group, status, (record_label){.name = scope_name()});
+    TRY(ranks_add(group, COUNTS, counts));
+    group->has_gpu = counts[GPUS] > 0;
+    return counts[RUNNING] % group->hooks.count == 0
+               ? SINTER_OK
+               : FAIL(SINTER_RANK_ERROR, "some ranks have the device \"check\", but not all");
+}
+
 static sinter_status create(const char *device, const sinter_ranks *given, sinter_context **out) {
     rank_group *group;
     sinter_context *ctx = NULL;
@@ -78,10 +93,7 @@ static sinter_status create(const char *device, const sinter_ranks *given, sinte
     TRY(read_hooks(given, &hooks));
     TRY(open_group(&hooks, &group));
     sinter_status status = open_own_device(device, group, out ? &ctx : NULL);
-    status = reduce_record(group, status,
-                           (record_label){scope_name(), .count = ctx && ctx->backend->runs});
-    if (status == SINTER_OK && group->own.record->head.count % hooks.count != 0)
-        status = FAIL(SINTER_RANK_ERROR, "some ranks have the device \"check\", but not all");
+    status = compare_devices(group, ctx, status);
     if (status == SINTER_OK && out) {
         group->hooks.release = hooks.release;
         *out = ctx;

@@ -4,7 +4,7 @@
 #ifndef HOST_FACTOR_ELIMINATION_H
 #define HOST_FACTOR_ELIMINATION_H
 
-#include "host/factor/arena.h"
+#include "host/core/arena.h"
 #include "host/factor/lines.h"
 #include "host/factor/meter.h"
 #include "reductions/threads/team.h"

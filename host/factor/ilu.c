@@ -1,9 +1,9 @@
 #include "host/factor/ilu.h"
 
 #include "device/factor/formulas/ilu.h"
+#include "host/core/arena.h"
 #include "host/cpu/backend.h"
 #include "host/cpu/factor/factor.h"
-#include "host/factor/arena.h"
 #include "host/factor/schedule.h"
 #include "host/graph/submit.h"
 #include "host/transfer/transfer.h"

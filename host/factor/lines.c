@@ -1,8 +1,8 @@
 #include "host/factor/lines.h"
 
 #include "host/bsr/bsr.h"
+#include "host/core/arena.h"
 #include "host/cpu/backend.h"
-#include "host/factor/arena.h"
 #include "host/sparse/csr.h"
 #include "host/transfer/transfer.h"
 #include "reductions/counts.h"

@@ -4,7 +4,7 @@
 #ifndef HOST_FACTOR_MATCHING_H
 #define HOST_FACTOR_MATCHING_H
 
-#include "host/factor/arena.h"
+#include "host/core/arena.h"
 #include "host/factor/lines.h"
 #include "host/factor/meter.h"
 

@@ -2,7 +2,7 @@
 #ifndef HOST_FACTOR_ORDERING_H
 #define HOST_FACTOR_ORDERING_H
 
-#include "host/factor/arena.h"
+#include "host/core/arena.h"
 #include "host/factor/lines.h"
 #include "host/factor/meter.h"
 

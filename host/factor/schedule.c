@@ -1,6 +1,6 @@
 #include "host/factor/schedule.h"
 
-#include "host/factor/arena.h"
+#include "host/core/arena.h"
 #include "host/graph/submit.h"
 #include "host/transfer/transfer.h"
 #include "reductions/counts.h"

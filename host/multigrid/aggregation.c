@@ -1,5 +1,6 @@
 /* Runs the passes of device/multigrid/formulas/aggregation.h. */
 #include "host/multigrid/stages.h"
+#include "reductions/counts.h"
 
 static sinter_status run(sinter_context *ctx, aggregation_plan *plan, int pass,
                          const bsr_pattern *walked) {
@@ -22,26 +23,39 @@ sinter_status graph_of_links(shelf *memory, const level *own, int mark, bsr_patt
     return run(memory->ctx, &plan, LIST_LINKS, a);
 }
 
+/* Runs a pass, and gives the ghosts the words that it has written. It goes on after a failure, so
+   that the ranks need not agree each time. */
+static void run_and_fill(const level *own, aggregation_plan *plan, int pass,
+                         const bsr_pattern *walked, void *written, sinter_status *status) {
+    if (*status == SINTER_OK)
+        *status = run(own->memory.ctx, plan, pass, walked);
+    GO_ON(*status, halo_fill(&own->nodes, written, sizeof(int32_t)));
+}
+
 /* The rounds are fixed, so that none needs a wait. The few nodes that they leave open go on to the
    next stage. */
-static sinter_status hold_election(sinter_context *ctx, aggregation_plan *plan,
-                                   int least_neighbours, int rounds) {
+static void hold_election(const level *own, aggregation_plan *plan, int least_neighbours,
+                          int rounds, sinter_status *status) {
     plan->least_neighbours = least_neighbours;
-    TRY(run(ctx, plan, OPEN_ELECTION, &plan->graph));
+    run_and_fill(own, plan, OPEN_ELECTION, &plan->graph, plan->keys, status);
     for (int round = 0; round < rounds; ++round) {
-        TRY(run(ctx, plan, SPREAD_KEYS, &plan->graph));
-        TRY(run(ctx, plan, ELECT_ROOTS, &plan->graph));
+        run_and_fill(own, plan, SPREAD_KEYS, &plan->graph, plan->reach, status);
+        run_and_fill(own, plan, ELECT_ROOTS, &plan->graph, plan->keys, status);
     }
-    return run(ctx, plan, JOIN_ROOTS, &plan->graph);
+    run_and_fill(own, plan, JOIN_ROOTS, &plan->graph, plan->owners, status);
 }
 
 /* The first roots take their neighbours, and leave gaps. The larger gaps get roots of their own. */
 static sinter_status elect_roots(shelf *scratch, const level *own, aggregation_plan *plan) {
+    sinter_status status = SINTER_OK;
     TRY(graph_of_links(scratch, own, LINK_BINDS, &plan->graph));
     TRY(SHELF_TAKE(scratch, plan->graph.rows, plan->keys));
     TRY(SHELF_TAKE(scratch, plan->graph.rows, plan->reach));
-    TRY(hold_election(scratch->ctx, plan, 1, 13));
-    return hold_election(scratch->ctx, plan, 5, 7);
+    if (own->nodes.ctx)
+        TRY(ranks_agree(scratch->ctx, SINTER_OK));
+    hold_election(own, plan, 1, 13, &status);
+    hold_election(own, plan, 5, 7, &status);
+    return status;
 }
 
 /* Upwinding makes the links along a flow only a few times stronger, and aggregates should follow
@@ -50,12 +64,33 @@ static float strong_share(const level_work *work) {
     return work->whole->aim.is_hermitian || !kind_is_scalar(work->own->kind) ? 0.2F : 0.42F;
 }
 
-static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t *aggregates) {
-    sinter_context *ctx = scratch->ctx;
-    const level *own = work->own;
-    const bsr_pattern *a = &own->a.pattern;
-    shelf election = {.ctx = ctx};
+/* Only an unsymmetric scalar equation reads the mirror images. */
+static sinter_status measure_strength(shelf *scratch, level *own, aggregation_plan *plan,
+                                      ghosted_pattern *nearby) {
+    const bsr_pattern rows = pattern_own_rows(own->a.pattern, &own->nodes.items);
+    if (!plan->is_hermitian && kind_is_scalar(own->kind)) {
+        TRY(ghosted_pattern_make(scratch, &rows, &own->nodes.items, &own->nodes, true, nearby));
+        TRY(ghosted_matrix_fill(scratch, nearby, &own->a, &plan->mirrors));
+    }
+    TRY(run(scratch->ctx, plan, MEASURE_LINKS, &own->a.pattern));
+    TRY(halo_share(&own->nodes, plan->levels, sizeof *plan->levels));
+    return run(scratch->ctx, plan, MARK_LINKS, &own->a.pattern);
+}
+
+static sinter_status number_roots(level *own, aggregation_plan *plan) {
     scan_totals roots;
+    TRY(scan_counts(own->memory.ctx, plan->numbers, own->a.pattern.rows, &roots));
+    own->down.aggregates = roots.sum;
+    own->down.targets = halo_of_all(roots.sum);
+    return run(own->memory.ctx, plan, NUMBER_OWNERS, NULL);
+}
+
+static sinter_status find_owners(shelf *scratch, level_work *work) {
+    sinter_context *ctx = scratch->ctx;
+    level *own = work->own;
+    const bsr_pattern *a = &own->a.pattern;
+    shelf brief = {.ctx = ctx};
+    ghosted_pattern nearby = {0};
     aggregation_plan plan = {.frame.kind = own->kind,
                              .a = own->a,
                              .rows = work->rows,
@@ -67,9 +102,12 @@ static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t
     TRY(SHELF_TAKE(scratch, a->entries, plan.links));
     TRY(SHELF_TAKE(scratch, a->rows, plan.tops));
     TRY(SHELF_TAKE(scratch, a->rows, plan.levels));
-    TRY(run(ctx, &plan, MEASURE_LINKS, a));
-    TRY(run(ctx, &plan, MARK_LINKS, a));
-    TRY(shelf_clear(&election, elect_roots(&election, own, &plan)));
+    if (work->whole->ranks)
+        TRY(upload_labels(scratch, &own->nodes.items, &plan.labels));
+    const sinter_status status = measure_strength(&brief, own, &plan, &nearby);
+    halo_close(&nearby.entries);
+    TRY(shelf_clear(&brief, status));
+    TRY(shelf_clear(&brief, elect_roots(&brief, own, &plan)));
     TRY(SHELF_TAKE(scratch, a->rows + 1, plan.numbers));
     plan.next_owners = plan.numbers;
     for (int round = 0; round < 2; ++round) { /* even, so that the owners end in their own array */
@@ -77,24 +115,23 @@ static sinter_status find_owners(shelf *scratch, const level_work *work, int32_t
         TRY(run(ctx, &plan, JOIN_NEIGHBOURS, a));
         plan.owners = plan.next_owners;
         plan.next_owners = before;
+        if (round == 0)
+            TRY(halo_share(&own->nodes, plan.owners, sizeof *plan.owners));
     }
     TRY(run(ctx, &plan, FLAG_ROOTS, NULL));
-    TRY(scan_counts(ctx, plan.numbers, a->rows, &roots));
-    *aggregates = (int32_t)roots.sum;
-    return run(ctx, &plan, NUMBER_OWNERS, NULL);
+    TRY(halo_share(&own->nodes, plan.owners, sizeof *plan.owners));
+    return work->whole->ranks ? ranks_number_aggregates(work) : number_roots(own, &plan);
 }
 
 sinter_status aggregate_nodes(level_work *work) {
     level *own = work->own;
     level_transfer *down = &own->down;
     const bsr_pattern *a = &own->a.pattern;
-    const int64_t hub_length = 64 + 8 * ((int64_t)a->entries / a->rows);
+    int64_t longest = a->longest;
     shelf scratch = {.ctx = own->memory.ctx};
-    bsr_pattern owners = {.rows = a->rows};
-    down->hub_length = hub_length < a->longest ? (int32_t)hub_length : a->longest;
+    TRY(ranks_raise(work->whole->ranks, 1, &longest));
+    down->hub_length = (int32_t)least_of(64 + 8 * (own->size.entries / own->size.rows), longest);
     TRY(SHELF_TAKE(&own->memory, a->entries, down->marks));
     TRY(SHELF_TAKE(&own->memory, a->rows, down->owners));
-    TRY(shelf_clear(&scratch, find_owners(&scratch, work, &owners.cols)));
-    owners.columns = down->owners;
-    return pattern_transpose(&own->memory, &owners, &down->members);
+    return shelf_clear(&scratch, find_owners(&scratch, work));
 }

@@ -5,14 +5,17 @@
 #include "reductions/counts.h"
 
 static bool is_small(const level *own) {
-    return bsr_rows(&own->a) <= COARSEST_ROWS;
+    return level_rows(own) <= COARSEST_ROWS;
 }
 
-/* The level has its kind and its pattern. */
+/* The level has its kind, its nodes and its pattern. */
 static sinter_status open_level(hierarchy *self) {
     level *own = &self->levels[self->count++];
     const size_t bytes = number_bytes(own->kind.is_complex, true);
-    own->memory.ctx = own->down.memory.ctx = self->memory.ctx;
+    int64_t size[] = {own->nodes.items.own, own->a.pattern.entries};
+    TRY(ranks_add(self->ranks, 2, size));
+    own->size = (pattern_size){size[0], size[1]};
+    TRY(halo_reserve(&own->nodes, (size_t)own->kind.block * bytes));
     own->a = (bsr_matrix){own->a.pattern, .height = own->kind.block, own->kind.block,
                           own->kind.is_complex, true};
     void **const vectors[] = {&own->b, &own->x, &own->spare, &own->weights};
@@ -28,10 +31,10 @@ static int64_t most_coarse_entries(const hierarchy *self, const level *own) {
     enum { ALWAYS_ALLOWED = COARSEST_ROWS * COARSEST_ROWS };
     const level_kind finest = self->levels->kind;
     const int64_t growth = divide_up(finest.modes, finest.block);
-    int64_t left = 2 * growth * bsr_numbers(&self->levels->a);
+    int64_t left = 2 * growth * level_numbers(self->levels);
     for (int depth = 1; depth < self->count; ++depth)
-        left -= bsr_numbers(&self->levels[depth].a);
-    const int64_t numbers = least_of(left > 0 ? left : 0, growth * bsr_numbers(&own->a) * 5 / 4);
+        left -= level_numbers(&self->levels[depth]);
+    const int64_t numbers = least_of(left > 0 ? left : 0, growth * level_numbers(own) * 5 / 4);
     return (numbers + ALWAYS_ALLOWED) / (finest.modes * finest.modes);
 }
 
@@ -43,8 +46,8 @@ static sinter_status deepen(level_work *work) {
     if (self->count == SINTER_MAX_LEVELS)
         return SINTER_OK;
     TRY(aggregate_nodes(work));
-    const int64_t coarse_rows = (int64_t)own->down.members.rows * modes;
-    if (coarse_rows == 0 || 5 * coarse_rows > 4 * bsr_rows(&own->a) ||
+    const int64_t coarse_rows = own->down.aggregates * modes;
+    if (coarse_rows == 0 || 5 * coarse_rows > 4 * level_rows(own) ||
         coarse_rows * modes > BSR_MAX_ENTRIES)
         return SINTER_OK;
     TRY(transfer_plan_patterns(work, most_coarse_entries(self, own)));
@@ -52,6 +55,10 @@ static sinter_status deepen(level_work *work) {
         return SINTER_OK;
     own[1].kind = (level_kind){own->kind.is_complex, modes, modes};
     own[1].a.pattern = own->down.coarse;
+    if (self->ranks)
+        TRY(ranks_number_level(self, own + 1));
+    else
+        own[1].nodes = halo_of_all(own->down.aggregates);
     return open_level(self);
 }
 
@@ -61,6 +68,8 @@ static sinter_status invert(const level_work *work) {
     if (!self->inverse)
         TRY(shelf_take(&self->memory, rows * rows, number_bytes(work->exact.is_complex, false),
                        &self->inverse));
+    if (rows == 0) /* another rank has them all */
+        return SINTER_OK;
     return submit_dense_inverse(self->memory.ctx,
                                 &(dense_inverse_plan){work->exact, work->scaling, self->inverse,
                                                       (double)rows * negligible_entry(self),
@@ -104,13 +113,15 @@ static sinter_status fill_levels(hierarchy *self, bool is_first) {
 }
 
 sinter_status hierarchy_build(sinter_context *ctx, hierarchy *self) {
-    const int64_t rows = self->aim.matrix->arrays.rows;
     self->memory.ctx = ctx;
-    if (rows == 0 || !ctx->backend->runs)
+    self->ranks = csr_ranks(self->aim.matrix);
+    for (level *own = self->levels; own < self->levels + SINTER_MAX_LEVELS; ++own)
+        own->memory.ctx = own->down.memory.ctx = ctx;
+    if (self->aim.rows == 0 || !ctx->backend->runs)
         return SINTER_OK;
     TRY(SHELF_TAKE(&self->memory, 1, self->units));
-    TRY(SHELF_TAKE(&self->memory, rows, self->scaling.exponents));
     TRY(import_pattern(self, true));
+    TRY(SHELF_TAKE(&self->memory, self->source.rows, self->scaling.exponents));
     TRY(open_level(self));
     return fill_levels(self, true);
 }
@@ -123,19 +134,22 @@ sinter_status hierarchy_refresh(hierarchy *self) {
 }
 
 void hierarchy_release(hierarchy *self) {
-    for (int depth = 0; depth < self->count; ++depth) {
-        (void)shelf_clear(&self->levels[depth].memory, SINTER_OK);
-        (void)shelf_clear(&self->levels[depth].down.memory, SINTER_OK);
+    for (level *own = self->levels; own < self->levels + SINTER_MAX_LEVELS; ++own) {
+        (void)transfer_clear(&own->down, shelf_clear(&own->memory, SINTER_OK));
+        halo_close(&own->down.targets);
+        halo_close(&own->nodes);
     }
-    (void)shelf_clear(&self->memory, SINTER_OK);
+    moved_matrix_close(&self->moved);
+    (void)arena_clear(&self->host_memory, shelf_clear(&self->memory, SINTER_OK));
 }
 
 sinter_hierarchy hierarchy_describe(const hierarchy *self) {
-    sinter_hierarchy sizes = {self->count, self->levels->kind.block, .bytes = self->memory.bytes};
+    sinter_hierarchy sizes = {self->count, self->levels->kind.block,
+                              .bytes = self->memory.bytes + self->moved.memory.bytes};
     for (int depth = 0; depth < self->count; ++depth) {
         const level *own = &self->levels[depth];
         sizes.bytes += own->memory.bytes + own->down.memory.bytes;
-        sizes.rows[depth] = bsr_rows(&own->a);
+        sizes.rows[depth] = own->nodes.items.own * own->kind.block;
         sizes.entries[depth] = depth == 0 ? self->aim.matrix->arrays.entries : bsr_numbers(&own->a);
     }
     return sizes;

@@ -14,27 +14,31 @@ static uint32_t questions_for(const hierarchy_aim *aim) {
                                             : BSR_MAX_BLOCK;
     uint32_t questions = (uint32_t)!aim->is_hermitian << VOTE_SCALED_ROWS;
     for (int block = 2; block <= largest; ++block)
-        questions |= (uint32_t)(aim->matrix->arrays.rows % block == 0) << block;
+        questions |= (uint32_t)(aim->rows % block == 0) << block;
     return questions;
 }
 
 static sinter_status count_votes(shelf *scratch, const hierarchy *self, uint32_t questions,
-                                 int *counts) {
+                                 int64_t *counts) {
     uint32_t votes[SAMPLES];
     import_plan plan = {.frame = pass_over(SAMPLE_ROWS, (level_kind){0}, SAMPLES),
                         .matrix = self->aim.matrix->arrays,
-                        .questions = questions};
+                        .questions = questions,
+                        .all_rows = (int32_t)self->aim.rows,
+                        .own = {0, (int32_t)self->aim.rows}};
+    if (self->ranks)
+        TRY(finest_prepare_votes(scratch, self->aim.matrix, &plan));
     TRY(SHELF_TAKE(scratch, SAMPLES, plan.votes));
     TRY(submit_import_pass(scratch->ctx, &plan));
     TRY(download_bytes(scratch->ctx, plan.votes, votes, sizeof votes));
     for (int sample = 0; sample < SAMPLES; ++sample)
         for (int bit = 0; bit <= BSR_MAX_BLOCK; ++bit)
-            counts[bit] += (int)(votes[sample] >> bit & 1);
-    return SINTER_OK;
+            counts[bit] += votes[sample] >> bit & 1;
+    return ranks_add(self->ranks, BSR_MAX_BLOCK + 1, counts);
 }
 
 /* Rows near a boundary do not vote for their block, so a third of the votes is enough. */
-static level_kind choose_kind(const hierarchy_aim *aim, const int *counts) {
+static level_kind choose_kind(const hierarchy_aim *aim, const int64_t *counts) {
     int block = aim->modes->block ? aim->modes->block : BSR_MAX_BLOCK;
     while (!aim->modes->block && block > 1 && 3 * counts[block] < SAMPLES)
         --block;
@@ -98,22 +102,28 @@ sinter_status import_merged_values(shelf *memory, import_source source, const bs
 }
 
 static import_source source_of(const hierarchy *self) {
-    return (import_source){&self->aim.matrix->arrays, self->aim.is_sorted, self->levels->kind};
+    return (import_source){&self->source, self->aim.is_sorted, self->levels->kind};
 }
 
 sinter_status import_pattern(hierarchy *self, bool is_first) {
     shelf scratch = {.ctx = self->memory.ctx};
-    int counts[BSR_MAX_BLOCK + 1] = {0};
+    int64_t counts[BSR_MAX_BLOCK + 1] = {0};
     TRY(shelf_clear(&scratch,
                     count_votes(&scratch, self, is_first ? questions_for(&self->aim) : 0, counts)));
     self->scaling.sign = 2 * counts[VOTE_NEGATIVE_DIAGONAL] > SAMPLES ? -1 : 1;
     self->scaling.centre = self->aim.centre;
     if (!is_first)
-        return SINTER_OK;
+        return self->ranks ? moved_matrix_follow_values(&self->moved) : SINTER_OK;
     /* Scaling both sides keeps any symmetry. But the largest equations would rule each coarse one.
      */
     self->scaling.column_power = 8 * counts[VOTE_SCALED_ROWS] < SAMPLES;
     self->levels->kind = choose_kind(&self->aim, counts);
+    self->source = self->aim.matrix->arrays;
+    self->given = self->aim.modes->given;
+    if (self->ranks)
+        TRY(finest_open(self));
+    else
+        self->levels->nodes = halo_of_all(self->aim.rows / self->levels->kind.block);
     return import_merged_pattern(&self->memory, source_of(self), &self->levels->a.pattern);
 }
 

@@ -1,12 +1,13 @@
 #include "host/multigrid/modes.h"
 
 #include "device/bsr/formulas/values.h"
-#include "host/bsr/bsr.h"
 #include "host/core/view.h"
-#include "host/graph/submit.h"
+#include "host/multigrid/stages.h"
 #include "host/transfer/transfer.h"
+#include "reductions/threads/team.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 _Static_assert(SINTER_MAX_MODES == BSR_MAX_BLOCK, "a coarse node has a row for each mode");
 
@@ -53,7 +54,8 @@ sinter_status modes_check(const sinter_context *ctx, const sinter_solver_setup *
                                 : SINTER_OK;
 }
 
-static sinter_status choose_units(node_modes *modes, import_plan plan, const char *name) {
+static sinter_status choose_units(rank_group *ranks, node_modes *modes, import_plan plan,
+                                  const char *name) {
     sinter_context *ctx = modes->memory.ctx;
     uint32_t peaks[SINTER_MAX_MODES][2] = {{0}}, *on_device;
     TRY(shelf_take(&modes->memory, 1, sizeof peaks, &on_device));
@@ -63,6 +65,7 @@ static sinter_status choose_units(node_modes *modes, import_plan plan, const cha
         plan.frame.peaks = on_device + 2 * plan.mode;
         TRY(submit_import_pass(ctx, &plan));
     }
+    TRY(raise_peaks(ctx, ranks, 2 * modes->count, on_device));
     TRY(download_bytes(ctx, on_device, peaks, sizeof peaks));
     for (int mode = 0; mode < modes->count; ++mode) {
         const double peak = size_of_rough_bits(peaks[mode][0]);
@@ -73,26 +76,67 @@ static sinter_status choose_units(node_modes *modes, import_plan plan, const cha
     return SINTER_OK;
 }
 
-sinter_status modes_copy(sinter_context *ctx, const sinter_solver_setup *setup, node_modes *modes) {
-    const sinter_tensor *table = setup->near_null ? setup->near_null : setup->coordinates;
+/* The rank that has the very first node tells the others. */
+static sinter_status find_origin(const sinter_solver_setup *setup, double *origin) {
+    const sinter_csr *a = setup->matrix;
+    const sinter_tensor *table = setup->coordinates;
+    const bool has_it = setup->rows > 0 && (!a->part || a->part->columns.items.first == 0);
+    int64_t bits[3] = {0};
+    for (int axis = 0; has_it && axis < table->shape[1]; ++axis) {
+        const size_t bytes = sinter_dtype_size(table->dtype);
+        union {
+            float narrow;
+            double wide;
+        } read;
+        TRY(download_bytes(a->child.ctx,
+                           (const char *)table->data + axis * table->strides[1] * (int64_t)bytes,
+                           &read, bytes));
+        double value = read.wide;
+        if (table->dtype == SINTER_F32)
+            IN_IEEE_MODE(value = read.narrow);
+        memcpy(&bits[axis], &value, sizeof value);
+    }
+    TRY(ranks_add(csr_ranks(a), 3, bits));
+    memcpy(origin, bits, sizeof bits);
+    return SINTER_OK;
+}
+
+mode_shape modes_shape(const sinter_solver_setup *setup) {
+    const sinter_tensor *table = setup->near_null;
+    const int axes = setup->coordinates ? (int)setup->coordinates->shape[1] : 0;
+    if (axes > 0)
+        return (mode_shape){axes, axes * (axes + 1) / 2, true};
+    return (mode_shape){setup->block_size,
+                        !table             ? 0
+                        : table->rank == 2 ? (int)table->shape[1]
+                                           : 1,
+                        false};
+}
+
+sinter_status modes_copy(sinter_context *ctx, const sinter_solver_setup *setup, mode_shape shape,
+                         node_modes *modes) {
+    const sinter_tensor *table = shape.are_rigid ? setup->coordinates : setup->near_null;
+    rank_group *ranks = csr_ranks(setup->matrix);
     modes->memory.ctx = ctx;
-    modes->block = setup->coordinates ? (int)table->shape[1] : setup->block_size;
-    if (!table || setup->rows == 0 || !ctx->backend->runs)
+    modes->block = shape.block;
+    if (shape.count == 0 || (setup->rows == 0 && !ranks) || !ctx->backend->runs)
         return SINTER_OK;
     const bool is_complex = dtype_is_complex(setup->dtype);
-    modes->count = setup->coordinates ? modes->block * (modes->block + 1) / 2
-                   : table->rank == 2 ? (int)table->shape[1]
-                                      : 1;
+    modes->count = shape.count;
     TRY(shelf_take(&modes->memory, setup->rows * modes->count, number_bytes(is_complex, false),
                    &modes->given.values));
-    const import_plan plan = {
-        .frame = {setup->coordinates ? MAKE_RIGID_MODES : COPY_MODES,
-                  {is_complex, modes->block, modes->count},
-                  .items = setup->rows},
-        .table = table->data,
-        .strides = {table->strides[0], table->rank == 2 ? table->strides[1] : 0},
-        .table_is_single = table->dtype == SINTER_F32 || table->dtype == SINTER_C64,
-        .modes = modes->given.values};
-    TRY(submit_import_pass(ctx, &plan));
-    return choose_units(modes, plan, setup->coordinates ? "coordinates" : "near_null");
+    import_plan plan = {.frame = {shape.are_rigid ? MAKE_RIGID_MODES : COPY_MODES,
+                                  {is_complex, modes->block, modes->count},
+                                  .items = setup->rows},
+                        .modes = modes->given.values};
+    if (shape.are_rigid)
+        TRY(find_origin(setup, plan.origin));
+    if (setup->rows > 0) {
+        plan.table = table->data;
+        plan.strides[0] = table->strides[0];
+        plan.strides[1] = table->rank == 2 ? table->strides[1] : 0;
+        plan.table_is_single = table->dtype == SINTER_F32 || table->dtype == SINTER_C64;
+        TRY(submit_import_pass(ctx, &plan));
+    }
+    return choose_units(ranks, modes, plan, shape.are_rigid ? "coordinates" : "near_null");
 }

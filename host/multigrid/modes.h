@@ -18,7 +18,17 @@ typedef struct node_modes {
  */
 sinter_status modes_check(const sinter_context *ctx, const sinter_solver_setup *setup);
 
-/* Copies them, and waits. `modes` starts zeroed. Clear its memory even if this fails. */
-sinter_status modes_copy(sinter_context *ctx, const sinter_solver_setup *setup, node_modes *modes);
+/* What all ranks that have rows must give alike. */
+typedef struct mode_shape {
+    int block, count;
+    bool are_rigid; /* they come from coordinates */
+} mode_shape;
+
+mode_shape modes_shape(const sinter_solver_setup *setup);
+
+/* Copies them, and waits. `modes` starts zeroed. Clear its memory even if this fails. On ranks it
+   is work for ranks_conclude. */
+sinter_status modes_copy(sinter_context *ctx, const sinter_solver_setup *setup, mode_shape shape,
+                         node_modes *modes);
 
 #endif

@@ -23,6 +23,25 @@ static double ruled_share(const level_work *work) {
     return work->depth == 0 ? 0.001 : 0.1;
 }
 
+/* What the next passes read of other ranks' rows. */
+static sinter_status share_after(int pass, const level_work *work, const smoother_plan *plan) {
+    level *own = work->own;
+    const bool is_complex = own->kind.is_complex;
+    if (pass == BOUND_ROWS)
+        return raise_peaks(own->memory.ctx, work->whole->ranks, 2, plan->peaks);
+    if (pass == ROUND_ROWS)
+        return SINTER_OK;
+    TRY(share_rows(own, plan->rows.gauges, sizeof *plan->rows.gauges));
+    if (pass == WEIGH_ROWS) {
+        TRY(share_rows(own, plan->rows.diagonal, number_bytes(is_complex, true)));
+        return share_rows(own, plan->rows.modes,
+                          (size_t)own->kind.modes * number_bytes(is_complex, false));
+    }
+    if (plan->scaling.exponents)
+        TRY(share_rows(own, plan->scaling.exponents, sizeof *plan->scaling.exponents));
+    return share_rows(own, plan->mode_sizes, sizeof *plan->mode_sizes);
+}
+
 static sinter_status weigh(shelf *scratch, const level_work *work) {
     const hierarchy *whole = work->whole;
     const level *own = work->own;
@@ -30,7 +49,7 @@ static sinter_status weigh(shelf *scratch, const level_work *work) {
     smoother_plan plan = {.exact = work->exact,
                           .a = own->a,
                           .scaling = work->scaling,
-                          .given = whole->aim.modes->given,
+                          .given = whole->given,
                           .rows = work->rows,
                           .weights = own->weights,
                           .negligible = negligible_entry(whole),
@@ -48,6 +67,7 @@ static sinter_status weigh(shelf *scratch, const level_work *work) {
                          : pass_along(pass, own->kind, &own->a.pattern, own->kind.block);
         plan.frame.peaks = pass == BOUND_ROWS ? plan.peaks : NULL;
         TRY(submit_smoother_pass(scratch->ctx, &plan));
+        TRY(share_after(pass, work, &plan));
     }
     return SINTER_OK;
 }

@@ -1,23 +1,24 @@
-/* An exchange of lists between ranks, for making a partitioned matrix. */
+/* Lists that ranks send each other while they set something up. */
 #ifndef HOST_RANKS_EXCHANGE_H
 #define HOST_RANKS_EXCHANGE_H
 
+#include "host/core/arena.h"
 #include "host/ranks/group.h"
 
-/* Items for one rank after another. Without `counts`, every rank has one. */
+/* Items for one other rank after another, or from them, in host memory. */
 typedef struct rank_lists {
-    const int64_t *counts;
-    size_t item_bytes;
+    int64_t *counts; /* for each rank */
     void *items;
+    int64_t total;
 } rank_lists;
 
-/* Makes a message of each other rank's list, from byte `done` of it on and as far as a message may
-   be long. Returns how many there are. */
-int address_messages(const sinter_ranks *hooks, rank_lists lists, size_t done,
-                     sinter_message *messages);
+/* Sends `out`, and makes `in` of what comes. Collective. */
+sinter_status lists_swap(sinter_context *ctx, arena *memory, size_t item_bytes, rank_lists out,
+                         rank_lists *in);
 
-/* `messages` has room for two for each rank. */
-sinter_status exchange_lists(const sinter_ranks *hooks, rank_lists in, rank_lists out,
-                             sinter_message *messages);
+/* `messages` has the receives, and then the sends. */
+sinter_status exchange_start(const sinter_ranks *hooks, int receives, int sends,
+                             const sinter_message *messages);
+sinter_status exchange_finish(const sinter_ranks *hooks);
 
 #endif

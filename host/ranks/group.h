@@ -20,6 +20,7 @@ typedef struct reduction {
 
 typedef struct rank_group {
     sinter_ranks hooks;
+    bool has_gpu;                 /* on some rank */
     reduction own;                /* for the calls that finish theirs at once */
     reduction *under_way;         /* or NULL */
     int64_t reductions, failures; /* so far; the latter are those that all ranks have heard of */

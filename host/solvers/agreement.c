@@ -1,8 +1,10 @@
 #include "host/solvers/agreement.h"
 
+#include "host/core/hash.h"
+#include "host/multigrid/hierarchy.h"
 #include "host/ranks/counts.h"
 #include "host/solvers/method.h"
-#include "host/sparse/halo.h"
+#include "host/sparse/part.h"
 
 #include <stdlib.h>
 
@@ -11,7 +13,7 @@ typedef struct setting {
     int64_t value;
 } setting;
 
-enum { MOST_SETTINGS = 8 };
+enum { MOST_SETTINGS = 10 };
 
 /* Stands for a setting on which a rank has no opinion. */
 #define ANY_VALUE INT64_MIN
@@ -47,20 +49,48 @@ static sinter_status compare(rank_group *ranks, setting *settings, int count) {
 }
 
 static int64_t operator_number(const sinter_csr *matrix) {
-    return matrix && matrix->halo ? matrix->halo->serial : -(matrix != NULL);
+    return matrix && matrix->part ? matrix->part->serial : -(matrix != NULL);
 }
 
+static int64_t budget_number(const sinter_solver_setup *setup) {
+    const double budget[] = {setup->max_factor_entries + 0, setup->max_factor_work + 0};
+    return (int64_t)(hash_bytes((const char *)budget, sizeof budget) >> 1);
+}
+
+static sinter_status measure(rank_group *ranks, const sinter_solver_setup *setup,
+                             system_size *size) {
+    const sinter_csr *a = setup->matrix;
+    int64_t counts[] = {setup->rows, a ? a->arrays.entries : 0, a && !hierarchy_fits(a)};
+    TRY(ranks_add(ranks, 3, counts));
+    size->rows = counts[0];
+    size->entries = counts[1];
+    size->fits = counts[2] == 0 && (!a || !a->part || size->rows <= BSR_MAX_ENTRIES);
+    return SINTER_OK;
+}
+
+/* A rank without rows need not describe its nodes, and the blocks of an ordinary matrix are each
+   rank's own affair. */
 sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
-                             int64_t *all_rows) {
+                             system_size *size) {
+    const mode_shape own = modes_shape(setup);
+    const bool is_partitioned = setup->matrix && setup->matrix->part,
+               counts = is_partitioned && setup->rows > 0;
     setting settings[] = {
+        {"whether they give setup->coordinates", counts ? own.are_rigid : ANY_VALUE},
+        {"the size of a node", counts ? own.block : ANY_VALUE},
+        {"the columns of setup->near_null", counts ? own.count : ANY_VALUE},
         {"setup->method", setup->method},
         {"setup->preconditioner", setup->preconditioner},
         {"setup->restart", method_may_restart(setup->method) ? setup->restart : 0},
         {"the operator's type", setup->dtype},
-        {"the operator", operator_number(setup->matrix)}};
-    *all_rows = setup->rows;
+        {"the operator", operator_number(setup->matrix)},
+        {"setup->max_factor_entries or setup->max_factor_work", budget_number(setup)}};
     TRY(compare(ctx->ranks, settings, sizeof settings / sizeof *settings));
-    return ranks_add(ctx->ranks, 1, all_rows);
+    size->modes =
+        settings[0].value == ANY_VALUE
+            ? own
+            : (mode_shape){(int)settings[1].value, (int)settings[2].value, settings[0].value != 0};
+    return measure(ctx->ranks, setup, size);
 }
 
 /* Adding 0 makes the two zeros alike. */

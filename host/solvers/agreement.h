@@ -4,11 +4,10 @@
 #define HOST_SOLVERS_AGREEMENT_H
 
 #include "host/ranks/group.h"
-
-#include <sinter/solver.h>
+#include "host/solvers/system.h"
 
 sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
-                             int64_t *all_rows);
+                             system_size *size);
 
 /* `serial` is the solver's. Also sets monitor_every to that of the ranks with a monitor, or to 0 if
  * none has one. */

@@ -98,7 +98,7 @@ static sinter_status prepare(attempt *self) {
     *self->work =
         (krylov){.run = system->run,
                  .a = {setup->matrix, setup->apply, setup->apply_user, chosen->operator_gain,
-                       weighs_rows(self) ? &system->weights : NULL},
+                       .row_weights = weighs_rows(self) ? &system->weights : NULL},
                  .m = self->m,
                  .x = &system->correction,
                  .r = &system->r,
@@ -117,7 +117,11 @@ static sinter_status prepare(attempt *self) {
 sinter_status attempt_prepare(attempt *self, const linear_system *system, const choice *chosen) {
     *self =
         (attempt){system, *chosen, method_of(chosen->method), .memory = pool_like(&system->memory)};
-    const sinter_status status = system->run->table->agree(system->run, prepare(self));
+    executor *run = system->run;
+    const int64_t mark = ranks_mark(run->ctx);
+    sinter_status status = prepare(self);
+    if (status != HALTED && ranks_mark(run->ctx) == mark) /* else all ranks know of it */
+        status = run->table->agree(run, status);
     if (status != SINTER_OK)
         attempt_release(self);
     return status;
@@ -158,8 +162,13 @@ static bool trusts_null_directions(const attempt *self) {
             (!self->system->facts.has_weak_entry || self->method->needs_definite_m));
 }
 
+bool attempt_is_direct(const attempt *self) {
+    return self->chosen.preconditioner == SINTER_PRECONDITIONER_LU &&
+           factored_rows_are_whole(self->system->factored);
+}
+
 static krylov_facts facts_for(const attempt *self) {
-    const bool is_lu = self->chosen.preconditioner == SINTER_PRECONDITIONER_LU;
+    const bool is_lu = attempt_is_direct(self);
     return (krylov_facts){.centre = self->system->centre,
                           .operator_norm = self->system->operator_norm,
                           .level = level_for(self->system),

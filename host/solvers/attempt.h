@@ -56,4 +56,7 @@ sinter_status attempt_store_facts(const attempt *self, bool is_new);
 /* Gives a whole solve to the graph that is being recorded, or to the caller's capture. */
 sinter_status attempt_record(attempt *self, const solve_call *call, patience limits);
 
+/* Whether its preconditioner is complete LU of the whole matrix. */
+bool attempt_is_direct(const attempt *self);
+
 #endif

@@ -31,10 +31,11 @@ static int restart_for(const linear_system *system, sinter_method method,
                        sinter_preconditioner preconditioner) {
     if (!method_of(method)->has_cycles)
         return 0;
-    const int64_t rows = system->all_rows > 0 ? system->all_rows : 1; /* no basis is longer */
+    const int64_t rows = system->size.rows > 0 ? system->size.rows : 1; /* no basis is longer */
     const int64_t roomy = least_of((1 << 22) / rows, SINTER_MAX_BLOCK);
     const bool takes_more = system->setup.method == SINTER_METHOD_AUTO &&
-                            preconditioner != SINTER_PRECONDITIONER_LU &&
+                            (preconditioner != SINTER_PRECONDITIONER_LU ||
+                             !factored_rows_are_whole(system->factored)) &&
                             roomy > system->setup.restart;
     return (int)least_of(takes_more ? roomy : system->setup.restart, rows);
 }

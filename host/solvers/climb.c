@@ -15,17 +15,17 @@ enum { LEAST_PRICE = 100, MOST_PRICE = 10000 };
 enum { SMALL_MATRIX = 1 << 19, BARGAIN = 1000, MEDIUM_MATRIX = 1 << 21 };
 
 static double entries_of(const linear_system *system) {
-    return (double)system->setup.matrix->arrays.entries;
+    return (double)system->size.entries;
 }
 
 /* With only a few entries in a row, it is likely a chain or a tree, which LU takes with little fill
    and an iteration is slow to cross. */
 static bool is_worth_an_early_look(const linear_system *system) {
-    return entries_of(system) <= fmax(SMALL_MATRIX, 4 * (double)system->all_rows);
+    return entries_of(system) <= fmax(SMALL_MATRIX, 4 * (double)system->size.rows);
 }
 
 static bool is_estimated(const linear_system *system) {
-    return system->factoring->known.is_ordered;
+    return system->factoring->verdict.is_ordered;
 }
 
 /* In the budget's units. Each entry of A and of the factors is handled many times. */
@@ -45,7 +45,7 @@ static double usual_price(const linear_system *system) {
 }
 
 static bool may_climb(const linear_system *system) {
-    return system_is_open(system) && system->facts.is_finite && system->all_rows > 0 &&
+    return system_is_open(system) && system->facts.is_finite && system->size.rows > 0 &&
            system->run->ctx->backend->runs;
 }
 
@@ -60,13 +60,16 @@ static void rule_out(climb_record *record, const linear_system *system, unsigned
     record->ruled_for = system->facts.fingerprint;
 }
 
-/* Before the estimate, all that is known is that the factors are no smaller than A. */
+/* Before the estimate, all that is known is that the factors are no smaller than A, or than an even
+   part of it. */
 static bool is_within_budget(const climb_record *record, const linear_system *system,
                              sinter_preconditioner which) {
+    const int parts =
+        factored_rows_are_whole(system->factored) ? 1 : system->run->ctx->ranks->hooks.count;
     return !is_ruled_out(record, system, which) &&
            (is_estimated(system)
                 ? factoring_affords(system->factoring, which)
-                : meter_affords(&system->factoring->known.meter, entries_of(system), 1));
+                : meter_affords(&system->factoring->known.meter, entries_of(system) / parts, 1));
 }
 
 static bool lu_costs_at_most(const climb_record *record, const linear_system *system,
@@ -81,15 +84,18 @@ static bool lu_is_cheap(const climb_record *record, const linear_system *system)
 
 /* An ordering serves new values too, unless the old ones were singular. */
 static sinter_status estimate(climb_record *record, const linear_system *system) {
-    analysis *known = &system->factoring->known;
-    if (is_estimated(system)
-            ? !known->is_ordered_singular || known->ordered_for == system->facts.fingerprint
-            : !is_within_budget(record, system, LU))
+    factoring *own = system->factoring;
+    const uint64_t fingerprint = system->facts.fingerprint;
+    if (is_estimated(system) ? !own->verdict.is_singular || own->verdict.singular_for == fingerprint
+                             : !is_within_budget(record, system, LU))
         return SINTER_OK;
     const double start = clock_seconds();
-    const sinter_status status = analysis_update(known, system->facts.fingerprint, false);
-    system->factoring->estimate_seconds += clock_seconds() - start;
-    if (status != HALTED || known->meter.halted == HALT_STOPPED)
+    TRY(factored_rows_follow(system->factored, fingerprint, &system->weights));
+    const sinter_status status = factoring_share(
+        own, system->factored->matrix.rows > 0 ? analysis_update(&own->known, fingerprint, false)
+                                               : SINTER_OK);
+    own->estimate_seconds += clock_seconds() - start;
+    if (status != HALTED || own->verdict.halted == HALT_STOPPED)
         return status;
     rule_out(record, system, 1U << ILUT | 1U << LU);
     return SINTER_OK;
@@ -98,7 +104,7 @@ static sinter_status estimate(climb_record *record, const linear_system *system)
 bool climb_rules_out(climb_record *record, const linear_system *system, const choice *chosen,
                      sinter_status status) {
     if (status != HALTED || !system_is_open(system) ||
-        system->factoring->known.meter.halted == HALT_STOPPED)
+        system->factoring->verdict.halted == HALT_STOPPED)
         return false;
     rule_out(record, system, 1U << chosen->preconditioner);
     return true;
@@ -250,10 +256,14 @@ void climb_report(const climb_record *record, const linear_system *system,
                   sinter_solve_report *report) {
     if (!system->factoring)
         return;
-    const analysis *known = &system->factoring->known;
-    report->lu_entries = known->is_ordered ? known->order.entries : 0;
-    report->lu_work = known->is_ordered ? known->order.work : 0;
-    report->lu_is_over_budget = known->meter.halted != HALT_NO_AMD &&
+    const factor_cost cost =
+        is_estimated(system) ? factoring_cost(system->factoring, LU) : (factor_cost){0, 0};
+    report->lu_entries = cost.entries;
+    report->lu_work = cost.work;
+    /* The estimate has set the prices. */
+    report->depends_on_partition |=
+        system->factoring->verdict.rows > 0 && preconditioner_is_of_blocks(system, LU);
+    report->lu_is_over_budget = system->factoring->verdict.halted != HALT_NO_AMD &&
                                 !(tried_in(report) >> LU & 1) &&
                                 !is_within_budget(record, system, LU);
     report->singular_row = factoring_singular_row(system->factoring, system->facts.fingerprint);

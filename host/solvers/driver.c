@@ -116,7 +116,10 @@ static sinter_status open_system(sinter_context *ctx, linear_system *system) {
 }
 
 sinter_status driver_open(sinter_context *ctx, driver *self) {
-    TRY(ranks_agree_on(ctx, open_system(ctx, &self->system)));
+    const int64_t mark = ranks_mark(ctx);
+    const sinter_status status = open_system(ctx, &self->system);
+    TRY(ranks_conclude(ctx, mark, status));
+    TRY(status); /* which shows analysers that all succeed only if this rank did */
     TRY(system_survey(&self->system, true));
     return end_call(self, take_up_first(self));
 }
@@ -133,7 +136,8 @@ static sinter_status follow_matrix(driver *self) {
 sinter_status driver_refresh(driver *self) {
     executor *run = self->system.run;
     TRY(follow_matrix(self));
-    return run->table->agree(run, end_call(self, take_up_first(self)));
+    TRY(end_call(self, take_up_first(self)));
+    return run->table->agree(run, SINTER_OK);
 }
 
 void driver_close(driver *self) {
@@ -171,7 +175,7 @@ static patience patience_for(const linear_system *system, const sinter_solve_rep
                              const choice *chosen) {
     const krylov_method *method = method_of(chosen->method);
     const choice next = next_rung(system, report, chosen);
-    const int64_t rows = system->all_rows;
+    const int64_t rows = system->size.rows;
     const bool is_sound = method->needs_hermitian && !system_is_unprobed(system);
     if (method->needs_hermitian && !system->is_hermitian) /* it was named, and may get nowhere */
         return (patience){100 + 2 * rows, INT64_MAX, 0, 0};
@@ -288,8 +292,7 @@ static sinter_status run_attempts(driver *self, const solve_call *call, krylov_c
     for (bool may_probe = system_has_callbacks(system);; may_probe = false) {
         TRY(run_attempt(self, call, control, report));
         const bool goes_on = may_go_on(system, chosen, control);
-        const bool is_best_possible =
-            !goes_on && chosen->preconditioner == SINTER_PRECONDITIONER_LU;
+        const bool is_best_possible = !goes_on && attempt_is_direct(&self->current);
         if ((control->stop == KRYLOV_CONVERGED || is_best_possible) && report->attempt_count > 1)
             self->worked = *chosen;
         choice next = upgrade_after(&self->upgrade, &self->current, control, goes_on);

@@ -40,6 +40,10 @@ typedef struct executor_table {
        products may come between, and the loop's test, so they may run once too often. */
     sinter_status (*fused)(executor *run, const fused_call *call, bool overlaps);
     sinter_status (*await_sums)(executor *run);
+    /* The same for a functor with sums, or for NULL, but the margins of `shared` then take its
+       ghosts. They travel while the ranks add up, which saves a GPU a wait. */
+    sinter_status (*fused_and_share)(executor *run, const fused_call *call,
+                                     const sinter_tensor *shared);
     /* GMRES's passes over its basis. The first also advances its state. */
     sinter_status (*project)(executor *run, const arnoldi_call *call);
     sinter_status (*extend)(executor *run, const arnoldi_call *call);
@@ -78,9 +82,13 @@ struct executor {
     sinter_context *ctx;
     const int *skip; /* the flag for the steps that it gets now, or NULL */
     void *control;   /* for their finish hooks */
+    /* With a partitioned matrix, a solver's vectors have room for its ghosts: so many elements
+       before their own, and after them. */
+    int64_t margins[2];
 };
 
 sinter_status recorded_executor_open(sinter_context *ctx, executor **run);
-sinter_status steered_executor_open(sinter_context *ctx, executor **run);
+/* `matrix` is the solver's, or NULL. */
+sinter_status steered_executor_open(sinter_context *ctx, const sinter_csr *matrix, executor **run);
 
 #endif

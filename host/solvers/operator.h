@@ -10,6 +10,7 @@ typedef struct linear_operator {
     void *apply_user;
     int gain_exponent;                /* it is A times that power of two */
     const sinter_tensor *row_weights; /* and times these, if it has a matrix; may be NULL */
+    bool finds_ghosts;                /* in the margins of each x, where the method has put them */
 } linear_operator;
 
 /* y = A x. With `dot`, which has room for two, dot[0] also takes the real part of <x,y>. */

@@ -41,9 +41,14 @@ sinter_status pool_take_state(pool *memory, size_t bytes, void **state) {
 }
 
 sinter_status pool_take_vector(pool *memory, sinter_tensor *vector) {
-    *vector = sinter_vector(NULL, memory->dtype, memory->rows);
-    TRY(pool_take_buffer(memory, memory->rows, sinter_dtype_size(memory->dtype), &vector->data));
-    return step_fill(memory->run, 0, vector);
+    const int64_t *margins = memory->run->margins;
+    const size_t bytes = sinter_dtype_size(memory->dtype);
+    sinter_tensor whole =
+        sinter_vector(NULL, memory->dtype, margins[0] + memory->rows + margins[1]);
+    TRY(pool_take_buffer(memory, whole.shape[0], bytes, &whole.data));
+    *vector =
+        sinter_vector((char *)whole.data + (size_t)margins[0] * bytes, memory->dtype, memory->rows);
+    return step_fill(memory->run, 0, &whole);
 }
 
 void pool_release(pool *memory) {

@@ -17,7 +17,8 @@ static inline pool pool_like(const pool *other) {
     return (pool){other->run, other->dtype, other->rows, NULL};
 }
 
-/* Zeroed, because a callback may read it before a method has written it. */
+/* With the executor's margins. Zeroed, because a callback may read it before a method has written
+ * it. */
 sinter_status pool_take_vector(pool *memory, sinter_tensor *vector);
 /* In the context's memory. */
 sinter_status pool_take_buffer(pool *memory, int64_t count, size_t bytes, void **buffer);

@@ -1,6 +1,7 @@
 /* The public face of a preconditioner on its own. */
 #include "host/core/sized.h"
 #include "host/graph/graph.h"
+#include "host/solvers/agreement.h"
 #include "host/solvers/method.h"
 #include "host/solvers/setup.h"
 
@@ -13,6 +14,7 @@ struct sinter_precond {
     context_child child;
     linear_system system;
     preconditioner *m;
+    int64_t serial; /* on ranks */
     int references; /* the caller's, and one for each recorded application */
     bool is_broken; /* by a refresh that failed halfway */
 };
@@ -34,8 +36,6 @@ static void release(sinter_context *ctx, void *object) {
 
 static sinter_status read_setup(const sinter_context *ctx, const sinter_solver_setup *given,
                                 sinter_solver_setup *setup) {
-    if (ctx->ranks)
-        return REFUSE("a preconditioner on its own does not work on a context with ranks");
     TRY(setup_read(ctx, given, setup));
     if (!setup->matrix)
         return REFUSE("setup->matrix is NULL, but a preconditioner is made from a matrix");
@@ -44,7 +44,7 @@ static sinter_status read_setup(const sinter_context *ctx, const sinter_solver_s
     if (!preconditioner_matrix_need(setup->preconditioner))
         return REFUSE("setup->preconditioner is %s, but must be a kind that is made from a matrix",
                       sinter_preconditioner_name(setup->preconditioner));
-    return setup_check_kind(ctx, setup);
+    return SINTER_OK;
 }
 
 /* Takes the status of building or refreshing M. No solve will find out that it is singular. */
@@ -66,27 +66,41 @@ static sinter_status fill(sinter_context *ctx, sinter_precond *self) {
     const preconditioner_needs needs = {.is_hermitian = method_of(setup->method)->needs_hermitian,
                                         .is_definite = method_of(setup->method)->needs_definite_m,
                                         .has_true_size = true};
-    TRY(system_open(ctx, &self->system));
+    int64_t mark = ranks_mark(ctx);
+    TRY(ranks_conclude(ctx, mark, system_open(ctx, &self->system)));
     TRY(system_survey(&self->system, true));
-    return judge(self,
-                 preconditioner_create(setup->preconditioner, &self->system, needs, &self->m));
+    mark = ranks_mark(ctx);
+    TRY(ranks_conclude(
+        ctx, mark,
+        judge(self, preconditioner_create(setup->preconditioner, &self->system, needs, &self->m))));
+    return self->system.run->table->agree(self->system.run, SINTER_OK);
+}
+
+static sinter_status check_creation(const sinter_context *ctx, const sinter_solver_setup *given,
+                                    sinter_precond *const *out, sinter_solver_setup *setup) {
+    TRY(read_setup(ctx, given, setup));
+    return out ? context_check_not_capturing(ctx, "making a preconditioner") : REFUSE("m is NULL");
 }
 
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_precond **out) {
     sinter_solver_setup setup;
-    TRY(read_setup(ctx, given, &setup));
-    if (!out)
-        return REFUSE("m is NULL");
-    TRY(context_check_not_capturing(ctx, "making a preconditioner"));
+    system_size size;
+    sinter_status status = check_creation(ctx, given, out, &setup);
+    if (status != SINTER_OK)
+        return ranks_agree(ctx, status);
+    TRY(agree_on_setup(ctx, &setup, &size));
+    TRY(setup_check_size(&setup, &size));
+    const int64_t serial = ctx->ranks ? ++ctx->ranks->objects : 0;
     sinter_precond *self = calloc(1, sizeof *self);
     if (!self)
-        return OUT_OF_HOST_MEMORY();
+        return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &self->child, destroy);
+    self->serial = serial;
     self->references = 1;
     self->system.setup = setup;
-    self->system.all_rows = setup.rows;
-    const sinter_status status = fill(ctx, self);
+    self->system.size = size;
+    status = fill(ctx, self);
     if (status == SINTER_OK)
         *out = self;
     else
@@ -105,18 +119,35 @@ static sinter_status check_handle(const sinter_context *ctx, const sinter_precon
     return self->child.ctx == ctx ? SINTER_OK : REFUSE("m belongs to another context");
 }
 
-static sinter_status apply(sinter_context *ctx, sinter_precond *self, const sinter_tensor *x,
-                           const sinter_tensor *y) {
+/* Takes the status of a call's checks. On ranks, all must have passed theirs with the same m. */
+static sinter_status begin_call(sinter_context *ctx, const sinter_precond *self,
+                                sinter_status status) {
+    if (status != SINTER_OK || !ctx->ranks)
+        return ranks_agree(ctx, status);
+    self->system.run->table->reset(self->system.run);
+    return reduce_record(ctx->ranks, status,
+                         (record_label){scope_name(), .variant = (uint64_t)self->serial});
+}
+
+static sinter_status check_application(const sinter_context *ctx, const sinter_precond *self,
+                                       const sinter_tensor *x, const sinter_tensor *y) {
     TRY(check_handle(ctx, self));
     if (self->is_broken)
         return REFUSE("the last refresh of m failed, so it needs another");
     view input, output;
     TRY(setup_check_vectors(ctx, &self->system.setup, "x", x, &input, "y", y, &output));
+    return ctx->ranks ? context_check_not_capturing(ctx, "a preconditioner over ranks") : SINTER_OK;
+}
+
+static sinter_status apply(sinter_context *ctx, sinter_precond *self, const sinter_tensor *x,
+                           const sinter_tensor *y) {
+    TRY(begin_call(ctx, self, check_application(ctx, self, x, y)));
+    executor *run = self->system.run;
     if (ctx->recording) {
         ++self->references;
         TRY(graph_hold(ctx->recording, self, release));
     }
-    return preconditioner_apply(self->m, &x, y);
+    return run->table->agree(run, preconditioner_apply(self->m, &x, y));
 }
 
 sinter_status sinter_precond_apply(sinter_context *ctx, sinter_precond *m, const sinter_tensor *x,
@@ -125,12 +156,15 @@ sinter_status sinter_precond_apply(sinter_context *ctx, sinter_precond *m, const
 }
 
 static sinter_status refresh(sinter_context *ctx, sinter_precond *self) {
-    TRY(check_handle(ctx, self));
-    TRY(context_check_not_capturing(ctx, "refreshing a preconditioner"));
+    sinter_status status = check_handle(ctx, self);
+    if (status == SINTER_OK)
+        status = context_check_not_capturing(ctx, "refreshing a preconditioner");
+    TRY(begin_call(ctx, self, status));
     const double seconds_before = self->m->setup_seconds;
     TRY(system_survey(&self->system, false));
     self->m->setup_seconds = 0;
-    const sinter_status status = judge(self, preconditioner_refresh(self->m));
+    status = self->system.run->table->agree(self->system.run,
+                                            judge(self, preconditioner_refresh(self->m)));
     self->is_broken = status != SINTER_OK;
     if (self->m->setup_seconds == 0) /* the values were the same */
         self->m->setup_seconds = seconds_before;

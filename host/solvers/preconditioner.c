@@ -52,12 +52,15 @@ bool preconditioner_has_new_values(const preconditioner *m) {
 sinter_status preconditioner_refresh(preconditioner *m) {
     if (!m->kind->title)
         return m->kind->refresh ? m->kind->refresh(m) : SINTER_OK;
-    if (!preconditioner_has_new_values(m) || m->system->setup.rows == 0 ||
+    if (!preconditioner_has_new_values(m) || m->system->size.rows == 0 ||
         !m->system->run->ctx->backend->runs)
         return SINTER_OK;
     const double start = clock_seconds();
+    sinter_context *ctx = m->system->run->ctx;
+    const int64_t mark = ranks_mark(ctx);
     m->is_current = false;
-    TRY(m->kind->refresh(m));
+    const sinter_status status = m->kind->refresh(m);
+    TRY(status == HALTED ? status : ranks_conclude(ctx, mark, status));
     m->is_current = true;
     m->fingerprint = m->system->facts.fingerprint;
     m->setup_seconds += clock_seconds() - start;
@@ -77,15 +80,39 @@ bool preconditioner_is_outdated(const preconditioner *m) {
     return m->kind->is_outdated && m->kind->is_outdated(m);
 }
 
+/* These kinds launch kernels of their own, which cannot read a skip flag in host memory. */
+static sinter_status apply_from_host(const preconditioner *m, const sinter_tensor *x,
+                                     const sinter_tensor *y) {
+    executor *run = m->system->run;
+    const int *skip = run->skip;
+    if (skip && *skip)
+        return SINTER_OK;
+    run->skip = NULL;
+    const sinter_status status = m->kind->apply(m, x, y);
+    run->skip = skip;
+    return run->table->defer(run, status);
+}
+
 sinter_status preconditioner_apply(const preconditioner *m, const sinter_tensor **x,
                                    const sinter_tensor *room) {
     const sinter_tensor *input = *x;
     if (m->is_identity)
         return SINTER_OK;
     *x = room;
+    if (m->kind->title && m->system->run->table->is_steered)
+        return apply_from_host(m, input, room);
     return m->diagonal
                ? step(m->system->run, &functor_multiply, NULL, VECTORS(m->diagonal, input, room))
                : m->kind->apply(m, input, room);
+}
+
+bool preconditioner_is_of_blocks(const linear_system *system, sinter_preconditioner which) {
+    const rank_group *ranks = system->run->ctx->ranks;
+    if (!ranks || ranks->hooks.count == 1 || !preconditioner_title(which) ||
+        which == SINTER_PRECONDITIONER_BLOCK_JACOBI)
+        return false;
+    return !system->setup.matrix->part ||
+           (which != SINTER_PRECONDITIONER_AMG && !factored_rows_are_whole(system->factored));
 }
 
 void preconditioner_destroy(preconditioner *m) {

@@ -21,7 +21,8 @@ typedef struct preconditioner_kind {
     const char *name;
     size_t bytes; /* of its struct, which begins with a `preconditioner` */
     /* NULL, or what messages call a kind that is built from the matrix's entries. That takes time,
-       so it is refreshed only if they have changed. It needs 32-bit counts, and a single rank. */
+       so it is refreshed only if they have changed. It needs 32-bit counts. On ranks, its
+       refresh is work for ranks_conclude, and its `apply` may fail on one alone. */
     const char *title;
     /* NULL, or why it cannot serve an operator that is a callback. */
     const char *matrix_need;
@@ -81,6 +82,9 @@ void preconditioner_destroy(preconditioner *m);
 bool preconditioner_is_known(sinter_preconditioner which);
 const char *preconditioner_matrix_need(sinter_preconditioner which);
 const char *preconditioner_title(sinter_preconditioner which);
+
+/* Whether each rank makes one from its own rows alone, so that the partition shows in the bits. */
+bool preconditioner_is_of_blocks(const linear_system *system, sinter_preconditioner which);
 
 /* Whether it is factored on the host. */
 static inline bool preconditioner_is_pivoted(sinter_preconditioner which) {

@@ -21,6 +21,12 @@ static sinter_status await_sums(executor *run) {
     return SINTER_OK;
 }
 
+static sinter_status fused_and_share(executor *run, const fused_call *call,
+                                     const sinter_tensor *shared) {
+    (void)shared;
+    return call ? fused_run(run->ctx, call) : SINTER_OK;
+}
+
 static sinter_status project(executor *run, const arnoldi_call *call) {
     arnoldi_plan plan = call->plan;
     plan.skip = run->skip;
@@ -113,6 +119,7 @@ sinter_status recorded_executor_open(sinter_context *ctx, executor **run) {
     static const executor_table table = {.close = close_executor,
                                          .fused = fused,
                                          .await_sums = await_sums,
+                                         .fused_and_share = fused_and_share,
                                          .project = project,
                                          .extend = extend,
                                          .block_axpy = add_block,

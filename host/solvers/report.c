@@ -44,6 +44,8 @@ void report_add_attempt(sinter_solve_report *report, const attempt *ended,
         report->hierarchy = ended->m->levels;
     if (ended->m->factors.preconditioner != SINTER_PRECONDITIONER_NONE)
         report->factors = ended->m->factors;
+    report->depends_on_partition |=
+        preconditioner_is_of_blocks(ended->system, chosen->preconditioner);
     report->attempts[report->attempt_count++] =
         (sinter_attempt){chosen->method,
                          chosen->preconditioner,

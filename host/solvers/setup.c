@@ -2,7 +2,6 @@
 
 #include "host/core/overlap.h"
 #include "host/core/sized.h"
-#include "host/multigrid/hierarchy.h"
 #include "host/solvers/method.h"
 
 #include <sinter/block.h>
@@ -25,7 +24,7 @@ static sinter_status check_operator(const sinter_context *ctx, sinter_solver_set
     }
     TRY(csr_check_handle(ctx, "setup->matrix", setup->matrix));
     const csr_view *a = &setup->matrix->arrays;
-    if (a->rows != a->cols)
+    if (a->rows != csr_columns(setup->matrix))
         return REFUSE("the matrix is [%" PRId64 ", %" PRId64 "], but must be square", a->rows,
                       a->cols);
     setup->dtype = setup->matrix->dtype;
@@ -50,15 +49,11 @@ static sinter_status check_preconditioner(sinter_solver_setup *setup) {
     return SINTER_OK;
 }
 
-sinter_status setup_check_kind(const sinter_context *ctx, const sinter_solver_setup *setup) {
-    const char *title = preconditioner_title(setup->preconditioner);
-    if (title && ctx->ranks)
-        return REFUSE("%s does not work on a context with ranks", title);
-    if (title && !hierarchy_fits(setup->matrix))
-        return REFUSE("the matrix has %" PRId64 " rows and %" PRId64
-                      " entries, but %s takes at most %d of each",
-                      setup->rows, setup->matrix->arrays.entries, title, BSR_MAX_ENTRIES);
-    return SINTER_OK;
+static sinter_status check_blocks_divide(int block, int64_t rows) {
+    return block == 0 || rows % block == 0
+               ? SINTER_OK
+               : REFUSE("setup->block_size is %d, which does not divide the %" PRId64 " rows",
+                        block, rows);
 }
 
 static sinter_status check_block_size(const sinter_solver_setup *setup) {
@@ -70,10 +65,9 @@ static sinter_status check_block_size(const sinter_solver_setup *setup) {
         return REFUSE("setup->block_size is %d, but must be 0 to %d", setup->block_size,
                       SINTER_MAX_MODES);
     }
-    if (setup->block_size > 0 && setup->rows % setup->block_size != 0)
-        return REFUSE("setup->block_size is %d, which does not divide the %" PRId64 " rows",
-                      setup->block_size, setup->rows);
-    return SINTER_OK;
+    return setup->matrix && setup->matrix->part
+               ? SINTER_OK
+               : check_blocks_divide(setup->block_size, setup->rows);
 }
 
 static sinter_status check_factor_settings(const sinter_solver_setup *setup) {
@@ -101,10 +95,20 @@ sinter_status setup_read(const sinter_context *ctx, const sinter_solver_setup *g
         return REFUSE("setup->restart is %d, but must be 1 to %d", setup->restart,
                       SINTER_MAX_BLOCK);
     TRY(check_preconditioner(setup));
-    TRY(setup_check_kind(ctx, setup));
     TRY(check_block_size(setup));
     TRY(check_factor_settings(setup));
     return modes_check(ctx, setup);
+}
+
+sinter_status setup_check_size(const sinter_solver_setup *setup, const system_size *size) {
+    const char *title = preconditioner_title(setup->preconditioner);
+    if (title && !size->fits)
+        return REFUSE("the matrix has %" PRId64 " rows and %" PRId64
+                      " entries, but %s takes at most %d of each%s",
+                      size->rows, size->entries, title, BSR_MAX_ENTRIES,
+                      setup->matrix->part ? ", with the entries counted on each rank" : "");
+    return setup->matrix && setup->matrix->part ? check_blocks_divide(size->modes.block, size->rows)
+                                                : SINTER_OK;
 }
 
 sinter_status setup_check_vectors(const sinter_context *ctx, const sinter_solver_setup *setup,

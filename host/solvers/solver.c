@@ -54,11 +54,12 @@ static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_solver **out) {
     sinter_solver_setup setup;
-    int64_t all_rows;
+    system_size size;
     sinter_status status = check_setup(ctx, given, out, &setup);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    TRY(agree_on_setup(ctx, &setup, &all_rows));
+    TRY(agree_on_setup(ctx, &setup, &size));
+    TRY(setup_check_size(&setup, &size));
     const int64_t serial = ctx->ranks ? ++ctx->ranks->objects : 0;
     sinter_solver *solver = calloc(1, sizeof *solver);
     if (!solver)
@@ -67,7 +68,7 @@ static sinter_status create(sinter_context *ctx, const sinter_solver_setup *give
     solver->serial = serial;
     solver->references = 1;
     solver->driver.system.setup = setup;
-    solver->driver.system.all_rows = all_rows;
+    solver->driver.system.size = size;
     status = driver_open(ctx, &solver->driver);
     if (status == SINTER_OK)
         *out = solver;

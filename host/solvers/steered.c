@@ -8,7 +8,7 @@
 #include "host/graph/graph.h"
 #include "host/reduce/global.h"
 #include "host/solvers/steps.h"
-#include "host/sparse/halo.h"
+#include "host/sparse/part.h"
 #include "host/transfer/transfer.h"
 #include "reductions/counts.h"
 #include "reductions/threads/team.h"
@@ -24,7 +24,8 @@ typedef enum callback_habit { NOT_CALLED_YET, KEEPS_TO_ITSELF, TALKS } callback_
 
 typedef struct steering {
     executor run;
-    sinter_status failure; /* the first of this rank's own in this solve */
+    const sinter_csr *matrix; /* the solver's, or NULL */
+    sinter_status failure;    /* the first of this rank's own in this solve */
     char message[CAUSE_BYTES];
     reduction room;   /* its own, because a callback may make collective calls meanwhile */
     global_sums sums; /* under way in that room, if they have a functor */
@@ -78,17 +79,22 @@ static sinter_scalar evaluated(sinter_scalar scalar) {
     return program.is_complex ? sinter_complex(value.re, value.im) : sinter_real(value.re);
 }
 
-static sinter_status fused(executor *run, const fused_call *call, bool overlaps) {
-    const sinter_signature *signature = &call->functor->signature;
-    if (skips(run))
-        return SINTER_OK;
-    sinter_scalar scalars[SINTER_MAX_SCALARS];
-    for (int s = 0; s < signature->scalars; ++s)
-        scalars[s] = evaluated(call->scalars[s]);
+/* `scalars` is room for the call's. */
+static fused_call known_call(const fused_call *call, sinter_scalar *scalars) {
     fused_call known = *call;
+    for (int s = 0; s < call->functor->signature.scalars; ++s)
+        scalars[s] = evaluated(call->scalars[s]);
     known.scalars = scalars;
     known.skip = NULL;
-    if (signature->accumulators == 0)
+    return known;
+}
+
+static sinter_status fused(executor *run, const fused_call *call, bool overlaps) {
+    sinter_scalar scalars[SINTER_MAX_SCALARS];
+    if (skips(run))
+        return SINTER_OK;
+    const fused_call known = known_call(call, scalars);
+    if (call->functor->signature.accumulators == 0)
         return defer(run, fused_run(run->ctx, &known));
     if (!overlaps)
         return global_fused(run->ctx, &known, failure_of(run));
@@ -96,6 +102,27 @@ static sinter_status fused(executor *run, const fused_call *call, bool overlaps)
     host->sums = global_sums_launch(run->ctx, &known, failure_of(run));
     global_sums_start(run->ctx, &host->sums, &host->room, true);
     return SINTER_OK;
+}
+
+static sinter_status fused_and_share(executor *run, const fused_call *call,
+                                     const sinter_tensor *shared) {
+    const sinter_csr *a = ((steering *)run)->matrix;
+    if (skips(run) || !a || !a->part)
+        return call ? fused(run, call, false) : SINTER_OK;
+    const halo *columns = &a->part->columns;
+    const size_t bytes = sinter_dtype_size(a->dtype);
+    void *vector = part_margin(a, shared->data);
+    if (!call)
+        return defer(run, halo_fill(columns, vector, bytes));
+    sinter_scalar scalars[SINTER_MAX_SCALARS];
+    const fused_call known = known_call(call, scalars);
+    global_sums sums = global_sums_launch(run->ctx, &known, failure_of(run));
+    bool is_under_way;
+    GO_ON(sums.status, halo_start(columns, vector, bytes, &is_under_way));
+    global_sums_start(run->ctx, &sums, &run->ctx->ranks->own, false);
+    if (is_under_way)
+        TRY(defer(run, halo_finish(columns, vector, bytes)));
+    return global_sums_finish(run->ctx, &sums);
 }
 
 static sinter_status await_sums(executor *run) {
@@ -160,8 +187,8 @@ static sinter_status multiply(executor *run, const csr_call *call) {
     if (skips(run))
         return SINTER_OK;
     TRY(defer(run,
-              call->a->halo
-                  ? halo_multiply(call->a, call->x, call->y)
+              call->a->part
+                  ? part_multiply(call)
                   : csr_multiply(run->ctx, &(csr_call){.a = call->a, .x = call->x, .y = call->y})));
     return call->with_dot ? step_reduce(run, &functor_dot, VECTORS(call->x, call->y), call->result)
                           : SINTER_OK;
@@ -172,7 +199,7 @@ static sinter_status subtract(executor *run, sinter_csr *a, csr_subtract_plan re
         return SINTER_OK;
     residual.exponent = *residual.exponent_at;
     residual.skip = residual.exponent_at = NULL;
-    return defer(run, a->halo ? halo_subtract(a, &residual) : csr_subtract(a, residual));
+    return defer(run, a->part ? part_subtract(a, residual) : csr_subtract(a, residual));
 }
 
 /* A callback that fails may leave out its collective calls, and then the others cannot go on. So
@@ -235,11 +262,12 @@ static sinter_status load(executor *run, const void *state, void *host, size_t b
     return context_is_gpu(run->ctx) ? defer(run, context_wait(run->ctx)) : SINTER_OK;
 }
 
-sinter_status steered_executor_open(sinter_context *ctx, executor **run) {
+sinter_status steered_executor_open(sinter_context *ctx, const sinter_csr *matrix, executor **run) {
     static const executor_table table = {.is_steered = true,
                                          .close = close_executor,
                                          .fused = fused,
                                          .await_sums = await_sums,
+                                         .fused_and_share = fused_and_share,
                                          .project = project,
                                          .extend = extend,
                                          .block_axpy = add_block,
@@ -261,6 +289,13 @@ sinter_status steered_executor_open(sinter_context *ctx, executor **run) {
     if (!host)
         return OUT_OF_HOST_MEMORY();
     host->run = (executor){.table = &table, .ctx = ctx};
+    host->matrix = matrix;
+    if (matrix && matrix->part) {
+        enum { ALIGNED_ELEMENTS = 64 }; /* so that a GPU's widest loads still serve */
+        const numbering *columns = &matrix->part->columns.items;
+        host->run.margins[0] = divide_up(columns->below, ALIGNED_ELEMENTS) * ALIGNED_ELEMENTS;
+        host->run.margins[1] = columns->above;
+    }
     *run = &host->run;
     return reduction_reserve(ctx->ranks, &host->room, 0);
 }

@@ -1,9 +1,14 @@
 #include "host/solvers/steps.h"
 
-static sinter_status run_fused(executor *run, fused_call call, bool overlaps) {
+static fused_call as_step(const executor *run, fused_call call) {
     call.site_length = 1;
     call.skip = run->skip;
     call.control = run->control;
+    return call;
+}
+
+static sinter_status run_fused(executor *run, fused_call call, bool overlaps) {
+    call = as_step(run, call);
     return run->table->fused(run, &call, overlaps);
 }
 
@@ -15,6 +20,25 @@ sinter_status step(executor *run, const sinter_functor *functor, const sinter_sc
 sinter_status step_overlapped(executor *run, const sinter_functor *functor,
                               const sinter_scalar *scalars, const sinter_tensor *const *vectors) {
     return run_fused(run, (fused_call){functor, .scalars = scalars, .vectors = vectors}, true);
+}
+
+sinter_status step_and_share(executor *run, const sinter_functor *functor,
+                             const sinter_scalar *scalars, const sinter_tensor *const *vectors,
+                             const sinter_tensor *shared) {
+    const fused_call call =
+        as_step(run, (fused_call){functor, .scalars = scalars, .vectors = vectors});
+    return run->table->fused_and_share(run, &call, shared);
+}
+
+sinter_status step_share(executor *run, const sinter_tensor *shared) {
+    return run->table->fused_and_share(run, NULL, shared);
+}
+
+sinter_tensor with_margins(const executor *run, const sinter_tensor *vector) {
+    sinter_tensor whole = *vector;
+    whole.data = (char *)vector->data - (size_t)run->margins[0] * sinter_dtype_size(vector->dtype);
+    whole.shape[0] += run->margins[0] + run->margins[1];
+    return whole;
 }
 
 sinter_status step_reduce(executor *run, const sinter_functor *functor,

@@ -15,6 +15,11 @@ sinter_status step(executor *run, const sinter_functor *functor, const sinter_sc
 /* See executor_table's `fused`. */
 sinter_status step_overlapped(executor *run, const sinter_functor *functor,
                               const sinter_scalar *scalars, const sinter_tensor *const *vectors);
+/* See its `fused_and_share`. */
+sinter_status step_and_share(executor *run, const sinter_functor *functor,
+                             const sinter_scalar *scalars, const sinter_tensor *const *vectors,
+                             const sinter_tensor *shared);
+sinter_status step_share(executor *run, const sinter_tensor *shared);
 /* `result` is in state, or outside a program, in host memory. */
 sinter_status step_reduce(executor *run, const sinter_functor *functor,
                           const sinter_tensor *const *vectors, double *result);
@@ -22,6 +27,9 @@ sinter_status step_assign(executor *run, const sinter_tensor *from, const sinter
 sinter_status step_fill(executor *run, double value, const sinter_tensor *vector);
 /* y = 2^exponent y, which takes no pass if the exponent is 0. */
 sinter_status step_gain(executor *run, int exponent, const sinter_tensor *y);
+
+/* One of a solver's own vectors, from its first margin through its second. */
+sinter_tensor with_margins(const executor *run, const sinter_tensor *vector);
 
 /* The caller's operator or preconditioner, times a power of two. */
 typedef struct linear_callback {

@@ -1,9 +1,8 @@
 #include "host/solvers/system.h"
 
-#include "host/multigrid/hierarchy.h"
-#include "host/ranks/group.h"
 #include "host/solvers/preconditioner.h"
 #include "host/solvers/steps.h"
+#include "host/sparse/part.h"
 
 #include "device/solvers/formulas/scaling.def"
 
@@ -26,18 +25,35 @@ int system_clamp_exponent(const linear_system *system, int exponent) {
 bool system_is_open(const linear_system *system) {
     const sinter_solver_setup *setup = &system->setup;
     return setup->preconditioner == SINTER_PRECONDITIONER_AUTO &&
-           setup->method == SINTER_METHOD_AUTO && setup->matrix && !system->run->ctx->ranks &&
-           hierarchy_fits(setup->matrix);
+           setup->method == SINTER_METHOD_AUTO && setup->matrix && system->size.fits;
 }
 
 bool system_admits_multigrid(const linear_system *system) {
     return system->setup.preconditioner == SINTER_PRECONDITIONER_AMG || system_is_open(system);
 }
 
+/* Block Jacobi loses nothing between ranks that start at its blocks. */
+static sinter_status prepare_to_factor(sinter_context *ctx, linear_system *system) {
+    const sinter_solver_setup *setup = &system->setup;
+    const bool has_blocks = setup->preconditioner == SINTER_PRECONDITIONER_BLOCK_JACOBI;
+    void *memory;
+    TRY(pool_take_host(&system->memory, sizeof *system->factored, &memory));
+    system->factored = memory;
+    *system->factored =
+        (factored_rows){setup->matrix, !has_blocks && system->size.entries <= MOST_GATHERED_ENTRIES,
+                        .block = has_blocks ? system->size.modes.block : 1};
+    if (!system_is_open(system) && !preconditioner_is_pivoted(setup->preconditioner))
+        return SINTER_OK;
+    TRY(pool_take_host(&system->memory, sizeof *system->factoring, &memory));
+    system->factoring = memory;
+    factoring_open(ctx, setup, system->factored, system->factoring);
+    return SINTER_OK;
+}
+
 sinter_status system_open(sinter_context *ctx, linear_system *system) {
     if (system->setup.matrix)
         ++system->setup.matrix->references;
-    TRY(ctx->ranks ? steered_executor_open(ctx, &system->run)
+    TRY(ctx->ranks ? steered_executor_open(ctx, system->setup.matrix, &system->run)
                    : recorded_executor_open(ctx, &system->run));
     system->memory = (pool){system->run, system->setup.dtype, system->setup.rows, NULL};
     TRY(pool_take_vector(&system->memory, &system->weights));
@@ -45,15 +61,11 @@ sinter_status system_open(sinter_context *ctx, linear_system *system) {
     TRY(pool_take_buffer(&system->memory, 1, sizeof *system->findings, &findings));
     system->findings = findings;
     if (system_admits_multigrid(system))
-        TRY(modes_copy(ctx, &system->setup, &system->modes));
+        TRY(modes_copy(ctx, &system->setup, system->size.modes, &system->modes));
     system->setup.near_null = system->setup.coordinates = NULL; /* the caller may free them */
-    if (!system_is_open(system) && !preconditioner_is_pivoted(system->setup.preconditioner))
-        return SINTER_OK;
-    void *memory;
-    TRY(pool_take_host(&system->memory, sizeof *system->factoring, &memory));
-    system->factoring = memory;
-    factoring_open(ctx, &system->setup, system->factoring);
-    return SINTER_OK;
+    const sinter_preconditioner kind = system->setup.preconditioner;
+    const bool factors = preconditioner_title(kind) && kind != SINTER_PRECONDITIONER_AMG;
+    return system_is_open(system) || factors ? prepare_to_factor(ctx, system) : SINTER_OK;
 }
 
 sinter_status system_take_work_vectors(linear_system *system) {
@@ -68,6 +80,8 @@ void system_close(linear_system *system) {
     (void)shelf_clear(&system->modes.memory, SINTER_OK);
     if (system->factoring)
         factoring_close(system->factoring);
+    if (system->factored)
+        factored_rows_close(system->factored);
     pool_release(&system->memory);
     if (system->run)
         system->run->table->close(system->run);
@@ -78,8 +92,8 @@ void system_close(linear_system *system) {
 /* On ranks, another rank may have wrapped what this one has copied. */
 bool system_may_change(const linear_system *system) {
     const sinter_csr *a = system->setup.matrix;
-    return a && !a->halo &&
-           (!a->owns_values || a->updates != system->surveyed_updates || system->run->ctx->ranks);
+    return a && (!a->owns_values || a->updates != system->surveyed_updates ||
+                 (system->run->ctx->ranks && !a->part));
 }
 
 static sinter_status check_diagonal(const linear_system *system) {

@@ -8,10 +8,17 @@
 #include "host/solvers/pool.h"
 #include "host/sparse/survey.h"
 
+/* Of all ranks. */
+typedef struct system_size {
+    int64_t rows, entries;
+    bool fits; /* the indices of multigrid and of the factorizations */
+    mode_shape modes;
+} system_size;
+
 typedef struct linear_system {
     executor *run;
     sinter_solver_setup setup; /* with `dtype` and `rows` filled in */
-    int64_t all_rows;          /* of all ranks */
+    system_size size;
     pool memory;
 
     /* x is the solver's own, so that one recording serves any caller's vectors. A method solves for
@@ -19,8 +26,10 @@ typedef struct linear_system {
     sinter_tensor x, best, correction, r, q;
     sinter_tensor weights; /* `centre` over each row's scale; ones without a matrix */
     survey_findings *findings;
-    node_modes modes;     /* for multigrid */
-    factoring *factoring; /* NULL unless the setup names such a kind, or leaves the choice open */
+    node_modes modes; /* for multigrid */
+    /* Each is NULL unless the setup names a kind that needs it, or leaves the choice open. */
+    factored_rows *factored;
+    factoring *factoring;
 
     int64_t surveyed_updates; /* the matrix's count of them, or -1 if the last survey failed */
     csr_facts facts;          /* without a matrix, those of a Hermitian one whose scales are 1 */
@@ -34,7 +43,8 @@ typedef struct linear_system {
     double operator_norm;             /* without a matrix */
 } linear_system;
 
-/* `system` starts zeroed but for `setup` and `all_rows`. Close it even if this fails. */
+/* `system` starts zeroed but for `setup` and `size`. Close it even if this fails. On ranks it is
+   work for ranks_conclude. */
 sinter_status system_open(sinter_context *ctx, linear_system *system);
 /* A preconditioner on its own needs only the weights. */
 sinter_status system_take_work_vectors(linear_system *system);

@@ -5,8 +5,7 @@
 /* Building a hierarchy and solving with it, in iterations of the method with Jacobi. On a small
    matrix, it is launches that cost, and multigrid has many. */
 static int64_t whole_price(const linear_system *system, sinter_method method) {
-    const int64_t in_cg =
-        least_of(150 + 400000000 / (system->setup.matrix->arrays.entries + 1), 400);
+    const int64_t in_cg = least_of(150 + 400000000 / (system->size.entries + 1), 400);
     return method == SINTER_CG ? in_cg : in_cg * 3 / 5;
 }
 
@@ -24,7 +23,7 @@ static choice candidate(const linear_system *system, const char *why) {
     const choice first = ladder_for(system).rungs[0];
     const bool suits = first.preconditioner == SINTER_PRECONDITIONER_JACOBI &&
                        first.method != SINTER_MINRES && system_admits_multigrid(system) &&
-                       system->all_rows >= LEAST_ROWS && system->facts.is_finite &&
+                       system->size.rows >= LEAST_ROWS && system->facts.is_finite &&
                        !system->facts.has_weak_entry;
     return suits ? choice_of(system, first.method, SINTER_PRECONDITIONER_AMG, why) : (choice){0};
 }

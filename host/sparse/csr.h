@@ -18,16 +18,25 @@ struct sinter_csr {
     struct buffer *borrowed[CSR_ARRAYS]; /* the context's buffers that it wraps, or NULL */
     int references;        /* the caller's, and one for each solver or recorded product */
     void *order;           /* see csr_survey_plan; NULL until a solver needs it */
-    struct csr_halo *halo; /* of a partitioned matrix, whose `arrays` are its interior */
+    struct csr_part *part; /* of a partitioned matrix, or NULL */
 };
+
+static inline size_t csr_element_bytes(const csr_view *a) {
+    return (csr_is_complex(a) ? 2 : 1) * (csr_is_single(a) ? sizeof(float) : sizeof(double));
+}
 
 static inline size_t csr_index_bytes(const csr_view *a) {
     return a->wide ? sizeof(int64_t) : sizeof(int32_t);
 }
 
-/* What messages call the matrix whose shape `arrays` has. */
+/* The length of the x that it multiplies. */
+static inline int64_t csr_columns(const sinter_csr *a) {
+    return a->part ? a->arrays.rows : a->arrays.cols;
+}
+
+/* What messages call the matrix that has its rows and that many columns. */
 static inline const char *csr_title(const sinter_csr *a) {
-    return a->halo ? "this rank's diagonal block" : "the matrix";
+    return a->part ? "this rank's diagonal block" : "the matrix";
 }
 
 /* sinter_csr_create if it `copies`, and else sinter_csr_wrap. */
@@ -48,6 +57,7 @@ typedef struct csr_call {
     bool with_dot; /* <x,y> goes to `result` */
     double *result;
     const int *skip; /* see launch_io */
+    bool has_ghosts; /* x has margins, and they hold the other ranks' elements already */
 } csr_call;
 
 sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
@@ -56,9 +66,9 @@ sinter_status csr_multiply(sinter_context *ctx, const csr_call *call);
 sinter_status csr_subtract(sinter_csr *a, csr_subtract_plan plan);
 
 /* Without a dot. */
-csr_multiply_plan csr_plan_product(const sinter_csr *a, vector_address x, vector_address y);
+csr_multiply_plan csr_plan_product(const csr_view *a, vector_address x, vector_address y);
 
 /* For a GPU. `offsets` are the matrix's, in host memory. */
-sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets);
+sinter_status csr_make_schedule(sinter_context *ctx, csr_view *a, const void *offsets);
 
 #endif

@@ -3,7 +3,7 @@
 #include "host/graph/graph.h"
 #include "host/reduce/fused.h"
 #include "host/sparse/checks.h"
-#include "host/sparse/halo.h"
+#include "host/sparse/part.h"
 #include "host/sparse/rebase.h"
 #include "host/transfer/transfer.h"
 #include "reductions/builtin/builtin.h"
@@ -40,7 +40,7 @@ static sinter_status schedule_wrapped(sinter_csr *matrix) {
     sinter_status status =
         download_bytes(matrix->child.ctx, matrix->arrays.offsets, offsets, bytes);
     if (status == SINTER_OK)
-        status = csr_make_schedule(matrix, offsets);
+        status = csr_make_schedule(matrix->child.ctx, &matrix->arrays, offsets);
     free(offsets);
     return status;
 }
@@ -56,7 +56,7 @@ static sinter_status fill(sinter_csr *matrix, const sinter_csr_arrays *given) {
     TRY(csr_check_indices(matrix->child.ctx, a, 0));
     if (!context_is_gpu(matrix->child.ctx) || a->rows == 0)
         return SINTER_OK;
-    return matrix->owns_indices ? csr_make_schedule(matrix, given->row_offsets)
+    return matrix->owns_indices ? csr_make_schedule(matrix->child.ctx, a, given->row_offsets)
                                 : schedule_wrapped(matrix);
 }
 
@@ -72,7 +72,7 @@ static void destroy(context_child *child) {
         (void)buffer_release(child->ctx, matrix->borrowed[array]);
     (void)buffer_free(child->ctx, (void *)matrix->arrays.schedule.tasks);
     (void)buffer_free(child->ctx, matrix->order);
-    halo_free(child->ctx, matrix->halo);
+    part_free(child->ctx, matrix->part);
     LIST_REMOVE(child, link);
     free(matrix);
 }
@@ -116,28 +116,48 @@ sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_arrays *arra
     RETURN_CALL(ctx, context_count_handle(ctx, csr_make(ctx, arrays, false, matrix)));
 }
 
-static sinter_status update(sinter_context *ctx, sinter_csr *matrix, const void *values) {
+static sinter_status check_update(const sinter_context *ctx, const sinter_csr *matrix,
+                                  const void *values, bool *on_host) {
     TRY(csr_check_handle(ctx, "matrix", matrix));
-    if (matrix->halo)
-        return REFUSE("matrix is partitioned, so new values need a new matrix");
     if (!matrix->owns_values)
         return REFUSE("matrix wraps the caller's arrays: write the new values there");
     TRY(context_check_not_capturing(ctx, "updating a matrix"));
     const size_t element_bytes = sinter_dtype_size(matrix->dtype);
-    const int64_t entries = matrix->arrays.entries, bytes = entries * (int64_t)element_bytes;
+    const int64_t bytes = matrix->arrays.entries * (int64_t)element_bytes;
     const size_t alignment = element_bytes / (dtype_is_complex(matrix->dtype) ? 2 : 1);
-    bool on_host;
-    if (entries == 0)
-        return SINTER_OK;
-    TRY(either_side_check(ctx, "values", (region){values, bytes, alignment}, &on_host));
+    return bytes > 0 ? either_side_check(ctx, "values", (region){values, bytes, alignment}, on_host)
+                     : SINTER_OK;
+}
+
+static sinter_status copy_values(sinter_context *ctx, sinter_csr *matrix, const void *values,
+                                 bool on_host) {
+    const int64_t entries = matrix->arrays.entries;
     const sinter_tensor from = sinter_vector((void *)values, matrix->dtype, entries);
     const sinter_tensor to = sinter_vector((void *)matrix->arrays.values, matrix->dtype, entries);
     ++matrix->updates;
+    if (entries == 0)
+        return SINTER_OK;
     if (on_host)
-        return upload_bytes(ctx, values, to.data, (size_t)bytes);
+        return upload_bytes(ctx, values, to.data,
+                            (size_t)entries * sinter_dtype_size(matrix->dtype));
     TRY(fused_run(
         ctx, &(fused_call){&functor_assign, 1, .vectors = (const sinter_tensor *[]){&from, &to}}));
     return context_wait(ctx);
+}
+
+/* The ranks agree first, so that a refusal on one leaves the old values on all. As with a product,
+   only an ordinary matrix shows that the call is local. */
+static sinter_status update(sinter_context *ctx, sinter_csr *matrix, const void *values) {
+    bool on_host = false;
+    const sinter_status status = check_update(ctx, matrix, values, &on_host);
+    if (!ctx->ranks || (matrix && matrix->child.ctx == ctx && !matrix->part))
+        return status == SINTER_OK ? copy_values(ctx, matrix, values, on_host) : status;
+    if (status != SINTER_OK)
+        return ranks_agree(ctx, status);
+    TRY(reduce_record(ctx->ranks, status,
+                      (record_label){scope_name(), .variant = (uint64_t)matrix->part->serial}));
+    matrix->part->is_surveyed = false;
+    return ranks_agree(ctx, copy_values(ctx, matrix, values, on_host));
 }
 
 sinter_status sinter_csr_update(sinter_context *ctx, sinter_csr *matrix, const void *values) {

@@ -5,7 +5,7 @@
 #include "host/reduce/fused.h"
 #include "host/reduce/global.h"
 #include "host/sparse/csr.h"
-#include "host/sparse/halo.h"
+#include "host/sparse/part.h"
 #include "reductions/builtin/builtin.h"
 
 #include <inttypes.h>
@@ -32,7 +32,7 @@ sinter_status csr_check_apart(const sinter_csr *matrix, const view *written) {
 static sinter_status check_operands(const sinter_context *ctx, const csr_call *call) {
     const sinter_csr *a = call->a;
     TRY(csr_check_handle(ctx, "a", a));
-    const int64_t rows = a->arrays.rows, cols = a->arrays.cols;
+    const int64_t rows = a->arrays.rows, cols = csr_columns(a);
     if (call->with_dot && rows != cols)
         return REFUSE("a is [%" PRId64 ", %" PRId64 "], but <x, A x> needs a square matrix", rows,
                       cols);
@@ -57,14 +57,14 @@ static sinter_status keep_alive_if_recorded(sinter_context *ctx, sinter_csr *a) 
     return graph_hold(ctx->recording, a, release_matrix);
 }
 
-csr_multiply_plan csr_plan_product(const sinter_csr *a, vector_address x, vector_address y) {
-    return (csr_multiply_plan){
-        .order = order_choose(a->arrays.rows, (int64_t)sinter_dtype_size(a->dtype), 1, false),
-        .matrix = a->arrays,
-        .x = x.data,
-        .y = y.data,
-        .x_stride = x.stride,
-        .y_stride = y.stride};
+csr_multiply_plan csr_plan_product(const csr_view *a, vector_address x, vector_address y) {
+    return (csr_multiply_plan){.order =
+                                   order_choose(a->rows, (int64_t)csr_element_bytes(a), 1, false),
+                               .matrix = *a,
+                               .x = x.data,
+                               .y = y.data,
+                               .x_stride = x.stride,
+                               .y_stride = y.stride};
 }
 
 sinter_status csr_subtract(sinter_csr *a, csr_subtract_plan plan) {
@@ -78,7 +78,7 @@ static sinter_status submit_product(sinter_context *ctx, const csr_call *call,
                                     const reduce_plan *dot) {
     sinter_csr *a = (sinter_csr *)call->a; /* only its count of references changes */
     TRY(keep_alive_if_recorded(ctx, a));
-    csr_multiply_plan plan = csr_plan_product(a, address_of(call->x), address_of(call->y));
+    csr_multiply_plan plan = csr_plan_product(&a->arrays, address_of(call->x), address_of(call->y));
     plan.io.skip = call->skip;
     plan.with_dot = dot && a->arrays.schedule.is_even;
     if (plan.with_dot) {
@@ -94,7 +94,7 @@ static sinter_status submit_product(sinter_context *ctx, const csr_call *call,
 static sinter_status multiply_on_ranks(sinter_context *ctx, const csr_call *call,
                                        const fused_call *dot) {
     reduce_plan unused;
-    const bool is_local = call->a && call->a->child.ctx == ctx && !call->a->halo;
+    const bool is_local = call->a && call->a->child.ctx == ctx && !call->a->part;
     sinter_status status = check_operands(ctx, call);
     if (status == SINTER_OK && (dot || !is_local))
         status = context_check_not_capturing(ctx, "a product over ranks");
@@ -104,10 +104,10 @@ static sinter_status multiply_on_ranks(sinter_context *ctx, const csr_call *call
         TRY(reduce_record(
             ctx->ranks, status,
             (record_label){scope_name(),
-                           .variant = status == SINTER_OK ? (uint64_t)call->a->halo->serial : 0}));
+                           .variant = status == SINTER_OK ? (uint64_t)call->a->part->serial : 0}));
     if (status == SINTER_OK)
-        status =
-            is_local ? submit_product(ctx, call, NULL) : halo_multiply(call->a, call->x, call->y);
+        status = is_local ? submit_product(ctx, call, NULL)
+                          : part_multiply_any(call->a, call->x, call->y);
     if (dot && context_sums_span_ranks(ctx))
         return global_fused(ctx, dot, status);
     return dot && status == SINTER_OK ? fused_run(ctx, dot) : status;
@@ -133,5 +133,5 @@ sinter_status sinter_csr_multiply(sinter_context *ctx, const sinter_csr *a, cons
 
 sinter_status sinter_csr_multiply_dot(sinter_context *ctx, const sinter_csr *a,
                                       const sinter_tensor *x, sinter_tensor *y, double result[2]) {
-    RETURN_CALL(ctx, csr_multiply(ctx, &(csr_call){a, x, y, true, result, NULL}));
+    RETURN_CALL(ctx, csr_multiply(ctx, &(csr_call){a, x, y, true, .result = result}));
 }

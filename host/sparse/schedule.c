@@ -47,15 +47,13 @@ static void cut_tasks(const csr_view *a, const void *offsets, csr_schedule *coun
 }
 
 /* One buffer holds the tasks, the split rows, and room for the segments' sums. */
-static sinter_status upload_tasks(sinter_csr *matrix, const void *offsets) {
-    sinter_context *ctx = matrix->child.ctx;
-    csr_schedule *schedule = &matrix->arrays.schedule;
-    cut_tasks(&matrix->arrays, offsets, schedule, NULL, NULL);
+static sinter_status upload_tasks(sinter_context *ctx, csr_view *a, const void *offsets) {
+    csr_schedule *schedule = &a->schedule;
+    cut_tasks(a, offsets, schedule, NULL, NULL);
     const size_t task_bytes = (size_t)schedule->task_count * sizeof(csr_task);
     const size_t bytes = task_bytes + (size_t)schedule->split_count * sizeof(csr_split_row);
-    const size_t sum_bytes = schedule->split_count > 0
-                                 ? (size_t)schedule->task_count * sinter_dtype_size(matrix->dtype)
-                                 : 0;
+    const size_t sum_bytes =
+        schedule->split_count > 0 ? (size_t)schedule->task_count * csr_element_bytes(a) : 0;
     void *memory;
     TRY(buffer_allocate(ctx, 1, bytes + sum_bytes, &memory));
     schedule->tasks = memory;
@@ -64,18 +62,17 @@ static sinter_status upload_tasks(sinter_csr *matrix, const void *offsets) {
     char *host = malloc(bytes + 1);
     if (!host)
         return OUT_OF_HOST_MEMORY();
-    cut_tasks(&matrix->arrays, offsets, schedule, (void *)host, (void *)(host + task_bytes));
+    cut_tasks(a, offsets, schedule, (void *)host, (void *)(host + task_bytes));
     const sinter_status status = upload_bytes(ctx, host, memory, bytes);
     free(host);
     return status;
 }
 
-sinter_status csr_make_schedule(sinter_csr *matrix, const void *offsets) {
-    csr_view *a = &matrix->arrays;
-    const int64_t lane_rows = ORDER_PACK_BYTES / (int64_t)sinter_dtype_size(matrix->dtype);
+sinter_status csr_make_schedule(sinter_context *ctx, csr_view *a, const void *offsets) {
+    const int64_t lane_rows = ORDER_PACK_BYTES / (int64_t)csr_element_bytes(a);
     a->schedule.longest_row = heaviest_run(a, offsets, 1);
     a->schedule.heaviest_tile = heaviest_run(a, offsets, ORDER_LANES * lane_rows);
     a->schedule.is_even = a->schedule.longest_row <= CSR_SHORT_ROW &&
                           heaviest_run(a, offsets, CSR_ROW_LANES * lane_rows) <= HEAVIEST_EVEN_WARP;
-    return upload_tasks(matrix, offsets);
+    return upload_tasks(ctx, a, offsets);
 }

@@ -4,7 +4,7 @@
 #include "host/graph/submit.h"
 #include "host/ranks/counts.h"
 #include "host/reduce/fused.h"
-#include "host/sparse/halo.h"
+#include "host/sparse/part.h"
 #include "host/transfer/transfer.h"
 #include "reductions/builtin/builtin.h"
 
@@ -13,7 +13,9 @@
 
 static sinter_status submit_pass(const sinter_csr *matrix, survey_pass pass, void *vector,
                                  survey_findings *findings) {
-    const csr_survey_plan plan = {matrix->arrays, pass, 0, matrix->order, vector, findings};
+    const int64_t ghosts_below = matrix->part ? matrix->part->columns.items.below : 0;
+    const csr_survey_plan plan = {matrix->arrays, pass,   ghosts_below,
+                                  matrix->order,  vector, findings};
     return matrix->arrays.rows > 0 ? submit_csr_survey(matrix->child.ctx, &plan) : SINTER_OK;
 }
 
@@ -52,10 +54,10 @@ static sinter_status sort_long_rows(sinter_csr *matrix) {
 
 static sinter_status survey_own_rows(sinter_csr *matrix, bool compares, const sinter_tensor *scales,
                                      survey_findings *findings, survey_findings *found) {
-    if (matrix->halo) {
+    if (matrix->part) {
         const sinter_tensor known =
-            sinter_vector(matrix->halo->scales, matrix->dtype, matrix->arrays.rows);
-        *found = matrix->halo->findings;
+            sinter_vector(matrix->part->scales, matrix->dtype, matrix->arrays.rows);
+        *found = matrix->part->findings;
         return fused_run(matrix->child.ctx,
                          &(fused_call){&functor_assign, 1,
                                        .vectors = (const sinter_tensor *[]){&known, scales}});
@@ -91,9 +93,9 @@ static sinter_status gather_findings(const sinter_csr *matrix, survey_findings *
     *found = survey_blank();
     int64_t first_row = 0;
     for (int rank = 0; rank < ranks->hooks.count && status == SINTER_OK; ++rank) {
-        if (rank == ranks->hooks.rank && matrix->halo)
+        if (rank == ranks->hooks.rank && matrix->part)
             *own_origin = first_row;
-        merge_findings(found, all[rank].found, matrix->halo ? 0 : first_row);
+        merge_findings(found, all[rank].found, matrix->part ? 0 : first_row);
         found->fingerprint += all[rank].found.fingerprint * (2 * (uint64_t)rank + 1);
         first_row += all[rank].rows;
     }
@@ -111,6 +113,8 @@ sinter_status csr_find_facts(sinter_csr *matrix, bool compares, const sinter_ten
                              survey_findings *findings, csr_facts *facts) {
     sinter_context *ctx = matrix->child.ctx;
     survey_findings found = survey_blank();
+    if (matrix->part && ctx->backend->runs)
+        TRY(part_survey(matrix));
     const sinter_status status = ctx->backend->runs
                                      ? survey_own_rows(matrix, compares, scales, findings, &found)
                                      : SINTER_OK;

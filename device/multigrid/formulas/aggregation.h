@@ -1,6 +1,6 @@
 /* The passes that gather nodes into aggregates, in their order. An item is a node.
 
-   Roots are elected by a scrambled index, so that no two are within two strong links of each other.
+   Roots are elected by a scrambled label, so that no two are within two strong links of each other.
    No pass reads what another item of the same pass writes, so none depends on an order. */
 #ifndef SINTER_DEVICE_MULTIGRID_FORMULAS_AGGREGATION_H
 #define SINTER_DEVICE_MULTIGRID_FORMULAS_AGGREGATION_H
@@ -11,12 +11,11 @@
 
 /* How hard an entry pulls its row toward its column's value of the mode. Times the square of the
    row's own value, that is the same from both ends of a Hermitian matrix. */
-SINTER_INLINE double pull_of(const aggregation_plan *plan, bool is_complex, int32_t row,
-                             int32_t entry, int32_t column) {
+SINTER_INLINE double pull_of(const aggregation_plan *plan, bool is_complex, int32_t row, wide entry,
+                             int32_t column) {
     const wide turn =
         turn_to_positive(is_complex, load_widened(is_complex, plan->rows.diagonal, row));
-    const wide term = wide_mul(is_complex, load_widened(is_complex, plan->a.values, entry),
-                               wide_load(is_complex, plan->rows.modes, column));
+    const wide term = wide_mul(is_complex, entry, wide_load(is_complex, plan->rows.modes, column));
     const wide own = wide_conjugate(wide_load(is_complex, plan->rows.modes, row));
     return -wide_mul(is_complex, wide_mul(is_complex, turn, own), term).re;
 }
@@ -25,10 +24,14 @@ SINTER_INLINE double pull_of(const aggregation_plan *plan, bool is_complex, int3
 SINTER_INLINE double scalar_link(const aggregation_plan *plan, pass_item item, int32_t entry) {
     const int32_t column = plan->a.pattern.columns[entry];
     const int32_t mirror =
-        plan->is_hermitian ? -1 : pattern_find(&plan->a.pattern, column, item.index);
-    const double pull = pull_of(plan, item.kind.is_complex, item.index, entry, column);
-    return mirror < 0 ? pull
-                      : pull + pull_of(plan, item.kind.is_complex, column, mirror, item.index);
+        plan->is_hermitian ? -1 : pattern_find(&plan->mirrors.pattern, column, item.index);
+    const bool is_complex = item.kind.is_complex;
+    const double pull = pull_of(plan, is_complex, item.index,
+                                load_widened(is_complex, plan->a.values, entry), column);
+    return mirror < 0
+               ? pull
+               : pull + pull_of(plan, is_complex, column,
+                                load_widened(is_complex, plan->mirrors.values, mirror), item.index);
 }
 
 /* The Frobenius norm, with a diagonal of ones. */
@@ -152,7 +155,7 @@ SINTER_INLINE void open_election(const aggregation_plan *plan, pass_item item) {
     const bool stands = share_sum(item.share, free_nodes) > (uint64_t)plan->least_neighbours;
     if (!is_leader(item))
         return;
-    plan->keys[item.index] = stands ? scrambled(item.index) + 1 : KEY_OUT;
+    plan->keys[item.index] = stands ? scrambled(label_of(plan->labels, item.index)) + 1 : KEY_OUT;
     plan->reach[item.index] = is_free ? 1 : KEY_OUT;
 }
 
@@ -184,8 +187,9 @@ SINTER_INLINE void join_root(const aggregation_plan *plan, pass_item item) {
         root = ((plan->keys[node] == KEY_ROOT) & (node > root)) ? node : root;
     }
     root = share_max(item.share, root);
-    if (is_leader(item))
-        plan->owners[item.index] = plan->keys[item.index] == KEY_ROOT ? item.index : root;
+    root = plan->keys[item.index] == KEY_ROOT ? item.index : root;
+    if (is_leader(item) && root >= 0)
+        plan->owners[item.index] = label_of(plan->labels, root);
 }
 
 /* ---- The nodes that are left ---- */
@@ -225,9 +229,10 @@ SINTER_INLINE void join_neighbour(const aggregation_plan *plan, pass_item item) 
 
 /* A node that has links but still no owner stands alone. One with none is left to the smoother. */
 SINTER_INLINE void flag_root(const aggregation_plan *plan, pass_item item) {
+    const int32_t label = label_of(plan->labels, item.index);
     if (plan->owners[item.index] < 0 && plan->tops[item.index] > 0)
-        plan->owners[item.index] = item.index;
-    plan->numbers[item.index] = plan->owners[item.index] == item.index;
+        plan->owners[item.index] = label;
+    plan->numbers[item.index] = plan->owners[item.index] == label;
 }
 
 SINTER_INLINE void number_owner(const aggregation_plan *plan, pass_item item) {

@@ -81,7 +81,7 @@ SINTER_INLINE row_inputs load_row_inputs(const cycle_step_plan *plan, cycle_step
     if (sweeps || step == STEP_RESIDUAL)
         in.b = narrow_load(is_complex, plan->b, row);
     if (sweeps || step == STEP_CORRECT)
-        in.own = narrow_load(is_complex, sweeps ? plan->x : plan->y, row);
+        in.own = narrow_load(is_complex, sweeps ? plan->own_x : plan->y, row);
     if (sweeps || (step == STEP_RESTRICT && plan->weights)) {
         in.weight = narrow_load(is_complex, plan->weights, row);
         in.omega = *plan->omega;

@@ -17,14 +17,16 @@ SINTER_INLINE index_range given_row(const csr_view *a, int32_t row) {
 
 /* Moving a whole solid along one axis makes no force along another. So in such a system a row has
    entries for each other unknown of the nodes, and those cancel. */
-SINTER_INLINE bool row_suggests_block(const csr_view *a, int32_t row, int block) {
+SINTER_INLINE bool row_suggests_block(const import_plan *plan, int32_t row, int block) {
+    const csr_view *a = &plan->matrix;
     const index_range entries = given_row(a, row);
     for (int other = 1; other < block; ++other) {
         wide sum = wide_of(0);
         double size = 0;
         int terms = 0; /* two may cancel by chance */
         for (int32_t entry = entries.first; entry < entries.end; ++entry)
-            if (given_index(a, a->columns, entry) % block == (row + other) % block) {
+            if (label_of(plan->labels, given_index(a, a->columns, entry)) % block ==
+                (label_of(plan->labels, row) + other) % block) {
                 sum = wide_add(sum, csr_load(a, a->values, entry));
                 size += csr_modulus(a, csr_load(a, a->values, entry));
                 terms += csr_modulus(a, csr_load(a, a->values, entry)) > 0;
@@ -73,13 +75,18 @@ SINTER_INLINE bool row_looks_scaled(const csr_view *a, int32_t row) {
 /* An item is a sample. */
 SINTER_INLINE void sample_row(const import_plan *plan, pass_item item) {
     const csr_view *a = &plan->matrix;
-    const int32_t row = (int32_t)(scrambled(item.index) % a->rows);
+    const int32_t first = range_length(plan->own) > 0 ? label_of(plan->labels, plan->own.first) : 0;
+    const int32_t place = (int32_t)(scrambled(item.index) % (uint32_t)plan->all_rows) - first;
+    plan->votes[item.index] = 0;
+    if (place < 0 || place >= range_length(plan->own))
+        return;
+    const int32_t row = plan->own.first + place;
     const uint32_t asked = range_length(given_row(a, row)) <= LONGEST_VOTER ? plan->questions : 0;
     uint32_t votes = (uint32_t)(given_entry(a, row, row).re < 0) << VOTE_NEGATIVE_DIAGONAL;
     if (asked >> VOTE_SCALED_ROWS & 1 && row_looks_scaled(a, row))
         votes |= 1U << VOTE_SCALED_ROWS;
     for (int block = 2; block <= BSR_MAX_BLOCK; ++block)
-        if (asked >> block & 1 && row_suggests_block(a, row, block))
+        if (asked >> block & 1 && row_suggests_block(plan, row, block))
             votes |= 1U << block;
     plan->votes[item.index] = votes;
 }
@@ -166,10 +173,10 @@ SINTER_INLINE void copy_modes(const import_plan *plan, pass_item item) {
 
 /* From the first node, since a far origin would make a rotation look like a translation. */
 SINTER_INLINE double coordinate_of(const import_plan *plan, int32_t node, int axis) {
-    const int64_t origin = axis * plan->strides[1];
-    return load_any(false, plan->table_is_single, plan->table, node * plan->strides[0] + origin)
+    return load_any(false, plan->table_is_single, plan->table,
+                    node * plan->strides[0] + axis * plan->strides[1])
                .re -
-           load_any(false, plan->table_is_single, plan->table, origin).re;
+           plan->origin[axis];
 }
 
 /* A translation along each axis, and then a rotation from each axis toward the next. */

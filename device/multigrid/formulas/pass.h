@@ -50,6 +50,12 @@ SINTER_INLINE double from_fixed(uint64_t sum) {
     return (double)(int64_t)sum * 0x1p-30;
 }
 
+/* A row's or a node's place among those of all ranks, which is all that a choice may go by. Without
+   `labels`, this rank has them all. */
+SINTER_INLINE int32_t label_of(const int32_t *labels, int32_t index) {
+    return labels ? labels[index] : index;
+}
+
 /* One to one on the numbers below 2^31. */
 SINTER_INLINE uint32_t scrambled(int32_t index) {
     uint32_t bits = (uint32_t)index;

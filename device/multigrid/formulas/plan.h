@@ -49,12 +49,16 @@ typedef struct import_plan {
     bool is_sorted;     /* its columns rise in every row */
     uint32_t questions; /* the votes that are wanted, beside that on the sign */
     uint32_t *votes;    /* of each sampled row */
-    int32_t *node_of;   /* each row */
-    bsr_pattern nodes;  /* a row for each node, with the matrix's own columns */
+    /* A sample is one of all ranks' rows, and only a rank's `own` vote. See label_of. */
+    int32_t all_rows, *labels;
+    index_range own;
+    int32_t *node_of;  /* each row */
+    bsr_pattern nodes; /* a row for each node, with the matrix's own columns */
     bsr_matrix blocks;
     const void *table; /* the caller's vectors or coordinates */
     int64_t strides[2];
     bool table_is_single;
+    double origin[3]; /* the coordinates of the very first node */
     void *modes;
     int mode;
 } import_plan;
@@ -126,6 +130,8 @@ enum { LINK_BINDS = 1, LINK_SMOOTHS = 2 };
 typedef struct aggregation_plan {
     pass_frame frame;
     bsr_matrix a;
+    bsr_matrix mirrors; /* the same, but with the rows of a rank's ghosts filled in */
+    int32_t *labels;    /* see label_of */
     row_facts rows;
     bool is_hermitian;
     float strong_share; /* a link is strong from this share of the strongest */
@@ -138,7 +144,7 @@ typedef struct aggregation_plan {
     bsr_pattern graph; /* each node itself, and then its entries with that mark */
     int least_neighbours;
     uint32_t *keys, *reach;
-    int32_t *owners, *next_owners; /* a node's root, and in the end its aggregate; or -1 */
+    int32_t *owners, *next_owners; /* its root's label, and in the end its aggregate; or -1 */
     int32_t *numbers;
 } aggregation_plan;
 
@@ -185,9 +191,13 @@ typedef struct cycle_port {
     cycle_units *units; /* NULL in a step that has no port */
 } cycle_port;
 
+/* Ranks must agree on the peak between the two halves of an entry. */
+typedef enum entry_halves { ENTRY_PEAK = 1, ENTRY_ROWS = 2, ENTRY_WHOLE = 3 } entry_halves;
+
 /* b takes the port's vector, and x = omega weights b. */
 typedef struct cycle_entry_plan {
     const int *skip;
+    entry_halves halves;
     bool is_complex;
     int64_t rows;
     cycle_port port;
@@ -211,6 +221,7 @@ typedef struct cycle_step_plan {
     bsr_matrix a;
     int lanes; /* see cycle.h */
     const void *x, *b, *weights;
+    const void *own_x; /* where the rows' own elements begin: on a rank, after some ghosts */
     const float *omega;
     void *y, *guess;
     cycle_port port;

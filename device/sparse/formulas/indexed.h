@@ -12,7 +12,7 @@ typedef struct indexed_vector {
 typedef struct indexed_copy_plan {
     indexed_vector from, to;
     int64_t count;
-    int element_bytes; /* a multiple of 4 */
+    int element_bytes; /* an even number */
 } indexed_copy_plan;
 
 SINTER_INLINE char *indexed_element(const indexed_vector *side, int64_t item, int element_bytes) {

@@ -45,7 +45,7 @@ typedef enum survey_pass {
 typedef struct csr_survey_plan {
     csr_view matrix;
     survey_pass pass;
-    int64_t first_row; /* of a rank's rows, whose columns count over all ranks */
+    int64_t first_row; /* the column of row 0's diagonal, which on a rank comes after some ghosts */
     /* NULL, or an index for each entry: the entries of each long row, by rising column. */
     void *order;
     void *vector;

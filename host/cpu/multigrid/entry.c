@@ -48,7 +48,10 @@ void cpu_cycle_entry(const cpu_team *team, const cycle_entry_plan *plan) {
     const double bytes = (double)plan->rows * sizeof(double);
     if (plan->skip && *plan->skip)
         return;
-    team_run(team, plan->rows, bytes, peak_share_for(team), plan);
+    if (plan->halves & ENTRY_PEAK)
+        team_run(team, plan->rows, bytes, peak_share_for(team), plan);
+    if (!(plan->halves & ENTRY_ROWS))
+        return;
     team_run(team, plan->rows, 2 * bytes, entry_share_for(team), plan);
     open_port(plan->port.units);
 }

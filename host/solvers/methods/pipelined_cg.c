@@ -1,6 +1,6 @@
 /* Ghysels and Vanroose's pipelined CG. Recurrences keep u = M r, w = A u, s = A p, q = M s and
    z = A q, so an iteration has one reduction, and the next product does not need its sums:
-     m = M w;  n = A m, while the ranks gather the last step's sums
+     m = M w;  n = A m, while the ranks add up the last step's sums
      z = n + beta z;  q = m + beta q;  s = w + beta s;  p = u + beta p
      x += alpha p;  r -= alpha s;  u -= alpha q;  w -= alpha z;  N(r), <r,u>, <w,u>, <p,s>
    n lives in the solver's q. Callbacks write only m and n. */

@@ -9,26 +9,37 @@ typedef struct incomplete {
     ilu own;
 } incomplete;
 
-static sinter_status refresh(preconditioner *m) {
+static sinter_status factor(preconditioner *m) {
     const linear_system *system = m->system;
     ilu *own = &((incomplete *)m)->own;
     const factor_aim aim = {system->is_hermitian, m->needs.is_definite, preconditioner_gain(m)};
     if (!own->result.memory.ctx)
-        TRY(ilu_open(system->run->ctx, &system->setup.matrix->arrays, system->facts.is_sorted,
-                     own));
+        TRY(ilu_open(system->run->ctx, &system->factored->matrix, system->facts.is_sorted, own));
     TRY(ilu_factor(own, &aim,
                    system->is_hermitian && system_may_be_definite(system) &&
                        system->facts.is_finite));
     const sinter_tensor pivots =
-        sinter_vector(own->result.inverse_pivots, system->setup.dtype, system->setup.rows);
+        sinter_vector(own->result.inverse_pivots, system->setup.dtype, own->result.rows);
     if (aim.is_definite)
         TRY(step(system->run, &functor_magnitudes, NULL, VECTORS(&pivots)));
-    return factored_adopt(m, SINTER_PRECONDITIONER_ILU, &own->result, 0);
+    return factored_adopt(m, &own->result, 0);
+}
+
+static sinter_status refresh(preconditioner *m) {
+    TRY(factored_follow(m));
+    if (m->system->factored->matrix.rows > 0)
+        TRY(factor(m));
+    return factored_summarize(m, SINTER_PRECONDITIONER_ILU);
+}
+
+static sinter_status solve(const preconditioner *m, const sinter_tensor *x,
+                           const sinter_tensor *y) {
+    return factors_solve(&((const incomplete *)m)->own.result, x, y, m->system->run->skip);
 }
 
 static sinter_status apply(const preconditioner *m, const sinter_tensor *x,
                            const sinter_tensor *y) {
-    return factors_solve(&((const incomplete *)m)->own.result, x, y, m->system->run->skip);
+    return factored_apply(m, solve, x, y);
 }
 
 static void release(preconditioner *m) {

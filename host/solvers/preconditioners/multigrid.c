@@ -1,7 +1,10 @@
 /* A cycle of algebraic multigrid. Its hierarchy is of A as given, so it gets a residual without the
    weights that a method may have put on the rows. */
 #include "host/multigrid/hierarchy.h"
+#include "host/ranks/counts.h"
 #include "host/solvers/preconditioner.h"
+
+_Static_assert(SINTER_MAX_LEVELS <= RECORD_WORDS, "a record holds a count for each level");
 
 typedef struct multigrid {
     preconditioner base;
@@ -14,11 +17,23 @@ typedef struct multigrid {
 static sinter_status set_up(preconditioner *m) {
     const linear_system *system = m->system;
     m->is_inexact = !system_is_single(system);
-    ((multigrid *)m)->levels.aim = (hierarchy_aim){.matrix = system->setup.matrix,
-                                                   .modes = &system->modes,
-                                                   .is_sorted = system->facts.is_sorted,
-                                                   .is_definite = m->needs.is_definite};
+    ((multigrid *)m)->levels.aim =
+        (hierarchy_aim){.matrix = system->setup.matrix,
+                        .rows = system->setup.matrix->part ? system->size.rows : system->setup.rows,
+                        .modes = &system->modes,
+                        .is_sorted = system->facts.is_sorted,
+                        .is_definite = m->needs.is_definite};
     return SINTER_OK;
+}
+
+static sinter_status add_up_levels(rank_group *ranks, sinter_hierarchy *sizes) {
+    int64_t peaks[] = {sizes->levels, sizes->block_size};
+    TRY(ranks_raise(ranks, 2, peaks));
+    sizes->levels = (int)peaks[0];
+    sizes->block_size = (int)peaks[1];
+    TRY(ranks_add(ranks, 1, &sizes->bytes));
+    TRY(ranks_add(ranks, sizes->levels, sizes->rows));
+    return ranks_add(ranks, sizes->levels, sizes->entries);
 }
 
 static sinter_status refresh(preconditioner *m) {
@@ -32,7 +47,7 @@ static sinter_status refresh(preconditioner *m) {
                       : hierarchy_build(system->run->ctx, &own->levels));
     own->is_built = true;
     m->levels = hierarchy_describe(&own->levels);
-    return SINTER_OK;
+    return add_up_levels(system->run->ctx->ranks, &m->levels);
 }
 
 static void learn(preconditioner *m, int64_t iterations) {
@@ -47,7 +62,7 @@ static bool is_outdated(const preconditioner *m) {
     const multigrid *own = (const multigrid *)m;
     return own->has_aged ||
            (preconditioner_has_new_values(m) &&
-            (own->levels.count == 1 || own->levels.aim.is_hermitian != m->system->is_hermitian));
+            (m->levels.levels == 1 || own->levels.aim.is_hermitian != m->system->is_hermitian));
 }
 
 static sinter_status apply(const preconditioner *m, const sinter_tensor *x,

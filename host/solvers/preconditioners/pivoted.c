@@ -23,8 +23,15 @@ static sinter_status factor(preconditioner *m, sinter_preconditioner which, cons
     const factor_aim aim = {m->needs.is_hermitian,
                             m->needs.is_definite || (rule && m->needs.is_hermitian),
                             preconditioner_gain(m)};
-    TRY(pivoted_factor(own, &system->factoring->known, system->facts.fingerprint, &aim, rule));
-    return factored_adopt(m, which, &own->result, own->entries.bytes);
+    TRY(factored_follow(m));
+    const bool has_rows = system->factored->matrix.rows > 0;
+    TRY(factoring_share(system->factoring,
+                        has_rows ? pivoted_factor(own, &system->factoring->known,
+                                                  system->facts.fingerprint, &aim, rule)
+                                 : SINTER_OK));
+    if (has_rows)
+        TRY(factored_adopt(m, &own->result, own->entries.bytes));
+    return factored_summarize(m, which);
 }
 
 static sinter_status refresh_ilut(preconditioner *m) {
@@ -36,9 +43,14 @@ static sinter_status refresh_lu(preconditioner *m) {
     return factor(m, SINTER_PRECONDITIONER_LU, NULL);
 }
 
-static sinter_status apply(const preconditioner *m, const sinter_tensor *x,
+static sinter_status solve(const preconditioner *m, const sinter_tensor *x,
                            const sinter_tensor *y) {
     return factors_solve(&((const pivoting *)m)->own.result, x, y, m->system->run->skip);
+}
+
+static sinter_status apply(const preconditioner *m, const sinter_tensor *x,
+                           const sinter_tensor *y) {
+    return factored_apply(m, solve, x, y);
 }
 
 static void release(preconditioner *m) {

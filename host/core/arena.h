@@ -1,6 +1,6 @@
 /* Arrays in host memory that are freed together. */
-#ifndef HOST_FACTOR_ARENA_H
-#define HOST_FACTOR_ARENA_H
+#ifndef HOST_CORE_ARENA_H
+#define HOST_CORE_ARENA_H
 
 #include "host/core/error.h"
 

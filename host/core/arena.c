@@ -1,4 +1,4 @@
-#include "host/factor/arena.h"
+#include "host/core/arena.h"
 
 #include <stdlib.h>
 #include <string.h>
