@@ -1,11 +1,8 @@
 #include "host/cpu/sparse/sparse.h"
 
+#include "host/cpu/sparse/row_groups.h"
+
 #include <sinter/functor/loop.h>
-
-typedef void (*row_loop)(const void *plan, int64_t first, int64_t end);
-
-/* One core's own prefetch does not keep the memory busy. */
-enum { ENTRIES_AHEAD = 256 };
 
 // clang-format off
 // NOLINTBEGIN(bugprone-macro-parentheses): T and Index are types
@@ -55,7 +52,7 @@ enum { ENTRIES_AHEAD = 256 };
 SINTER_EACH_ELEMENT(ROW_LOOPS, ~)
 // clang-format on
 
-/* By type, index width, and whether there is AVX2. Wider vectors do not help these loops. */
+/* By type, index width, and whether there is AVX2. */
 static const row_loop row_loops[SINTER_ELEMENT_TYPES][2][2] = {
     SINTER_EACH_ELEMENT(ROW_LOOP_TABLE, ~)};
 
@@ -94,7 +91,8 @@ subtract_rows_avx2(const void *plan, int64_t first, int64_t end) {
 
 /* The first row of one of `shares` parts that hold equal numbers of rows plus entries. */
 static int64_t first_row(const csr_view *a, int64_t share, int64_t shares) {
-    const int64_t wanted = share_start(a->rows + a->entries, share, shares);
+    const int64_t wanted =
+        csr_index(a, a->offsets, 0) + share_start(a->rows + a->entries, share, shares);
     int64_t low = 0, high = a->rows;
     while (low < high) {
         const int64_t middle = low + (high - low) / 2;
@@ -124,10 +122,24 @@ static void run_rows(const cpu_team *team, const int *skip, shared_rows job) {
         team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), run_share, &job);
 }
 
-void cpu_csr_multiply(const cpu_team *team, const csr_multiply_plan *plan) {
+#ifdef __x86_64__
+static void multiply_in_groups(const void *plan, int64_t first, int64_t end) {
+    multiply_row_groups(plan, first, end, gather_is_quick(), sinter_f64_int32_t_avx2);
+}
+#endif
+
+static row_loop product_loop(const cpu_team *team, const csr_multiply_plan *plan) {
     const csr_view *a = &plan->matrix;
-    const row_loop loop = row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2];
-    run_rows(team, plan->io.skip, (shared_rows){a, loop, plan});
+#ifdef __x86_64__
+    if (team->simd >= SINTER_SIMD_AVX512 && a->type == SINTER_TYPE_F64 && !a->wide &&
+        plan->x_stride == 1 && plan->y_stride == 1)
+        return multiply_in_groups;
+#endif
+    return row_loops[a->type][a->wide][team->simd >= SINTER_SIMD_AVX2];
+}
+
+void cpu_csr_multiply(const cpu_team *team, const csr_multiply_plan *plan) {
+    run_rows(team, plan->io.skip, (shared_rows){&plan->matrix, product_loop(team, plan), plan});
 }
 
 void cpu_csr_subtract(const cpu_team *team, const csr_subtract_plan *plan) {

@@ -1,0 +1,170 @@
+#include "host/cpu/sparse/row_groups.h"
+
+#ifdef __x86_64__
+
+#include <sinter/functor/loop.h>
+
+#include <cpuid.h>
+#include <immintrin.h>
+#include <stdatomic.h>
+
+/* A group is taken in square blocks: LANES entries of each of its LANES rows. */
+enum { LANES = 8, INDEX_LANES = 16 };
+
+#define VECTOR_STEP static inline __attribute__((always_inline)) SINTER_TARGET_AVX512
+#define UNROLLED _Pragma("GCC unroll 8")
+
+/* AVX512-FP16 came with Sapphire Rapids. AMD's gathers are slow, and so are those of Intel's
+   earlier cores since their fix for Downfall. */
+bool gather_is_quick(void) {
+    enum { UNKNOWN, SLOW, QUICK, EXTENDED_FEATURES = 7, FP16_BIT = 23 };
+    static atomic_int known; /* asking takes microseconds in a virtual machine */
+    int speed = atomic_load_explicit(&known, memory_order_relaxed);
+    if (speed == UNKNOWN) {
+        unsigned eax, ebx, ecx, edx = 0;
+        __get_cpuid_count(EXTENDED_FEATURES, 0, &eax, &ebx, &ecx, &edx);
+        speed = edx >> FP16_BIT & 1 ? QUICK : SLOW;
+        atomic_store_explicit(&known, speed, memory_order_relaxed);
+    }
+    return speed == QUICK;
+}
+
+VECTOR_STEP void transpose(__m512d block[LANES]) {
+    enum { EVEN_PAIRS = 0x88, ODD_PAIRS = 0xdd };
+    __m512d twos[LANES], fours[LANES];
+    UNROLLED for (int i = 0; i < LANES; i += 2) {
+        twos[i] = _mm512_unpacklo_pd(block[i], block[i + 1]);
+        twos[i + 1] = _mm512_unpackhi_pd(block[i], block[i + 1]);
+    }
+    UNROLLED for (int i = 0; i < LANES / 2; ++i) {
+        const int at = i / 2 * 4 + i % 2;
+        fours[at] = _mm512_shuffle_f64x2(twos[at], twos[at + 2], EVEN_PAIRS);
+        fours[at + 2] = _mm512_shuffle_f64x2(twos[at], twos[at + 2], ODD_PAIRS);
+    }
+    UNROLLED for (int i = 0; i < LANES / 2; ++i) {
+        block[i] = _mm512_shuffle_f64x2(fours[i], fours[i + 4], EVEN_PAIRS);
+        block[i + 4] = _mm512_shuffle_f64x2(fours[i], fours[i + 4], ODD_PAIRS);
+    }
+}
+
+VECTOR_STEP __m256i row_lengths(const int32_t *offsets) {
+    return _mm256_sub_epi32(_mm256_loadu_si256((const __m256i *)(offsets + 1)),
+                            _mm256_loadu_si256((const __m256i *)offsets));
+}
+
+VECTOR_STEP bool any_above(__m256i lengths, int limit) {
+    return _mm256_cmpgt_epi32_mask(lengths, _mm256_set1_epi32(limit)) != 0;
+}
+
+/* Whether each row has the columns of the one before, plus one, as most rows of any stencil do. */
+VECTOR_STEP bool is_banded(const int32_t *offsets, const int32_t *columns) {
+    const int length = offsets[1] - offsets[0];
+    if (_mm256_cmpneq_epi32_mask(row_lengths(offsets), _mm256_set1_epi32(length)) ||
+        length > CSR_SHORT_ROW)
+        return false;
+    const int32_t *at = columns + offsets[0];
+    const __m512i one = _mm512_set1_epi32(1);
+    int left = (LANES - 1) * length;
+    for (; left > INDEX_LANES; left -= INDEX_LANES, at += INDEX_LANES)
+        if (_mm512_cmpneq_epi32_mask(_mm512_add_epi32(_mm512_loadu_si512(at), one),
+                                     _mm512_loadu_si512(at + length)))
+            return false;
+    const __mmask16 last = (__mmask16)((1U << left) - 1);
+    return !_mm512_mask_cmpneq_epi32_mask(last,
+                                          _mm512_add_epi32(_mm512_maskz_loadu_epi32(last, at), one),
+                                          _mm512_maskz_loadu_epi32(last, at + length));
+}
+
+/* The rows' k-th entries meet consecutive elements of x, which one load brings. */
+VECTOR_STEP __m512d banded_sums(const int32_t *columns, const double *values, int64_t length,
+                                const double *x) {
+    __m512d sums = _mm512_setzero_pd();
+    for (int64_t left = length; left > 0; left -= LANES, columns += LANES, values += LANES) {
+        const __mmask8 present = left < LANES ? (__mmask8)((1U << left) - 1) : 0xff;
+        __m512d block[LANES];
+        UNROLLED for (int row = 0; row < LANES; ++row) {
+            __builtin_prefetch(values + row * length + ENTRIES_AHEAD);
+            if (row % 2 == 0)
+                __builtin_prefetch(columns + row * length + ENTRIES_AHEAD);
+            block[row] = _mm512_maskz_loadu_pd(present, values + row * length);
+        }
+        transpose(block);
+        UNROLLED for (int k = 0; k < LANES; ++k) {
+            if (k == left)
+                break;
+            sums = _mm512_add_pd(sums, _mm512_mul_pd(block[k], _mm512_loadu_pd(x + columns[k])));
+        }
+    }
+    return sums;
+}
+
+/* Every row costs as much as the longest. */
+VECTOR_STEP bool is_worth_gathering(const int32_t *offsets) {
+    const int limit = LANES + (offsets[LANES] - offsets[0]) / 4;
+    return !any_above(row_lengths(offsets), limit < CSR_SHORT_ROW ? limit : CSR_SHORT_ROW);
+}
+
+/* A row that has ended adds zeros, which change no sum that began at +0. */
+VECTOR_STEP __m512d gathered_sums(const int32_t *offsets, const int32_t *columns,
+                                  const double *values, const double *x) {
+    const __m256i lengths = row_lengths(offsets);
+    __m256i places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+    __m512d sums = _mm512_setzero_pd();
+    for (int done = 0; any_above(lengths, done); done += LANES) {
+        __m512d block[LANES];
+        UNROLLED for (int row = 0; row < LANES; ++row) {
+            const int64_t at = (int64_t)offsets[row] + done;
+            const __mmask8 present =
+                _mm256_cmplt_epi32_mask(places, _mm256_set1_epi32(offsets[row + 1] - offsets[row]));
+            __builtin_prefetch(values + at + ENTRIES_AHEAD);
+            if (row % 2 == 0)
+                __builtin_prefetch(columns + at + ENTRIES_AHEAD);
+            const __m512d met = _mm512_mask_i32gather_pd(
+                _mm512_setzero_pd(), present, _mm256_maskz_loadu_epi32(present, columns + at), x,
+                sizeof *x);
+            block[row] = _mm512_mul_pd(_mm512_maskz_loadu_pd(present, values + at), met);
+        }
+        transpose(block);
+        UNROLLED for (int k = 0; k < LANES; ++k) sums = _mm512_add_pd(sums, block[k]);
+        places = _mm256_add_epi32(places, _mm256_set1_epi32(LANES));
+    }
+    return sums;
+}
+
+/* The rows before the group's last run of equal lengths, where a band might begin. */
+VECTOR_STEP int odd_rows(const int32_t *offsets) {
+    const unsigned differ = _mm256_cmpneq_epi32_mask(
+        row_lengths(offsets), _mm256_set1_epi32(offsets[LANES] - offsets[LANES - 1]));
+    return 31 - __builtin_clz(2 * differ + 1);
+}
+
+SINTER_TARGET_AVX512 void multiply_row_groups(const csr_multiply_plan *plan, int64_t first,
+                                              int64_t end, bool may_gather, row_loop row_by_row) {
+    enum { MOST_ROWS_UNSEEN = 256 };
+    const int32_t *offsets = plan->matrix.offsets, *columns = plan->matrix.columns;
+    const double *values = plan->matrix.values, *x = plan->x;
+    double *y = plan->y;
+    int64_t row = first, unseen = 0;
+    while (row + LANES <= end) {
+        const int32_t *group = offsets + row;
+        __m512d sums;
+        if (is_banded(group, columns)) {
+            sums = banded_sums(columns + *group, values + *group, group[1] - *group, x);
+        } else if (may_gather && odd_rows(group) != 1 && is_worth_gathering(group)) {
+            sums = gathered_sums(group, columns, values, x);
+        } else { /* each miss doubles the step, so that a search in vain costs little */
+            const int64_t step = odd_rows(group) > unseen ? odd_rows(group) : unseen;
+            const int64_t past = row + step < end ? row + step : end;
+            row_by_row(plan, row, past);
+            row = past;
+            unseen += unseen < MOST_ROWS_UNSEEN ? unseen + 1 : 0;
+            continue;
+        }
+        _mm512_storeu_pd(y + row, sums);
+        row += LANES;
+        unseen = 0;
+    }
+    row_by_row(plan, row, end);
+}
+
+#endif
