@@ -18,7 +18,7 @@ add_library(sinter_mpi SHARED host/mpi/context.c host/mpi/cuda_support.c)
 add_library(Sinter::mpi ALIAS sinter_mpi)
 # Once it is installed, SinterConfig.cmake adds the MPI of the user's language.
 target_link_libraries(sinter_mpi PUBLIC sinter $<BUILD_INTERFACE:MPI::MPI_C>
-                      PRIVATE $<BUILD_INTERFACE:sinter_settings>)
+                      PRIVATE $<BUILD_INTERFACE:sinter_settings> $<BUILD_INTERFACE:Threads::Threads>)
 # In C++, mpi.h would bring in the bindings that MPI 3 removed, whose library MPI::MPI_C lacks.
 target_compile_definitions(sinter_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 set_target_properties(sinter_mpi PROPERTIES EXPORT_NAME mpi)

@@ -3,6 +3,7 @@
 
 #include <sinter/mpi.h>
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -17,10 +18,22 @@
             return code_;         \
     } while (0)
 
+/* A record is one element of a type of its own size, so that MPI never cuts it. */
+enum { KEPT_TYPES = 8 };
+typedef struct record_type {
+    size_t bytes; /* 0 if there is no type yet */
+    MPI_Datatype type;
+} record_type;
+
 typedef struct mpi_link {
     MPI_Comm comm;
     MPI_Comm lent; /* see sinter_context_communicator */
-    MPI_Request gather;
+    bool allows_any_thread;
+    pthread_t creator;
+    MPI_Op merge;
+    record_type types[KEPT_TYPES];
+    int oldest_type;
+    MPI_Request collective;
     int messages;
     MPI_Request exchange[]; /* two for each rank */
 } mpi_link;
@@ -38,27 +51,69 @@ static bool thread_may_call_mpi(void) {
     return is_main || thread_level() >= MPI_THREAD_SERIALIZED;
 }
 
+/* thread_may_call_mpi, without asking MPI. Below MPI_THREAD_SERIALIZED, only the thread that
+   started MPI can have made the link. */
+static bool thread_may_use(const mpi_link *link) {
+    return link->allows_any_thread || pthread_equal(pthread_self(), link->creator);
+}
+
 /* Open MPI's blocking gather is the quicker one. */
 static int start_gather(void *user, const void *mine, void *all, size_t bytes, int overlaps) {
     mpi_link *link = user;
     const int count = (int)bytes;
-    if (!thread_may_call_mpi())
+    if (!thread_may_use(link))
         return SINTER_RANKS_WRONG_THREAD;
     return overlaps ? MPI_Iallgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, link->comm,
-                                     &link->gather)
+                                     &link->collective)
                     : MPI_Allgather(mine, count, MPI_BYTE, all, count, MPI_BYTE, link->comm);
 }
 
-static int finish_gather(void *user) {
+/* Without commutativity, MPI gives a user function the lower ranks' element first. */
+static void merge_records(void *earlier, void *later, int *count, MPI_Datatype *type) {
+    (void)type;
+    if (*count > 0) /* an algorithm that deals the elements out gives most ranks none */
+        sinter_merge_records(earlier, later);
+}
+
+static int find_record_type(mpi_link *link, size_t bytes, MPI_Datatype *type) {
+    record_type *kept = link->types;
+    while (kept < link->types + KEPT_TYPES && kept->bytes != bytes)
+        ++kept;
+    if (kept == link->types + KEPT_TYPES) {
+        kept = &link->types[link->oldest_type];
+        link->oldest_type = (link->oldest_type + 1) % KEPT_TYPES;
+        if (kept->bytes > 0)
+            MPI_Type_free(&kept->type);
+        kept->bytes = 0;
+        TRY_MPI(MPI_Type_contiguous((int)(bytes / sizeof(int64_t)), MPI_INT64_T, &kept->type));
+        TRY_MPI(MPI_Type_commit(&kept->type));
+        kept->bytes = bytes;
+    }
+    *type = kept->type;
+    return MPI_SUCCESS;
+}
+
+static int start_reduce(void *user, void *record, size_t bytes, int overlaps) {
     mpi_link *link = user;
-    return link->gather == MPI_REQUEST_NULL ? MPI_SUCCESS
-                                            : MPI_Wait(&link->gather, MPI_STATUS_IGNORE);
+    MPI_Datatype type;
+    if (!thread_may_use(link))
+        return SINTER_RANKS_WRONG_THREAD;
+    TRY_MPI(find_record_type(link, bytes, &type));
+    return overlaps ? MPI_Iallreduce(MPI_IN_PLACE, record, 1, type, link->merge, link->comm,
+                                     &link->collective)
+                    : MPI_Allreduce(MPI_IN_PLACE, record, 1, type, link->merge, link->comm);
+}
+
+static int finish_collective(void *user) {
+    mpi_link *link = user;
+    return link->collective == MPI_REQUEST_NULL ? MPI_SUCCESS
+                                                : MPI_Wait(&link->collective, MPI_STATUS_IGNORE);
 }
 
 static int start_exchange(void *user, int receive_count, const sinter_message *receives,
                           int send_count, const sinter_message *sends) {
     mpi_link *link = user;
-    if (!thread_may_call_mpi())
+    if (!thread_may_use(link))
         return SINTER_RANKS_WRONG_THREAD;
     link->messages = 0;
     for (const sinter_message *in = receives; in < receives + receive_count; ++in)
@@ -82,14 +137,23 @@ static bool mpi_is_running(void) {
     return started && !ended;
 }
 
-/* On the wrong thread, the communicators are left for MPI_Finalize to free. */
+static void free_handles(mpi_link *link) {
+    if (link->comm != MPI_COMM_NULL)
+        MPI_Comm_free(&link->comm);
+    if (link->lent != MPI_COMM_NULL)
+        MPI_Comm_free(&link->lent);
+    if (link->merge != MPI_OP_NULL)
+        MPI_Op_free(&link->merge);
+    for (record_type *kept = link->types; kept < link->types + KEPT_TYPES; ++kept)
+        if (kept->bytes > 0)
+            MPI_Type_free(&kept->type);
+}
+
+/* On the wrong thread, MPI's handles are left for MPI_Finalize to free. */
 static void release(void *user) {
     mpi_link *link = user;
-    const bool may_free = mpi_is_running() && thread_may_call_mpi();
-    if (may_free && link->comm != MPI_COMM_NULL)
-        MPI_Comm_free(&link->comm);
-    if (may_free && link->lent != MPI_COMM_NULL)
-        MPI_Comm_free(&link->lent);
+    if (mpi_is_running() && thread_may_use(link))
+        free_handles(link);
     free(link);
 }
 
@@ -150,15 +214,21 @@ static sinter_status check_communicator(MPI_Comm comm) {
 static sinter_status open_link(MPI_Comm comm, sinter_ranks *ranks) {
     mpi_link *link = malloc(sizeof *link + 2 * (size_t)ranks->count * sizeof(MPI_Request));
     if (link) {
-        link->comm = link->lent = MPI_COMM_NULL;
+        *link = (mpi_link){.comm = MPI_COMM_NULL,
+                           .lent = MPI_COMM_NULL,
+                           .allows_any_thread = thread_level() >= MPI_THREAD_SERIALIZED,
+                           .creator = pthread_self(),
+                           .merge = MPI_OP_NULL,
+                           .collective = MPI_REQUEST_NULL};
         ranks->communicator = &link->lent;
-        link->gather = MPI_REQUEST_NULL;
     }
     ranks->user = link;
     int all_have_one = link != NULL;
     int code = MPI_Allreduce(MPI_IN_PLACE, &all_have_one, 1, MPI_INT, MPI_LAND, comm);
     if (code == MPI_SUCCESS && !(link && all_have_one))
         return sinter_fail(SINTER_OUT_OF_MEMORY, "a rank is out of host memory");
+    if (code == MPI_SUCCESS)
+        code = MPI_Op_create(merge_records, false, &link->merge);
     if (code == MPI_SUCCESS)
         code = MPI_Comm_dup(comm, &link->comm);
     return check_mpi(code == MPI_SUCCESS ? MPI_Comm_dup(comm, &link->lent) : code);
@@ -177,7 +247,9 @@ static sinter_status create(const char *device, MPI_Comm comm, bool exchanges_de
         return status;
     sinter_ranks ranks = {.size = sizeof ranks,
                           .start_gather = start_gather,
-                          .finish_gather = finish_gather,
+                          .finish_gather = finish_collective,
+                          .start_reduce = start_reduce,
+                          .finish_reduce = finish_collective,
                           .start_exchange = start_exchange,
                           .finish_exchange = finish_exchange,
                           .exchanges_device_memory = exchanges_device_memory,

@@ -3,14 +3,15 @@
 #include <sinter/ranks.h>
 
 static int64_t weight_before(split kind, int rank) {
-    static const int weights[SPLITS][MOST_RANKS] = {[EVEN] = {1, 1, 1, 1},
-                                                    [UNEVEN] = {9, 1, 23, 4},
-                                                    [FIRST_EMPTY] = {0, 2, 5, 3},
-                                                    [SECOND_EMPTY] = {3, 0, 2, 0},
-                                                    [ONLY_SECOND] = {0, 1, 0, 0}};
+    enum { PERIOD = 4 };
+    static const int weights[SPLITS][PERIOD] = {[EVEN] = {1, 1, 1, 1},
+                                                [UNEVEN] = {9, 1, 23, 4},
+                                                [FIRST_EMPTY] = {0, 2, 5, 3},
+                                                [SECOND_EMPTY] = {3, 0, 2, 0},
+                                                [ONLY_SECOND] = {0, 1, 0, 0}};
     int64_t total = 0;
     for (int other = 0; other < rank; ++other)
-        total += weights[kind][other];
+        total += kind == ONLY_SECOND && other >= PERIOD ? 0 : weights[kind][other % PERIOD];
     return total;
 }
 

@@ -4,7 +4,7 @@
 
 #include "tests/support/matrices.h"
 
-enum { MOST_RANKS = 4 };
+enum { MOST_RANKS = 256 };
 
 typedef enum split { EVEN, UNEVEN, FIRST_EMPTY, SECOND_EMPTY, ONLY_SECOND, SPLITS } split;
 

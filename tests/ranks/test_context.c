@@ -66,7 +66,7 @@ Test(cpu_context, a_failing_hook_makes_none) {
     team crew;
     team_prepare(&crew, "cpu");
     FOR_EACH_MEMBER(self, &crew) {
-        self->failing = FINISH_GATHER;
+        self->failing = FINISH_REDUCE;
     }
     team_work(&crew, create_context, NULL, SINTER_RANK_ERROR);
     cr_assert_null(crew.members[0].ctx);
@@ -81,7 +81,7 @@ Test(cpu_context, a_failing_hook_makes_none) {
     } while (0)
 
 Test(cpu_context, bad_hooks_are_refused_without_a_call_to_them) {
-    member lone = {.failing = START_GATHER}; /* which would give another status */
+    member lone = {&(team){.size = TEAM_SIZE}, .failing = START_REDUCE}; /* for another status */
     sinter_context *ctx = NULL;
     REFUSED(sinter_context_create_rank("cpu", NULL, &ctx), "NULL");
     REFUSED_WITH(size, 0, "size");
@@ -90,5 +90,6 @@ Test(cpu_context, bad_hooks_are_refused_without_a_call_to_them) {
     REFUSED_WITH(rank, TEAM_SIZE, "rank");
     REFUSED_WITH(start_gather, NULL, "gather");
     REFUSED_WITH(finish_gather, NULL, "gather");
+    REFUSED_WITH(finish_reduce, NULL, "reduce");
     cr_assert(!ctx && lone.releases == 0);
 }

@@ -5,10 +5,10 @@
 
 enum { VALUES = 150 }; /* more than two records' worth */
 
-BACKEND_TEST(local_sums, make_no_gather) {
+BACKEND_TEST(local_sums, make_no_reduction) {
     team crew;
     team_open(&crew, is_gpu(ctx) ? "cuda" : "cpu");
-    member *self = &crew.members[1]; /* alone, so a gather would never end */
+    member *self = &crew.members[1]; /* alone, so a reduction would fail */
     const placed x = place_doubles(self->ctx, 3, (double[]){1, -4, 2});
     placed y = place_doubles(self->ctx, 3, NULL);
     host_matrix a = diagonal_matrix(SINTER_F64, 3, (double[]){1, 2, 3});

@@ -103,7 +103,7 @@ static void assert_product_and_solves(const char *device, bool exchanges_device_
 
     FOR_EVERY_METHOD(method) {
         task.method = method;
-        last->overlapped_gathers = 0;
+        last->overlapped_reductions = 0;
         team_work(&task.crew, solve_for_given, &task, SINTER_OK);
         fetch_found(&task, found);
         cr_assert_leq(relative_miss(&task.a, found, task.given), 1e-8, "method %d", method);
@@ -111,7 +111,7 @@ static void assert_product_and_solves(const char *device, bool exchanges_device_
         for (int rank = 0; rank < TEAM_SIZE; ++rank)
             cr_assert(task.shares[rank].report.reason == SINTER_CONVERGED &&
                       task.shares[rank].report.iterations == iterations);
-        cr_assert_eq(last->overlapped_gathers >= iterations, method == SINTER_PIPELINED_CG);
+        cr_assert_eq(last->overlapped_reductions >= iterations, method == SINTER_PIPELINED_CG);
     }
     problem_close(&task);
 }
@@ -136,7 +136,7 @@ BACKEND_TEST(matrices, report_an_exchange_that_fails) {
         team_work(&task.crew, multiply_given, &task, SINTER_RANK_ERROR);
         team_work(&task.crew, solve_for_given, &task, SINTER_RANK_ERROR);
     }
-    /* The gathers still work, so they can spread one rank's failure. */
+    /* The reductions still work, so they can spread one rank's failure. */
     task.crew.members[0].failing = task.crew.members[2].failing = NO_HOOK;
     team_work(&task.crew, solve_for_given, &task, SINTER_RANK_ERROR);
     task.crew.members[1].failing = NO_HOOK;

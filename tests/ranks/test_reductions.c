@@ -37,7 +37,7 @@ static const char *device_of(const sinter_context *ctx) {
     return is_gpu(ctx) ? "cuda" : "cpu";
 }
 
-BACKEND_TEST(reductions, are_global_with_one_gather_each) {
+BACKEND_TEST(reductions, are_global_with_one_reduction_each) {
     team crew;
     team_prepare(&crew, device_of(ctx));
     FOR_EACH_MEMBER(self, &crew) {
@@ -47,13 +47,13 @@ BACKEND_TEST(reductions, are_global_with_one_gather_each) {
     team_work(&crew, create_context, NULL, SINTER_OK);
     FOR_EACH_SPLIT(kind) {
         reduction task = spread_vectors(&crew, kind);
-        const int before = crew.members[0].gathers;
+        const int before = crew.members[0].reductions;
         team_work(&crew, take_dot, &task, SINTER_OK);
         team_work(&crew, take_max_loc, &task, SINTER_OK);
         for (int rank = 0; rank < TEAM_SIZE; ++rank) {
             cr_assert_eq(task.dot[rank], 2, "split %d, rank %d: %g", kind, rank, task.dot[rank]);
             cr_assert(task.most[rank] == 1e16 && task.index[rank] == 1, "split %d", kind);
-            cr_assert_eq(crew.members[rank].gathers - before, 2);
+            cr_assert_eq(crew.members[rank].reductions - before, 2);
         }
     }
     team_close(&crew);
@@ -63,7 +63,7 @@ BACKEND_TEST(reductions, report_a_hook_that_fails) {
     team crew;
     team_open(&crew, device_of(ctx));
     reduction task = spread_vectors(&crew, EVEN);
-    for (hook failing = START_GATHER; failing <= FINISH_GATHER; ++failing) {
+    for (hook failing = START_REDUCE; failing <= FINISH_REDUCE; ++failing) {
         FOR_EACH_MEMBER(self, &crew) {
             self->failing = failing;
         }
