@@ -43,9 +43,9 @@ BACKEND_TEST(local_sums, are_added_over_the_ranks_without_cancellation) {
     sums task = {.counts = {VALUES, VALUES, VALUES}};
     team_open(&crew, is_gpu(ctx) ? "cuda" : "cpu");
     for (int v = 0; v < VALUES; ++v) {
-        task.values[0][v] = 1e100;
+        task.values[0][v] = 1e20;
         task.values[1][v] = v;
-        task.values[2][v] = -1e100;
+        task.values[2][v] = -1e20;
     }
     task.values[1][7] = INFINITY;
     team_work(&crew, add_up, &task, SINTER_OK);

@@ -83,9 +83,14 @@ static double relative_miss(const host_matrix *a, const number *x, const number 
     return (double)(miss / norm);
 }
 
-static void assert_product_and_solves(const char *device, bool exchanges_device_memory) {
+typedef enum transport { PLAIN, WITH_DEVICE_MEMORY, WITHOUT_REDUCE_HOOKS } transport;
+
+static void assert_product_and_solves(const char *device, transport kind) {
+    const bool exchanges_device_memory = kind == WITH_DEVICE_MEMORY;
     problem task;
     team_prepare(&task.crew, device);
+    if (kind == WITHOUT_REDUCE_HOOKS)
+        team_omit_reduce_hooks(&task.crew);
     FOR_EACH_MEMBER(self, &task.crew) {
         self->hooks.exchanges_device_memory = exchanges_device_memory;
     }
@@ -111,17 +116,22 @@ static void assert_product_and_solves(const char *device, bool exchanges_device_
         for (int rank = 0; rank < TEAM_SIZE; ++rank)
             cr_assert(task.shares[rank].report.reason == SINTER_CONVERGED &&
                       task.shares[rank].report.iterations == iterations);
-        cr_assert_eq(last->overlapped_reductions >= iterations, method == SINTER_PIPELINED_CG);
+        cr_assert_eq(last->overlapped_reductions >= iterations,
+                     method == SINTER_PIPELINED_CG && kind != WITHOUT_REDUCE_HOOKS);
     }
     problem_close(&task);
 }
 
 BACKEND_TEST(matrices, multiply_and_solve_through_host_memory) {
-    assert_product_and_solves(is_gpu(ctx) ? "cuda" : "cpu", false);
+    assert_product_and_solves(is_gpu(ctx) ? "cuda" : "cpu", PLAIN);
 }
 
 BACKEND_TEST(matrices, multiply_and_solve_through_the_contexts_own_memory) {
-    assert_product_and_solves(is_gpu(ctx) ? "cuda" : "cpu", true);
+    assert_product_and_solves(is_gpu(ctx) ? "cuda" : "cpu", WITH_DEVICE_MEMORY);
+}
+
+BACKEND_TEST(matrices, multiply_and_solve_with_gathers_alone) {
+    assert_product_and_solves(is_gpu(ctx) ? "cuda" : "cpu", WITHOUT_REDUCE_HOOKS);
 }
 
 BACKEND_TEST(matrices, report_an_exchange_that_fails) {

@@ -118,7 +118,7 @@ static void run_share(const void *argument, int64_t share, int64_t shares) {
 
 static void run_rows(const cpu_team *team, const int *skip, shared_rows job) {
     const csr_view *a = job.matrix;
-    if (!skip || !*skip)
+    if (a->rows > 0 && (!skip || !*skip)) /* an empty view need not have offsets */
         team_run(team, a->rows, (double)(a->rows + a->entries) * sizeof(double), run_share, &job);
 }
 

@@ -6,6 +6,7 @@
 static char letters[1 << 14];
 static size_t letter_count;
 static bool is_listening;
+static int reduced_bytes;
 
 void traffic_note(char letter) {
     if (!is_listening)
@@ -31,6 +32,10 @@ const char *traffic_stop(sinter_context *ctx) {
     is_listening = false;
     letters[letter_count] = '\0';
     return letters;
+}
+
+int traffic_reduced_bytes(void) {
+    return reduced_bytes;
 }
 
 int count_matches(const char *text, const char *pattern) {
@@ -61,7 +66,14 @@ int count_matches(const char *text, const char *pattern) {
 #define REDUCED const void *from, void *to, int count, MPI_Datatype type, MPI_Op op
 #define PEER int peer, int tag, MPI_Comm comm
 
-WRAP_BOTH('G', Allgather, 'I', Iallgather, (SENT, GOT, MPI_Comm comm),
+int MPI_Allreduce(REDUCED, MPI_Comm comm) {
+    traffic_note('A');
+    if (is_listening && MPI_Type_size(type, &reduced_bytes) == MPI_SUCCESS)
+        reduced_bytes *= count;
+    return PMPI_Allreduce(from, to, count, type, op, comm);
+}
+
+WRAP_BOTH('?', Allgather, '?', Iallgather, (SENT, GOT, MPI_Comm comm),
           (from, sent, sent_type, to, got, got_type, comm))
 WRAP_BOTH('?', Alltoall, '?', Ialltoall, (SENT, GOT, MPI_Comm comm),
           (from, sent, sent_type, to, got, got_type, comm))
@@ -79,7 +91,7 @@ WRAP_BOTH('?', Scatter, '?', Iscatter, (SENT, GOT, int root, MPI_Comm comm),
           (from, sent, sent_type, to, got, got_type, root, comm))
 WRAP_BOTH('?', Scatterv, '?', Iscatterv, (SENT_UNEVENLY, GOT, int root, MPI_Comm comm),
           (from, sent, sent_at, sent_type, to, got, got_type, root, comm))
-WRAP_BOTH('?', Allreduce, '?', Iallreduce, (REDUCED, MPI_Comm comm), (from, to, count, type, op, comm))
+WRAP('I', Iallreduce, (REDUCED, MPI_Comm comm, MPI_Request *request), (from, to, count, type, op, comm, request))
 WRAP_BOTH('?', Scan, '?', Iscan, (REDUCED, MPI_Comm comm), (from, to, count, type, op, comm))
 WRAP_BOTH('?', Exscan, '?', Iexscan, (REDUCED, MPI_Comm comm), (from, to, count, type, op, comm))
 WRAP_BOTH('?', Reduce_scatter_block, '?', Ireduce_scatter_block, (REDUCED, MPI_Comm comm),
