@@ -87,7 +87,8 @@ static sinter_status share_block(sinter_context *ctx, const block_call *call, co
         return SINTER_OK;
     TRY(await_shares(ctx));
     TRY(reduction_reserve(group, &group->own, record_bytes_for(block->sums)));
-    context_count_scratch(ctx, group->own.capacity - capacity);
+    if (group->own.capacity > capacity)
+        context_count_scratch(ctx, group->own.capacity - capacity);
     return SINTER_OK;
 }
 
