@@ -41,7 +41,7 @@ endforeach()
 target_sources(test_multigrid PRIVATE
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_factor PRIVATE
-  multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c
+  multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c multigrid/spread.c
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter> contract/trial.c)
 target_link_libraries(test_engine PRIVATE

@@ -79,7 +79,9 @@ static sinter_status fill(sinter_context *ctx, sinter_precond *self) {
 static sinter_status check_creation(const sinter_context *ctx, const sinter_solver_setup *given,
                                     sinter_precond *const *out, sinter_solver_setup *setup) {
     TRY(read_setup(ctx, given, setup));
-    return out ? context_check_not_capturing(ctx, "making a preconditioner") : REFUSE("m is NULL");
+    if (!out)
+        return REFUSE("m is NULL");
+    return context_check_not_capturing(ctx, "making a preconditioner");
 }
 
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
