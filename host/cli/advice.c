@@ -3,7 +3,6 @@
 #include "host/cli/budget.h"
 
 #include <sinter/block.h>
-#include <sinter/ranks.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -78,11 +77,8 @@ static void suggest_stronger(advice *given, const solve_state *state,
                    : "Lower --drop-tol and raise --fill-ratio, for a stronger threshold ILU.");
     if (report->lu_is_over_budget)
         suggest_budget(given, state, report);
-    else if (has_run_out)
-        append(given,
-               sinter_context_rank_count(state->ctx) > 1
-                   ? "Solve on one rank, where multigrid and the factorizations can be tried."
-                   : "Try --precond lu, which solves directly.");
+    else if (has_run_out && !report->depends_on_partition)
+        append(given, "Try --precond lu, which solves directly.");
 }
 
 static void suggest_another_way(advice *given, const solve_state *state,
@@ -92,9 +88,11 @@ static void suggest_another_way(advice *given, const solve_state *state,
         append(given, "Leave out --method, so that other methods are tried.");
     if (!has_tried(report, SINTER_PRECONDITIONER_LU))
         suggest_stronger(given, state, report);
-    else if (is_automatic && report->reason != SINTER_ITERATION_LIMIT)
+    else if (is_automatic && report->reason != SINTER_ITERATION_LIMIT && !report->depends_on_partition)
         append(given,
                "Even complete LU has failed, so A is too ill-conditioned for double precision.");
+    if (report->depends_on_partition)
+        append(given, "Solve on fewer ranks, since each factors only its own rows.");
 }
 
 static void explain_singular_row(advice *given, int64_t row) {

@@ -103,6 +103,13 @@ static void add_analysis(json_object *object, const sinter_solve_report *last) {
     add_row(object, "singular_row", last->singular_row);
 }
 
+static bool depends_on_partition(const outcome *result, int64_t columns) {
+    for (int64_t column = 0; column < columns; ++column)
+        if (result->reports[column].depends_on_partition)
+            return true;
+    return false;
+}
+
 static void add_columns(json_object *object, const outcome *result, int64_t columns) {
     json_open_array(object, "columns");
     for (int64_t column = 0; column < columns; ++column) {
@@ -127,6 +134,7 @@ void report_json(FILE *stream, const solve_state *state, const outcome *result) 
     json_number(&object, "setup_seconds", result->setup_seconds);
     json_integer(&object, "peak_memory_bytes", result->peak_memory_bytes);
     json_integer(&object, "ranks", sinter_context_rank_count(ctx));
+    json_bool(&object, "depends_on_partition", depends_on_partition(result, task->columns));
     json_string(&object, "device", sinter_context_device(ctx));
     json_string(&object, "device_name", sinter_context_name(ctx));
     json_string(&object, "device_reason", sinter_context_reason(ctx));

@@ -4,8 +4,8 @@
 
 #include "host/cli/problem.h"
 
-/* Checks these options against the problem, and puts the file that they name, if any, into the
-   context as `modes`. Complains when it returns false. */
+/* Checks these options against the problem, and puts the rank's rows of the file that they
+   name, if any, into the context as `modes`. All ranks succeed, or all fail and one complains. */
 bool modes_load(sinter_context *ctx, const options *chosen, const problem *task,
                 sinter_tensor *modes);
 

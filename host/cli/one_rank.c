@@ -1,6 +1,8 @@
 /* sinter-solve is the only rank. */
 #include "host/cli/ranks.h"
 
+#include <string.h>
+
 const char PROGRAM_NAME[] = "sinter-solve";
 
 // NOLINTNEXTLINE(readability-non-const-parameter): MPI changes them
@@ -33,4 +35,8 @@ bool load_own_rows(const options *chosen, bool on_cpu, problem *task) {
 
 void collect_on_first(void *data, size_t bytes) {
     (void)data, (void)bytes;
+}
+
+void deal_from_first(const void *all, void *own, size_t bytes) {
+    memcpy(own, all, bytes);
 }

@@ -24,4 +24,7 @@ bool load_own_rows(const options *chosen, bool on_cpu, problem *task);
 /* Appends the other ranks' bytes to rank 0's, which has room for them. */
 void collect_on_first(void *data, size_t bytes);
 
+/* The way back. Rank 0 has `all` the ranks' bytes, one after another, and each gets its `own`. */
+void deal_from_first(const void *all, void *own, size_t bytes);
+
 #endif

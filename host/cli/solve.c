@@ -63,7 +63,7 @@ static bool create_solver(solve_state *state, const sinter_tensor *modes) {
 bool solve_prepare(solve_state *state, outcome *result) {
     problem *task = state->task;
     sinter_tensor modes = {0};
-    if (!all_succeeded(modes_load(state->ctx, state->chosen, task, &modes)))
+    if (!modes_load(state->ctx, state->chosen, task, &modes))
         return false;
     if (!succeeded(sinter_context_rank_count(state->ctx) > 1
                        ? sinter_csr_create_partitioned(state->ctx, &task->a, &state->matrix)

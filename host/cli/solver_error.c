@@ -15,7 +15,6 @@ static const struct {
 } TERMS[] = {{"max_factor_entries", "--max-factor-entries"},
              {"max_factor_work", "--max-factor-work"},
              {"setup->block_size", "--block-size"},
-             {"a context with ranks", "several ranks"},
              {"name another preconditioner", "choose another --precond"},
              {"Name Jacobi as the preconditioner", "Pass --precond jacobi"}};
 

@@ -201,12 +201,12 @@ typedef struct sinter_solve_report {
     /* What complete LU was foreseen to take, or 0 if nothing asked for that. */
     double lu_entries, lu_work;
     int lu_is_over_budget; /* nonzero: that is why it was not used */
+    /* Nonzero: each rank has factored or coarsened its own rows alone, so another partition may give
+       other bits. */
+    int depends_on_partition;
     /* If A was found to be singular whatever its nonzero entries are: a row that is left without a
        pivot. Otherwise -1. */
     int64_t singular_row;
-    /* Nonzero: each rank has factored or coarsened its own rows alone, so another partition would
-       give other bits. */
-    int depends_on_partition;
 } sinter_solve_report;
 
 // clang-format off
@@ -214,7 +214,7 @@ typedef struct sinter_solve_report {
     {sizeof(sinter_solve_report), SINTER_ITERATION_LIMIT, 0, 0.0, 0.0, 0.0, 0.0, SINTER_CG, \
      SINTER_PRECONDITIONER_NONE, 0, 0,                                                      \
      {{SINTER_CG, SINTER_PRECONDITIONER_NONE, 0, SINTER_ITERATION_LIMIT, 0, NULL}},         \
-     0.0, SINTER_HIERARCHY_INIT, SINTER_FACTORS_INIT, 0.0, 0.0, 0, -1, 0}
+     0.0, SINTER_HIERARCHY_INIT, SINTER_FACTORS_INIT, 0.0, 0.0, 0, 0, -1}
 // clang-format on
 
 /* What the next solve will start with, unless a wrapped matrix's values change before it. */

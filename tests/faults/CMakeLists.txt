@@ -1,7 +1,7 @@
 # The library's objects become one, in which alone the calls that can fail go to wrappers.
 file(STRINGS wrap_libc.c names REGEX "^WRAP\\(")
 list(TRANSFORM names REPLACE "^[^,]*, ([a-z_]+),.*" "\\1")
-set(sources faults.c sweep.c wrap_libc.c test_errands.c test_files.c test_ranks.c
+set(sources faults.c sweep.c wrap_libc.c test_errands.c test_files.c test_ranks.c test_rank_setups.c
     ../ranks/hooks.c ../ranks/partition.c ../ranks/team.c test_threads.c ../threads/jobs.c)
 if(SINTER_CUDA)
   file(STRINGS cuda_calls.def cuda_names REGEX "^LINKED\\(")

@@ -75,6 +75,11 @@ contains
       call check_refused("sinter_solve")
       call sinter_solve(solver, b(first:last), x)
       call check_close(x, truth(first:last), "this rank's part of x", 1.0e-6_dp)
+      call sinter_csr_update(a, values(merge(2, 1, rank == 1):), stat=stat, errmsg=errmsg)
+      call check_refused("sinter_csr_update")
+      call sinter_csr_update(a, 2*values)
+      call sinter_solve(solver, b(first:last), x)
+      call check_close(2*x, truth(first:last), "x after new values", 1.0e-6_dp)
       call sinter_free(a)
       call sinter_free(solver)
    end subroutine a_partitioned_solve

@@ -38,7 +38,8 @@ if(TARGET PkgConfig::mpich)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(test_mpi_cli ${sources} ../cli/command.c)
+add_executable(test_mpi_cli ${sources} ../cli/command.c ../cli/system_files.c
+  ../multigrid/elasticity.c)
 target_link_libraries(test_mpi_cli PRIVATE sinter_test_support)
 add_dependencies(test_mpi_cli sinter-solve sinter-solve-mpi mpi_yield)
 list(APPEND mpi_environment SINTER_SOLVE=$<TARGET_FILE:sinter-solve>

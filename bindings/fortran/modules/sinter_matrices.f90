@@ -161,7 +161,8 @@ contains
       call this%expect_type("values", values%dtype(), a%dtype)
       call expect_entries(this, "values", values, a%entries)
       if (.not. is_dense(values)) call this%refuse("values is not contiguous")
-      if (this%ok()) call this%check(c_csr_update(this%context, a%handle, values%view%data))
+      ! Without values, C refuses too, on all ranks.
+      call this%check(c_csr_update(this%context, a%handle, merge(values%view%data, c_null_ptr, this%ok())))
    end subroutine update
 
    subroutine update_from_tensor(a, values, stat, errmsg)

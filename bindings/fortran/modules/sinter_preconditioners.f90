@@ -55,7 +55,9 @@ contains
       call begin_setup(this, setup, method, preconditioner)
       call set_matrix(this, setup, a, block_size, near_null, coordinates, drop_tolerance, &
                       fill_ratio, max_factor_entries, max_factor_work)
-      if (this%ok()) call this%check(c_precond_create(this%context, setup%c, m%handle))
+      ! Without a matrix, C refuses too, on all ranks.
+      if (.not. this%ok()) setup%c%matrix = c_null_ptr
+      call this%check(c_precond_create(this%context, setup%c, m%handle))
       if (this%ok()) m%context = this%context
       call this%finish(stat, errmsg)
    end subroutine sinter_precond_create

@@ -44,7 +44,7 @@ module sinter_reports
       type(sinter_hierarchy) :: hierarchy
       type(sinter_factors) :: factors
       real(real64) :: lu_entries = 0, lu_work = 0
-      logical :: lu_is_over_budget = .false.
+      logical :: lu_is_over_budget = .false., depends_on_partition = .false.
       integer(int64) :: singular_row = 0
    end type sinter_solve_report
 
@@ -81,6 +81,7 @@ contains
       report%lu_entries = from%lu_entries
       report%lu_work = from%lu_work
       report%lu_is_over_budget = from%lu_is_over_budget /= 0
+      report%depends_on_partition = from%depends_on_partition /= 0
       report%singular_row = from%singular_row + 1
    end subroutine convert_report
 

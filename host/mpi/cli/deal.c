@@ -8,6 +8,9 @@
 #include <mpi.h>
 #include <stdlib.h>
 
+/* Rows that are whole nodes both in two dimensions and in three. */
+enum { WHOLE_NODES = 6 };
+
 /* What rank 0 has found out. */
 typedef struct findings {
     sinter_dtype dtype, index_dtype;
@@ -29,16 +32,17 @@ static poisson_share own_share(bool on_cpu) {
     return (poisson_share){own_rank(), rank_count(), (double)copies * here / rank_count()};
 }
 
-/* Ranks get equal numbers of rows plus entries. `row` is where the search may start. */
-static int64_t first_row_of(const sinter_csr_arrays *a, int rank, int64_t row) {
+/* Ranks get equal numbers of rows plus entries. Each starts at a multiple of `unit`.
+   `row` is where the search may start. */
+static int64_t first_row_of(const sinter_csr_arrays *a, int unit, int rank, int64_t row) {
     const double wanted = (double)(a->rows + a->entries) * rank / rank_count();
-    while (row < a->rows && (double)(row + index_at(a, a->row_offsets, row)) < wanted)
+    while (row < a->rows && (row % unit != 0 || (double)(row + index_at(a, a->row_offsets, row)) < wanted))
         ++row;
     return rank < rank_count() ? row : a->rows;
 }
 
-static part part_after(const sinter_csr_arrays *a, int rank, part before) {
-    const int64_t first = before.first_row + before.rows, past = first_row_of(a, rank + 1, first);
+static part part_after(const sinter_csr_arrays *a, int unit, int rank, part before) {
+    const int64_t first = before.first_row + before.rows, past = first_row_of(a, unit, rank + 1, first);
     const int64_t first_entry = index_at(a, a->row_offsets, first);
     return (part){first, past - first, first_entry,
                   index_at(a, a->row_offsets, past) - first_entry};
@@ -52,18 +56,18 @@ static size_t bytes_of(int64_t count, sinter_dtype dtype) {
     return (size_t)count * sinter_dtype_size(dtype);
 }
 
-static bool send_rows(sinter_csr_arrays *a) {
-    const part own = part_after(a, 0, (part){0});
+static bool send_rows(sinter_csr_arrays *a, int unit) {
+    const part own = part_after(a, unit, 0, (part){0});
     part next = own;
     for (int rank = 1; rank < rank_count(); ++rank) {
-        next = part_after(a, rank, next);
+        next = part_after(a, unit, rank, next);
         send_bytes(rank, &next, sizeof next);
     }
     if (!all_succeeded(true))
         return false;
     next = own;
     for (int rank = 1; rank < rank_count(); ++rank) {
-        next = part_after(a, rank, next);
+        next = part_after(a, unit, rank, next);
         send_bytes(rank, element(a->row_offsets, next.first_row, a->index_dtype),
                    bytes_of(next.rows + 1, a->index_dtype));
         send_bytes(rank, element(a->columns, next.first_entry, a->index_dtype),
@@ -104,9 +108,10 @@ static bool receive_rows(const findings *found, problem *task) {
     return true;
 }
 
+/* Rank 0's part of each column is in place already. */
 static bool deal_rhs(problem *task) {
     const sinter_dtype dtype = task->a.dtype;
-    int64_t rows = task->a.rows;
+    const int64_t rows = task->a.rows;
     const bool is_first = own_rank() == 0;
     if (!is_first) {
         task->b = task->received_rhs = malloc(bytes_of(rows * task->columns + 1, dtype));
@@ -114,20 +119,9 @@ static bool deal_rhs(problem *task) {
     }
     if (!all_succeeded(is_first || task->b || REJECT("out of memory for its part of b")))
         return false;
-    if (!is_first) {
-        send_bytes(0, &rows, sizeof rows);
-        for (int64_t column = 0; column < task->columns; ++column)
-            receive_bytes(0, (char *)task->received_rhs + bytes_of(column * rows, dtype),
-                          bytes_of(rows, dtype));
-        return true;
-    }
-    int64_t first_row = 0;
-    for (int rank = 1; rank < rank_count(); ++rank) {
-        first_row += rows;
-        receive_bytes(rank, &rows, sizeof rows);
-        for (int64_t column = 0; column < task->columns; ++column)
-            send_bytes(rank, element(task->b, column * task->pitch + first_row, dtype),
-                       bytes_of(rows, dtype));
+    for (int64_t column = 0; column < task->columns; ++column) {
+        void *own = (void *)element(task->b, column * task->pitch, dtype);
+        deal_from_first(own, own, bytes_of(rows, dtype));
     }
     return true;
 }
@@ -144,7 +138,7 @@ bool load_own_rows(const options *chosen, bool on_cpu, problem *task) {
     task->columns = found.columns;
     const bool has_rows =
         !chosen->matrix ? all_succeeded(task->a.dtype == found.dtype || problem_make_complex(task))
-        : is_first      ? send_rows(&task->a)
+        : is_first      ? send_rows(&task->a, chosen->coordinates ? WHOLE_NODES : 1)
                         : receive_rows(&found, task);
     return has_rows && (!chosen->rhs || deal_rhs(task));
 }

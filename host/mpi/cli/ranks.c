@@ -7,6 +7,7 @@
 #include <sinter/mpi.h>
 
 #include <limits.h>
+#include <string.h>
 
 const char PROGRAM_NAME[] = "sinter-solve-mpi";
 
@@ -55,5 +56,19 @@ void collect_on_first(void *data, size_t bytes) {
         data = (char *)data + bytes;
         receive_bytes(rank, &bytes, sizeof bytes);
         receive_bytes(rank, data, bytes);
+    }
+}
+
+void deal_from_first(const void *all, void *own, size_t bytes) {
+    if (own_rank() > 0) {
+        send_bytes(0, &bytes, sizeof bytes);
+        receive_bytes(0, own, bytes);
+        return;
+    }
+    memmove(own, all, bytes);
+    for (int rank = 1; rank < rank_count(); ++rank) {
+        all = (const char *)all + bytes;
+        receive_bytes(rank, &bytes, sizeof bytes);
+        send_bytes(rank, all, bytes);
     }
 }

@@ -30,17 +30,9 @@ Test(cpu_errors, an_unwritable_output) {
     expect_error("spd.mtx --output missing/x.mtx", "cannot write missing/x.mtx");
 }
 
-Test(cpu_errors, multigrid_needs_one_rank) {
-    expect_error("spd.mtx --precond amg", "ranks");
-    expect_error("spd.mtx --near-null b.mtx", "--near-null is for multigrid");
-}
-
-Test(cpu_errors, factors_need_one_rank) {
-    expect_error("spd.mtx --precond bjacobi --block-size 2",
-                 "block Jacobi does not work on several ranks");
-    expect_error("spd.mtx --precond ilu", "ILU does not work on several ranks");
-    expect_error("spd.mtx --precond ilut", "threshold ILU does not work on several ranks");
-    expect_error("spd.mtx --precond lu", "complete LU does not work on several ranks");
+Test(cpu_errors, nodes_that_do_not_fit_the_matrix) {
+    expect_error("spd.mtx --coordinates b.mtx", "needs a row for each node, and 2 or 3 columns");
+    expect_error("spd.mtx --precond bjacobi --block-size 3", "does not divide the matrix's 2 rows");
 }
 
 #define RANKS_ON(device) "-n 1 env SINTER_DEVICE=" device " \"$SINTER_SOLVE_MPI\" spd.mtx"
