@@ -46,9 +46,15 @@ if(TARGET sinter_sundials)
 endif()
 
 if(TARGET sinter_mpi)
-  add_executable(sinter-perf-mpi mpi/main.c mpi/peer.c)
+  add_executable(sinter-perf-mpi mpi/cg.c mpi/main.c mpi/multigrid.c mpi/peer.c solves/models.c
+    solves/one_thread.c solves/outcome.c solves/own.c solves/peer.c solves/problem.c solves/report.c
+    solves/threads.c)
+  if(TARGET sinter-perf-hypre-cpu)
+    add_dependencies(sinter-perf-mpi sinter-perf-hypre-cpu)
+  endif()
   target_include_directories(sinter-perf-mpi SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIR})
-  target_link_libraries(sinter-perf-mpi PRIVATE sinter_mpi sinter_bench ${OPENBLAS_LIBRARY})
+  target_link_libraries(sinter-perf-mpi PRIVATE sinter_mpi sinter_bench ${OPENBLAS_LIBRARY}
+                        Threads::Threads ${CMAKE_DL_LIBS})
   set_target_properties(sinter-perf-mpi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   set_source_files_properties(mpi/peer.c PROPERTIES COMPILE_OPTIONS
     "-O3;-march=${SINTER_PEER_ARCH};-ffp-contract=fast")

@@ -56,7 +56,7 @@ static void set_entries(HYPRE_IJMatrix matrix, const problem *p) {
         list[i] = p->row_offsets[i + 1] - p->row_offsets[i];
     void *lengths = copy_to_device(list, p->rows, sizeof *list);
     for (HYPRE_Int i = 0; i < p->rows; ++i)
-        list[i] = i;
+        list[i] = (HYPRE_Int)p->rows_before + i;
     void *rows = copy_to_device(list, p->rows, sizeof *list),
          *columns = copy_to_device(p->columns, p->entries, sizeof *p->columns),
          *values = copy_to_device(p->values, p->entries, sizeof *p->values);
@@ -69,9 +69,10 @@ static void set_entries(HYPRE_IJMatrix matrix, const problem *p) {
 }
 
 static HYPRE_ParCSRMatrix make_matrix(const problem *p, HYPRE_IJMatrix *owner) {
-    const HYPRE_BigInt last = (HYPRE_BigInt)p->rows - 1;
+    const HYPRE_BigInt first = (HYPRE_BigInt)p->rows_before,
+                       last = first + (HYPRE_BigInt)p->rows - 1;
     void *matrix;
-    HYPRE_IJMatrixCreate(MPI_COMM_WORLD, 0, last, 0, last, owner);
+    HYPRE_IJMatrixCreate(MPI_COMM_WORLD, first, last, first, last, owner);
     HYPRE_IJMatrixSetObjectType(*owner, HYPRE_PARCSR);
     HYPRE_IJMatrixInitialize(*owner);
     set_entries(*owner, p);
@@ -81,8 +82,9 @@ static HYPRE_ParCSRMatrix make_matrix(const problem *p, HYPRE_IJMatrix *owner) {
 }
 
 static HYPRE_ParVector make_vector(const problem *p, HYPRE_IJVector *owner) {
+    const HYPRE_BigInt first = (HYPRE_BigInt)p->rows_before;
     void *vector;
-    HYPRE_IJVectorCreate(MPI_COMM_WORLD, 0, (HYPRE_BigInt)p->rows - 1, owner);
+    HYPRE_IJVectorCreate(MPI_COMM_WORLD, first, first + (HYPRE_BigInt)p->rows - 1, owner);
     HYPRE_IJVectorSetObjectType(*owner, HYPRE_PARCSR);
     HYPRE_IJVectorInitialize(*owner);
     HYPRE_IJVectorGetObject(*owner, &vector);
@@ -117,11 +119,13 @@ static void close_system(peer_system *system) {
 static void describe_hierarchy(HYPRE_Solver multigrid, const problem *p, solve_run *run) {
     const hypre_ParAMGData *data = (const hypre_ParAMGData *)multigrid;
     run->levels = hypre_ParAMGDataNumLevels(data);
-    run->complexity = 0;
+    double entries = 0;
     for (int level = 0; level < run->levels; ++level) {
-        const hypre_CSRMatrix *a = hypre_ParCSRMatrixDiag(hypre_ParAMGDataAArray(data)[level]);
-        run->complexity += hypre_CSRMatrixNumNonzeros(a) / (double)p->entries;
+        const hypre_ParCSRMatrix *a = hypre_ParAMGDataAArray(data)[level];
+        entries += hypre_CSRMatrixNumNonzeros(hypre_ParCSRMatrixDiag(a)) +
+                   hypre_CSRMatrixNumNonzeros(hypre_ParCSRMatrixOffd(a));
     }
+    run->complexity = problem_total(p, entries) / problem_total(p, (double)p->entries);
 }
 
 static void copy_residuals(HYPRE_Solver solver, int64_t iterations, double *residuals) {

@@ -13,7 +13,7 @@ typedef struct peer_system peer_system;
 
 typedef struct peer_module {
     int settings; /* how many ways to configure multigrid are worth trying */
-    int kernels;  /* how many sparse products it has. They do not change the convergence. */
+    int kernels;  /* how many forms of its inner loops, which converge nearly alike */
     /* Once, before the rest. Returns NULL, or why hypre cannot run here. */
     const char *(*start)(void);
     peer_system *(*open)(problem *p);

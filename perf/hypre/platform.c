@@ -77,7 +77,16 @@ void platform_release(void) {}
 static bool start_mpi(void) {
     return true;
 }
+
+static double latest_of_all_ranks(double time) {
+    return time;
+}
 #else
+static double latest_of_all_ranks(double time) {
+    MPI_Allreduce(MPI_IN_PLACE, &time, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return time;
+}
+
 static void stop_mpi(void) {
     MPI_Finalize();
 }
@@ -95,7 +104,7 @@ static bool mpi_starts_in_a_child(void) {
 }
 
 static bool start_mpi(void) {
-    int is_running; /* for the other module */
+    int is_running; /* for the other module, or for the ranks' benchmark */
     if (MPI_Initialized(&is_running) == MPI_SUCCESS && is_running)
         return true;
     /* One rank needs neither Open MPI's daemon nor a network. */
@@ -118,5 +127,5 @@ double platform_microseconds_when_idle(void) {
     struct timespec now;
     wait_for_device();
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+    return latest_of_all_ranks((double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3);
 }

@@ -5,7 +5,7 @@
 /* Starts hypre. Returns NULL, or why it cannot run here. */
 const char *platform_start(void);
 
-/* The wall clock, once the device has finished. */
+/* The wall clock, once the device and all ranks have finished. It is the same on all ranks. */
 double platform_microseconds_when_idle(void);
 
 /* Grows the device's pool beforehand, and returns its unused memory to the driver. */

@@ -1,9 +1,11 @@
 #include "perf/hypre/settings.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* The numbers are hypre's. */
 enum { PMIS = 8, HMIS = 10, EXTENDED_PLUS_I = 6, DOWN_THE_CYCLE = 1, UP_THE_CYCLE = 2 };
+enum { FORWARD = 3, BACKWARD = 4, L1_FORWARD = 13, L1_BACKWARD = 14 };
 
 typedef struct smoother {
     const char *name;
@@ -25,14 +27,14 @@ static const coarsening coarsenings[] = {{"PMIS", PMIS, 0},
                                          {"aggressive PMIS, two-stage", PMIS, 5}};
 static const char *const kernels[KERNELS] = {", cuSPARSE", ", own product"};
 #else
-/* Forward, and then backward. The l1 form is the same on one rank, and symmetric sweeps cost more
-   than they save. */
-static const smoother smoothers[] = {{"Gauss-Seidel", 3, 4, 1}};
+/* Forward, and then backward. Symmetric sweeps cost more than they save. The l1 form differs only
+   in rows that reach another rank. */
+static const smoother smoothers[] = {{"Gauss-Seidel", FORWARD, BACKWARD, 1}};
 static const coarsening coarsenings[] = {{"HMIS", HMIS, 0},
                                          {"PMIS", PMIS, 0},
                                          {"aggressive HMIS", HMIS, 4},
                                          {"aggressive PMIS", PMIS, 4}};
-static const char *const kernels[KERNELS] = {""};
+static const char *const kernels[KERNELS] = {"", ", l1 form"};
 #endif
 
 enum { SMOOTHERS = sizeof smoothers / sizeof *smoothers };
@@ -42,6 +44,7 @@ _Static_assert(SETTINGS == SMOOTHERS * (sizeof coarsenings / sizeof *coarsenings
 HYPRE_Solver multigrid_create(int setting, int kernel, int unknowns) {
     const smoother *s = &smoothers[setting % SMOOTHERS];
     const coarsening *c = &coarsenings[setting / SMOOTHERS];
+    const bool is_l1 = s->down == FORWARD && kernel == 1;
     HYPRE_Solver multigrid;
     HYPRE_SetSpMVUseVendor(kernel == 0);
     HYPRE_BoomerAMGCreate(&multigrid);
@@ -51,8 +54,8 @@ HYPRE_Solver multigrid_create(int setting, int kernel, int unknowns) {
     HYPRE_BoomerAMGSetCoarsenType(multigrid, c->type);
     HYPRE_BoomerAMGSetInterpType(multigrid, EXTENDED_PLUS_I);
     HYPRE_BoomerAMGSetKeepTranspose(multigrid, 1);
-    HYPRE_BoomerAMGSetCycleRelaxType(multigrid, s->down, DOWN_THE_CYCLE);
-    HYPRE_BoomerAMGSetCycleRelaxType(multigrid, s->up, UP_THE_CYCLE);
+    HYPRE_BoomerAMGSetCycleRelaxType(multigrid, is_l1 ? L1_FORWARD : s->down, DOWN_THE_CYCLE);
+    HYPRE_BoomerAMGSetCycleRelaxType(multigrid, is_l1 ? L1_BACKWARD : s->up, UP_THE_CYCLE);
     HYPRE_BoomerAMGSetRelaxWt(multigrid, s->weight);
     if (c->aggressive_interpolation) {
         HYPRE_BoomerAMGSetAggNumLevels(multigrid, 1);

@@ -8,7 +8,7 @@
 #ifdef HYPRE_USING_CUDA
 enum { SETTINGS = 9, KERNELS = 2 };
 #else
-enum { SETTINGS = 4, KERNELS = 1 };
+enum { SETTINGS = 4, KERNELS = 2 };
 #endif
 
 /* One V-cycle, as a preconditioner for nodes of so many unknowns. The choice of kernel holds for

@@ -1,185 +1,139 @@
-/* sinter-perf-mpi: times CG and a short dot beside a plain MPI program, on as many ranks as it is
-   started with. Each rank has one thread. */
-#include "host/cli/poisson.h"
-#include "perf/bench.h"
-#include "perf/mpi/peer.h"
+/* sinter-perf-mpi: times Sinter beside its peers, on as many ranks as it is started with. Each rank
+   has one thread. */
+#include "perf/mpi/groups.h"
 #include "tests/reference/numbers.h"
 
 #include <sinter/mpi.h>
 
 #include <cblas.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ITERATIONS = 60, LEAST_SIDE = 32, BAD_USAGE = 2 };
-enum { CG, PIPELINED_CG, PEER, CONTENDERS };
+enum { BAD_USAGE = 2 };
 
 static const char usage[] =
-    "Usage: mpirun -n RANKS sinter-perf-mpi [--json]\n"
-    "  --json  print one JSON object, as sinter-perf does; the table goes to standard error\n";
+    "Usage: mpirun -n RANKS sinter-perf-mpi [--json] [dot] [cg] [amg]\n"
+    "  --json  print one JSON object, as sinter-perf does; the table goes to standard error\n"
+    "  dot     a short dot product, beside a plain MPI program\n"
+    "  cg      CG and pipelined CG, likewise\n"
+    "  amg     whole solves with multigrid, beside hypre; only on 4 and on 16 ranks\n"
+    "If none of the three is named, all run.\n";
 
-static bool prints_json;
+static struct benchmark {
+    const char *name;
+    void (*run)(sinter_context *ctx);
+    bool is_named;
+} benchmarks[] = {{"dot", bench_ranks_dot, false},
+                  {"cg", bench_ranks_cg, false},
+                  {"amg", bench_ranks_multigrid, false}};
 
-static void report_on_first_rank(const sinter_context *ctx, const char *group, const char *problem,
-                                 measurement result) {
-    if (sinter_context_rank(ctx) != 0)
+static struct {
+    bool prints_json, runs_all;
+    int rank, ranks, failures;
+    const char *group;
+    char name[96];
+} run = {.runs_all = true};
+
+__attribute__((format(printf, 1, 2))) static void print_line(const char *format, ...) {
+    if (run.rank != 0)
         return;
-    const int ranks = sinter_context_rank_count(ctx);
-    char name[64];
-    snprintf(name, sizeof name, "%s on %d rank%s", problem, ranks, ranks > 1 ? "s" : "");
-    fprintf(prints_json ? stderr : stdout, "%-18s %-24s %10.2f us, %s %.2f us, ratio %.2f\n", group,
-            name, result.sinter_us, result.baseline, result.baseline_us,
-            result.baseline_us / result.sinter_us);
-    if (prints_json)
-        json_add_case(group, name, result, NULL);
+    FILE *table = run.prints_json ? stderr : stdout;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(table, format, arguments);
+    fputc('\n', table);
+    va_end(arguments);
 }
 
-/* A group's mean can be compared between runs only if its cases are fixed. */
-static const char *cg_group(int ranks) {
-    return ranks == 1 || ranks == 4 || ranks == 16 ? "ranks.cg.cpu" : "ranks.cg.other.cpu";
+void begin_group(const char *name) {
+    run.group = name;
 }
 
-typedef struct poisson_system {
-    sinter_context *ctx;
-    sinter_solver *solvers[PEER];
-    sinter_tensor b, x;
-    peer_cg peer;
-} poisson_system;
-
-/* Returns the residual. */
-static double solve(poisson_system *system, size_t contender) {
-    if (contender == PEER)
-        return peer_solve(&system->peer, ITERATIONS);
-    sinter_solve_options options = SINTER_SOLVE_OPTIONS_INIT;
-    sinter_solve_report report = SINTER_SOLVE_REPORT_INIT;
-    options.tolerance = 0;
-    options.max_iterations = ITERATIONS;
-    must(sinter_solve(system->ctx, system->solvers[contender], &options, &system->b, &system->x,
-                      &report));
-    return report.residual;
+bool begin_case(const char *format, ...) {
+    char problem[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    snprintf(run.name, sizeof run.name, "%s on %d rank%s", problem, run.ranks,
+             run.ranks > 1 ? "s" : "");
+    return true;
 }
 
-static void time_solves(poisson_system *system, int64_t side) {
-    enum { MOST_TURNS = 15 };
-    const int turns = side > 100 ? 3 : MOST_TURNS;
-    double times[CONTENDERS][MOST_TURNS], residuals[CONTENDERS];
-    for (int turn = 0; turn < turns; ++turn) {
-        for (size_t s = 0; s < CONTENDERS; ++s) {
-            MPI_Barrier(MPI_COMM_WORLD);
-            const double start = now_microseconds();
-            residuals[s] = solve(system, s);
-            times[s][turn] = (now_microseconds() - start) / ITERATIONS;
+void report_detailed_case(measurement result, const char *details) {
+    print_line("%-18s %-24s %10.2f us, %s %.2f us, ratio %.2f", run.group, run.name,
+               result.sinter_us, result.baseline, result.baseline_us,
+               result.baseline_us / result.sinter_us);
+    if (run.prints_json && run.rank == 0)
+        json_add_case(run.group, run.name, result, details);
+}
+
+void report_case(measurement result) {
+    report_detailed_case(result, NULL);
+}
+
+void note_case(const char *format, ...) {
+    char note[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    print_line("    %s", note);
+}
+
+void skip_case(const char *cause) {
+    print_line("%-18s %-24s SKIPPED: %s", run.group, run.name, cause);
+}
+
+void fail_case(const char *cause) {
+    print_line("%-18s %-24s FAILED: %s", run.group, run.name, cause);
+    ++run.failures;
+}
+
+static bool take_argument(const char *argument) {
+    if (strcmp(argument, "--json") == 0)
+        return run.prints_json = true;
+    for (size_t b = 0; b < COUNT_OF(benchmarks); ++b)
+        if (strcmp(argument, benchmarks[b].name) == 0) {
+            run.runs_all = false;
+            return benchmarks[b].is_named = true;
         }
-        must_agree(residuals[CG], residuals[PEER], 1e-4 * residuals[PEER]);
-        must_agree(residuals[PIPELINED_CG], residuals[PEER], 1e-4 * residuals[PEER]);
-    }
-    char problem[32];
-    snprintf(problem, sizeof problem, "poisson %d", (int)side);
-    measurement result = {median(times[CG], turns), median(times[PEER], turns), "plain MPI CG", 0};
-    report_on_first_rank(system->ctx, cg_group(sinter_context_rank_count(system->ctx)), problem,
-                         result);
-    result.sinter_us = median(times[PIPELINED_CG], turns);
-    report_on_first_rank(system->ctx, "ranks.pipecg.cpu", problem, result);
-}
-
-static void bench_poisson(sinter_context *ctx, int64_t side) {
-    const int rank = sinter_context_rank(ctx);
-    sinter_csr_arrays a;
-    if (!poisson_build_part(side, rank, sinter_context_rank_count(ctx), &a))
-        give_up("out of memory");
-    double *b = must_allocate(a.rows, sizeof *b);
-    random_source random = {(uint64_t)rank + 1};
-    for (int64_t row = 0; row < a.rows; ++row)
-        b[row] = creal(random_number(&random, SINTER_F64, 0));
-    poisson_system system = {ctx, .b = sinter_vector(b, SINTER_F64, a.rows),
-                             .peer = peer_open(a, (int)(side * side), b)};
-    must(sinter_tensor_alloc(ctx, SINTER_F64, 1, &a.rows, &system.x));
-    sinter_solver_setup setup = SINTER_SOLVER_SETUP_INIT;
-    setup.method = SINTER_CG;
-    setup.preconditioner = SINTER_PRECONDITIONER_NONE;
-    must(sinter_csr_create_partitioned(ctx, &a, &setup.matrix));
-    must(sinter_solver_create(ctx, &setup, &system.solvers[CG]));
-    setup.method = SINTER_PIPELINED_CG;
-    must(sinter_solver_create(ctx, &setup, &system.solvers[PIPELINED_CG]));
-    time_solves(&system, side);
-    sinter_solver_destroy(system.solvers[CG]);
-    sinter_solver_destroy(system.solvers[PIPELINED_CG]);
-    sinter_csr_destroy(setup.matrix);
-    must(sinter_tensor_free(ctx, &system.x));
-    peer_close(&system.peer);
-    poisson_free(&a);
-    free(b);
-}
-
-typedef struct short_dot {
-    sinter_context *ctx;
-    sinter_tensor x;
-    double result;
-} short_dot;
-
-static void own_dot(void *argument, int index) {
-    short_dot *dot = argument;
-    (void)index;
-    must(sinter_dot(dot->ctx, &dot->x, &dot->x, &dot->result));
-}
-
-static void peers_dot(void *argument, int index) {
-    short_dot *dot = argument;
-    (void)index;
-    dot->result = peer_dot((int)dot->x.shape[0], dot->x.data, dot->x.data);
-}
-
-/* So short that the collective is most of it. */
-static void bench_dot(sinter_context *ctx) {
-    enum { LENGTH = 64, SAMPLES = 2000 };
-    double x[LENGTH];
-    for (int i = 0; i < LENGTH; ++i)
-        x[i] = i;
-    short_dot own = {ctx, sinter_vector(x, SINTER_F64, LENGTH), 0}, peer = own;
-    const double own_time = wall_microseconds(own_dot, &own, SAMPLES);
-    const double peer_time = wall_microseconds(peers_dot, &peer, SAMPLES);
-    must_agree(own.result, peer.result, 0);
-    char problem[32];
-    snprintf(problem, sizeof problem, "%d elements", LENGTH);
-    report_on_first_rank(ctx, "ranks.dot.cpu", problem,
-                         (measurement){own_time, peer_time, "plain MPI dot", 0});
+    return false;
 }
 
 /* Every rank has the same arguments, so all leave together. */
 static void parse_options(int argc, char **argv) {
-    prints_json = argc == 2 && strcmp(argv[1], "--json") == 0;
-    if (argc == 1 || prints_json)
-        return;
-    const bool wants_help = strcmp(argv[1], "--help") == 0;
-    int rank;
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if (rank == 0)
-        fputs(usage, wants_help ? stdout : stderr);
-    MPI_Finalize();
-    exit(wants_help ? EXIT_SUCCESS : BAD_USAGE);
+    for (int a = 1; a < argc; ++a) {
+        if (take_argument(argv[a]))
+            continue;
+        const bool wants_help = strcmp(argv[a], "--help") == 0;
+        if (run.rank == 0)
+            fputs(usage, wants_help ? stdout : stderr);
+        MPI_Finalize();
+        exit(wants_help ? EXIT_SUCCESS : BAD_USAGE);
+    }
 }
 
 int main(int argc, char **argv) {
-    static const int64_t sides[] = {LEAST_SIDE, 128};
     sinter_context *ctx;
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &(int){0});
+    MPI_Comm_rank(MPI_COMM_WORLD, &run.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &run.ranks);
     parse_options(argc, argv);
     must(sinter_mpi_context_create("cpu:1", MPI_COMM_WORLD, &ctx));
-    if (sinter_context_rank_count(ctx) > LEAST_SIDE)
-        give_up("the peer needs a plane of the grid for each rank, so at most %d ranks",
-                LEAST_SIDE);
-    const bool writes_json = prints_json && sinter_context_rank(ctx) == 0;
+    const bool writes_json = run.prints_json && run.rank == 0;
     if (writes_json)
         json_begin(sinter_context_name(ctx), SINTER_COMMIT);
     /* After json_begin, because this also limits OpenMP, and so the threads that it would name. */
     openblas_set_num_threads(1);
-    bench_dot(ctx);
-    for (size_t s = 0; s < COUNT_OF(sides); ++s)
-        bench_poisson(ctx, sides[s]);
+    for (size_t b = 0; b < COUNT_OF(benchmarks); ++b)
+        if (run.runs_all || benchmarks[b].is_named)
+            benchmarks[b].run(ctx);
     if (writes_json)
         json_end();
     sinter_context_destroy(ctx);
     MPI_Finalize();
-    return 0;
+    return run.failures > 0;
 }

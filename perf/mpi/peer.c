@@ -58,7 +58,8 @@ static void multiply(const peer_cg *cg) {
     MPI_Isend(cg->p, plane, MPI_DOUBLE, below, 0, MPI_COMM_WORLD, &requests[2]);
     MPI_Isend(cg->p + rows - plane, plane, MPI_DOUBLE, above, 0, MPI_COMM_WORLD, &requests[3]);
     multiply_rows(cg, plane, inner_end);
-    MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
+    MPI_Status *volatile ignored = MPI_STATUSES_IGNORE; /* or gcc warns of MPICH's */
+    MPI_Waitall(4, requests, ignored);
     multiply_rows(cg, 0, plane);
     multiply_rows(cg, inner_end, rows);
 }

@@ -3,9 +3,11 @@
 import re
 
 from .results import ReportError, Run
-from .tables import heading, markdown, mean_and_worst, plain, times
+from .solves import PEER_SETTINGS, PHASES, table
+from .tables import heading, markdown, mean_and_worst, plain, ratio, times
 
 MAIN_GROUP = "ranks.cg.cpu"
+MULTIGRID_GROUP = "ranks.amg.cpu"
 OPERATIONS = {
     MAIN_GROUP: "CG",
     "ranks.cg.other.cpu": "CG",
@@ -17,8 +19,8 @@ CASE = re.compile(r"(?P<problem>.+) on (?P<ranks>\d+) ranks?")
 
 def machine_and_mean(run: Run) -> str:
     columns = {"Host": plain(run.cpu), "Commit": plain(run.commit)}
-    if run.has(MAIN_GROUP):
-        columns[f"`{MAIN_GROUP}`: geometric mean, worst"] = mean_and_worst(run.of(MAIN_GROUP))
+    for group in filter(run.has, (MAIN_GROUP, MULTIGRID_GROUP)):
+        columns[f"`{group}`: geometric mean, worst"] = mean_and_worst(run.of(group))
     return markdown([list(columns), list(columns.values())])
 
 
@@ -37,4 +39,9 @@ def scaling(run: Run) -> str:
 
 
 def ranks_tables(run: Run) -> str:
-    return f"{machine_and_mean(run)}\n\n{scaling(run)}"
+    tables = [machine_and_mean(run)]
+    if any(map(run.has, OPERATIONS)):
+        tables.append(scaling(run))
+    if run.has(MULTIGRID_GROUP):
+        tables.append(table(MULTIGRID_GROUP, {**PHASES, "Ratio": ratio, **PEER_SETTINGS})(run))
+    return "\n\n".join(tables)

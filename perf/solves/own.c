@@ -27,7 +27,8 @@ static bool upload(placed_problem *placed, const double *host, int rank, const i
 
 sinter_csr_arrays problem_arrays(const problem *p) {
     sinter_csr_arrays arrays = SINTER_CSR_ARRAYS_INIT;
-    arrays.rows = arrays.cols = p->rows;
+    arrays.rows = p->rows;
+    arrays.cols = problem_all_rows(p);
     arrays.entries = p->entries;
     arrays.row_offsets = p->row_offsets;
     arrays.columns = p->columns;
@@ -38,8 +39,9 @@ sinter_csr_arrays problem_arrays(const problem *p) {
 static bool place(placed_problem *placed, const char *device, own_way way) {
     const problem *p = placed->host;
     const sinter_csr_arrays arrays = problem_arrays(p);
-    must(sinter_context_create(device, &placed->ctx));
-    return succeeds(placed, sinter_csr_create(placed->ctx, &arrays, &placed->matrix)) &&
+    must((p->ranks ? p->ranks->create_context : sinter_context_create)(device, &placed->ctx));
+    return succeeds(placed, (p->ranks ? sinter_csr_create_partitioned : sinter_csr_create)(
+                                placed->ctx, &arrays, &placed->matrix)) &&
            upload(placed, p->b, 1, &p->rows, &placed->b) &&
            succeeds(placed,
                     sinter_tensor_alloc(placed->ctx, SINTER_F64, 1, &p->rows, &placed->x)) &&
@@ -56,9 +58,9 @@ static outcome release(placed_problem *placed) {
     return placed->result;
 }
 
-/* So that work which a call leaves on the stream counts toward that call. */
+/* So that work which a call leaves on the stream, or on another rank, counts toward that call. */
 static double time_when_idle(const placed_problem *placed) {
-    must(sinter_synchronize(placed->ctx));
+    must(sinter_agree(placed->ctx, sinter_synchronize(placed->ctx)));
     return now_microseconds();
 }
 
@@ -103,7 +105,7 @@ static bool solve(placed_problem *placed, sinter_solver *solver, history *residu
     const double start = time_when_idle(placed);
     const sinter_status status =
         sinter_solve(placed->ctx, solver, &options, &placed->b, &placed->x, &report);
-    run->solve_us = now_microseconds() - start;
+    run->solve_us = (placed->host->ranks ? time_when_idle(placed) : now_microseconds()) - start;
     if (!succeeds(placed, status) ||
         !succeeds(placed, sinter_download(placed->ctx, &placed->x, placed->host->x)))
         return false;

@@ -23,9 +23,9 @@ typedef struct search {
 } search;
 
 /* A GPU loads each kernel at its first launch, which must not count against a setting. */
-static void warm_up(const peer_module *module) {
+static void warm_up(const peer_module *module, const problem_ranks *ranks) {
     problem small;
-    if (!problem_generate(&model_poisson, 24, &small))
+    if (!problem_generate_part(&model_poisson, 24, ranks, &small))
         give_up("out of host memory");
     peer_system *system = module->open(&small);
     solve_run run;
@@ -47,7 +47,7 @@ bool peer_is_present(solve_peer *peer) {
         snprintf(peer->absence, sizeof peer->absence, "no hypre: %s", obstacle);
         return false;
     }
-    warm_up(module);
+    warm_up(module, peer->ranks);
     peer->module = module;
     return true;
 }

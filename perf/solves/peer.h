@@ -5,9 +5,10 @@
 #include "perf/hypre/module.h"
 
 typedef struct solve_peer {
-    const char *file;          /* beside sinter-perf */
-    const peer_module *module; /* NULL until a case needs it */
-    char absence[256];         /* why it cannot run, once that is known */
+    const char *file;           /* beside sinter-perf */
+    const problem_ranks *ranks; /* may be NULL */
+    const peer_module *module;  /* NULL until a case needs it */
+    char absence[256];          /* why it cannot run, once that is known */
 } solve_peer;
 
 /* Loads the module if this is the first call. */

@@ -17,7 +17,8 @@ typedef struct position {
     int unknown, at[AXES];
 } position;
 
-static position position_of(const problem *p, int64_t row) {
+static position position_of(const problem *p, int64_t own_row) {
+    const int64_t row = p->rows_before + own_row;
     position here = {.unknown = (int)(row % p->kind->unknowns)};
     int64_t node = row / p->kind->unknowns;
     for (int axis = 0; axis < AXES; node /= p->grid.extents[axis++])
@@ -90,7 +91,8 @@ static bool allocate(problem *p) {
     p->columns = allocate_in_huge_pages(p->entries, sizeof *p->columns);
     p->values = allocate_in_huge_pages(p->entries, sizeof *p->values);
     p->b = allocate_in_huge_pages(p->rows, sizeof *p->b);
-    p->x = allocate_in_huge_pages(p->rows, sizeof *p->x);
+    double *whole_x = allocate_in_huge_pages(problem_all_rows(p), sizeof *p->x);
+    p->x = whole_x ? whole_x + p->rows_before : NULL;
     const bool is_solid = p->kind->unknowns == AXES;
     if (is_solid)
         p->coordinates = allocate_in_huge_pages(p->rows, sizeof *p->coordinates);
@@ -100,10 +102,24 @@ static bool allocate(problem *p) {
     return false;
 }
 
-bool problem_generate(const model *kind, int side, problem *p) {
-    *p = (problem){.kind = kind, .grid = model_grid(kind, side), .rows = kind->unknowns};
+static void choose_own_rows(problem *p) {
+    const int64_t rank = p->ranks ? p->ranks->rank : 0, count = p->ranks ? p->ranks->count : 1;
+    int64_t nodes = 1;
     for (int axis = 0; axis < AXES; ++axis)
-        p->rows *= p->grid.extents[axis];
+        nodes *= p->grid.extents[axis];
+    const int64_t first = nodes * rank / count, end = nodes * (rank + 1) / count;
+    p->rows_before = first * p->kind->unknowns;
+    p->rows = (end - first) * p->kind->unknowns;
+    p->rows_after = (nodes - end) * p->kind->unknowns;
+}
+
+bool problem_generate(const model *kind, int side, problem *p) {
+    return problem_generate_part(kind, side, NULL, p);
+}
+
+bool problem_generate_part(const model *kind, int side, const problem_ranks *ranks, problem *p) {
+    *p = (problem){.kind = kind, .grid = model_grid(kind, side), .ranks = ranks};
+    choose_own_rows(p);
     generation g = {.p = p};
     for_each_part(p->rows, count_part, &g);
     for (int part = 0; part < PARTS; ++part) {
@@ -123,7 +139,7 @@ void problem_free(problem *p) {
     free(p->columns);
     free(p->values);
     free(p->b);
-    free(p->x);
+    free(p->x ? p->x - p->rows_before : NULL);
     free(p->coordinates);
 }
 
@@ -156,7 +172,7 @@ static void sum_squares(void *argument, row_range part) {
     for (int64_t i = part.begin; i < part.end; ++i) {
         long double residual = p->b[i];
         for (int64_t k = p->row_offsets[i]; k < p->row_offsets[i + 1]; ++k)
-            residual -= (long double)p->values[k] * p->x[p->columns[k]];
+            residual -= (long double)p->values[k] * p->x[p->columns[k] - p->rows_before];
         of_residual += (double)(residual * residual);
         of_b += p->b[i] * p->b[i];
     }
@@ -167,12 +183,16 @@ static void sum_squares(void *argument, row_range part) {
 bool problem_accepts_x(problem *p) {
     const double slack = 1.05; /* for the rounding in the residual that a solver stops by */
     squares sums = {.p = p};
+    if (p->ranks)
+        p->ranks->complete_x(p);
     for_each_part(p->rows, sum_squares, &sums);
     double of_residual = 0, of_b = 0;
     for (int part = 0; part < PARTS; ++part) {
         of_residual += sums.of_residual[part];
         of_b += sums.of_b[part];
     }
+    of_residual = problem_total(p, of_residual);
+    of_b = problem_total(p, of_b);
     p->x[0] = NAN;
     return sqrt(of_residual / of_b) <= slack * SOLVE_TOLERANCE;
 }

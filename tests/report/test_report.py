@@ -184,6 +184,14 @@ class Report(unittest.TestCase):
         ]:
             self.assertIn(line, self.section("Many ranks"))
 
+    def test_multigrid_on_ranks_gets_a_table_of_its_own(self):
+        sides = {"sinter": solver(10, 20, 25), "hypre": solver(60, 30, 17)}
+        run = ranks_run(4)
+        run["results"].append(solve_case("ranks.amg.cpu", 30, 90, **sides))
+        self.assertEqual(self.report_files(self.results, run).returncode, 0)
+        for words in ["| 1.00, 0.50 | 3.00, 3.00 |", "| jumps 16 | 10.0 / 60.0 | 20.0 / 30.0 |"]:
+            self.assertIn(words, self.section("Many ranks"))
+
     def test_bindings_have_runs_of_their_own(self):
         machine = {"device": "a card", "cpu": "some cores", "commit": "abc1234"}
         calls = [
