@@ -38,6 +38,12 @@ need_mpi() {
     need libopenmpi-dev has_mpi_header
 }
 
+# As a second MPI, which leaves mpicc and mpirun to Open MPI.
+need_mpich() {
+    need mpich has_command mpiexec.mpich
+    need libmpich-dev pkg-config --exists mpich 2>/dev/null
+}
+
 need_bindings() {
     need gfortran has_command gfortran
     need libsundials-dev has_header sundials/sundials_config.h

@@ -38,6 +38,7 @@ foreach(folder attention contract core einsum engine factor functors graph multi
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
   endforeach()
 endforeach()
+target_sources(test_ranks PRIVATE multigrid/problems.c)
 target_sources(test_multigrid PRIVATE
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_factor PRIVATE
@@ -145,9 +146,10 @@ if(SINTER_CUDA)
 endif()
 
 if(TARGET sinter_mpi)
+  include(mpi/launcher/Launcher.cmake)
   add_subdirectory(mpi)
-  add_script(package.mpi.cpu cpu check_mpi.sh cpu)
-  add_script(package.mpi.gpu gpu check_mpi.sh cuda)
+  add_script(package.mpi.cpu cpu check_mpi.sh cpu ${mpi_launcher} ${MPI_C_COMPILER})
+  add_script(package.mpi.gpu gpu check_mpi.sh cuda ${mpi_launcher} ${MPI_C_COMPILER})
   set_tests_properties(package.mpi.cpu package.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun)
 endif()
 

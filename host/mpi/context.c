@@ -127,7 +127,9 @@ static int start_exchange(void *user, int receive_count, const sinter_message *r
 
 static int finish_exchange(void *user) {
     mpi_link *link = user;
-    return MPI_Waitall(link->messages, link->exchange, MPI_STATUSES_IGNORE);
+    /* MPICH's is a made-up address, at which gcc would warn of an overflow. */
+    MPI_Status *volatile ignored = MPI_STATUSES_IGNORE;
+    return MPI_Waitall(link->messages, link->exchange, ignored);
 }
 
 static bool mpi_is_running(void) {

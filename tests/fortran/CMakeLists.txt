@@ -36,13 +36,11 @@ endif()
 if(MPI_Fortran_HAVE_F08_MODULE)
   add_executable(test_fortran_mpi test_mpi.f90)
   target_link_libraries(test_fortran_mpi PRIVATE fortran_test_support Sinter::fortran_mpi MPI::MPI_Fortran)
-  set(launch ${MPIEXEC_EXECUTABLE} --oversubscribe --bind-to none -n 3 $<TARGET_FILE:test_fortran_mpi>)
+  set(launch ${mpi_launcher} -n 3 $<TARGET_FILE:test_fortran_mpi>)
   add_fortran_test(fortran.mpi.cpu cpu ${launch} cpu)
   add_fortran_test(fortran.mpi.gpu gpu ${launch} cuda)
-  # As in ../mpi.
-  set_tests_properties(fortran.mpi.cpu fortran.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun ENVIRONMENT
-    "OMPI_ALLOW_RUN_AS_ROOT=1;OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1;OMPI_MCA_mpi_yield_when_idle=1;LSAN_OPTIONS=detect_leaks=0")
-  set(mpi_compiler ${MPI_Fortran_COMPILER})
+  set_tests_properties(fortran.mpi.cpu fortran.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun)
+  set(mpi_tools ${MPI_Fortran_COMPILER} ${mpi_launcher})
 endif()
 
 get_target_property(binding_dir sinter_fortran BINARY_DIR)
@@ -51,6 +49,6 @@ add_fortran_test(abi.fortran cpu python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/check_ab
 
 set(check_package ${CMAKE_CURRENT_SOURCE_DIR}/check_package.sh
   ${CMAKE_COMMAND} ${CMAKE_CURRENT_SOURCE_DIR}/../.. ${PROJECT_BINARY_DIR})
-add_fortran_test(package.fortran.cpu cpu ${check_package} cpu ${CMAKE_Fortran_COMPILER} ${mpi_compiler})
+add_fortran_test(package.fortran.cpu cpu ${check_package} cpu ${CMAKE_Fortran_COMPILER} ${mpi_tools})
 add_fortran_test(package.fortran.gpu gpu ${check_package} cuda ${CMAKE_Fortran_COMPILER})
 set_tests_properties(package.fortran.cpu PROPERTIES RESOURCE_LOCK mpirun)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the example and the manual's programs against an install, as a user would, and runs them.
-# Usage: check_package.sh CMAKE SOURCE_DIR BUILD_DIR DEVICE FORTRAN_COMPILER [MPIFORT]
+# Usage: check_package.sh CMAKE SOURCE_DIR BUILD_DIR DEVICE FORTRAN_COMPILER [MPIFORT MPIEXEC]
 set -euo pipefail
 # shellcheck source=tests/package/installed.sh
 source "$(dirname "$0")/../package/installed.sh"
@@ -42,15 +42,15 @@ wrap "real, target :: a(9)" "a(2:5)" || fail "it rejects a contiguous target"
 ! wrap "real :: a(9)" "a" || fail "it accepts an array that is no target"
 
 echo "the example, with find_package in a project of Fortran alone"
-"$cmake" -S user -B built -DCMAKE_PREFIX_PATH="$work/prefix" -DUSES_MPI="${mpifort:+ON}" >/dev/null
+"$cmake" -S user -B built -DCMAKE_PREFIX_PATH="$work/prefix" -DUSES_MPI="${mpifort:+ON}" \
+    ${mpifort:+"-DMPI_Fortran_COMPILER=$mpifort"} >/dev/null
 "$cmake" --build built >/dev/null
 expect_peaks built/poisson
 [[ -n $mpifort ]] || exit 0
 
 echo "ranks, with find_package and with pkg-config"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 read -ra flags <<<"$(pkg-config --cflags --libs sinter-fortran-mpi)"
 "$mpifort" user/ranks.f90 "${flags[@]}" -o ranks
 for program in built/ranks ./ranks; do
-    expect "add up to 96" mpirun --oversubscribe -n 3 "$program"
+    expect "add up to 96" "$7" -n 3 "$program"
 done

@@ -41,16 +41,20 @@ if(NOT TARGET sinter_mpi)
   return()
 endif()
 add_executable(test_sundials_ranks ranks/test_ranks.c)
-target_link_libraries(test_sundials_ranks PRIVATE sundials_test_support sinter_mpi
-  $<TARGET_NAME_IF_EXISTS:SUNDIALS::nvecmpimanyvector_shared>)
-# As in tests/mpi, the ranks share the cores, and Open MPI never frees some of its own memory.
-set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-    OMPI_MCA_mpi_yield_when_idle=1 LSAN_OPTIONS=detect_leaks=0 ${kernel_cache})
+target_link_libraries(test_sundials_ranks PRIVATE sundials_test_support sinter_mpi)
+# One program cannot have two MPIs, and Debian builds this module for Open MPI alone.
+if(TARGET SUNDIALS::nvecmpimanyvector_shared)
+  get_target_property(library SUNDIALS::nvecmpimanyvector_shared LOCATION)
+  file(STRINGS ${library} is_for_open_mpi REGEX "^ompi_" LIMIT_COUNT 1)
+  if((is_for_open_mpi AND SINTER_MPI_IS_OPEN_MPI) OR NOT (is_for_open_mpi OR SINTER_MPI_IS_OPEN_MPI))
+    target_link_libraries(test_sundials_ranks PRIVATE SUNDIALS::nvecmpimanyvector_shared)
+    target_compile_definitions(test_sundials_ranks PRIVATE HAS_MPI_MANY_VECTOR)
+  endif()
+endif()
 foreach(label cpu gpu)
   foreach(ranks 1 3)
-    add_sundials_test(ranks.${label}.${ranks} ${label} ${MPIEXEC_EXECUTABLE} --oversubscribe
-      --bind-to none -n ${ranks} $<TARGET_FILE:test_sundials_ranks> --filter ${label}_ranks/*)
-    set_tests_properties(sundials.ranks.${label}.${ranks} PROPERTIES
-      RESOURCE_LOCK mpirun ENVIRONMENT "${mpi_environment}")
+    add_sundials_test(ranks.${label}.${ranks} ${label}
+      ${mpi_launcher} -n ${ranks} $<TARGET_FILE:test_sundials_ranks> --filter ${label}_ranks/*)
+    set_tests_properties(sundials.ranks.${label}.${ranks} PROPERTIES RESOURCE_LOCK mpirun)
   endforeach()
 endforeach()

@@ -5,7 +5,7 @@
 
 #include <sinter/mpi.h>
 
-#ifdef SUNDIALS_NVECTOR_MPIMANYVECTOR
+#ifdef HAS_MPI_MANY_VECTOR
 #include <nvector/nvector_mpimanyvector.h>
 #endif
 
@@ -53,7 +53,7 @@ static void check_that_failures_reach_all(sinter_context *ctx) {
     DESTROY(misfit, x);
 }
 
-#ifdef SUNDIALS_NVECTOR_MPIMANYVECTOR
+#ifdef HAS_MPI_MANY_VECTOR
 /* It finds the communicator and the global length through its subvectors. */
 static void check_many_vector(sinter_context *ctx, sinter_context *alone) {
     N_Vector parts[] = {new_vector(ctx, length_of(rank), NULL), new_vector(alone, 2, NULL)};
@@ -92,7 +92,7 @@ static void check_all(const char *device) {
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
     OK(sinter_mpi_context_create(device, MPI_COMM_WORLD, &ctx));
     check_operations(ctx);
-#ifdef SUNDIALS_NVECTOR_MPIMANYVECTOR
+#ifdef HAS_MPI_MANY_VECTOR
     check_many_vector(ctx, alone);
 #endif
     for (solver_choice choice = SPGMR; choice <= SPARSE_AUTO; ++choice)
