@@ -38,6 +38,7 @@ foreach(folder attention contract core einsum engine factor functors graph multi
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
   endforeach()
 endforeach()
+target_sources(test_ranks PRIVATE multigrid/problems.c)
 target_sources(test_multigrid PRIVATE
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_factor PRIVATE

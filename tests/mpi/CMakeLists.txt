@@ -8,7 +8,8 @@ endfunction()
 list(APPEND mpi_environment ${kernel_cache})
 
 file(GLOB library_tests CONFIGURE_DEPENDS library/*.c)
-list(APPEND library_tests ../ranks/partition.c ../reducers/inputs.c ../reduce/trial.c)
+list(APPEND library_tests
+  ../multigrid/problems.c ../ranks/partition.c ../reducers/inputs.c ../reduce/trial.c)
 add_executable(test_mpi ${library_tests})
 target_link_libraries(test_mpi PRIVATE sinter_mpi sinter_test_support)
 add_dependencies(test_mpi mpi_yield)
