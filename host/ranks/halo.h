@@ -53,7 +53,8 @@ sinter_status halo_reserve(halo *self, size_t item_bytes);
 
 /* Fill the ghosts of an array in the context's memory, for which room has been reserved. Only
    neighbours take part. Their messages travel even after a failure, so that none is left waiting.
-   Until the finish, the array must not change, and *is_under_way says if one is needed. */
+   Until the finish, the array must not change. *is_under_way says if one is needed, and then the
+   start has waited for all earlier work. */
 sinter_status halo_start(const halo *self, void *array, size_t item_bytes, bool *is_under_way);
 sinter_status halo_finish(const halo *self, void *array, size_t item_bytes);
 sinter_status halo_fill(const halo *self, void *array, size_t item_bytes);

@@ -20,7 +20,7 @@ sinter_status reserve_shares(sinter_context *ctx, size_t bytes) {
     return SINTER_OK;
 }
 
-sinter_status check_may_gather(const sinter_context *ctx) {
+sinter_status check_may_reduce(const sinter_context *ctx) {
     return context_check_not_capturing(ctx, "a reduction over ranks");
 }
 

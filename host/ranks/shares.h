@@ -10,7 +10,7 @@
 sinter_status reserve_shares(sinter_context *ctx, size_t bytes);
 
 /* Refuses a stream that is being captured. */
-sinter_status check_may_gather(const sinter_context *ctx);
+sinter_status check_may_reduce(const sinter_context *ctx);
 
 /* For shares that a kernel leaves in group->shares. */
 sinter_status await_shares(sinter_context *ctx);

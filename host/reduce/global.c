@@ -8,7 +8,7 @@
 
 static sinter_status launch_shares(sinter_context *ctx, const fused_call *call, global_sums *sums) {
     reduce_plan plan;
-    TRY(check_may_gather(ctx));
+    TRY(check_may_reduce(ctx));
     TRY(fused_plan(ctx, call, &plan));
     launch_io *io = &plan.args.io;
     sums->to_host = io->to_host;
@@ -41,7 +41,8 @@ static record_label fill_record(const sinter_context *ctx, const global_sums *su
 }
 
 void global_sums_start(sinter_context *ctx, global_sums *sums, reduction *room, bool overlaps) {
-    const sinter_status status = sums->status == SINTER_OK ? await_shares(ctx) : sums->status;
+    const sinter_status status =
+        sums->status == SINTER_OK && !sums->have_arrived ? await_shares(ctx) : sums->status;
     sums->room = room;
     reduction_sign(ctx->ranks, room, status,
                    status == SINTER_OK ? fill_record(ctx, sums) : (record_label){.name = ""});
@@ -81,7 +82,7 @@ static sinter_status share_block(sinter_context *ctx, const block_call *call, co
                                  block_summary *block) {
     rank_group *group = ctx->ranks;
     const size_t capacity = group->own.capacity;
-    TRY(check_may_gather(ctx));
+    TRY(check_may_reduce(ctx));
     TRY(block_dot_share(ctx, call, result, block));
     if (!ctx->backend->runs)
         return SINTER_OK;

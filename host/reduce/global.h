@@ -15,6 +15,7 @@ typedef struct global_sums {
     double *result;
     bool to_host;
     sinter_status status;
+    bool have_arrived; /* the caller has waited since the launch */
     int type;
     int64_t sites;
     reduction *room;

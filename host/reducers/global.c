@@ -53,7 +53,7 @@ static sinter_status merge_partials(sinter_context *ctx, const reducer_plan *pla
 
 sinter_status global_reducer(sinter_context *ctx, const reducer_call *call) {
     reducer_plan plan;
-    sinter_status status = check_may_gather(ctx);
+    sinter_status status = check_may_reduce(ctx);
     if (status == SINTER_OK)
         status = reducer_make_plan(ctx, call, &plan);
     if (status != SINTER_OK)

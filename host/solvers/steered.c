@@ -119,6 +119,7 @@ static sinter_status fused_and_share(executor *run, const fused_call *call,
     global_sums sums = global_sums_launch(run->ctx, &known, failure_of(run));
     bool is_under_way;
     GO_ON(sums.status, halo_start(columns, vector, bytes, &is_under_way));
+    sums.have_arrived = is_under_way;
     global_sums_start(run->ctx, &sums, &run->ctx->ranks->own, false);
     if (is_under_way)
         TRY(defer(run, halo_finish(columns, vector, bytes)));

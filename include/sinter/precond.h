@@ -1,4 +1,5 @@
-/* A preconditioner on its own, for a solver that the caller writes. */
+/* A preconditioner on its own, for a solver that the caller writes. On ranks (sinter/ranks.h),
+   making, applying and refreshing it are collective, and wait. */
 #ifndef SINTER_PRECOND_H
 #define SINTER_PRECOND_H
 

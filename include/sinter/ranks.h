@@ -1,12 +1,12 @@
 /* Contexts that span several ranks. sinter/mpi.h makes one from an MPI communicator.
 
    Each rank holds a part of every vector, which may be empty, and the parts follow each other in
-   rank order. Whole-tensor reductions, functors with sums, block dots, products with a partitioned
-   matrix and the solver calls are then *collective*: all ranks make them, in the same order and
-   with the same types. They wait, even for a result in device memory, and give every rank the same
-   bits. If one fails on any rank it fails on all, with the first such rank's status and message;
-   the others may have updated their vectors by then. Every other call is local. Such a context
-   cannot record graphs. */
+   rank order. Whole-tensor reductions, functors with sums, block dots, products and updates of a
+   partitioned matrix, and the calls of solvers and preconditioners are then *collective*: all ranks
+   make them, in the same order and with the same types. They wait, even for a result in device
+   memory, and give every rank the same bits, which no partition changes in a sum. If one fails on
+   any rank it fails on all, with the first such rank's status and message; the others may have
+   updated their vectors by then. Every other call is local. Such a context cannot record graphs. */
 #ifndef SINTER_RANKS_H
 #define SINTER_RANKS_H
 

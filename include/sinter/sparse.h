@@ -35,7 +35,8 @@ SINTER_API sinter_status sinter_csr_wrap(sinter_context *ctx, const sinter_csr_a
                                          sinter_csr **matrix);
 
 /* Gives a matrix from sinter_csr_create new values, in the order of the first. `values` has one
-   for each entry, in host or device memory. Its solvers follow at their next solve. Waits. */
+   for each entry, in host or device memory. Its solvers follow at their next solve. Waits. For a
+   partitioned matrix it is collective, and takes the values of this rank's rows. */
 SINTER_API sinter_status sinter_csr_update(sinter_context *ctx, sinter_csr *matrix,
                                            const void *values);
 

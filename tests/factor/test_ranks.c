@@ -56,7 +56,7 @@ BACKEND_TEST(ranks, factor_their_own_blocks_of_a_large_matrix) {
     for (size_t k = 0; k < COUNT_OF(kinds); ++k) {
         const sinter_solve_report report =
             solve_spread(ctx, &(spread_job){&a, .setup = setup_of(kinds[k])},
-                         (layout){3, SECOND_EMPTY})
+                         (layout){3, .kind = SECOND_EMPTY})
                 .report;
         cr_expect(report.depends_on_partition && report.iterations > 1 && report.iterations < 20,
                   "%ld iterations", (long)report.iterations);

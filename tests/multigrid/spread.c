@@ -5,8 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-const layout some_layouts[] = {{2, EVEN},         {3, UNEVEN},  {5, FIRST_EMPTY},
-                               {8, SECOND_EMPTY}, {16, UNEVEN}, {0, EVEN}};
+const layout some_layouts[] = {{2, .kind = EVEN},
+                               {3, UNEVEN, .mixes_devices = true},
+                               {5, FIRST_EMPTY, .exchanges_device_memory = true},
+                               {8, .kind = SECOND_EMPTY},
+                               {16, .kind = UNEVEN},
+                               {0}};
 
 typedef struct holding {
     sinter_context *ctx;
@@ -137,11 +141,20 @@ static run begin(const spread_job *job, bool only_applies, int ranks) {
                  random_numbers(&(random_source){7}, job->a->dtype, 0, job->a->rows)};
 }
 
+static sinter_status open_rank(member *rank, void *user) {
+    const layout *where = user;
+    rank->hooks.exchanges_device_memory = where->exchanges_device_memory;
+    return sinter_context_create_rank(where->mixes_devices && rank->rank % 2 ? "cpu:1"
+                                                                             : rank->team->device,
+                                      &rank->hooks, &rank->ctx);
+}
+
 static spread_outcome run_on_ranks(const sinter_context *like, const spread_job *job,
                                    bool only_applies, layout where) {
     run self = begin(job, only_applies, where.ranks);
     const int64_t node = job->coordinates ? job->table_columns : 1;
-    team_open_of(&self.crew, is_gpu(like) ? "cuda:0" : "cpu:1", where.ranks);
+    team_prepare_of(&self.crew, is_gpu(like) ? "cuda" : "cpu:1", where.ranks);
+    team_work(&self.crew, open_rank, &where, SINTER_OK);
     FOR_EACH_MEMBER(rank, &self.crew) {
         const part nodes = part_for(where.kind, job->a->rows / node, rank->rank, where.ranks);
         self.holdings[rank->rank] =
@@ -160,7 +173,7 @@ spread_outcome solve_spread(const sinter_context *like, const spread_job *job, l
 
 sinter_solve_report expect_solves_alike(const sinter_context *like, const spread_job *job,
                                         const char *about) {
-    const spread_outcome alone = solve_spread(like, job, (layout){1, EVEN});
+    const spread_outcome alone = solve_spread(like, job, (layout){1, .kind = EVEN});
     const sinter_hierarchy *levels = &alone.report.hierarchy;
     FOR_EACH_LAYOUT(where) {
         const spread_outcome got = solve_spread(like, job, *where);

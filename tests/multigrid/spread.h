@@ -18,6 +18,8 @@ typedef struct spread_job {
 typedef struct layout {
     int ranks;
     split kind;
+    /* In a GPU's tests: every other rank has the CPU, or messages stay in the GPU's memory. */
+    bool mixes_devices, exchanges_device_memory;
 } layout;
 
 /* Few ranks and many, with uneven and empty parts. */
