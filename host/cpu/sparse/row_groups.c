@@ -2,6 +2,8 @@
 
 #ifdef __x86_64__
 
+#include "reductions/counts.h"
+
 #include <sinter/functor/loop.h>
 
 #include <cpuid.h>
@@ -56,11 +58,13 @@ VECTOR_STEP bool any_above(__m256i lengths, int limit) {
     return _mm256_cmpgt_epi32_mask(lengths, _mm256_set1_epi32(limit)) != 0;
 }
 
+VECTOR_STEP bool all_equal(__m256i lengths, int length) {
+    return _mm256_cmpneq_epi32_mask(lengths, _mm256_set1_epi32(length)) == 0;
+}
+
 /* Whether each row has the columns of the one before, plus one, as most rows of any stencil do. */
-VECTOR_STEP bool is_banded(const int32_t *offsets, const int32_t *columns) {
-    const int length = offsets[1] - offsets[0];
-    if (_mm256_cmpneq_epi32_mask(row_lengths(offsets), _mm256_set1_epi32(length)) ||
-        length > CSR_SHORT_ROW)
+VECTOR_STEP bool is_banded(const int32_t *offsets, const int32_t *columns, int length) {
+    if (!all_equal(row_lengths(offsets), length))
         return false;
     const int32_t *at = columns + offsets[0];
     const __m512i one = _mm512_set1_epi32(1);
@@ -81,21 +85,53 @@ VECTOR_STEP __m512d banded_sums(const int32_t *columns, const double *values, in
     __m512d sums = _mm512_setzero_pd();
     for (int64_t left = length; left > 0; left -= LANES, columns += LANES, values += LANES) {
         const __mmask8 present = left < LANES ? (__mmask8)((1U << left) - 1) : 0xff;
+        const int64_t ahead = (LANES - 1) * (length - left) + ENTRIES_AHEAD;
         __m512d block[LANES];
         UNROLLED for (int row = 0; row < LANES; ++row) {
-            __builtin_prefetch(values + row * length + ENTRIES_AHEAD);
-            if (row % 2 == 0)
-                __builtin_prefetch(columns + row * length + ENTRIES_AHEAD);
             block[row] = _mm512_maskz_loadu_pd(present, values + row * length);
         }
         transpose(block);
         UNROLLED for (int k = 0; k < LANES; ++k) {
             if (k == left)
                 break;
+            __builtin_prefetch(values + ahead + k * LANES);
+            if (k % 2 == 0)
+                __builtin_prefetch(columns + ahead + k * LANES);
             sums = _mm512_add_pd(sums, _mm512_mul_pd(block[k], _mm512_loadu_pd(x + columns[k])));
         }
     }
     return sums;
+}
+
+/* Takes banded groups from `row` on, and returns the row at which they end. */
+VECTOR_STEP int64_t multiply_band_of(const csr_multiply_plan *plan, int64_t row, int64_t end,
+                                     int length) {
+    const int32_t *offsets = plan->matrix.offsets, *columns = plan->matrix.columns;
+    const double *values = plan->matrix.values, *x = plan->x;
+    double *y = plan->y;
+    for (; row + LANES <= end && is_banded(offsets + row, columns, length); row += LANES)
+        _mm512_storeu_pd(y + row,
+                         banded_sums(columns + offsets[row], values + offsets[row], length, x));
+    return row;
+}
+
+/* For the shortest rows, finding the addresses would cost as much as the sums. */
+VECTOR_STEP int64_t multiply_band(const csr_multiply_plan *plan, int64_t row, int64_t end,
+                                  int length) {
+#define UNROLLED_FOR(known) \
+    case known:             \
+        return multiply_band_of(plan, row, end, known)
+    switch (length) {
+        UNROLLED_FOR(3);
+        UNROLLED_FOR(4);
+        UNROLLED_FOR(5);
+        UNROLLED_FOR(6);
+        UNROLLED_FOR(7);
+        UNROLLED_FOR(8);
+        UNROLLED_FOR(9);
+    default:
+        return length > CSR_SHORT_ROW ? row : multiply_band_of(plan, row, end, length);
+    }
 }
 
 /* Every row costs as much as the longest. */
@@ -141,28 +177,25 @@ VECTOR_STEP int odd_rows(const int32_t *offsets) {
 SINTER_TARGET_AVX512 void multiply_row_groups(const csr_multiply_plan *plan, int64_t first,
                                               int64_t end, bool may_gather, row_loop row_by_row) {
     enum { MOST_ROWS_UNSEEN = 256 };
-    const int32_t *offsets = plan->matrix.offsets, *columns = plan->matrix.columns;
-    const double *values = plan->matrix.values, *x = plan->x;
-    double *y = plan->y;
+    const csr_view *a = &plan->matrix;
     int64_t row = first, unseen = 0;
     while (row + LANES <= end) {
-        const int32_t *group = offsets + row;
-        __m512d sums;
-        if (is_banded(group, columns)) {
-            sums = banded_sums(columns + *group, values + *group, group[1] - *group, x);
-        } else if (may_gather && odd_rows(group) != 1 && is_worth_gathering(group)) {
-            sums = gathered_sums(group, columns, values, x);
-        } else { /* each miss doubles the step, so that a search in vain costs little */
-            const int64_t step = odd_rows(group) > unseen ? odd_rows(group) : unseen;
-            const int64_t past = row + step < end ? row + step : end;
-            row_by_row(plan, row, past);
-            row = past;
-            unseen += unseen < MOST_ROWS_UNSEEN ? unseen + 1 : 0;
-            continue;
+        const int32_t *group = (const int32_t *)a->offsets + row;
+        const int odd = odd_rows(group);
+        int64_t past = odd == 0 ? multiply_band(plan, row, end, group[1] - group[0]) : row;
+        if (past == row && may_gather && odd != 1 && is_worth_gathering(group)) {
+            _mm512_storeu_pd((double *)plan->y + row,
+                             gathered_sums(group, a->columns, a->values, plan->x));
+            past += LANES;
         }
-        _mm512_storeu_pd(y + row, sums);
-        row += LANES;
-        unseen = 0;
+        if (past > row) {
+            unseen = 0;
+        } else { /* each miss doubles the step, so that a search in vain costs little */
+            past = least_of(row + (odd > unseen ? odd : unseen), end);
+            row_by_row(plan, row, past);
+            unseen = least_of(2 * unseen + 1, MOST_ROWS_UNSEEN);
+        }
+        row = past;
     }
     row_by_row(plan, row, end);
 }
