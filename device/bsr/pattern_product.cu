@@ -141,7 +141,7 @@ cudaError_t gpu_pattern_product(const gpu_queue *queue, const pattern_product_pl
     void *arguments[] = {(void *)plan, &lanes};
     const cudaError_t error =
         gpu_launch_over(queue, launchable<merge_rows>, (int64_t)left.rows * lanes, arguments);
-    if (error || left.longest <= MOST_MERGED)
+    if (error || left.rows == 0 || left.longest <= MOST_MERGED)
         return error;
     return gpu_launch(queue, launchable<mark_rows>, min(left.rows, 12 * queue->processors), THREADS,
                       0, arguments);
