@@ -2,14 +2,15 @@
 
 #include "host/transfer/staging.h"
 
+static const int32_t nothing[1] = {0};
+
 static size_t index_bytes(int64_t count) {
     return (size_t)count * sizeof(int32_t);
 }
 
 static sinter_status stage_offsets(sinter_context *ctx, arena *copies, const bsr_pattern *pattern,
                                    staged_rows *staged) {
-    static const int32_t no_rows[1] = {0};
-    staged->offsets = no_rows;
+    staged->offsets = nothing;
     if (pattern->rows > 0)
         TRY(stage_in(ctx, copies, pattern->offsets, index_bytes(pattern->rows + 1),
                      &staged->offsets));
@@ -21,7 +22,7 @@ static sinter_status stage_offsets(sinter_context *ctx, arena *copies, const bsr
 sinter_status stage_rows(sinter_context *ctx, arena *copies, const bsr_pattern *pattern,
                          staged_rows *staged) {
     TRY(stage_offsets(ctx, copies, pattern, staged));
-    staged->columns = NULL;
+    staged->columns = nothing;
     return staged->entries == 0 ? SINTER_OK
                                 : stage_in(ctx, copies, pattern->columns + staged->first_entry,
                                            index_bytes(staged->entries), &staged->columns);

@@ -24,7 +24,7 @@ typedef struct layout {
 
 /* Few ranks and many, with uneven and empty parts. */
 #define FOR_EACH_LAYOUT(where) \
-    for (const layout *where = some_layouts; (where)->ranks > 0; ++(where))
+    for (const layout *(where) = some_layouts; (where)->ranks > 0; ++(where))
 extern const layout some_layouts[];
 
 typedef struct spread_outcome {
