@@ -38,10 +38,11 @@ foreach(folder attention contract core einsum engine factor functors graph multi
     add_run(${folder} ${label} ${label} "${label}_!(data)/*")
   endforeach()
 endforeach()
+target_sources(test_ranks PRIVATE multigrid/problems.c)
 target_sources(test_multigrid PRIVATE
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_factor PRIVATE
-  multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c
+  multigrid/assembly.c multigrid/problems.c multigrid/rewrites.c multigrid/solving.c multigrid/spread.c
   solvers/models.c solvers/system.c ranks/hooks.c ranks/partition.c ranks/team.c)
 target_sources(test_ranks PRIVATE reduce/trial.c)
 target_sources(test_engine PRIVATE $<TARGET_OBJECTS:sinter> contract/trial.c)
@@ -146,9 +147,10 @@ if(SINTER_CUDA)
 endif()
 
 if(TARGET sinter_mpi)
+  include(mpi/launcher/Launcher.cmake)
   add_subdirectory(mpi)
-  add_script(package.mpi.cpu cpu check_mpi.sh cpu)
-  add_script(package.mpi.gpu gpu check_mpi.sh cuda)
+  add_script(package.mpi.cpu cpu check_mpi.sh cpu ${mpi_launcher} ${MPI_C_COMPILER})
+  add_script(package.mpi.gpu gpu check_mpi.sh cuda ${mpi_launcher} ${MPI_C_COMPILER})
   set_tests_properties(package.mpi.cpu package.mpi.gpu PROPERTIES RESOURCE_LOCK mpirun)
 endif()
 

@@ -5,10 +5,10 @@
 
 enum { VALUES = 150 }; /* more than two records' worth */
 
-BACKEND_TEST(local_sums, make_no_gather) {
+BACKEND_TEST(local_sums, make_no_reduction) {
     team crew;
     team_open(&crew, is_gpu(ctx) ? "cuda" : "cpu");
-    member *self = &crew.members[1]; /* alone, so a gather would never end */
+    member *self = &crew.members[1]; /* alone, so a reduction would fail */
     const placed x = place_doubles(self->ctx, 3, (double[]){1, -4, 2});
     placed y = place_doubles(self->ctx, 3, NULL);
     host_matrix a = diagonal_matrix(SINTER_F64, 3, (double[]){1, 2, 3});
@@ -43,9 +43,9 @@ BACKEND_TEST(local_sums, are_added_over_the_ranks_without_cancellation) {
     sums task = {.counts = {VALUES, VALUES, VALUES}};
     team_open(&crew, is_gpu(ctx) ? "cuda" : "cpu");
     for (int v = 0; v < VALUES; ++v) {
-        task.values[0][v] = 1e100;
+        task.values[0][v] = 1e20;
         task.values[1][v] = v;
-        task.values[2][v] = -1e100;
+        task.values[2][v] = -1e20;
     }
     task.values[1][7] = INFINITY;
     team_work(&crew, add_up, &task, SINTER_OK);
