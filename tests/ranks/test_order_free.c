@@ -1,5 +1,6 @@
 /* On ranks, no sum or extreme depends on the order or the grouping of its terms. One rank shows
    that, since its lanes, blocks and threads group the terms as ranks would. */
+#include "reductions/share.h"
 #include "tests/reduce/trial.h"
 #include "tests/reference/long_sum.h"
 #include "tests/reference/slices.h"
@@ -206,6 +207,19 @@ ORDER_FREE_TEST(no_count_of_terms_overflows) {
     if (is_gpu(ranks[0]))
         REFUSED(sinter_sum(ranks[0], &repeated, &sum), "this rank has 1099511627776 terms");
     discard(&x);
+}
+
+/* No memory holds so many, so a share is merged with itself. */
+Test(cpu_order_free, a_share_has_room_for_2_to_the_52_terms) {
+    static const double terms[] = {-0x1p17, 0x1.ffffffffffffdp16, 0x1.8p-35, -0.1, 0x1p-1074};
+    for (size_t t = 0; t < COUNT_OF(terms); ++t) {
+        rank_share share = share_of_value(SINTER_SUM, terms[t]);
+        for (int doublings = 1; doublings <= 52; ++doublings) {
+            share = shares_merged(SINTER_SUM, share, share);
+            REQUIRE(share_result(SINTER_SUM, share) == ldexp(terms[t], doublings), "2^%d times %a",
+                    doublings, terms[t]);
+        }
+    }
 }
 
 // clang-format off
