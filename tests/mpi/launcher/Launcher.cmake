@@ -11,7 +11,8 @@ set(mpi_environment
   OMPI_MCA_odls_base_sigkill_timeout=0 PRTE_MCA_odls_base_sigkill_timeout=0
   LSAN_OPTIONS=detect_leaks=0) # MPI never frees some of its own memory
 set(mpi_flags_OPEN_MPI "--oversubscribe --bind-to none")
-set(mpi_flags_MPICH "-genv LD_PRELOAD '$<TARGET_FILE:mpi_yield>'")
+# Criterion closes the descriptor that MPICH would pass to a rank, so they meet at a port.
+set(mpi_flags_MPICH "-pmi-port -genv LD_PRELOAD '$<TARGET_FILE:mpi_yield>'")
 
 function(write_launcher script mpiexec family)
   list(JOIN mpi_environment " " variables)

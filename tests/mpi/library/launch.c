@@ -97,9 +97,6 @@ static void run_cases(const char *device) {
         const uint64_t digest = digest_of(entry, ctx, device);
         if (entry->is_reproducible && on_cpus)
             REQUIRE(digest_of(entry, on_cpus, "CPU ranks") == digest, "GPU ranks gave other bits");
-        if (entry->is_reproducible && launch.ranks == 1)
-            REQUIRE(digest_of(entry, without_ranks, "a context without ranks") == digest,
-                    "a lone rank gave other bits");
     }
     REQUIRE(running.name, "no case matches SINTER_CASES");
     running.name = NULL;

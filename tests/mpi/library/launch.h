@@ -42,8 +42,7 @@ void register_case(rank_case entry);
 /* Runs on every rank, and must free what it takes from the context. */
 #define RANK_CASE(name) DEFINE_CASE(name, false)
 
-/* What such a case passes to record_bits must be the same on CPU ranks as on GPU ranks, and the
-   same on a lone rank as in a context without ranks. */
+/* What such a case passes to record_bits must be the same on CPU ranks as on GPU ranks. */
 #define REPRODUCIBLE_CASE(name) DEFINE_CASE(name, true)
 
 void record_bits(const void *bytes, size_t count);

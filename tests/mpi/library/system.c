@@ -40,8 +40,6 @@ host_matrix graded_diagonal(int64_t rows) {
 
 sinter_csr *spread_matrix(sinter_context *ctx, const host_matrix *a, part rows,
                           sinter_dtype index_dtype) {
-    if (ctx == launch.without_ranks)
-        return matrix_upload(ctx, a, index_dtype);
     sinter_csr *matrix = NULL;
     OK(create_rows(ctx, a, rows, index_dtype, &matrix));
     return matrix;

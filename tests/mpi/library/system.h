@@ -36,7 +36,7 @@ host_matrix example_for(sinter_method method, sinter_dtype dtype, int64_t rows);
 /* With `rows` different eigenvalues, so that no method is done in a few steps. */
 host_matrix graded_diagonal(int64_t rows);
 
-/* This rank's rows of `a`, or an ordinary matrix in launch.without_ranks. */
+/* This rank's rows of `a`. */
 sinter_csr *spread_matrix(sinter_context *ctx, const host_matrix *a, part rows,
                           sinter_dtype index_dtype);
 
