@@ -187,9 +187,11 @@ class Report(unittest.TestCase):
     def test_multigrid_on_ranks_gets_a_table_of_its_own(self):
         sides = {"sinter": solver(10, 20, 25), "hypre": solver(60, 30, 17)}
         run = ranks_run(4)
-        run["results"].append(solve_case("ranks.amg.cpu", 30, 90, **sides))
+        run["results"].append(
+            solve_case("ranks.amg.cpu", 30, 90, **sides) | {"case": "jumps 16 on 4 ranks"}
+        )
         self.assertEqual(self.report_files(self.results, run).returncode, 0)
-        for words in ["| 1.00, 0.50 | 3.00, 3.00 |", "| jumps 16 | 10.0 / 60.0 | 20.0 / 30.0 |"]:
+        for words in ["| 1.00, 0.50 | 3.00, 3.00 |", "on 4 ranks | 10.0 / 60.0 | 20.0 / 30.0 |"]:
             self.assertIn(words, self.section("Many ranks"))
 
     def test_bindings_have_runs_of_their_own(self):
