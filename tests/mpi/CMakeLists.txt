@@ -54,3 +54,11 @@ foreach(label cpu gpu)
   add_mpi_test(cli.${label} ${label} test_mpi_cli --jobs 1 --filter "${label}_!(data)/*")
   add_mpi_test(cli.${label}.public_matrices ${label} test_mpi_cli --jobs 1 --filter ${label}_data/*)
 endforeach()
+
+# Beside a busy program, ranks that yield wait a slice of time for each message, and take ten times
+# as long.
+set(crowded mpi.cpu.3 mpi.cpu.4)
+if(TARGET test_mpich)
+  list(APPEND crowded mpi.mpich.cpu.3)
+endif()
+set_tests_properties(${crowded} PROPERTIES RUN_SERIAL ON)
