@@ -4,6 +4,8 @@
 
 #include <sinter/ranks.h>
 
+_Static_assert(sizeof(rank_record) == sizeof(record_head) + sizeof(((rank_record *)0)->shares),
+               "a functor's record is as long as any other");
 _Static_assert(2 * SINTER_MAX_RESULTS <= 16, "a head has room for every result's way to combine");
 
 static void merge_shares(const record_head *head, const rank_share *earlier, rank_share *later) {

@@ -47,7 +47,8 @@ typedef struct rank_record {
     };
 } rank_record;
 
-/* A block dot begins with a longer one. */
+/* A block dot begins with a longer one, and the steps of a solve send only the shares that they
+ * have. */
 enum { BLOCK_RECORD_SUMS = 64 };
 
 static inline size_t record_bytes_for(int64_t shares) {

@@ -46,7 +46,9 @@ void global_sums_start(sinter_context *ctx, global_sums *sums, reduction *room, 
     sums->room = room;
     reduction_sign(ctx->ranks, room, status,
                    status == SINTER_OK ? fill_record(ctx, sums) : (record_label){.name = ""});
-    reduction_start(ctx->ranks, room, sizeof(rank_record), overlaps);
+    const int shares =
+        sums->is_expected ? sums->functor->signature.accumulators : SINTER_MAX_RESULTS;
+    reduction_start(ctx->ranks, room, record_bytes_for(shares), overlaps);
 }
 
 static void finish_functor(const global_sums *sums, double *results) {

@@ -16,6 +16,7 @@ typedef struct global_sums {
     bool to_host;
     sinter_status status;
     bool have_arrived; /* the caller has waited since the launch */
+    bool is_expected;  /* every rank is known to be in this call, so the record may be short */
     int type;
     int64_t sites;
     reduction *room;

@@ -89,19 +89,32 @@ static fused_call known_call(const fused_call *call, sinter_scalar *scalars) {
     return known;
 }
 
-static sinter_status fused(executor *run, const fused_call *call, bool overlaps) {
+/* The ranks have agreed on the solve, so all take the same steps. */
+static global_sums launch_sums(executor *run, const fused_call *call) {
     sinter_scalar scalars[SINTER_MAX_SCALARS];
+    const fused_call known = known_call(call, scalars);
+    global_sums sums = global_sums_launch(run->ctx, &known, failure_of(run));
+    sums.is_expected = true;
+    return sums;
+}
+
+static sinter_status update(executor *run, const fused_call *call) {
+    sinter_scalar scalars[SINTER_MAX_SCALARS];
+    const fused_call known = known_call(call, scalars);
+    return defer(run, fused_run(run->ctx, &known));
+}
+
+static sinter_status fused(executor *run, const fused_call *call, bool overlaps) {
+    steering *host = (steering *)run;
     if (skips(run))
         return SINTER_OK;
-    const fused_call known = known_call(call, scalars);
     if (call->functor->signature.accumulators == 0)
-        return defer(run, fused_run(run->ctx, &known));
-    if (!overlaps)
-        return global_fused(run->ctx, &known, failure_of(run));
-    steering *host = (steering *)run;
-    host->sums = global_sums_launch(run->ctx, &known, failure_of(run));
-    global_sums_start(run->ctx, &host->sums, &host->room, true);
-    return SINTER_OK;
+        return update(run, call);
+    global_sums sums = launch_sums(run, call);
+    global_sums_start(run->ctx, &sums, overlaps ? &host->room : &run->ctx->ranks->own, overlaps);
+    if (overlaps)
+        host->sums = sums;
+    return overlaps ? SINTER_OK : global_sums_finish(run->ctx, &sums);
 }
 
 static sinter_status fused_and_share(executor *run, const fused_call *call,
@@ -114,9 +127,7 @@ static sinter_status fused_and_share(executor *run, const fused_call *call,
     void *vector = part_margin(a, shared->data);
     if (!call)
         return defer(run, halo_fill(columns, vector, bytes));
-    sinter_scalar scalars[SINTER_MAX_SCALARS];
-    const fused_call known = known_call(call, scalars);
-    global_sums sums = global_sums_launch(run->ctx, &known, failure_of(run));
+    global_sums sums = launch_sums(run, call);
     bool is_under_way;
     GO_ON(sums.status, halo_start(columns, vector, bytes, &is_under_way));
     sums.have_arrived = is_under_way;
