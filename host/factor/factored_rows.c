@@ -9,19 +9,22 @@ typedef struct kept_entries {
     int64_t *sources;
 } kept_entries;
 
-/* Counts the entries in the rank's own columns, and lists them too if it is given room. */
-static int32_t keep_entries(const moved_matrix *moved, const staged_rows *staged,
+/* Counts the entries that stay, and lists them too if it is given room. */
+static int32_t keep_entries(const factored_rows *self, const staged_rows *staged,
                             const numbering *own, const kept_entries *room) {
     int32_t count = 0;
     for (int32_t row = 0; row < own->own; ++row) {
         for (int32_t entry = staged->offsets[row]; entry < staged->offsets[row + 1]; ++entry) {
             const int64_t label =
-                numbering_label(&moved->columns, staged->columns[entry - staged->first_entry]);
-            if (room && numbering_owns(own, label)) {
-                room->columns[count] = (int32_t)(label - own->first);
+                numbering_label(&self->moved.columns, staged->columns[entry - staged->first_entry]);
+            const bool is_own = numbering_owns(own, label);
+            if (!is_own && !self->keeps_whole_rows)
+                continue;
+            if (room) {
+                room->columns[count] = is_own ? (int32_t)(label - own->first) : -1;
                 room->sources[count] = entry;
             }
-            count += numbering_owns(own, label);
+            ++count;
         }
         if (room)
             room->offsets[row + 1] = count;
@@ -44,12 +47,12 @@ static sinter_status cut_out(factored_rows *self, arena *scratch) {
     TRY(stage_rows(ctx, scratch, &self->moved.rows.pattern, &staged));
     *a = (csr_view){.rows = own.own,
                     own.own,
-                    keep_entries(&self->moved, &staged, &own, NULL),
+                    keep_entries(self, &staged, &own, NULL),
                     self->source->arrays.type};
     TRY(ARENA_TAKE(scratch, a->rows + 1, kept.offsets));
     TRY(ARENA_TAKE(scratch, a->entries, kept.columns));
     TRY(ARENA_TAKE(scratch, a->entries, kept.sources));
-    keep_entries(&self->moved, &staged, &own, &kept);
+    keep_entries(self, &staged, &own, &kept);
     TRY(upload(&self->memory, kept.offsets, a->rows + 1, sizeof *kept.offsets, &a->offsets));
     TRY(upload(&self->memory, kept.columns, a->entries, sizeof *kept.columns, &a->columns));
     TRY(upload(&self->memory, kept.sources, a->entries, sizeof *kept.sources,

@@ -8,11 +8,12 @@
 /* The entries of the largest matrix that is gathered. */
 enum { MOST_GATHERED_ENTRIES = 1 << 21 };
 
-/* Starts zeroed but for its first three fields. */
+/* Starts zeroed but for its first four fields. */
 typedef struct factored_rows {
     const sinter_csr *source;
     bool gathers;
-    int block; /* else each rank starts at a multiple of this */
+    int block;             /* else each rank starts at a multiple of this */
+    bool keeps_whole_rows; /* the entries in other ranks' columns stay, in column -1 */
 
     csr_view matrix;
     sinter_tensor weights; /* of its rows */

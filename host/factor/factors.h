@@ -9,9 +9,10 @@
 
 /* What a factorization is made for. Only `is_hermitian` and `gain` may change at a refresh. */
 typedef struct factor_aim {
-    bool is_hermitian; /* A is, and M must be */
-    bool is_definite;  /* M must be positive definite, whatever A is */
-    double gain;       /* M is near the inverse of A, times this power of two */
+    bool is_hermitian;  /* A is, and M must be */
+    bool is_definite;   /* M must be positive definite, whatever A is */
+    double gain;        /* M is near the inverse of A, times this power of two */
+    bool is_of_a_block; /* of the matrix, which may be singular where the whole is not */
 } factor_aim;
 
 /* M = C Q (L D U)^-1 P R, where P and Q permute, and the diagonals R and C scale. */

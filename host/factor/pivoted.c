@@ -69,7 +69,8 @@ static sinter_status eliminate_on_a_team(sinter_context *ctx, elimination *task)
     return status;
 }
 
-static sinter_status eliminate(analysis *known, const drop_rule *rule, elimination *task) {
+static sinter_status eliminate(analysis *known, const factor_aim *aim, const drop_rule *rule,
+                               elimination *task) {
     const int32_t count = task->rows.count;
     const int64_t room = (int64_t)fmin(task->foreseen_entries / 2, INT32_MAX);
     TRY(lines_open(&task->lower, count, task->rows.is_complex, rule ? 0 : room));
@@ -85,7 +86,9 @@ static sinter_status eliminate(analysis *known, const drop_rule *rule, eliminati
     /* Elimination rounds a few times in double precision, and the data once in their own. An
        incomplete factorization loses little by doubting more. */
     const double error = (rule ? 256 : 1) * (8 * DBL_EPSILON + type_epsilon(known->matrix->type));
-    return replace_null_pivots(task, known->match.has_drifted ? 0 : error, wide_of(rule ? 1 : 0));
+    /* Only the whole matrix's complete factors can show that an equation may be dropped. */
+    return replace_null_pivots(task, known->match.has_drifted ? 0 : error,
+                               wide_of(rule || aim->is_of_a_block));
 }
 
 static sinter_status factor(pivoted *self, analysis *known, const factor_aim *aim,
@@ -103,7 +106,7 @@ static sinter_status factor(pivoted *self, analysis *known, const factor_aim *ai
     TRY(choose_exponents(known, !rule, &parcel));
     TRY(scale_and_order(&known->a, &parcel));
     analysis_unload(known);
-    TRY(eliminate(known, rule, task));
+    TRY(eliminate(known, aim, rule, task));
     if (!self->result.memory.ctx)
         TRY(factors_open(known->ctx, known->matrix->type, task->pivot_count, &self->result));
     return pivoted_deliver(self, &parcel);

@@ -157,6 +157,12 @@ sinter_status ranks_agree(sinter_context *ctx, sinter_status status) {
                       : status;
 }
 
+sinter_status ranks_agree_on_object(sinter_context *ctx, int64_t serial) {
+    return ctx->ranks ? reduce_record(ctx->ranks, SINTER_OK,
+                                      (record_label){scope_name(), .variant = (uint64_t)serial})
+                      : SINTER_OK;
+}
+
 int64_t ranks_mark(const sinter_context *ctx) {
     return ctx->ranks ? ctx->ranks->failures : 0;
 }

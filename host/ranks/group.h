@@ -74,6 +74,9 @@ static inline sinter_status ranks_agree_on(sinter_context *ctx, sinter_status st
     return step;
 }
 
+/* ranks_agree for a rank that has passed its checks. All must have the object with this serial. */
+sinter_status ranks_agree_on_object(sinter_context *ctx, int64_t serial);
+
 /* Work of many collective steps needs no agreement after each local one. A rank that fails returns
    at once, and its ranks_conclude meets whichever step the others come to next, which all begin
    with a reduction. `mark` is from before the work. */

@@ -52,9 +52,9 @@ static int64_t operator_number(const sinter_csr *matrix) {
     return matrix && matrix->part ? matrix->part->serial : -(matrix != NULL);
 }
 
-static int64_t budget_number(const sinter_solver_setup *setup) {
-    const double budget[] = {setup->max_factor_entries + 0, setup->max_factor_work + 0};
-    return (int64_t)(hash_bytes((const char *)budget, sizeof budget) >> 1);
+static int64_t pair_number(double first, double second) {
+    const double both[] = {first + 0, second + 0};
+    return (int64_t)(hash_bytes((const char *)both, sizeof both) >> 1);
 }
 
 static sinter_status measure(rank_group *ranks, const sinter_solver_setup *setup,
@@ -84,7 +84,10 @@ sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *set
         {"setup->restart", method_may_restart(setup->method) ? setup->restart : 0},
         {"the operator's type", setup->dtype},
         {"the operator", operator_number(setup->matrix)},
-        {"setup->max_factor_entries or setup->max_factor_work", budget_number(setup)}};
+        {"setup->max_factor_entries or setup->max_factor_work",
+         pair_number(setup->max_factor_entries, setup->max_factor_work)},
+        {"setup->drop_tolerance or setup->fill_ratio",
+         pair_number(setup->drop_tolerance, setup->fill_ratio)}};
     TRY(compare(ctx->ranks, settings, sizeof settings / sizeof *settings));
     size->modes =
         settings[0].value == ANY_VALUE

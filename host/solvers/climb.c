@@ -60,13 +60,20 @@ static void rule_out(climb_record *record, const linear_system *system, unsigned
     record->ruled_for = system->facts.fingerprint;
 }
 
+/* As with a saddle point's constraints. Factors of such blocks would say little of the matrix. */
+static bool has_singular_blocks(const linear_system *system) {
+    const factor_verdict *verdict = &system->factoring->verdict;
+    return verdict->is_singular && verdict->singular_for == system->facts.fingerprint &&
+           !factored_rows_are_whole(system->factored);
+}
+
 /* Before the estimate, all that is known is that the factors are no smaller than A, or than an even
    part of it. */
 static bool is_within_budget(const climb_record *record, const linear_system *system,
                              sinter_preconditioner which) {
     const int parts =
         factored_rows_are_whole(system->factored) ? 1 : system->run->ctx->ranks->hooks.count;
-    return !is_ruled_out(record, system, which) &&
+    return !is_ruled_out(record, system, which) && !has_singular_blocks(system) &&
            (is_estimated(system)
                 ? factoring_affords(system->factoring, which)
                 : meter_affords(&system->factoring->known.meter, entries_of(system) / parts, 1));
@@ -264,7 +271,7 @@ void climb_report(const climb_record *record, const linear_system *system,
     report->depends_on_partition |=
         system->factoring->verdict.rows > 0 && preconditioner_is_of_blocks(system, LU);
     report->lu_is_over_budget = system->factoring->verdict.halted != HALT_NO_AMD &&
-                                !(tried_in(report) >> LU & 1) &&
+                                !has_singular_blocks(system) && !(tried_in(report) >> LU & 1) &&
                                 !is_within_budget(record, system, LU);
     report->singular_row = factoring_singular_row(system->factoring, system->facts.fingerprint);
 }

@@ -11,7 +11,9 @@ static int tell_the_caller(void *user, const char *stage, double fraction) {
     factoring *self = user;
     sinter_context *ctx = self->known.ctx;
     const sinter_solver_setup *setup = self->setup;
-    const sinter_solve_options *options = self->options;
+    /* Ranks factor at their own pace, and a monitor may count on being called on all alike. */
+    const sinter_solve_options *options =
+        sinter_context_rank_count(ctx) == 1 ? self->options : NULL;
     if (!setup->progress && !(options && options->monitor))
         return 0;
     if (ctx->backend->leave)

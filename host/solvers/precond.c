@@ -127,8 +127,7 @@ static sinter_status begin_call(sinter_context *ctx, const sinter_precond *self,
     if (status != SINTER_OK || !ctx->ranks)
         return ranks_agree(ctx, status);
     self->system.run->table->reset(self->system.run);
-    return reduce_record(ctx->ranks, status,
-                         (record_label){scope_name(), .variant = (uint64_t)self->serial});
+    return ranks_agree_on_object(ctx, self->serial);
 }
 
 static sinter_status check_application(const sinter_context *ctx, const sinter_precond *self,

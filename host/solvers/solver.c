@@ -100,7 +100,9 @@ static sinter_status refresh(sinter_context *ctx, sinter_solver *solver) {
     sinter_status status = check_handle(ctx, solver);
     if (status == SINTER_OK)
         status = context_check_not_capturing(ctx, "refreshing a solver");
-    TRY(ranks_agree(ctx, status));
+    if (status != SINTER_OK)
+        return ranks_agree(ctx, status);
+    TRY(ranks_agree_on_object(ctx, solver->serial));
     return driver_refresh(&solver->driver);
 }
 

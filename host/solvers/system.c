@@ -32,7 +32,8 @@ bool system_admits_multigrid(const linear_system *system) {
     return system->setup.preconditioner == SINTER_PRECONDITIONER_AMG || system_is_open(system);
 }
 
-/* Block Jacobi loses nothing between ranks that start at its blocks. */
+/* Block Jacobi loses nothing between ranks that start at its blocks, as long as it can scale each
+   row by all of its entries. */
 static sinter_status prepare_to_factor(sinter_context *ctx, linear_system *system) {
     const sinter_solver_setup *setup = &system->setup;
     const bool has_blocks = setup->preconditioner == SINTER_PRECONDITIONER_BLOCK_JACOBI;
@@ -41,7 +42,7 @@ static sinter_status prepare_to_factor(sinter_context *ctx, linear_system *syste
     system->factored = memory;
     *system->factored =
         (factored_rows){setup->matrix, !has_blocks && system->size.entries <= MOST_GATHERED_ENTRIES,
-                        .block = has_blocks ? system->size.modes.block : 1};
+                        .block = has_blocks ? system->size.modes.block : 1, has_blocks};
     if (!system_is_open(system) && !preconditioner_is_pivoted(setup->preconditioner))
         return SINTER_OK;
     TRY(pool_take_host(&system->memory, sizeof *system->factoring, &memory));

@@ -154,8 +154,7 @@ static sinter_status update(sinter_context *ctx, sinter_csr *matrix, const void 
         return status == SINTER_OK ? copy_values(ctx, matrix, values, on_host) : status;
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    TRY(reduce_record(ctx->ranks, status,
-                      (record_label){scope_name(), .variant = (uint64_t)matrix->part->serial}));
+    TRY(ranks_agree_on_object(ctx, matrix->part->serial));
     matrix->part->is_surveyed = false;
     return ranks_agree(ctx, copy_values(ctx, matrix, values, on_host));
 }

@@ -12,7 +12,8 @@ typedef struct incomplete {
 static sinter_status factor(preconditioner *m) {
     const linear_system *system = m->system;
     ilu *own = &((incomplete *)m)->own;
-    const factor_aim aim = {system->is_hermitian, m->needs.is_definite, preconditioner_gain(m)};
+    const factor_aim aim = {system->is_hermitian, m->needs.is_definite,
+                            .gain = preconditioner_gain(m)};
     if (!own->result.memory.ctx)
         TRY(ilu_open(system->run->ctx, &system->factored->matrix, system->facts.is_sorted, own));
     TRY(ilu_factor(own, &aim,

@@ -22,7 +22,7 @@ static sinter_status factor(preconditioner *m, sinter_preconditioner which, cons
      */
     const factor_aim aim = {m->needs.is_hermitian,
                             m->needs.is_definite || (rule && m->needs.is_hermitian),
-                            preconditioner_gain(m)};
+                            preconditioner_gain(m), !factored_rows_are_whole(system->factored)};
     TRY(factored_follow(m));
     const bool has_rows = system->factored->matrix.rows > 0;
     TRY(factoring_share(system->factoring,
