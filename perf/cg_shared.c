@@ -96,7 +96,7 @@ static void measure(shared_case size) {
                                 0};
     report_case(result);
     if (result.sinter_us > most_slowdown * result.baseline_us)
-        give_up("two solves at once took over %g times as long as one", most_slowdown);
+        fail_case("two solves at once slow each other down too much");
 }
 
 void bench_cg_shared(sinter_context *ctx) {

@@ -88,7 +88,8 @@ static void suggest_another_way(advice *given, const solve_state *state,
         append(given, "Leave out --method, so that other methods are tried.");
     if (!has_tried(report, SINTER_PRECONDITIONER_LU))
         suggest_stronger(given, state, report);
-    else if (is_automatic && report->reason != SINTER_ITERATION_LIMIT && !report->depends_on_partition)
+    else if (is_automatic && report->reason != SINTER_ITERATION_LIMIT &&
+             !report->depends_on_partition)
         append(given,
                "Even complete LU has failed, so A is too ill-conditioned for double precision.");
     if (report->depends_on_partition)

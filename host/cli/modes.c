@@ -47,24 +47,30 @@ static bool read_modes(const options *chosen, const problem *task, sinter_tensor
         return REJECT("--block-size %" PRId64 " does not divide the matrix's %" PRId64 " rows",
                       chosen->block_size, task->all_rows);
     if (chosen->coordinates)
-        return succeeded(sinter_mtx_read_columns(chosen->coordinates, SINTER_MTX_ANY_LENGTH, file)) &&
+        return succeeded(
+                   sinter_mtx_read_columns(chosen->coordinates, SINTER_MTX_ANY_LENGTH, file)) &&
                check_coordinates(chosen, task, file);
-    return !chosen->near_null || (succeeded(sinter_mtx_read_columns(chosen->near_null, task->all_rows, file)) &&
-                                  check_near_null(chosen, task, file));
+    return !chosen->near_null ||
+           (succeeded(sinter_mtx_read_columns(chosen->near_null, task->all_rows, file)) &&
+            check_near_null(chosen, task, file));
 }
 
 /* `table` is the rank's own rows of the file's, column by column, and in host memory. */
-static bool deal_modes(const options *chosen, const problem *task, const sinter_tensor *file, sinter_tensor *table) {
+static bool deal_modes(const options *chosen, const problem *task, const sinter_tensor *file,
+                       sinter_tensor *table) {
     const int64_t columns = largest_of_all(file->shape[1]);
-    const sinter_dtype dtype = largest_of_all(file->dtype == SINTER_C128) ? SINTER_C128 : SINTER_F64;
+    const sinter_dtype dtype =
+        largest_of_all(file->dtype == SINTER_C128) ? SINTER_C128 : SINTER_F64;
     const int64_t rows = chosen->coordinates ? task->a.rows / columns : task->a.rows;
     const size_t bytes = sinter_dtype_size(dtype);
-    *table = sinter_matrix(malloc((size_t)(rows * columns + 1) * bytes), dtype, rows, columns, 1, rows);
+    *table =
+        sinter_matrix(malloc((size_t)(rows * columns + 1) * bytes), dtype, rows, columns, 1, rows);
     if (!all_succeeded(table->data || REJECT("out of memory for the nodes' table")) || !table->data)
         return false;
     for (int64_t column = 0; column < columns; ++column)
-        deal_from_first(file->data ? (char *)file->data + (size_t)(column * file->shape[0]) * bytes : NULL,
-                        (char *)table->data + (size_t)(column * rows) * bytes, (size_t)rows * bytes);
+        deal_from_first(
+            file->data ? (char *)file->data + (size_t)(column * file->shape[0]) * bytes : NULL,
+            (char *)table->data + (size_t)(column * rows) * bytes, (size_t)rows * bytes);
     return true;
 }
 
@@ -90,7 +96,8 @@ bool modes_load(sinter_context *ctx, const options *chosen, const problem *task,
         all_succeeded(own_rank() > 0 || read_modes(chosen, task, &file)) &&
         ((!chosen->coordinates && !chosen->near_null) ||
          (deal_modes(chosen, task, &file, &table) &&
-          all_succeeded(upload_columns(ctx, &table, chosen->coordinates ? SINTER_F64 : task->a.dtype, modes))));
+          all_succeeded(upload_columns(ctx, &table,
+                                       chosen->coordinates ? SINTER_F64 : task->a.dtype, modes))));
     sinter_mtx_free_vector(&file);
     free(table.data);
     return is_loaded;

@@ -159,7 +159,8 @@ static void print_preparations(FILE *stream, const sinter_solve_report *report) 
 /* For a solve that converged. After a failure, the advice says it. Returns whether it warned. */
 static bool warn_of_singularity(FILE *stream, const sinter_solve_report *report) {
     const bool has_dropped_pivots = report->factors.preconditioner == SINTER_PRECONDITIONER_LU &&
-                                    report->factors.failed_pivots > 0 && !report->depends_on_partition;
+                                    report->factors.failed_pivots > 0 &&
+                                    !report->depends_on_partition;
     if (report->singular_row >= 0)
         fprintf(stream, "warning: " STRUCTURALLY_SINGULAR ", so x is not the only solution.\n",
                 report->singular_row + 1);
@@ -180,7 +181,9 @@ void report_column(FILE *stream, const solve_state *state, const outcome *result
     if (report->setup_seconds > 0) /* later columns reuse them */
         print_preparations(stream, report);
     if (report->depends_on_partition)
-        fputs("ranks:   each has looked at its own rows alone, so another count may give other bits\n", stream);
+        fputs("ranks:   each has looked at its own rows alone, so another count may give other "
+              "bits\n",
+              stream);
     if (converged)
         fputs("result:  converged in ", stream);
     else

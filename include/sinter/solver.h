@@ -201,8 +201,8 @@ typedef struct sinter_solve_report {
     /* What complete LU was foreseen to take, or 0 if nothing asked for that. */
     double lu_entries, lu_work;
     int lu_is_over_budget; /* nonzero: that is why it was not used */
-    /* Nonzero: each rank has factored or coarsened its own rows alone, so another partition may give
-       other bits. */
+    /* Nonzero: each rank has factored or coarsened its own rows alone, so another partition may
+       give other bits. */
     int depends_on_partition;
     /* If A was found to be singular whatever its nonzero entries are: a row that is left without a
        pivot. Otherwise -1. */

@@ -19,8 +19,8 @@ void write_and_free_matrix(const char *path, host_matrix a) {
     matrix_free(&a);
 }
 
-void write_and_free_array(const char *path, sinter_dtype dtype, int64_t rows,
-                                 int64_t columns, number *values) {
+void write_and_free_array(const char *path, sinter_dtype dtype, int64_t rows, int64_t columns,
+                          number *values) {
     const int64_t step = dtype == SINTER_F64 ? 2 : 1; /* real parts are every other double */
     const sinter_tensor array = sinter_matrix(values, dtype, rows, columns, step * columns, step);
     OK(sinter_mtx_write_columns(path, &array, NULL));

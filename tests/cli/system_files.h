@@ -6,6 +6,7 @@
 
 void write_and_free_matrix(const char *path, host_matrix a);
 /* `values` is row-major. */
-void write_and_free_array(const char *path, sinter_dtype dtype, int64_t rows, int64_t columns, number *values);
+void write_and_free_array(const char *path, sinter_dtype dtype, int64_t rows, int64_t columns,
+                          number *values);
 
 #endif

@@ -69,7 +69,8 @@ static void try_errand(const char *device, attempt *tried, void *user) {
     team_work(&crew, run_errand, all, SINTER_OK);
     for (int rank = 0; rank < TEAM_SIZE; ++rank) {
         EXPECT(tried, all->failed_stages[rank] == all->failed_stages[0], "the ranks disagree");
-        EXPECT(tried, tried->victim || all->failed_stages[rank] == STAGES, "it failed without a fault");
+        EXPECT(tried, tried->victim || all->failed_stages[rank] == STAGES,
+               "it failed without a fault");
         EXPECT(tried, tried->after == 0 || all->residuals[rank] == before, "the solve has changed");
     }
     team_close(&crew);

@@ -162,7 +162,8 @@ contains
       call expect_entries(this, "values", values, a%entries)
       if (.not. is_dense(values)) call this%refuse("values is not contiguous")
       ! Without values, C refuses too, on all ranks.
-      call this%check(c_csr_update(this%context, a%handle, merge(values%view%data, c_null_ptr, this%ok())))
+      call this%check(c_csr_update(this%context, a%handle, &
+                                   merge(values%view%data, c_null_ptr, this%ok())))
    end subroutine update
 
    subroutine update_from_tensor(a, values, stat, errmsg)

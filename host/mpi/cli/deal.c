@@ -36,13 +36,15 @@ static poisson_share own_share(bool on_cpu) {
    `row` is where the search may start. */
 static int64_t first_row_of(const sinter_csr_arrays *a, int unit, int rank, int64_t row) {
     const double wanted = (double)(a->rows + a->entries) * rank / rank_count();
-    while (row < a->rows && (row % unit != 0 || (double)(row + index_at(a, a->row_offsets, row)) < wanted))
+    while (row < a->rows &&
+           (row % unit != 0 || (double)(row + index_at(a, a->row_offsets, row)) < wanted))
         ++row;
     return rank < rank_count() ? row : a->rows;
 }
 
 static part part_after(const sinter_csr_arrays *a, int unit, int rank, part before) {
-    const int64_t first = before.first_row + before.rows, past = first_row_of(a, unit, rank + 1, first);
+    const int64_t first = before.first_row + before.rows,
+                  past = first_row_of(a, unit, rank + 1, first);
     const int64_t first_entry = index_at(a, a->row_offsets, first);
     return (part){first, past - first, first_entry,
                   index_at(a, a->row_offsets, past) - first_entry};
