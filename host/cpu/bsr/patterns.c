@@ -127,6 +127,7 @@ SINTER_INLINE int32_t list_columns(const pattern_product_plan *plan, int32_t row
     for (int32_t term = terms.first; term < terms.end; ++term) {
         const int32_t inner = plan->left.columns[term];
         if (right->offsets) {
+            __builtin_prefetch(right->columns + start_of_later_row(&plan->left, right, term));
             length += copy_row(right, inner, &set, run + length);
         } else {
             run[length] = right->columns[inner];

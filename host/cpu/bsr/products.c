@@ -42,6 +42,18 @@ SINTER_INLINE void extend_run(const bsr_product_plan *plan, product_run *run, do
     run->length += range_length(partners);
 }
 
+/* The row may lie outside the values that are at hand, which a prefetch takes no harm from. */
+SINTER_INLINE void prefetch_later_partners(const bsr_product_plan *plan, int32_t term) {
+    const bsr_matrix *right = &plan->right;
+    const int32_t start = start_of_later_row(&plan->left.pattern, &right->pattern, term);
+    const size_t number = right->is_single ? sizeof(float) : sizeof(double);
+    const char *values =
+        (const char *)right->values + (int64_t)(start - right->first_entry) * (int64_t)number;
+    __builtin_prefetch(right->pattern.columns + start);
+    __builtin_prefetch(values);
+    __builtin_prefetch(values + RUN_STRIDE * number);
+}
+
 SINTER_INLINE void multiply_scalar_row(const bsr_product_plan *plan, int32_t row, double *sums) {
     const product_shape shape = {false, 1, 1, 1};
     const index_range entries = pattern_row(&plan->product.pattern, row),
@@ -61,6 +73,7 @@ SINTER_INLINE void multiply_scalar_row(const bsr_product_plan *plan, int32_t row
         const index_range partners =
             pattern_row(&plan->right.pattern, plan->left.pattern.columns[term]);
         const double left = product_left(plan, shape, term, 0, 0, factor).re;
+        prefetch_later_partners(plan, term);
         const bool joins = run_can_take(partners, right_end);
         if (joins)
             extend_run(plan, &run, left, partners);
@@ -193,13 +206,28 @@ void cpu_bsr_product(const cpu_team *team, const bsr_product_plan *plan) {
              product_share_for(team), plan);
 }
 
+/* The mirror images lie far apart, so a row's are asked for while an earlier row is made. */
+SINTER_INLINE void prefetch_mirrors(const bsr_adjoint_plan *plan, int64_t row) {
+    const bsr_matrix *from = &plan->source;
+    const int64_t floats = (int64_t)from->height * from->width * (from->is_complex ? 2 : 1);
+    const index_range entries = pattern_row(&plan->adjoint.pattern, row);
+    for (int32_t entry = entries.first; entry < entries.end; ++entry) {
+        const int32_t first = from->pattern.offsets[plan->adjoint.pattern.columns[entry]];
+        __builtin_prefetch(from->pattern.columns + first);
+        __builtin_prefetch((const float *)from->values + first * floats);
+    }
+}
+
 static void adjoint_share(const void *job, int64_t share, int64_t shares) {
     const bsr_adjoint_plan plan = *(const bsr_adjoint_plan *)job;
     const int32_t rows = plan.adjoint.pattern.rows;
     const int64_t end = share_start(rows, share + 1, shares);
-    for (int64_t row = share_start(rows, share, shares); row < end; ++row)
+    for (int64_t row = share_start(rows, share, shares); row < end; ++row) {
+        if (row + 1 < end)
+            prefetch_mirrors(&plan, row + 1);
         for (int line = 0; line < plan.adjoint.height; ++line)
             adjoint_line(&plan, plan.adjoint.is_complex, (int32_t)row, line, (row_share){0, 1});
+    }
 }
 
 void cpu_bsr_adjoint(const cpu_team *team, const bsr_adjoint_plan *plan) {

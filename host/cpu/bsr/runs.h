@@ -21,4 +21,13 @@ SINTER_INLINE bool run_is_full(int length) {
     return length >= RUN_CAPACITY / 2;
 }
 
+/* Where the right row of a somewhat later term begins, so that it can be asked for in time. The
+   rows of a product's terms lie far apart when the left matrix is a restriction. */
+SINTER_INLINE int32_t start_of_later_row(const bsr_pattern *left, const bsr_pattern *right,
+                                         int32_t term) {
+    enum { TERMS_AHEAD = 32 };
+    const bool has_later = left->offsets[left->rows] - term > TERMS_AHEAD;
+    return right->offsets[left->columns[has_later ? term + TERMS_AHEAD : term]];
+}
+
 #endif
