@@ -4,6 +4,7 @@
 #include "host/multigrid/hierarchy.h"
 #include "host/ranks/counts.h"
 #include "host/solvers/method.h"
+#include "host/solvers/setup.h"
 #include "host/sparse/part.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ typedef struct setting {
     int64_t value;
 } setting;
 
-enum { MOST_SETTINGS = 10 };
+enum { MOST_SETTINGS = 16 };
 
 /* Stands for a setting on which a rank has no opinion. */
 #define ANY_VALUE INT64_MIN
@@ -70,15 +71,16 @@ static sinter_status measure(rank_group *ranks, const sinter_solver_setup *setup
 
 /* A rank without rows need not describe its nodes, and the blocks of an ordinary matrix are each
    rank's own affair. */
-sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
-                             system_size *size) {
+static sinter_status compare_setups(rank_group *ranks, const sinter_solver_setup *setup,
+                                    mode_shape *modes) {
+    enum { ARE_RIGID, NODE_SIZE, MODE_COUNT };
     const mode_shape own = modes_shape(setup);
     const bool is_partitioned = setup->matrix && setup->matrix->part,
                counts = is_partitioned && setup->rows > 0;
     setting settings[] = {
-        {"whether they give setup->coordinates", counts ? own.are_rigid : ANY_VALUE},
-        {"the size of a node", counts ? own.block : ANY_VALUE},
-        {"the columns of setup->near_null", counts ? own.count : ANY_VALUE},
+        [ARE_RIGID] = {"whether they give setup->coordinates", counts ? own.are_rigid : ANY_VALUE},
+        [NODE_SIZE] = {"the size of a node", counts ? own.block : ANY_VALUE},
+        [MODE_COUNT] = {"the columns of setup->near_null", counts ? own.count : ANY_VALUE},
         {"setup->method", setup->method},
         {"setup->preconditioner", setup->preconditioner},
         {"setup->restart", method_may_restart(setup->method) ? setup->restart : 0},
@@ -88,12 +90,25 @@ sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *set
          pair_number(setup->max_factor_entries, setup->max_factor_work)},
         {"setup->drop_tolerance or setup->fill_ratio",
          pair_number(setup->drop_tolerance, setup->fill_ratio)}};
-    TRY(compare(ctx->ranks, settings, sizeof settings / sizeof *settings));
-    size->modes =
-        settings[0].value == ANY_VALUE
-            ? own
-            : (mode_shape){(int)settings[1].value, (int)settings[2].value, settings[0].value != 0};
-    return measure(ctx->ranks, setup, size);
+    enum { COUNT = sizeof settings / sizeof *settings };
+    _Static_assert((int)COUNT <= MOST_SETTINGS, "compare has no room for them");
+    TRY(compare(ranks, settings, COUNT));
+    *modes = settings[ARE_RIGID].value == ANY_VALUE
+                 ? own
+                 : (mode_shape){.block = (int)settings[NODE_SIZE].value,
+                                .count = (int)settings[MODE_COUNT].value,
+                                .are_rigid = settings[ARE_RIGID].value != 0};
+    return SINTER_OK;
+}
+
+sinter_status agree_on_system(sinter_context *ctx, sinter_status checked, linear_system *system) {
+    if (checked != SINTER_OK)
+        return ranks_agree(ctx, checked);
+    TRY(compare_setups(ctx->ranks, &system->setup, &system->size.modes));
+    TRY(measure(ctx->ranks, &system->setup, &system->size));
+    TRY(setup_check_size(&system->setup, &system->size));
+    system->serial = ctx->ranks ? ++ctx->ranks->objects : 0;
+    return SINTER_OK;
 }
 
 /* Adding 0 makes the two zeros alike. */
@@ -110,6 +125,7 @@ sinter_status agree_on_options(sinter_context *ctx, int64_t serial, sinter_solve
         {"options->use_guess", options->use_guess != 0},
         {"options->monitor_every", options->monitor ? options->monitor_every : ANY_VALUE}};
     enum { COUNT = sizeof settings / sizeof *settings };
+    _Static_assert((int)COUNT <= MOST_SETTINGS, "compare has no room for them");
     TRY(compare(ctx->ranks, settings, COUNT));
     options->monitor_every = settings[COUNT - 1].value == ANY_VALUE ? 0 : settings[COUNT - 1].value;
     return SINTER_OK;

@@ -6,8 +6,9 @@
 #include "host/ranks/group.h"
 #include "host/solvers/system.h"
 
-sinter_status agree_on_setup(sinter_context *ctx, const sinter_solver_setup *setup,
-                             system_size *size);
+/* Takes the status of this rank's checks. If all ranks have passed theirs and have the same
+   `setup`, it fills in the system's `size` and `serial`. */
+sinter_status agree_on_system(sinter_context *ctx, sinter_status checked, linear_system *system);
 
 /* `serial` is the solver's. Also sets monitor_every to that of the ranks with a monitor, or to 0 if
  * none has one. */

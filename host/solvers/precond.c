@@ -14,7 +14,6 @@ struct sinter_precond {
     context_child child;
     linear_system system;
     preconditioner *m;
-    int64_t serial; /* on ranks */
     int references; /* the caller's, and one for each recorded application */
     bool is_broken; /* by a refresh that failed halfway */
 };
@@ -86,23 +85,15 @@ static sinter_status check_creation(const sinter_context *ctx, const sinter_solv
 
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_precond **out) {
-    sinter_solver_setup setup;
-    system_size size;
-    sinter_status status = check_creation(ctx, given, out, &setup);
-    if (status != SINTER_OK)
-        return ranks_agree(ctx, status);
-    TRY(agree_on_setup(ctx, &setup, &size));
-    TRY(setup_check_size(&setup, &size));
-    const int64_t serial = ctx->ranks ? ++ctx->ranks->objects : 0;
+    linear_system system = {0};
+    TRY(agree_on_system(ctx, check_creation(ctx, given, out, &system.setup), &system));
     sinter_precond *self = calloc(1, sizeof *self);
     if (!self)
         return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &self->child, destroy);
-    self->serial = serial;
     self->references = 1;
-    self->system.setup = setup;
-    self->system.size = size;
-    status = fill(ctx, self);
+    self->system = system;
+    const sinter_status status = fill(ctx, self);
     if (status == SINTER_OK)
         *out = self;
     else
@@ -127,7 +118,7 @@ static sinter_status begin_call(sinter_context *ctx, const sinter_precond *self,
     if (status != SINTER_OK || !ctx->ranks)
         return ranks_agree(ctx, status);
     self->system.run->table->reset(self->system.run);
-    return ranks_agree_on_object(ctx, self->serial);
+    return ranks_agree_on_object(ctx, self->system.serial);
 }
 
 static sinter_status check_application(const sinter_context *ctx, const sinter_precond *self,

@@ -15,7 +15,6 @@
 struct sinter_solver {
     context_child child;
     driver driver;
-    int64_t serial; /* on ranks */
     int references; /* the caller's, and one for each recorded solve */
     bool is_solving;
 };
@@ -53,23 +52,15 @@ static sinter_status check_setup(const sinter_context *ctx, const sinter_solver_
 
 static sinter_status create(sinter_context *ctx, const sinter_solver_setup *given,
                             sinter_solver **out) {
-    sinter_solver_setup setup;
-    system_size size;
-    sinter_status status = check_setup(ctx, given, out, &setup);
-    if (status != SINTER_OK)
-        return ranks_agree(ctx, status);
-    TRY(agree_on_setup(ctx, &setup, &size));
-    TRY(setup_check_size(&setup, &size));
-    const int64_t serial = ctx->ranks ? ++ctx->ranks->objects : 0;
+    linear_system system = {0};
+    TRY(agree_on_system(ctx, check_setup(ctx, given, out, &system.setup), &system));
     sinter_solver *solver = calloc(1, sizeof *solver);
     if (!solver)
         return ranks_agree(ctx, OUT_OF_HOST_MEMORY());
     context_adopt(ctx, &solver->child, destroy);
-    solver->serial = serial;
     solver->references = 1;
-    solver->driver.system.setup = setup;
-    solver->driver.system.size = size;
-    status = driver_open(ctx, &solver->driver);
+    solver->driver.system = system;
+    const sinter_status status = driver_open(ctx, &solver->driver);
     if (status == SINTER_OK)
         *out = solver;
     else
@@ -102,7 +93,7 @@ static sinter_status refresh(sinter_context *ctx, sinter_solver *solver) {
         status = context_check_not_capturing(ctx, "refreshing a solver");
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    TRY(ranks_agree_on_object(ctx, solver->serial));
+    TRY(ranks_agree_on_object(ctx, solver->driver.system.serial));
     return driver_refresh(&solver->driver);
 }
 
@@ -209,7 +200,7 @@ static sinter_status solve(sinter_context *ctx, sinter_solver *solver,
                      : sized_check("report", report, &solve_report_layout);
     if (status != SINTER_OK)
         return ranks_agree(ctx, status);
-    TRY(agree_on_options(ctx, solver->serial, &options));
+    TRY(agree_on_options(ctx, solver->driver.system.serial, &options));
     if (is_recorded)
         return record(ctx, solver, &options, b, x);
     if (!ctx->backend->runs)

@@ -19,6 +19,7 @@ typedef struct linear_system {
     executor *run;
     sinter_solver_setup setup; /* with `dtype` and `rows` filled in */
     system_size size;
+    int64_t serial; /* by which ranks know that they mean the same one */
     pool memory;
 
     /* x is the solver's own, so that one recording serves any caller's vectors. A method solves for
@@ -43,8 +44,8 @@ typedef struct linear_system {
     double operator_norm;             /* without a matrix */
 } linear_system;
 
-/* `system` starts zeroed but for `setup` and `size`. Close it even if this fails. On ranks it is
-   work for ranks_conclude. */
+/* `system` starts zeroed but for what agree_on_system leaves. Close it even if this fails. On ranks
+   it is work for ranks_conclude. */
 sinter_status system_open(sinter_context *ctx, linear_system *system);
 /* A preconditioner on its own needs only the weights. */
 sinter_status system_take_work_vectors(linear_system *system);
