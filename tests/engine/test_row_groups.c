@@ -2,44 +2,14 @@
    gathers, of which a processor takes only one way. */
 #include "host/cpu/sparse/row_groups.h"
 #include "host/cpu/sparse/sparse.h"
+#include "tests/engine/row_runs.h"
 #include "tests/support/placed.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROWS = 6000, FIRST_ROW = 37, MARGIN = 200, LONGEST = CSR_SHORT_ROW };
-
-typedef struct product {
-    int32_t offsets[ROWS + 1], columns[ROWS * LONGEST];
-    double values[ROWS * LONGEST], x[MARGIN + ROWS + MARGIN], y[ROWS];
-} product;
-
-/* Runs of rows that are banded, banded but for a column, alike in length, or alike in nothing. */
-static product *random_product(void) {
-    enum { BANDED, FLAWED, EQUAL, RAGGED, KINDS };
-    product *p = must_allocate(1, sizeof *p);
-    random_source random = {5};
-    int64_t kind = BANDED, usual = 0, reach[LONGEST] = {0};
-    int32_t count = 0;
-    for (int32_t row = 0; row < ROWS; p->offsets[++row] = count) {
-        if (random_below(&random, 20) == 0) {
-            kind = random_below(&random, KINDS);
-            usual = random_below(&random, random_below(&random, 2) ? 10 : LONGEST + 1);
-            for (int k = 0; k < LONGEST; ++k)
-                reach[k] = random_below(&random, 2 * MARGIN) - MARGIN;
-        }
-        const int64_t length = kind == RAGGED ? random_below(&random, usual + 1) : usual;
-        for (int k = 0; k < length; ++k, ++count) {
-            const bool strays = kind > FLAWED || (kind && random_below(&random, 8 * length) == 0);
-            p->columns[count] = row + (int32_t)(strays ? random_below(&random, 9) : reach[k]);
-            p->values[count] = creal(random_number(&random, SINTER_F64, 8));
-        }
-    }
-    for (size_t i = 0; i < COUNT_OF(p->x); ++i)
-        p->x[i] = i % 997 ? creal(random_number(&random, SINTER_F64, 8)) : (double)INFINITY;
-    return p;
-}
+enum { FIRST_ROW = 37 };
 
 static csr_multiply_plan plan_from_first_row(product *p) {
     memset(p->y, GUARD_BYTE, sizeof p->y);
@@ -72,7 +42,7 @@ static void assert_sums_from_left_to_right(const csr_multiply_plan *plan) {
 }
 
 Test(cpu_row_groups, a_range_of_rows_may_reach_into_the_margins_of_x) {
-    product *p = random_product();
+    product *p = random_product(LONGEST);
     const csr_multiply_plan plan = plan_from_first_row(p);
     cpu_csr_multiply(&(cpu_team){.threads = 1}, &plan);
     assert_sums_from_left_to_right(&plan);
@@ -92,7 +62,7 @@ static void take_singly(const void *given, int64_t first, int64_t end) {
 Test(cpu_row_groups, keep_each_rows_order) {
     if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw"))
         cr_skip_test("this processor has no AVX-512");
-    product *p = random_product();
+    product *p = random_product(LONGEST);
     for (int may_gather = 0; may_gather <= 1; ++may_gather) {
         const csr_multiply_plan plan = plan_from_first_row(p);
         rows_taken_singly = 0;

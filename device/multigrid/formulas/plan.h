@@ -110,18 +110,19 @@ typedef struct smoother_plan {
 
 /* ---- Aggregation ---- */
 
-#define AGGREGATION_PASSES(X)          \
+/* These two take turns until an election is over, and have fewer nodes to visit each time. */
+#define ELECTION_PASSES(X) X(SPREAD_KEYS, spread_keys) X(ELECT_ROOTS, elect_root)
+#define WHOLE_GRAPH_PASSES(X)          \
     X(MEASURE_LINKS, measure_links)    \
     X(MARK_LINKS, mark_links)          \
     X(COUNT_LINKS, count_links)        \
     X(LIST_LINKS, list_links)          \
     X(OPEN_ELECTION, open_election)    \
-    X(SPREAD_KEYS, spread_keys)        \
-    X(ELECT_ROOTS, elect_root)         \
     X(JOIN_ROOTS, join_root)           \
     X(JOIN_NEIGHBOURS, join_neighbour) \
     X(FLAG_ROOTS, flag_root)           \
     X(NUMBER_OWNERS, number_owner)
+#define AGGREGATION_PASSES(X) WHOLE_GRAPH_PASSES(X) ELECTION_PASSES(X)
 typedef enum aggregation_pass { AGGREGATION_PASSES(PASS_ENUMERATOR) } aggregation_pass;
 
 /* Bits that an entry of A may have. */

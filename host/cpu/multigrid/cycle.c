@@ -27,10 +27,13 @@ SINTER_INLINE void sum_nodes(const cycle_step_plan *plan, bool is_complex, int h
 SINTER_INLINE void sum_tile(const cycle_step_plan *plan, bool has_avx2, index_range nodes,
                             float *out) {
     const bsr_matrix *a = &plan->a;
-    const int32_t done = has_avx2 && !a->is_complex ? sum_rows_avx2(plan, nodes, out) : 0;
+    const bool has_blocks = a->height * a->width > 1;
+    const int32_t done = !has_avx2 || a->is_complex ? 0
+                         : has_blocks               ? sum_blocks_avx2(plan, nodes, out)
+                                                    : sum_scalars_avx2(plan, nodes, out);
     nodes.first += done;
     out += done * a->height;
-    if (a->height * a->width > 1)
+    if (has_blocks)
         sum_nodes(plan, a->is_complex, a->height, a->width, nodes, out);
     else if (a->is_complex)
         sum_nodes(plan, true, 1, 1, nodes, out);

@@ -55,7 +55,7 @@ FAMILY(smoother, SMOOTHER_PASSES)
 #undef FAMILY_PLAN
 
 #define FAMILY_PLAN aggregation_plan
-FAMILY(aggregation, AGGREGATION_PASSES)
+FAMILY(aggregation, WHOLE_GRAPH_PASSES)
 #undef FAMILY_PLAN
 
 #define FAMILY_PLAN prolongator_plan
