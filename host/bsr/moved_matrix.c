@@ -29,7 +29,6 @@ static sinter_status choose_starts(bool gathers, int block, moved_matrix *self) 
 }
 
 sinter_status moved_matrix_open(const sinter_csr *a, bool gathers, int block, moved_matrix *self) {
-    const row_move *there = &self->vectors.there;
     *self = (moved_matrix){a, .rows = part_as_blocks(a), a->part->columns.items,
                            .memory.ctx = a->child.ctx};
     TRY(choose_starts(gathers, block, self));
@@ -37,14 +36,14 @@ sinter_status moved_matrix_open(const sinter_csr *a, bool gathers, int block, mo
                         &self->vectors));
     if (!self->vectors.moves)
         return SINTER_OK;
+    const row_move *there = &direct_trip(&self->vectors)->there;
     TRY(ghosted_pattern_make(&self->memory, &self->rows.pattern, &self->columns, &there->rows,
                              false, &self->gained));
     self->columns = self->gained.columns;
     self->rows.pattern = pattern_rows(self->gained.pattern, there->first, there->count);
-    TRY(shelf_take(&self->memory, move_room(there), element_bytes(self), &self->input));
-    TRY(shelf_take(&self->memory, move_room(there), element_bytes(self), &self->weights));
-    return shelf_take(&self->memory, move_room(&self->vectors.back), element_bytes(self),
-                      &self->output);
+    TRY(shelf_take(&self->memory, self->vectors.room, element_bytes(self), &self->input));
+    TRY(shelf_take(&self->memory, self->vectors.room, element_bytes(self), &self->weights));
+    return shelf_take(&self->memory, self->vectors.room, element_bytes(self), &self->output);
 }
 
 sinter_status moved_matrix_follow_values(moved_matrix *self) {
@@ -68,15 +67,16 @@ sinter_status moved_vector(const moved_matrix *self, void *room, vector_address 
     const vector_address given = *vector;
     if (!self->vectors.moves)
         return SINTER_OK;
-    *vector = (vector_address){moved_rows(&self->vectors.there, room, element_bytes(self)), 1};
+    *vector = (vector_address){
+        moved_rows(&direct_trip(&self->vectors)->there, room, element_bytes(self)), 1};
     return relocate(&self->vectors, given, element_bytes(self), room);
 }
 
 vector_address moved_result(const moved_matrix *self, vector_address y) {
-    return self->vectors.moves ? (vector_address){halo_own(&self->vectors.back.rows, self->output,
-                                                           element_bytes(self)),
-                                                  1}
-                               : y;
+    if (!self->vectors.moves)
+        return y;
+    const halo *back = &direct_trip(&self->vectors)->back.rows;
+    return (vector_address){halo_own(back, self->output, element_bytes(self)), 1};
 }
 
 sinter_status moved_deliver(const moved_matrix *self, vector_address y) {

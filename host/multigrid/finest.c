@@ -38,11 +38,11 @@ sinter_status finest_prepare_votes(shelf *scratch, const sinter_csr *a, import_p
 static sinter_status spread_modes(hierarchy *self, shelf *scratch) {
     moved_matrix *moved = &self->moved;
     level *finest = self->levels;
-    row_move *there = &moved->vectors.there;
     const size_t row_bytes =
         (size_t)finest->kind.modes * number_bytes(finest->kind.is_complex, false);
     void *own = self->given.values;
     if (moved->vectors.moves) {
+        row_move *there = &direct_trip(&moved->vectors)->there;
         TRY(spread_over(scratch, &there->rows, own, row_bytes, &own));
         own = moved_rows(there, own, row_bytes);
     }

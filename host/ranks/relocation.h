@@ -11,10 +11,18 @@ typedef struct row_move {
     int64_t count;
 } row_move;
 
+typedef struct round_trip {
+    row_move there, back;
+} round_trip;
+
 /* Starts zeroed. Close it even if opening it fails. */
 typedef struct relocation {
     bool moves; /* some row, on some rank; else nothing more is filled in */
-    row_move there, back;
+    /* The first goes straight to the other partition. If rank 0 would then hear from many ranks,
+       the steps of a tree follow, and vectors take those instead. */
+    round_trip *trips;
+    int trip_count;
+    int64_t room; /* the rows that a vector needs on either way */
 } relocation;
 
 /* Both are `starts`, as in numbering.h. Collective. */
@@ -22,18 +30,17 @@ sinter_status relocation_open(sinter_context *ctx, const int64_t *from, const in
                               size_t element_bytes, relocation *self);
 void relocation_close(relocation *self);
 
-/* What the room of a move must hold. */
-static inline int64_t move_room(const row_move *move) {
-    return numbering_size(&move->rows.items);
+static inline round_trip *direct_trip(const relocation *self) {
+    return self->trips;
 }
 
-/* Where the rows lie in that room after the move. */
+/* Where the rows lie after the move. */
 static inline void *moved_rows(const row_move *move, void *room, size_t row_bytes) {
     return (char *)room + (size_t)move->first * row_bytes;
 }
 
-/* These two exchange their messages as halo_fill does. The second takes the rows from their place
-   in the room of the move back. */
+/* These two exchange their messages as halo_fill does. The second takes the rows from the own
+   place of the direct move back. */
 sinter_status relocate(const relocation *self, vector_address vector, size_t element_bytes,
                        void *room);
 sinter_status relocate_back(const relocation *self, void *room, size_t element_bytes,

@@ -3,16 +3,16 @@
 #include "tests/faults/sweep.h"
 #include "tests/ranks/team.h"
 
-enum { OWN_ROWS = 67, ROWS = TEAM_SIZE * OWN_ROWS + 1 };
+enum { OWN_ROWS = 67, LARGE_TEAM = 6 };
 enum { CREATE, SOLVE, UPDATE, SOLVE_AGAIN, STAGES };
 
 typedef struct errand {
     sinter_solver_setup setup;
-    int unlucky_rank;
+    int ranks, unlucky_rank;
     host_matrix a;
     attempt *tried;
-    int failed_stages[TEAM_SIZE];
-    double residuals[TEAM_SIZE];
+    int failed_stages[LARGE_TEAM];
+    double residuals[LARGE_TEAM];
 } errand;
 
 typedef struct holding {
@@ -31,7 +31,7 @@ static sinter_status take_stage(sinter_context *ctx, int stage, holding *own) {
 }
 
 static sinter_status prepare(const member *self, const errand *all, holding *own) {
-    const part rows = {self->rank * OWN_ROWS, OWN_ROWS + (self->rank == TEAM_SIZE - 1)};
+    const part rows = {self->rank * OWN_ROWS, OWN_ROWS + (self->rank == all->ranks - 1)};
     const int64_t first = all->a.offsets[rows.first];
     for (int64_t k = first; k < all->a.offsets[rows.first + rows.count]; ++k)
         own->values[k - first] = creal(all->a.values[k]) * (k % 3 == 0 ? 1.25 : 1);
@@ -65,9 +65,9 @@ static void try_errand(const char *device, attempt *tried, void *user) {
     team crew;
     const double before = all->residuals[0];
     all->tried = tried;
-    team_open(&crew, device);
+    team_open_of(&crew, device, all->ranks);
     team_work(&crew, run_errand, all, SINTER_OK);
-    for (int rank = 0; rank < TEAM_SIZE; ++rank) {
+    for (int rank = 0; rank < all->ranks; ++rank) {
         EXPECT(tried, all->failed_stages[rank] == all->failed_stages[0], "the ranks disagree");
         EXPECT(tried, tried->victim || all->failed_stages[rank] == STAGES,
                "it failed without a fault");
@@ -76,9 +76,10 @@ static void try_errand(const char *device, attempt *tried, void *user) {
     team_close(&crew);
 }
 
-static void sweep_errand(sinter_preconditioner kind, int block_size, int unlucky_rank) {
-    errand all = {SINTER_SOLVER_SETUP_INIT, unlucky_rank,
-                  .a = tridiagonal_matrix(SINTER_F64, ROWS, (stencil){-1, 2.5, -0.5, 0})};
+static void sweep_errand(sinter_preconditioner kind, int block_size, int ranks, int unlucky_rank) {
+    errand all = {
+        SINTER_SOLVER_SETUP_INIT, ranks, unlucky_rank,
+        .a = tridiagonal_matrix(SINTER_F64, ranks * OWN_ROWS + 1, (stencil){-1, 2.5, -0.5, 0})};
     all.setup.preconditioner = kind;
     all.setup.block_size = block_size;
     sweep("cpu:1", try_errand, &all);
@@ -86,16 +87,20 @@ static void sweep_errand(sinter_preconditioner kind, int block_size, int unlucky
 }
 
 Test(cpu_rank_setups, multigrid) {
-    sweep_errand(SINTER_PRECONDITIONER_AMG, 1, 0);
+    sweep_errand(SINTER_PRECONDITIONER_AMG, 1, TEAM_SIZE, 0);
 }
 
 Test(cpu_rank_setups, multigrid_whose_nodes_are_cut) {
-    sweep_errand(SINTER_PRECONDITIONER_AMG, 2, 1);
+    sweep_errand(SINTER_PRECONDITIONER_AMG, 2, TEAM_SIZE, 1);
 }
 
 Test(cpu_rank_setups, factors) {
-    sweep_errand(SINTER_PRECONDITIONER_BLOCK_JACOBI, 2, 1);
-    sweep_errand(SINTER_PRECONDITIONER_ILU, 0, 0);
-    sweep_errand(SINTER_PRECONDITIONER_LU, 0, 0);
-    sweep_errand(SINTER_PRECONDITIONER_LU, 0, 2);
+    sweep_errand(SINTER_PRECONDITIONER_BLOCK_JACOBI, 2, TEAM_SIZE, 1);
+    sweep_errand(SINTER_PRECONDITIONER_ILU, 0, TEAM_SIZE, 0);
+    sweep_errand(SINTER_PRECONDITIONER_LU, 0, TEAM_SIZE, 0);
+    sweep_errand(SINTER_PRECONDITIONER_LU, 0, TEAM_SIZE, 2);
+}
+
+Test(cpu_rank_setups, factors_whose_vectors_pass_through_a_tree) {
+    sweep_errand(SINTER_PRECONDITIONER_ILU, 0, LARGE_TEAM, 4);
 }

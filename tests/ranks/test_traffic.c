@@ -14,7 +14,8 @@ static const solver_kind kinds[] = {
     {"CG with Jacobi", SINTER_CG, SINTER_PRECONDITIONER_JACOBI},
     {"pipelined CG", SINTER_PIPELINED_CG, SINTER_PRECONDITIONER_JACOBI},
     {"GMRES", SINTER_GMRES, SINTER_PRECONDITIONER_JACOBI},
-    {"CG with multigrid", SINTER_CG, SINTER_PRECONDITIONER_AMG}};
+    {"CG with multigrid", SINTER_CG, SINTER_PRECONDITIONER_AMG},
+    {"CG with a gathered ILU", SINTER_CG, SINTER_PRECONDITIONER_ILU}};
 enum { KINDS = COUNT_OF(kinds) };
 
 /* Poisson's equation in a bar of one cube for each rank. Only its ends are held at zero, so that
@@ -111,6 +112,8 @@ BACKEND_TEST(traffic, grows_no_faster_than_the_logarithm_of_the_ranks) {
         cr_expect(is_logarithmic(at[0][k].messages, at[1][k].messages, at[2][k].messages),
                   "%s: %d, %d and %d messages", kinds[k].name, (int)at[0][k].messages,
                   (int)at[1][k].messages, (int)at[2][k].messages);
+        if (kinds[k].preconditioner == SINTER_PRECONDITIONER_ILU)
+            continue; /* rank 0 needs the whole vector */
         cr_expect(is_logarithmic(at[0][k].bytes, at[1][k].bytes, at[2][k].bytes),
                   "%s: %d, %d and %d bytes", kinds[k].name, (int)at[0][k].bytes,
                   (int)at[1][k].bytes, (int)at[2][k].bytes);
