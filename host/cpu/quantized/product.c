@@ -2,20 +2,15 @@
    and multiplies them with each of its panels of b, which it packs too unless the weights are. */
 #include "host/cpu/quantized/panels.h"
 #include "reductions/counts.h"
-#include "reductions/threads/tasks.h"
 
 /* A multiple of every level's rows, doubled until a's slab and the sums take 200 KiB. */
 enum { LEAST_ROWS = 12, MOST_ROWS = 96, TASKS_FOR_A_THREAD = 4 };
-
-/* With fewer rows, fetching a task's b from another core's cache takes longer than its products. */
-enum { LEAST_ROWS_TO_HELP = 48 };
 
 typedef struct product_work {
     const qgemm_plan *plan;
     const panel_loops *loops;
     row_finisher finish;
     int64_t rows, columns, row_tiles, column_tiles, tasks;
-    task_board *board;
 } product_work;
 
 typedef struct tile {
@@ -86,8 +81,8 @@ static void product_share(const void *argument, int64_t share, int64_t shares) {
     const product_work *work = argument;
     tile t; /* not cleared: its arrays are large */
     t.terms.count = 0;
-    task_walk walk = task_walk_begin(work->board, work->tasks, share, shares);
-    for (int64_t task; (task = task_walk_next(&walk)) >= 0;)
+    const int64_t end = share_start(work->tasks, share + 1, shares);
+    for (int64_t task = share_start(work->tasks, share, shares); task < end; ++task)
         run_task(work, &t, task);
 }
 
@@ -112,11 +107,6 @@ void cpu_qgemm(const cpu_team *team, const qgemm_plan *plan) {
     const sinter_simd level = integer_simd_of(team);
     product_work work = {
         .plan = plan, .loops = panel_loops_for(level), .finish = row_finisher_for(level)};
-    task_board board;
-    if (team->threads > 1 && plan->stage.rows >= LEAST_ROWS_TO_HELP) {
-        board = (task_board){.threads = team->threads};
-        work.board = &board;
-    }
     choose_tiles(&work, team->threads);
     /* As the bytes that take as long to stream: b once, and 32 products for a byte. */
     const double columns = (double)(plan->stage.batches * plan->stage.columns);
