@@ -12,16 +12,12 @@
 
 namespace sinter {
 
-// Only calls over ranks launch these, and those wait anyway. So they stay off the list that every
-// context loads when it starts.
-template <auto CODE>
-inline const gpu_kernel unlisted_kernel = {(const void *)CODE, LITTLE_SHARED_MEMORY, nullptr};
-
 template <class F> constexpr bool needs(reduce_kernel kind) {
     constexpr sinter_signature signature = F::signature();
     return kernel_is_needed(&signature, F::rows().is_row_functor, F::type, kind);
 }
 
+// Only calls over ranks launch the kernels for a share, and those calls wait anyway.
 template <class F, bool TAKES_STRIDES> constexpr reduce_kernels kernels_of() {
     reduce_kernels kernels = {};
     if constexpr (needs<F>(KERNEL_PACKED))
@@ -33,9 +29,9 @@ template <class F, bool TAKES_STRIDES> constexpr reduce_kernels kernels_of() {
     if constexpr (needs<F>(KERNEL_STAGED))
         kernels.of[KERNEL_STAGED] = launchable<staged_kernel<F>, MUCH_SHARED_MEMORY>;
     if constexpr (needs<F>(KERNEL_PACKED_SHARE))
-        kernels.of[KERNEL_PACKED_SHARE] = &unlisted_kernel<packed_kernel<ForShare<F>>>;
+        kernels.of[KERNEL_PACKED_SHARE] = launchable_on_demand<packed_kernel<ForShare<F>>>;
     if constexpr (needs<F>(KERNEL_STRIDED_SHARE) && (TAKES_STRIDES || F::signature().has_sites))
-        kernels.of[KERNEL_STRIDED_SHARE] = &unlisted_kernel<strided_kernel<ForShare<F>>>;
+        kernels.of[KERNEL_STRIDED_SHARE] = launchable_on_demand<strided_kernel<ForShare<F>>>;
     if constexpr (needs<F>(KERNEL_STAGED_SHARE))
         kernels.of[KERNEL_STAGED_SHARE] =
             launchable<staged_kernel<ForShare<F>>, MUCH_SHARED_MEMORY>;
