@@ -5,9 +5,9 @@
 
 #ifdef __x86_64__
 
-#include <immintrin.h>
+#include "host/cpu/sparse/bands.h"
 
-enum { GROUP = 8, LONGEST_ROW = 256, MOST_ENTRIES = GROUP * LONGEST_ROW };
+enum { GROUP = BAND_ROWS, LONGEST_ROW = 256, MOST_ENTRIES = GROUP * LONGEST_ROW };
 
 /* out[k] takes element k of each of the eight rows, which begin at those places in the array. */
 VECTOR_CODE void load_across(const float *array, const int32_t *begins, __m256 out[4]) {
@@ -22,14 +22,6 @@ VECTOR_CODE void load_across(const float *array, const int32_t *begins, __m256 o
     out[1] = _mm256_shuffle_ps(low, next_low, 0xee);
     out[2] = _mm256_shuffle_ps(high, next_high, 0x44);
     out[3] = _mm256_shuffle_ps(high, next_high, 0xee);
-}
-
-VECTOR_CODE __m256i load_indices(const int32_t *indices) {
-    return _mm256_loadu_si256((const __m256i *)indices);
-}
-
-VECTOR_CODE __m256i row_lengths(const int32_t *offsets) {
-    return _mm256_sub_epi32(load_indices(offsets + 1), load_indices(offsets));
 }
 
 VECTOR_CODE __m256 merge_lanes(__m256 *sums, int lanes) {
@@ -79,25 +71,6 @@ VECTOR_CODE void look_up(const float *x, const int32_t *columns, const float *va
             _mm_storeu_ps(xs + at, _mm_setr_ps(x[columns[at]], x[columns[at + 1]],
                                                x[columns[at + 2]], x[columns[at + 3]]));
     }
-}
-
-/* Bits that are set where one of eight columns is not one less than the column `length` later. */
-VECTOR_CODE __m256i breaks_in_band(const int32_t *columns, int length) {
-    return _mm256_xor_si256(_mm256_add_epi32(load_indices(columns), _mm256_set1_epi32(1)),
-                            load_indices(columns + length));
-}
-
-/* Whether each row has the columns of the one before, plus one, as most rows of any stencil do. */
-VECTOR_CODE bool is_banded(const int32_t *offsets, const int32_t *columns, int length) {
-    const int last = (GROUP - 1) * length - GROUP;
-    __m256i breaks = _mm256_xor_si256(row_lengths(offsets), _mm256_set1_epi32(length));
-    if (!_mm256_testz_si256(breaks, breaks) || last < 0)
-        return false;
-    columns += offsets[0];
-    breaks = breaks_in_band(columns + last, length);
-    for (int at = 0; at < last; at += GROUP)
-        breaks = _mm256_or_si256(breaks, breaks_in_band(columns + at, length));
-    return _mm256_testz_si256(breaks, breaks);
 }
 
 VECTOR_CODE bool begins_band(const int32_t *offsets, const int32_t *columns) {

@@ -2,16 +2,14 @@
 
 #ifdef __x86_64__
 
+#include "host/cpu/sparse/bands.h"
 #include "reductions/counts.h"
 
-#include <sinter/functor/loop.h>
-
 #include <cpuid.h>
-#include <immintrin.h>
 #include <stdatomic.h>
 
 /* A group is taken in square blocks: LANES entries of each of its LANES rows. */
-enum { LANES = 8, INDEX_LANES = 16 };
+enum { LANES = BAND_ROWS };
 
 #define VECTOR_STEP static inline __attribute__((always_inline)) SINTER_TARGET_AVX512
 #define UNROLLED _Pragma("GCC unroll 8")
@@ -49,34 +47,8 @@ VECTOR_STEP void transpose(__m512d block[LANES]) {
     }
 }
 
-VECTOR_STEP __m256i row_lengths(const int32_t *offsets) {
-    return _mm256_sub_epi32(_mm256_loadu_si256((const __m256i *)(offsets + 1)),
-                            _mm256_loadu_si256((const __m256i *)offsets));
-}
-
 VECTOR_STEP bool any_above(__m256i lengths, int limit) {
     return _mm256_cmpgt_epi32_mask(lengths, _mm256_set1_epi32(limit)) != 0;
-}
-
-VECTOR_STEP bool all_equal(__m256i lengths, int length) {
-    return _mm256_cmpneq_epi32_mask(lengths, _mm256_set1_epi32(length)) == 0;
-}
-
-/* Whether each row has the columns of the one before, plus one, as most rows of any stencil do. */
-VECTOR_STEP bool is_banded(const int32_t *offsets, const int32_t *columns, int length) {
-    if (!all_equal(row_lengths(offsets), length))
-        return false;
-    const int32_t *at = columns + offsets[0];
-    const __m512i one = _mm512_set1_epi32(1);
-    int left = (LANES - 1) * length;
-    for (; left > INDEX_LANES; left -= INDEX_LANES, at += INDEX_LANES)
-        if (_mm512_cmpneq_epi32_mask(_mm512_add_epi32(_mm512_loadu_si512(at), one),
-                                     _mm512_loadu_si512(at + length)))
-            return false;
-    const __mmask16 last = (__mmask16)((1U << left) - 1);
-    return !_mm512_mask_cmpneq_epi32_mask(last,
-                                          _mm512_add_epi32(_mm512_maskz_loadu_epi32(last, at), one),
-                                          _mm512_maskz_loadu_epi32(last, at + length));
 }
 
 /* The rows' k-th entries meet consecutive elements of x, which one load brings. */
