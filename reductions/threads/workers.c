@@ -1,7 +1,8 @@
-/* The caller announces a round, in which each helper has a seat. Seat s begins with share s + 1, so
-   that a thread gets the same part in every call and finds it in its own cache. Further shares go
-   to whoever is free. The caller takes every seat that is still empty when its own work is done, so
-   it never waits for a worker that has not begun. */
+/* The caller announces a round, in which each helper has a seat. The shares are dealt in runs, the
+   first to the caller and the next to each seat, so that a thread gets the same part in every call
+   and finds it in its own cache. One that has finished helps with the runs of the others. The
+   caller takes every seat that is still empty then, so it never waits for one that has not begun.
+ */
 #include "reductions/threads/workers.h"
 
 #include "reductions/counts.h"
@@ -28,10 +29,17 @@ enum {
 
 static const uint64_t closing_round = UINT64_MAX;
 
+/* Used only in a round with more shares than threads. */
+typedef struct share_run {
+    _Alignas(APART) _Atomic int64_t next;
+    int64_t end;
+} share_run;
+
 typedef struct worker_seat {
     _Alignas(APART) _Atomic uint64_t taken, finished; /* the latest such rounds */
     worker_pool *pool;
     pthread_t thread;
+    share_run run;
 } worker_seat;
 
 struct worker_pool {
@@ -40,7 +48,7 @@ struct worker_pool {
     team_work work;
     const void *job;
     int64_t shares;
-    _Alignas(APART) _Atomic int64_t next_share;
+    share_run callers_run;
     _Alignas(APART) thread_bell round_begins, seat_finishes;
     int most, started;
     uint32_t generation; /* of the process in which the workers run */
@@ -57,18 +65,42 @@ static bool take_seat(worker_seat *seat, uint64_t round) {
     return latest < round && atomic_compare_exchange_strong(&seat->taken, &latest, round);
 }
 
-static void run_shares(worker_pool *pool, uint64_t round, int64_t first) {
-    const int64_t shares = pool->shares;
-    const bool has_spare_shares = shares > helpers_in(round) + 1;
-    for (int64_t share = first; share < shares;
-         share = has_spare_shares ? atomic_fetch_add(&pool->next_share, 1) : shares)
-        pool->work(pool->job, share, shares);
+/* Thread 0 is the caller. */
+static share_run *run_of(worker_pool *pool, int thread) {
+    return thread == 0 ? &pool->callers_run : &pool->seats[thread - 1].run;
+}
+
+static void deal_runs(worker_pool *pool, int threads) {
+    for (int thread = 0; thread < threads; ++thread) {
+        share_run *run = run_of(pool, thread);
+        atomic_store_explicit(&run->next, share_start(pool->shares, thread, threads),
+                              memory_order_relaxed);
+        run->end = share_start(pool->shares, thread + 1, threads);
+    }
+}
+
+/* Looking first leaves the cache line of an empty run alone. */
+static void finish_run(const worker_pool *pool, share_run *run) {
+    while (atomic_load_explicit(&run->next, memory_order_relaxed) < run->end) {
+        const int64_t share = atomic_fetch_add_explicit(&run->next, 1, memory_order_relaxed);
+        if (share < run->end)
+            pool->work(pool->job, share, pool->shares);
+    }
+}
+
+static void run_shares(worker_pool *pool, uint64_t round, int thread) {
+    const int threads = helpers_in(round) + 1;
+    if (pool->shares == threads)
+        pool->work(pool->job, thread, threads);
+    else
+        for (int turn = 0; turn < threads; ++turn)
+            finish_run(pool, run_of(pool, (thread + turn) % threads));
 }
 
 static void *serve(void *argument) {
     worker_seat *seat = argument;
     worker_pool *pool = seat->pool;
-    const int64_t index = seat - pool->seats;
+    const int index = (int)(seat - pool->seats);
     const wait_patience patience = {WORKER_SPINS, WORKER_YIELDS};
     fesetmode(FE_DFL_MODE);
     for (uint64_t round = 0;;) {
@@ -136,11 +168,12 @@ void workers_run(worker_pool *pool, int threads, int64_t shares, team_work work,
     const int helpers = gather_helpers(pool, least_of(threads, shares) - 1);
     const uint64_t latest = atomic_load_explicit(&pool->round, memory_order_relaxed);
     const uint64_t round = (latest / ROUND_STEP + 1) * ROUND_STEP + (uint64_t)helpers;
-    atomic_store_explicit(&pool->next_share, helpers + 1, memory_order_relaxed);
     const int64_t start = monotonic_nanoseconds();
     pool->work = work;
     pool->job = job;
     pool->shares = shares;
+    if (shares > helpers + 1)
+        deal_runs(pool, helpers + 1);
     bell_announce(&pool->round_begins, &pool->round, round);
     run_shares(pool, round, 0);
     /* A worker that needs much longer than the caller did has lost its core, and may have this one.
@@ -149,7 +182,7 @@ void workers_run(worker_pool *pool, int threads, int64_t shares, team_work work,
 
     for (int s = 0; s < helpers; ++s)
         if (take_seat(&pool->seats[s], round)) {
-            work(job, s + 1, shares);
+            run_shares(pool, round, s + 1);
             atomic_store_explicit(&pool->seats[s].finished, round, memory_order_relaxed);
         }
     for (int s = 0; s < helpers; ++s)

@@ -4,7 +4,7 @@
 #include "reductions/counts.h"
 
 /* A multiple of every level's rows, doubled until a's slab and the sums take 200 KiB. */
-enum { LEAST_ROWS = 12, MOST_ROWS = 96, TASKS_FOR_A_THREAD = 4 };
+enum { LEAST_ROWS = 12, MOST_ROWS = 96, TASKS_FOR_A_THREAD = 8 };
 
 typedef struct product_work {
     const qgemm_plan *plan;
