@@ -23,7 +23,7 @@ static void call_openblas(void *argument, int index) {
 }
 
 /* Idle threads spin for a while: let the other library's fall asleep first. */
-static double time_alone(timed_call call, workload *work) {
+static double time_alone(timed_call call, void *work) {
     usleep(SETTLE_MICROSECONDS);
     return wall_microseconds(call, work, SAMPLES);
 }
@@ -37,9 +37,9 @@ void bench_reduce_cpu(sinter_context *ctx) {
         workload_open(&work, ctx, functor_named(names[i]), SINTER_F64, LENGTH, PERIOD, 2, true);
         workload_check(&work, workload_call, &work, 0);
         workload_check(&work, call_openblas, &work, 1);
-        const double own = time_alone(workload_call, &work),
-                     peer = time_alone(call_openblas, &work);
-        report_case((measurement){own, peer, "OpenBLAS", workload_bytes(&work)});
+        measurement result = {.baseline = "OpenBLAS", .bytes = workload_bytes(&work)};
+        time_in_turns(time_alone, workload_call, &work, call_openblas, &work, &result);
+        report_case(result);
         workload_close(&work);
     }
 }
