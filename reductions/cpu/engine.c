@@ -10,9 +10,13 @@
 #include "reductions/cpu/tile_shares.h"
 #include <sinter/functor/loop.h>
 
+/* For each thread. Where vectors stay in the caches, prefetching into L2 only costs time. */
+enum { UNCACHED_BYTES = 8 << 20 };
+
 typedef struct shared_job {
     const reduce_plan *plan;
     sinter_simd simd;
+    bool outgrows_caches;
     element_value scalars[SINTER_MAX_SCALARS]; /* packed, as an array of the element type */
 } shared_job;
 
@@ -103,8 +107,8 @@ static void advance_window(sinter_chunk *chunk) {
     open_window(self, chunk->first + chunk->window);
 }
 
-/* Leaves its terms in the chunk, and says in `next` what to prefetch while they are merged. */
-static void run_tile(worker *self, int64_t tile, int64_t next_tile, next_tiles *next) {
+/* Leaves its terms in the chunk. */
+static void run_tile(worker *self, int64_t tile) {
     const reduce_plan *plan = self->plan;
     const reduce_order *order = &plan->args.order;
     const int tile_sites = order->lanes * order->sites_per_lane;
@@ -115,15 +119,20 @@ static void run_tile(worker *self, int64_t tile, int64_t next_tile, next_tiles *
     open_window(self, tile * tile_sites * order->site_length);
     plan->functor->loops[element_type_for(plan->type)][self->simd](chunk);
     close_window(self);
-
-    const bool prefetches =
-        plan->contiguous && order->site_length == 1 && (next_tile + 1) * tile_sites <= order->sites;
-    next->count = prefetches ? plan->functor->signature.vectors : 0;
-    for (int v = 0; v < next->count; ++v)
-        next->start[v] = address_in(self, v, next_tile * tile_sites);
 }
 
-static void run_side_by_side(worker *self, int first, int count) {
+static void find_for_prefetch(const worker *self, int64_t tile, tile_starts *found) {
+    const reduce_plan *plan = self->plan;
+    const reduce_order *order = &plan->args.order;
+    const int tile_sites = order->lanes * order->sites_per_lane;
+    const bool prefetches =
+        plan->contiguous && order->site_length == 1 && (tile + 1) * tile_sites <= order->sites;
+    found->count = prefetches ? plan->functor->signature.vectors : 0;
+    for (int v = 0; v < found->count; ++v)
+        found->start[v] = address_in(self, v, tile * tile_sites);
+}
+
+static void run_side_by_side(worker *self, int first, int count, bool outgrows_caches) {
     const sinter_signature signature = self->plan->functor->signature;
     const reduce_order *order = &self->plan->args.order;
     const int64_t all_lanes = (order->sites + order->sites_per_lane - 1) / order->sites_per_lane;
@@ -133,14 +142,17 @@ static void run_side_by_side(worker *self, int first, int count) {
         lanes_clear(&self->lanes[i], sinter_kind_of(signature, i % width),
                     (int)least_of(all_lanes, order->lanes));
 
+    tiles_ahead ahead = {0};
     for (int64_t round = first; round < tiles; round += order->blocks) {
         const int64_t next_round =
             round + order->blocks < tiles ? round + order->blocks : first + count;
         for (int b = 0; b < count && round + b < tiles; ++b) {
-            next_tiles next;
-            run_tile(self, round + b, b + 1 < count ? round + b + 1 : next_round, &next);
+            run_tile(self, round + b);
+            find_for_prefetch(self, b + 1 < count ? round + b + 1 : next_round, &ahead.next);
+            if (outgrows_caches)
+                find_for_prefetch(self, next_round + b, &ahead.later);
             lanes_merge_chunk(self->simd, &self->lanes[b * width], &signature,
-                              order->sites_per_lane, &self->chunk, &next);
+                              order->sites_per_lane, &self->chunk, &ahead);
         }
     }
 
@@ -170,14 +182,16 @@ static void start_worker(worker *self, const shared_job *job) {
 }
 
 static void run_blocks(const void *argument, int64_t share, int64_t shares) {
+    const shared_job *job = argument;
     worker self;
-    start_worker(&self, argument);
-    const reduce_plan *plan = self.plan;
+    start_worker(&self, job);
+    const reduce_plan *plan = job->plan;
     const int width = plan->functor->signature.accumulators;
     const int abreast = SINTER_MAX_RESULTS / (width > 0 ? width : 1); /* as many as have lanes */
     const int64_t blocks = plan->args.order.blocks, end = share_start(blocks, share + 1, shares);
     for (int64_t block = share_start(blocks, share, shares); block < end; block += abreast)
-        run_side_by_side(&self, (int)block, (int)least_of(abreast, end - block));
+        run_side_by_side(&self, (int)block, (int)least_of(abreast, end - block),
+                         job->outgrows_caches);
 }
 
 static void run_tiles(const void *argument, int64_t part, int64_t parts) {
@@ -190,8 +204,9 @@ static void run_tiles(const void *argument, int64_t part, int64_t parts) {
         shares[r] = share_of_nothing(sinter_kind_of(*signature, r));
     const int64_t tiles = order_tiles(&args->order), end = share_start(tiles, part + 1, parts);
     for (int64_t tile = share_start(tiles, part, parts); tile < end; ++tile) {
-        next_tiles next;
-        run_tile(&self, tile, tile + 1, &next);
+        run_tile(&self, tile);
+        tile_starts next;
+        find_for_prefetch(&self, tile + 1, &next);
         shares_merge_chunk(self.simd, shares, signature, &self.chunk, &next);
     }
     part_shares_store((part_shares *)args->io.partials, part, parts, shares,
@@ -204,10 +219,12 @@ void cpu_reduce(const cpu_team *team, const reduce_plan *plan) {
     const sinter_signature signature = plan->functor->signature;
     if (args->io.skip && *args->io.skip)
         return;
-    shared_job shared = {.plan = plan, .simd = team->simd};
-    evaluate_scalars(plan->scalars, signature.scalars, plan->type, shared.scalars);
     const double bytes =
         (double)(order->sites * order->site_length) * plan->element_bytes * signature.vectors;
+    shared_job shared = {.plan = plan,
+                         .simd = team->simd,
+                         .outgrows_caches = bytes > (double)team->threads * UNCACHED_BYTES};
+    evaluate_scalars(plan->scalars, signature.scalars, plan->type, shared.scalars);
     if (args->io.is_share) {
         team_run(team, least_of(order_tiles(order), MOST_PARTS), bytes, run_tiles, &shared);
         for (int r = 0; r < signature.accumulators; ++r)

@@ -18,16 +18,26 @@ SINTER_INLINE void merge_fixed(sinter_combine kind, int per_lane, int64_t count,
     }
 }
 
+/* Short strips spread the prefetches, which stall the core when many come at once. */
+enum { STRIP_LANES = 8, CACHE_LINE = 64 };
+
+SINTER_INLINE void prefetch_for_strip(const tiles_ahead *ahead, int64_t lane) {
+    enum { FOR_READING = 0, INTO_L2 = 2, STRIP_BYTES = STRIP_LANES * ORDER_PACK_BYTES };
+    const int64_t offset = lane * ORDER_PACK_BYTES;
+    for (int v = 0; v < ahead->next.count; ++v)
+        for (int line = 0; line < STRIP_BYTES; line += CACHE_LINE)
+            __builtin_prefetch(ahead->next.start[v] + offset + line);
+    for (int v = 0; v < ahead->later.count; ++v)
+        for (int line = 0; line < STRIP_BYTES; line += CACHE_LINE)
+            __builtin_prefetch(ahead->later.start[v] + offset + line, FOR_READING, INTO_L2);
+}
+
 SINTER_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, int64_t count,
                                       lane_sums *lanes, const double *hi, const double *lo,
-                                      const next_tiles *next) {
-    /* Short strips spread the prefetches, which stall the core when many come at once. */
-    enum { STRIP_LANES = 8, CACHE_LINE = 64 };
+                                      const tiles_ahead *ahead) {
     int64_t lane = 0;
     for (; lane + STRIP_LANES <= count; lane += STRIP_LANES) {
-        for (int v = 0; v < next->count; ++v)
-            for (int line = 0; line < STRIP_LANES * ORDER_PACK_BYTES; line += CACHE_LINE)
-                __builtin_prefetch(next->start[v] + lane * ORDER_PACK_BYTES + line);
+        prefetch_for_strip(ahead, lane);
         merge_fixed(kind, per_lane, STRIP_LANES, lanes->hi + lane, lanes->lo + lane,
                     hi + lane * per_lane, lo + lane * per_lane);
     }
@@ -38,29 +48,30 @@ SINTER_INLINE void merge_and_prefetch(sinter_combine kind, int per_lane, int64_t
 /* The unrolled loop turns `kind` and `per_lane` into constants, so that each variant vectorizes. */
 #define DEFINE_MERGE(name, target)                                                                \
     static target void name(lane_sums *lanes, sinter_combine kind, int count, int per_lane,       \
-                            const double *hi, const double *lo, const next_tiles *next) {         \
+                            const double *hi, const double *lo, const tiles_ahead *ahead) {       \
         SINTER_UNROLL                                                                             \
         for (int variant = 0; variant < 9; ++variant)                                             \
             if ((int)kind == variant / 3 && per_lane == 1 << variant % 3)                         \
                 merge_and_prefetch((sinter_combine)(variant / 3), 1 << variant % 3, count, lanes, \
-                                   hi, lo, next);                                                 \
+                                   hi, lo, ahead);                                                \
     }
 DEFINE_MERGE(merge_baseline, )
 DEFINE_MERGE(merge_avx2, SINTER_TARGET_AVX2)
 DEFINE_MERGE(merge_avx512, SINTER_TARGET_AVX512)
 
-static const next_tiles nothing = {0};
+static const tiles_ahead nothing = {0};
 
 /* Each of the first `count` lanes merges `per_lane` consecutive terms. */
 static void merge_terms(sinter_simd simd, lane_sums *lanes, sinter_combine kind, int count,
-                        int per_lane, const double *hi, const double *lo, const next_tiles *next) {
+                        int per_lane, const double *hi, const double *lo,
+                        const tiles_ahead *ahead) {
     (simd == SINTER_SIMD_AVX512 ? merge_avx512
      : simd == SINTER_SIMD_AVX2 ? merge_avx2
-                                : merge_baseline)(lanes, kind, count, per_lane, hi, lo, next);
+                                : merge_baseline)(lanes, kind, count, per_lane, hi, lo, ahead);
 }
 
 void lanes_merge_chunk(sinter_simd simd, lane_sums *sums, const sinter_signature *signature,
-                       int per_lane, const sinter_chunk *chunk, const next_tiles *next) {
+                       int per_lane, const sinter_chunk *chunk, const tiles_ahead *ahead) {
     const int sites = (int)chunk->sites, lanes = (sites + per_lane - 1) / per_lane;
     for (int r = 0; chunk->used_mask >> r; ++r) {
         if (!(chunk->used_mask >> r & 1))
@@ -70,8 +81,8 @@ void lanes_merge_chunk(sinter_simd simd, lane_sums *sums, const sinter_signature
             chunk->hi[r][site] = sinter_identity(kind).hi;
             chunk->lo[r][site] = sinter_identity(kind).lo;
         }
-        merge_terms(simd, &sums[r], kind, lanes, per_lane, chunk->hi[r], chunk->lo[r], next);
-        next = &nothing;
+        merge_terms(simd, &sums[r], kind, lanes, per_lane, chunk->hi[r], chunk->lo[r], ahead);
+        ahead = &nothing;
     }
 }
 

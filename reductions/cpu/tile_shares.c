@@ -14,13 +14,13 @@ enum { STRIP_TERMS = 16, CACHE_LINE = 64 };
 typedef struct tile_terms {
     double *hi, *lo;
     int count; /* whole strips */
-    const next_tiles *next;
+    const tile_starts *next;
 } tile_terms;
 
-static const next_tiles nothing = {0};
+static const tile_starts nothing = {0};
 
 /* The part of the next tiles that corresponds to the strip that begins at term `first`. */
-SINTER_INLINE void prefetch_for_strip(const next_tiles *next, int lines, int first) {
+SINTER_INLINE void prefetch_for_strip(const tile_starts *next, int lines, int first) {
     for (int v = 0; v < next->count; ++v)
         for (int line = 0; line < lines; ++line)
             __builtin_prefetch(next->start[v] + (first / STRIP_TERMS * lines + line) * CACHE_LINE);
@@ -143,7 +143,7 @@ static void keep_extreme(sinter_simd simd, sinter_combine kind, uint64_t *standi
 }
 
 void shares_merge_chunk(sinter_simd simd, rank_share *shares, const sinter_signature *signature,
-                        const sinter_chunk *chunk, const next_tiles *next) {
+                        const sinter_chunk *chunk, const tile_starts *next) {
     const int count = (int)divide_up(chunk->sites, STRIP_TERMS) * STRIP_TERMS;
     for (int r = 0; chunk->used_mask >> r; ++r) {
         if (!(chunk->used_mask >> r & 1))

@@ -8,7 +8,7 @@
 /* Merges the terms that a functor's loop left in `chunk` into a share for each accumulator. It may
    overwrite them. */
 void shares_merge_chunk(sinter_simd simd, rank_share *shares, const sinter_signature *signature,
-                        const sinter_chunk *chunk, const next_tiles *next);
+                        const sinter_chunk *chunk, const tile_starts *next);
 
 /* Where the parts into which the threads cut a job leave their shares. It lies in io.partials. */
 enum { MOST_PARTS = 256, MOST_PART_SHARES = 32 };

@@ -47,11 +47,11 @@ static void run_pair(const block_job *job, int64_t piece, int pair, sinter_chunk
 }
 
 /* What the next pair reads first, or after the last, the first pair of `next_piece`. */
-static next_tiles after_pair(const block_job *job, int64_t piece, int pair, int64_t next_piece) {
+static tile_starts after_pair(const block_job *job, int64_t piece, int pair, int64_t next_piece) {
     const block_plan *plan = job->plan;
     const int next_pair = (pair + 1) % (plan->nx * plan->ny);
     const int64_t ahead = next_pair > 0 ? piece : next_piece;
-    next_tiles next = {0};
+    tile_starts next = {0};
     if (ahead + 1 < job->pieces && next_pair % plan->ny == 0)
         next.start[next.count++] = (char *)plan->x[next_pair / plan->ny] + ahead * TILE_BYTES;
     if (ahead + 1 < job->pieces && next_pair < plan->ny)
@@ -67,12 +67,13 @@ static void dot_block(const block_job *job, int block) {
     sinter_chunk chunk = {.hi = {terms[0], terms[1]}, .lo = {terms[2], terms[3]}};
     for (int r = 0; r < pairs * width; ++r)
         lanes_clear(&lanes[r], SINTER_SUM, ORDER_LANES);
+    tiles_ahead ahead = {0};
     for (int64_t piece = block; piece < job->pieces; piece += plan->order.blocks)
         for (int pair = 0; pair < pairs; ++pair) {
             run_pair(job, piece, pair, &chunk);
-            const next_tiles next = after_pair(job, piece, pair, piece + plan->order.blocks);
+            ahead.next = after_pair(job, piece, pair, piece + plan->order.blocks);
             lanes_merge_chunk(job->simd, &lanes[pair * width], &functor_cdot.signature,
-                              plan->order.sites_per_lane, &chunk, &next);
+                              plan->order.sites_per_lane, &chunk, &ahead);
         }
     for (int r = 0; r < pairs * width; ++r) {
         sinter_pair *chain = &plan->io.partials[r * ORDER_LANES + block % ORDER_LANES];
@@ -102,7 +103,7 @@ static void dot_pieces(const void *argument, int64_t part, int64_t parts) {
     for (int64_t piece = share_start(job->pieces, part, parts); piece < end; ++piece)
         for (int pair = 0; pair < pairs; ++pair) {
             run_pair(job, piece, pair, &chunk);
-            const next_tiles next = after_pair(job, piece, pair, piece + 1);
+            const tile_starts next = after_pair(job, piece, pair, piece + 1);
             shares_merge_chunk(job->simd, &shares[pair * width], &functor_cdot.signature, &chunk,
                                &next);
         }
