@@ -1,8 +1,7 @@
 /* The caller announces a round, in which each helper has a seat. The shares are dealt in runs, the
    first to the caller and the next to each seat, so that a thread gets the same part in every call
    and finds it in its own cache. One that has finished helps with the runs of the others. The
-   caller takes every seat that is still empty then, so it never waits for one that has not begun.
- */
+   caller then takes every empty seat, so it never waits for a worker that has not begun. */
 #include "reductions/threads/workers.h"
 
 #include "reductions/counts.h"
